@@ -1,0 +1,1 @@
+"""wcdcOS: durable jobs, owned data and sandboxed apps for Home Assistant."""

@@ -1,0 +1,1 @@
+"""Joins Home Assistant to the kernel."""

@@ -1,0 +1,1 @@
+"""The kernel: plain asyncio and SQLite. It imports nothing of Home Assistant."""

@@ -1,0 +1,1 @@
+"""Jobs, their records, the scheduler and the workers."""

@@ -1,0 +1,1 @@
+"""Identities, permissions, secrets and the sandbox."""
