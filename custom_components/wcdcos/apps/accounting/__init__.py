@@ -1,0 +1,1 @@
+"""The accounting app: bank transactions, annotated from the receipts in your mail."""
