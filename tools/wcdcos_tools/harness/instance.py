@@ -40,9 +40,8 @@ class HomeAssistant(Client):
         components: Iterable[Path] = (),
         default_integrations: bool = False,
         env: Mapping[str, str] | None = None,
-        port: int | None = None,
     ) -> None:
-        self.port = port or _free_port()
+        self.port = _free_port()
         super().__init__(f"http://127.0.0.1:{self.port}")
         self.password = secrets.token_urlsafe(9)
         self.config = folder / "config"

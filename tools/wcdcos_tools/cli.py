@@ -1,0 +1,26 @@
+"""The `wcdcos` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from .commands import CommandError, demo
+
+COMMANDS = {"demo": demo}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="wcdcos", description="Tools for wcdcOS and its apps.")
+    subparsers = parser.add_subparsers(dest="command", required=True)
+    for name, command in COMMANDS.items():
+        summary = command.__doc__
+        command.add_arguments(subparsers.add_parser(name, help=summary, description=summary))
+    options = parser.parse_args(arguments)
+    try:
+        COMMANDS[options.command].run(options)
+    except CommandError as error:
+        print(f"wcdcos {options.command}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""What `wcdcos demo` does. Needs the extra `demo`."""
