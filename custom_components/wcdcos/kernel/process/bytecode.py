@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -36,10 +36,12 @@ class Bytecode:
             self._tried.update(failed)
 
 
-async def run_python(*arguments: str, feed: bytes = b"") -> tuple[int, str]:
+async def run_python(
+    *arguments: str, feed: bytes = b"", env: Mapping[str, str] | None = None
+) -> tuple[int, str]:
     """Run HA's Python, and return its exit code and error output. Cancelling ends it."""
     process = await asyncio.create_subprocess_exec(
-        sys.executable, *arguments, stdin=PIPE, stdout=DEVNULL, stderr=PIPE
+        sys.executable, *arguments, stdin=PIPE, stdout=DEVNULL, stderr=PIPE, env=env
     )
     try:
         _, errors = await process.communicate(feed)

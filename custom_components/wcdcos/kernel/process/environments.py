@@ -58,6 +58,8 @@ class Environments:
                 # Building a source package would run its code. Links would lead out of reach.
                 *("--only-binary=:all:", "--link-mode=copy", "--no-compile-bytecode"),
                 *("--", *map(str, wanted.values())),
+                # uv refuses the flag above together with this variable.
+                env={k: v for k, v in os.environ.items() if k != "UV_COMPILE_BYTECODE"},
             )
             if code:
                 cause = " ".join(re.sub("[×│├╰─▶]", "", errors).split())

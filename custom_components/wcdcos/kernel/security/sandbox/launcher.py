@@ -3,9 +3,7 @@
 import asyncio
 import logging
 import os
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 from ...process.bytecode import Bytecode
@@ -14,6 +12,7 @@ from ...process.launch import LaunchError, WorkerSpec
 from .child import WorkerProcess
 from .confine.plan import Form, Plan
 from .seccomp import ARCHITECTURES, build_filter
+from .temp import TempFolders
 from .view import NAME_SERVICE, Host, View
 
 __all__ = ["Form", "ProcessLauncher"]
@@ -45,7 +44,7 @@ class ProcessLauncher:
     ) -> None:
         self.allow_unsandboxed = False
         self._config_dir = config_dir
-        self._temp_dir = cache_dir / "tmp"
+        self._temp_folders = TempFolders(cache_dir / "tmp")
         self._form = form
         self._entry = entry
         self._sdk = sdk
@@ -99,7 +98,9 @@ class ProcessLauncher:
             if self._surveyed is None:
                 self._surveyed = await asyncio.to_thread(self._survey)
         host, view = self._surveyed
-        view, temp = await asyncio.to_thread(self._furnish, view, spec, environment)
+        own = filter(None, (spec.code, environment, *(NAME_SERVICE if spec.network else ())))
+        view = await asyncio.to_thread(view.plus, own)
+        temp = await asyncio.to_thread(self._temp_folders.make, form)
         variables = {**host.variables, "PYTHONHASHSEED": "0", "TZ": spec.time_zone}
         if form != "namespaces":
             variables["TMPDIR"] = str(temp)
@@ -140,16 +141,9 @@ class ProcessLauncher:
             raise
 
     def _survey(self) -> tuple[Host, View]:
-        # Whatever is here was left by an HA that was killed.
-        shutil.rmtree(self._temp_dir, ignore_errors=True)
+        self._temp_folders.sweep()
         host = Host.survey()
         return host, View().plus([*host.paths, self._sdk], hiding=self._config_dir.resolve())
-
-    def _furnish(self, view: View, spec: WorkerSpec, environment: Path | None) -> tuple[View, Path]:
-        own = [path for path in (spec.code, environment) if path is not None]
-        self._temp_dir.mkdir(parents=True, exist_ok=True)
-        temp = Path(tempfile.mkdtemp(prefix=f"{spec.app}-", dir=self._temp_dir))
-        return view.plus([*own, *(NAME_SERVICE if spec.network else ())]), temp
 
 
 def _cannot_start(spec: WorkerSpec, cause: str) -> LaunchError:

@@ -4,6 +4,7 @@ import mimetypes
 import os
 import re
 import ssl
+import stat
 import sys
 import sysconfig
 import zoneinfo
@@ -22,9 +23,10 @@ _SYSTEM = (
     *("/etc/ld.so.cache", f"/etc/ld-musl-{os.uname().machine}.path", "/etc/os-release"),
     *("/usr/share/zoneinfo", "/proc/cpuinfo", "/proc/meminfo"),
 )
+_CERTIFICATE_FOLDERS = ("/etc/ssl/certs", "/etc/pki/tls/certs")
 _TRUST_STORES = (
-    *("/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf"),
-    *("/etc/ca-certificates", "/etc/pki/ca-trust", "/etc/pki/tls/certs"),
+    *("/etc/ssl/cert.pem", "/etc/ssl/certs/ca-certificates.crt", "/etc/ssl/openssl.cnf"),
+    *("/etc/ca-certificates", "/etc/pki/ca-trust", "/etc/pki/tls/certs/ca-bundle.crt"),
     *("/usr/share/ca-certificates", "/usr/local/share/ca-certificates"),
 )
 NAME_SERVICE = tuple(
@@ -41,7 +43,7 @@ class View:
     links: dict[Path, str] = field(default_factory=dict)
 
     def plus(self, paths: Iterable[Path], hiding: Path | None = None) -> Self:
-        readable, links = set(self.readable), dict(self.links)
+        readable, links = set(filter(os.path.exists, self.readable)), dict(self.links)
         for path in paths:
             if os.path.exists(path):
                 links.update(_links_to(path.absolute()))
@@ -101,7 +103,9 @@ def _tls_roots() -> Iterator[Path]:
         yield Path(defaults.cafile)
     for name in os.environ.get("SSL_CERT_DIR", defaults.openssl_capath).split(":"):
         folder = Path(name)
-        if os.path.realpath(folder) in _TRUST_STORES:
+        if os.path.realpath(folder) in _CERTIFICATE_FOLDERS and all(
+            entry.lstat().st_mode & stat.S_IROTH for entry in folder.glob("*")
+        ):
             yield folder
         else:
             # Such a folder may hold private keys too. OpenSSL opens only these names.
