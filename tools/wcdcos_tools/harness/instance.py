@@ -153,8 +153,10 @@ class HomeAssistant(Client):
     def _spawn(self) -> None:
         boot = Path(__file__).with_name("boot.py")
         options = ["--config", str(self.config), "--skip-pip", "--log-no-color"]
-        # With our PYTHONPATH it would find the checkout instead of the installed copy.
-        env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        # With our PYTHONPATH it would find the checkout instead of the installed copy, and
+        # without cached bytecode most of a boot goes into compiling.
+        unwanted = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
+        env = {name: value for name, value in os.environ.items() if name not in unwanted}
         with self._log.open("ab") as log:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", boot, *options],
