@@ -1,0 +1,130 @@
+"""The wire format between the kernel and a worker, and all else that the two sides share.
+
+A frame is a 4-byte big-endian length and a JSON array of messages. A message is an array that
+starts with its kind. `job` is the job's number.
+
+Kernel to worker:
+    ["load", app, folder, describe]
+    ["record", job, seq, syscall, label, digest, is_effect, status, answer]   before "start"
+    ["start", job, {function, arguments, pipeline, caller, retries, timeout, settings, cursors}]
+    ["answer", job, seq, answer]        {"value": ...} or {"error": ...}
+    ["idle", job, seq, is_idle]         whether an open call counts as waiting
+
+Worker to kernel:
+    ["ready", functions]                ["broken", error]
+    ["call", job, seq, syscall, arguments, label, digest, has_seen_cancel]
+    ["abandon", job, seq, syscall, label, digest]
+    ["parked", job, messages_received]
+    ["done", job, result]               ["failed", job, {error, retryable, forget}]
+    ["again", job, arguments, cursors]  ["retire"]
+
+A call without a digest is not recorded, and one without a seq is not answered either.
+An empty frame shows that the worker's loop still turns.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from .errors import (
+    ActionFailed,
+    Conflict,
+    Deadlock,
+    Error,
+    Interrupted,
+    Invalid,
+    JobFailed,
+    LimitExceeded,
+    NotFound,
+    PermissionDenied,
+    TimedOut,
+    Unavailable,
+    from_wire,
+)
+from .hints import hints_of, parameters_schema, schema_of
+from .schema import Mismatch, Schema, conform, suggest
+from .values import MAX_FILE, MAX_STEP_RESULT, MAX_VALUE, MIB, Json, checked_json, dumps
+from .yamlfile import DefinitionError, YamlFile
+
+__all__ = [
+    "MAX_FILE",
+    "MAX_STEP_RESULT",
+    "MAX_VALUE",
+    "MIB",
+    "ActionFailed",
+    "Conflict",
+    "Deadlock",
+    "DefinitionError",
+    "Error",
+    "Interrupted",
+    "Invalid",
+    "JobFailed",
+    "Json",
+    "LimitExceeded",
+    "Mismatch",
+    "NotFound",
+    "PermissionDenied",
+    "Schema",
+    "TimedOut",
+    "Unavailable",
+    "YamlFile",
+    "checked_json",
+    "conform",
+    "dumps",
+    "from_wire",
+    "hints_of",
+    "parameters_schema",
+    "schema_of",
+    "suggest",
+]
+
+VERSION = 1
+MAX_FRAME = 32 * MIB
+FILE_CHUNK = MIB // 2
+
+# Records that no call makes.
+CANCEL_SEQ = 0
+SETTINGS_SEQ = -1
+
+_FRAME_TARGET = 128 * 1024
+
+
+class ProtocolError(Exception):
+    """The other side broke the wire format."""
+
+
+def frames(messages: Iterable[str]) -> Iterator[bytes]:
+    """Pack encoded messages into frames small enough to parse without holding others up."""
+    batch: list[str] = []
+    size = 0
+    for message in messages:
+        if batch and size + len(message) > _FRAME_TARGET:
+            yield frame(batch)
+            batch, size = [], 0
+        batch.append(message)
+        size += len(message)
+    if batch:
+        yield frame(batch)
+
+
+def frame(messages: list[str]) -> bytes:
+    body = f"[{','.join(messages)}]".encode(errors="replace")
+    return len(body).to_bytes(4) + body
+
+
+class FrameReader:
+    """Cuts a stream into the bodies of its frames."""
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+
+    def feed(self, data: bytes) -> list[bytes]:
+        self._buffer += data
+        bodies = []
+        while len(self._buffer) >= 4:
+            size = int.from_bytes(self._buffer[:4])
+            if size > MAX_FRAME:
+                raise ProtocolError(f"a frame of {size:,} bytes is past the limit")
+            if len(self._buffer) < 4 + size:
+                break
+            bodies.append(bytes(self._buffer[4 : 4 + size]))
+            del self._buffer[: 4 + size]
+        return bodies

@@ -1,0 +1,171 @@
+"""`@function`, and the `Call` that describes a job before it is submitted."""
+
+import inspect
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Concatenate, Protocol, overload
+
+from .errors import Invalid
+from .hints import Hint, decode, encode, hints_of, parameters_schema, schema_of
+from .schema import Schema
+from .values import Json
+
+if TYPE_CHECKING:
+    from .context import Context
+
+type Duration = float | timedelta
+
+DEFINED: list[Function[..., Any]] = []
+"""Every function made so far. The loader takes those that an app's import added."""
+
+
+def seconds_of(duration: Duration | None) -> float | None:
+    return duration.total_seconds() if isinstance(duration, timedelta) else duration
+
+
+class Call[R = Any]:
+    """A request for work. `Call("accounting.totals", month="2026-11")` names any export."""
+
+    __slots__ = ("arguments", "function", "returns")
+
+    def __init__(self, function: str, /, **arguments: Json) -> None:
+        self.function = function
+        self.arguments = arguments
+        self.returns: Hint = Any
+
+    def __repr__(self) -> str:
+        return f"Call({self.function!r})"
+
+    if not TYPE_CHECKING:
+
+        def __await__(self):
+            raise Invalid(
+                f"{self.function}(...) only describes a job. "
+                f"Run it with: await (await ctx.submit({self.function}(...)))"
+            )
+
+
+class Runnable(Protocol):
+    """What a worker can run: a function, a pipeline or an agent."""
+
+    name: str
+    backoff: float
+    accepts: Mapping[str, Hint]
+
+    def describe(self) -> dict[str, Json]:
+        """Its kind, description, parameters (a schema), retries, timeout and concurrency."""
+
+    async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json: ...
+
+
+class Function[**P, R]:
+    """An app's function. Calling it only builds a `Call`."""
+
+    def __init__(
+        self,
+        body: Callable[Concatenate[Context, P], Awaitable[R]],
+        options: dict[str, Json],
+        accepts: Mapping[str, Hint],
+    ) -> None:
+        self.body = body
+        self.name: str = body.__name__
+        self.backoff: float = options["backoff"]
+        self.accepts = accepts
+        self._options = options
+        parameters = list(inspect.signature(body).parameters.values())
+        if not inspect.iscoroutinefunction(body):
+            raise TypeError(f'"{self.name}" must be defined with "async def".')
+        if not parameters:
+            raise TypeError(f'"{self.name}" must take "ctx" as its first parameter.')
+        if any(each.kind in (each.VAR_POSITIONAL, each.POSITIONAL_ONLY) for each in parameters[1:]):
+            raise TypeError(f'Every parameter of "{self.name}" must have a name to call it by.')
+        self._signature = inspect.Signature(parameters[1:])
+        DEFINED.append(self)
+
+    @cached_property
+    def _hints(self) -> dict[str, Hint]:
+        return hints_of(self.body)
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Call[R]:
+        bound = self._signature.bind(*args, **kwargs)
+        given = dict(zip(self._signature.parameters, bound.args, strict=False)) | bound.kwargs
+        call = Call[R](self.name)
+        call.arguments = {key: encode(it, self._hints.get(key, Any)) for key, it in given.items()}
+        call.returns = self._hints.get("return", Any)
+        return call
+
+    def describe(self) -> dict[str, Json]:
+        parameters = parameters_schema(self._signature.parameters.values(), self._hints)
+        return self._options | {
+            "kind": "function",
+            "description": _describe_fields(inspect.getdoc(self.body) or "", parameters),
+            "parameters": parameters,
+            "returns": schema_of(self._hints.get("return", Any)),
+            "accepts": {name: schema_of(hint) for name, hint in self.accepts.items()},
+        }
+
+    async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json:
+        body: Callable[..., Awaitable[R]] = self.body
+        given = {key: decode(it, self._hints.get(key, Any)) for key, it in arguments.items()}
+        return encode(await body(ctx, **given), self._hints.get("return", Any))
+
+
+def _describe_fields(docstring: str, parameters: Schema) -> str:
+    """Move the lines of an `Args:` section into their fields, and give the text before it."""
+    summary, *sections = re.split(r"^(Args|Returns|Raises):\s*$", docstring, flags=re.MULTILINE)
+    entries = dict(zip(sections[::2], sections[1::2], strict=True)).get("Args", "")
+    for _, name, text in re.findall(r"^( +)(\w+)[^:\n]*: (.*(?:\n\1 +.*)*)", entries, re.MULTILINE):
+        if name in parameters["properties"]:
+            parameters["properties"][name]["description"] = " ".join(text.split())
+    return summary.strip()
+
+
+class _Decorator(Protocol):
+    def __call__[**P, R](
+        self, body: Callable[Concatenate[Context, P], Awaitable[R]], /
+    ) -> Function[P, R]: ...
+
+
+@overload
+def function[**P, R](
+    body: Callable[Concatenate[Context, P], Awaitable[R]], /
+) -> Function[P, R]: ...
+@overload
+def function(
+    *,
+    retries: int = 0,
+    backoff: Duration = 1,
+    timeout: Duration | None = None,
+    concurrency: int | None = None,
+    accepts: Mapping[str, Hint] | None = None,
+) -> _Decorator: ...
+def function(
+    body: Any = None,
+    /,
+    *,
+    retries: int = 0,
+    backoff: Duration = 1,
+    timeout: Duration | None = None,
+    concurrency: int | None = None,
+    accepts: Mapping[str, Hint] | None = None,
+) -> Any:
+    """Make an `async def f(ctx, ...)` runnable as a job.
+
+    Args:
+        retries: How often a failed step, action or run is tried again.
+        backoff: The pause before the first retry. It doubles each time.
+        timeout: The most running time that one execution may take. Waiting does not count.
+        concurrency: How many of its jobs may be under way at once.
+        accepts: The messages that a running job takes, as names and their types.
+    """
+    options = {
+        "retries": retries,
+        "backoff": seconds_of(backoff),
+        "timeout": seconds_of(timeout),
+        "concurrency": concurrency,
+    }
+    if body is not None:
+        return Function(body, options, {})
+    return lambda body: Function(body, options, accepts or {})

@@ -1,0 +1,133 @@
+"""Home Assistant, as a job sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, overload
+
+from .errors import ActionFailed, TimedOut
+from .functions import Duration, seconds_of
+from .hints import decode, schema_of
+from .schema import Schema
+from .values import Json
+
+if TYPE_CHECKING:
+    from .worker.process import Process
+
+
+class State(str):
+    """An entity's state. It compares as its text, so `await ctx.state(door) == "open"` works."""
+
+    entity_id: str
+    state: str
+    attributes: dict[str, Any]
+    last_changed: str
+
+
+@dataclass(frozen=True)
+class Approval:
+    """A person's answer. It is true only for a yes."""
+
+    approved: bool
+    user_id: str | None = None
+    """Who answered; None when nobody did."""
+
+    def __bool__(self) -> bool:
+        return self.approved
+
+
+class Home:
+    """The calls of `Context` that reach Home Assistant."""
+
+    _process: Process
+
+    async def action(
+        self,
+        name: str,
+        data: Mapping[str, Json] | None = None,
+        expect: Mapping[str, str | Sequence[str]] | None = None,
+        repeatable: bool = False,
+        *,
+        available_within: Duration = 300,
+        expect_within: Duration = 10,
+    ) -> Any:
+        """Call an action once it and its targets are available, and give its response, if any.
+
+        Args:
+            expect: The states that entities must reach, or else the attempt fails.
+            repeatable: Whether it may be called again when a crash hides the outcome.
+        """
+        request = {
+            "name": name,
+            "data": data or {},
+            "expect": expect or {},
+            "repeatable": repeatable,
+            "available_within": seconds_of(available_within),
+            "expect_within": seconds_of(expect_within),
+        }
+
+        async def attempt(last: Exception | None) -> Json:
+            # Targets that already did as expected are left alone by the next attempt.
+            reached = last.details.get("reached", []) if isinstance(last, ActionFailed) else []
+            return await self._process.call("ha.action", request | {"reached": reached}, name)
+
+        return await self._process.retrying(attempt)
+
+    async def state(self, entity_id: str) -> State | None:
+        """An entity's state, or None if there is no such entity."""
+        answer = await self._process.call("ha.state", {"entity_id": entity_id}, entity_id)
+        if answer is None:
+            return None
+        state = State(answer["state"])
+        vars(state).update(answer)
+        return state
+
+    async def wait_for_event(
+        self,
+        event_type: str,
+        data: Mapping[str, Json] | None = None,
+        timeout: Duration | None = None,
+    ) -> dict[str, Any]:
+        """The data of the next event that holds `data`. Raises `TimeoutError` after `timeout`."""
+        request = {"event_type": event_type, "data": data or {}, "timeout": seconds_of(timeout)}
+        return dict(await self._process.call("ha.wait_for_event", request, event_type, idle=True))
+
+    @overload
+    async def ask(self, prompt: str, *, model: str | None = None) -> str: ...
+    @overload
+    async def ask[T](self, prompt: str, output: type[T], *, model: str | None = None) -> T: ...
+    @overload
+    async def ask(self, prompt: str, output: Schema, *, model: str | None = None) -> Any: ...
+    async def ask(self, prompt: str, output: Any = str, *, model: str | None = None) -> Any:
+        """One model call through an AI Task entity. `output` is a type or a JSON Schema."""
+        typed = not isinstance(output, dict)
+        request = {"prompt": prompt, "output": schema_of(output) if typed else output}
+        request |= {"model": model}
+        answer = await self._process.retrying(lambda _: self._process.call("ha.ask", request))
+        return decode(answer, output) if typed else answer
+
+    async def confirm(
+        self,
+        message: str,
+        *,
+        title: str | None = None,
+        notify: str | Sequence[str] = (),
+        users: Sequence[str] = (),
+        timeout: Duration = 86_400,
+    ) -> Approval:
+        """Ask a person and wait, across restarts. No answer means no.
+
+        Args:
+            notify: The phones to ask, as `notify.mobile_app_...`. By default, those of `users`.
+            users: The ids of the users who may answer. By default, the administrators.
+        """
+        request = {
+            "message": message,
+            "title": title,
+            "notify": [notify] if isinstance(notify, str) else list(notify),
+            "users": list(users),
+            "timeout": seconds_of(timeout),
+        }
+        try:
+            return Approval(**await self._process.call("ha.confirm", request, idle=True))
+        except TimedOut:
+            return Approval(False)

@@ -1,0 +1,23 @@
+"""A scope: the documents, files and cache of one app, process or pipeline."""
+
+from typing import TYPE_CHECKING
+
+from .documents import Batch, Collection
+from .files import Files
+
+if TYPE_CHECKING:
+    from .worker.process import Process
+
+
+class Scope:
+    def __init__(self, process: Process, kind: str, id: str) -> None:
+        self._process = process
+        self.id = id
+        self.name = f"{kind}:{id}"
+        self.files = Files(process, self.name)
+
+    def collection(self, name: str) -> Collection:
+        return Collection(self._process, self.name, name)
+
+    def batch(self) -> Batch:
+        return Batch(self._process, self.name)

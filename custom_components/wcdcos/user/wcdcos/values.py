@@ -1,0 +1,60 @@
+"""What counts as a JSON value, and how large one may be."""
+
+import json
+import math
+from typing import Any
+
+from .errors import Invalid, LimitExceeded
+
+type Json = Any
+
+MIB = 1024 * 1024
+MAX_VALUE = MIB
+MAX_STEP_RESULT = 16 * MIB
+MAX_FILE = 100 * MIB
+MAX_NESTING = 64
+
+dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+
+
+def checked_json(value: object, what: str, limit: int = MAX_VALUE, spare_levels: int = 0) -> str:
+    """Give `value` as JSON text, or say why it could not be stored and read back unchanged."""
+    _check(value, what, "", -spare_levels)
+    text = dumps(value)
+    try:
+        size = len(text.encode())
+    except UnicodeEncodeError:
+        raise Invalid(f"{what} holds text that is not valid Unicode.", code="not_json") from None
+    if size > limit:
+        raise LimitExceeded(f"{what} takes {size:,} bytes; the limit is {limit // MIB} MiB.")
+    return text
+
+
+def _check(value: object, what: str, key: object, depth: int) -> None:
+    # The encoder alone would turn the key 1 into "1", and Home Assistant cannot send big integers.
+    if isinstance(value, str) or value is None:
+        return
+    if isinstance(value, int):
+        if not -(2**63) <= value < 2**63:
+            raise _not_json(what, key, "an integer past 64 bits")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise _not_json(what, key, f"the number {value}")
+    elif not isinstance(value, dict | list | tuple):
+        raise _not_json(what, key, f"a value of type {type(value).__name__}")
+    elif depth == MAX_NESTING:
+        raise LimitExceeded(f"{what} is nested past the limit of {MAX_NESTING} levels.")
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            if not isinstance(name, str):
+                raise _not_json(what, key, f"the key {name!r}, which is not text")
+            if type(item) is not str:
+                _check(item, what, name, depth + 1)
+    else:
+        for item in value:
+            _check(item, what, key, depth + 1)
+
+
+def _not_json(what: str, key: object, found: str) -> Invalid:
+    place = f' under "{key}"' if key else ""
+    return Invalid(f"{what} is not JSON: it holds {found}{place}.", code="not_json")

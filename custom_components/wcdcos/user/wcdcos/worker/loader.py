@@ -1,0 +1,67 @@
+"""Imports an app and finds what it can run."""
+
+import importlib
+import importlib.machinery
+import importlib.util
+import itertools
+import sys
+import traceback
+from pathlib import Path
+
+from ..functions import DEFINED, Runnable
+from ..yamlfile import DefinitionError
+
+_numbers = itertools.count()
+
+
+def load_app(app: str, folder: Path | None, thorough: bool) -> dict[str, Runnable]:
+    """Give an app's functions by name. `thorough` also compiles modules that load only later."""
+    if folder is None:
+        return {}
+    try:
+        if thorough:
+            for file in sorted(folder.rglob("*.py")):
+                compile(file.read_bytes(), file, "exec")
+        return _functions(app, folder)
+    except DefinitionError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise _locate(error, folder) from None
+
+
+def _functions(app: str, folder: Path) -> dict[str, Runnable]:
+    if not (folder / "main.py").is_file():
+        return {}
+    # A name of its own, since an app may well be called "calendar" or "email".
+    spec = importlib.machinery.ModuleSpec(f"wcdcos_{app}_{next(_numbers)}", None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(folder))
+    DEFINED.clear()
+    importlib.import_module(f"{spec.name}.main")
+
+    found: dict[str, Runnable] = {}
+    places: dict[str, tuple[str, int]] = {}
+    for function in DEFINED:
+        code = function.body.__code__
+        place = code.co_filename, code.co_firstlineno
+        if places.setdefault(function.name, place) != place:
+            cause = f'Another function is called "{function.name}" too.'
+            raise DefinitionError(_relative(place[0], folder), place[1], cause)
+        found.setdefault(function.name, function)
+    return found
+
+
+def _locate(error: BaseException, folder: Path) -> DefinitionError:
+    if isinstance(error, SyntaxError) and error.filename:
+        cause = f"{type(error).__name__}: {error.msg}"
+        return DefinitionError(_relative(error.filename, folder), error.lineno, cause)
+    cause = f"{type(error).__name__}: {error}"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if Path(frame.filename).is_relative_to(folder):
+            return DefinitionError(_relative(frame.filename, folder), frame.lineno, cause)
+    return DefinitionError("main.py", None, cause)
+
+
+def _relative(file: str, folder: Path) -> str:
+    return str(file).removeprefix(f"{folder}/")

@@ -1,0 +1,52 @@
+"""A worker that has an OS process to itself."""
+
+import asyncio
+import io
+import logging
+import os
+import socket
+import sys
+import threading
+from typing import NoReturn
+
+from .link import serve
+from .loader import load_app
+from .steps import log_target
+
+
+class _JobOutput(io.TextIOBase):
+    """Sends printed lines to the log of the job that printed them."""
+
+    def __init__(self, level: str) -> None:
+        self._level = level
+        self._partial = ""
+
+    def write(self, text: str) -> int:
+        lines, newline, self._partial = (self._partial + text).rpartition("\n")
+        if newline and (process := log_target()):
+            process.log(lines, self._level)
+        return len(text)
+
+
+class _JobLog(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if process := log_target():
+            process.log(self.format(record), record.levelname.lower())
+
+
+def run(descriptor: int) -> NoReturn:
+    threading.stack_size(2 * 1024 * 1024)
+    sys.stdout, sys.stderr = _JobOutput("info"), _JobOutput("error")
+    logging.basicConfig(level=logging.INFO, format="%(name)s: %(message)s", handlers=[_JobLog()])
+
+    async def serve_socket() -> None:
+        reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=descriptor))
+        await serve(reader, writer, load_app)
+
+    try:
+        asyncio.new_event_loop().run_until_complete(serve_socket())
+    except BaseException as error:
+        print(repr(error), file=sys.__stderr__, flush=True)
+        os._exit(1)
+    # An orderly exit would unwind the waiting jobs and run their `finally` blocks.
+    os._exit(0)

@@ -1,0 +1,130 @@
+"""Watches the event loop, to know when a job has done all that it can without another answer.
+
+Answers are handed over one at a time, each at such a moment. That is what makes a job's
+concurrent branches interleave on a replay exactly as they did the first time.
+"""
+
+import asyncio
+import sys
+import time
+from collections import deque
+from collections.abc import Callable
+from contextvars import Context, ContextVar
+from typing import Any
+
+current: ContextVar[Activity | None] = ContextVar("activity", default=None)
+
+# A task that waits in one of these modules waits for another task, not for the outside world.
+_COORDINATION = {"asyncio.locks", "asyncio.queues", "asyncio.taskgroups"}
+_SPINS = 100
+
+
+class KernelFuture(asyncio.Future[Any]):
+    """A future that the worker itself resolves."""
+
+
+class Activity:
+    """The callbacks, timers and tasks of one job."""
+
+    all_busy = 0.0
+
+    def __init__(self, owner: Any, on_rest: Callable[[], None]) -> None:
+        self.owner = owner
+        self.frozen = False
+        self.busy = 0.0
+        self.tasks: dict[asyncio.Task[Any], BaseException | None] = {}
+        """Each task, with the exception whose handling started it."""
+        self.outside: set[asyncio.Task[Any]] = set()
+        """Tasks that wait for something we do not control, such as a socket."""
+        self.ready: deque[asyncio.Handle] = deque()
+        self.timers: set[asyncio.TimerHandle] = set()
+        self._on_rest = on_rest
+        self._spins = 0
+
+    def handling(self) -> BaseException | None:
+        """The exception that the running code cleans up after, if any."""
+        task = asyncio.current_task()
+        return sys.exception() or (self.tasks.get(task) if task else None)
+
+    def has_timers(self, now: float) -> bool:
+        if self.timers:
+            self.timers = {it for it in self.timers if not it.cancelled() and it.when() > now}
+        return bool(self.timers)
+
+    def run(self, callback: Callable[..., object], task: Any, args: tuple[Any, ...]) -> None:
+        while self.ready.popleft().cancelled():
+            pass
+        if self.frozen and task is not None:
+            return
+        started = time.monotonic()
+        try:
+            callback(*args)
+        finally:
+            spent = time.monotonic() - started
+            self.busy += spent
+            Activity.all_busy += spent
+            if task is not None:
+                self._classify(task)
+            while self.ready and self.ready[0].cancelled():
+                self.ready.popleft()
+            # A branch that spins on sleep(0) would otherwise keep its own job from every answer.
+            if not self.ready or self._spins > _SPINS:
+                self._spins = 0
+                self._on_rest()
+
+    def _classify(self, task: Any) -> None:
+        if task.done():
+            self.tasks.pop(task, None)
+            self.outside.discard(task)
+        elif isinstance(task._fut_waiter, KernelFuture | asyncio.Task) or _coordinates(task):
+            self.outside.discard(task)
+        else:
+            self._spins += task._fut_waiter is None and task in self.outside
+            self.outside.add(task)
+
+
+def _coordinates(task: Any) -> bool:
+    if type(task._fut_waiter).__name__ == "_GatheringFuture":
+        return True
+    if asyncio.isfuture(task._fut_waiter) and _is_shield(task._fut_waiter):
+        return True
+    frame = asyncio.capture_call_graph(task, limit=1)
+    if frame is None or not frame.call_stack:
+        return False
+    innermost = frame.call_stack[0].frame
+    return innermost.f_globals.get("__name__") in _COORDINATION or (
+        innermost.f_code.co_qualname == "_wait"
+    )
+
+
+def _is_shield(future: Any) -> bool:
+    names = (getattr(callback, "__qualname__", "") for callback, _ in future._callbacks or ())
+    return any(name.startswith("shield.") for name in names)
+
+
+def observe(loop: Any) -> None:
+    """Have `loop` report each job's callbacks and timers to its `Activity`."""
+    if "call_soon" in vars(loop):
+        return
+    plain_soon, plain_at = loop.call_soon, loop.call_at
+
+    def call_soon(callback: Any, *args: Any, context: Context | None = None) -> Any:
+        activity = current.get() if context is None else context.get(current)
+        if activity is None:
+            return plain_soon(callback, *args, context=context)
+        task = getattr(callback, "__self__", None)
+        if not isinstance(task, asyncio.Task):
+            task = None
+        elif task not in activity.tasks and not task.done():
+            activity.tasks[task] = activity.handling() if current.get() is activity else None
+        handle = plain_soon(activity.run, callback, task, args, context=context)
+        activity.ready.append(handle)
+        return handle
+
+    def call_at(when: float, callback: Any, *args: Any, context: Context | None = None) -> Any:
+        handle = plain_at(when, callback, *args, context=context)
+        if activity := current.get() if context is None else context.get(current):
+            activity.timers.add(handle)
+        return handle
+
+    loop.call_soon, loop.call_at = call_soon, call_at
