@@ -1,8 +1,10 @@
 """How people and banks spell amounts and currencies."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 type DecimalMark = Literal[".", ","]
@@ -33,6 +35,7 @@ _AMOUNT = re.compile(
     rf"(?P<before>[^\d]{{0,12}}?)(?P<number>[.,]?\d(?:[\d.,'’`\s]{{0,40}}\d)?(?:[.,][{_MINUS}]{{1,2}})?)"
     r"(?P<after>[^\d]{0,12})"
 )
+_EXPONENT = re.compile(r"[+-]?\d(?:[.,]\d+)?[eE][+-]?0?\d")
 _SIGNS = re.compile(rf"[{_MINUS}+()\s]+")
 _MARKERS = {"cr": 1, "c": 1, "h": 1, "bij": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "af": -1}
 _NUMBERS = {
@@ -60,9 +63,16 @@ def currency_code(text: str) -> str | None:
     return word.upper() if word.upper() in CURRENCY_CODES else CURRENCY_SYMBOLS.get(word.lower())
 
 
+@lru_cache(maxsize=4096)
 def read_amount(text: str) -> WrittenAmount | None:
     """Read text that is one amount, such as `-1.234,56 €`, `($5.00)` or `12.50 DR`."""
-    found = _AMOUNT.fullmatch(text.strip())
+    if len(text) > 64:
+        return None
+    text = unicodedata.normalize("NFKC", text).strip()
+    if _EXPONENT.fullmatch(text):
+        value = Decimal(text.replace(",", "."))
+        return WrittenAmount({".": value, ",": value}, None, marked=False)
+    found = _AMOUNT.fullmatch(text)
     if not found:
         return None
     around = f"{found['before']} {found['after']}"

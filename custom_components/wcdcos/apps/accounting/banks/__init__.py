@@ -1,0 +1,1 @@
+"""Bank connections: `simplefin` and `enable_banking`. Their shared types are in `model`."""

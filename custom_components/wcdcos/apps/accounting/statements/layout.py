@@ -1,0 +1,237 @@
+"""Which column of a table holds what: from the user's answers, the headings, then the cells."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import combinations, permutations
+
+from ..dates import date_readings
+from ..money import currency_code, parse_amount, read_amount
+from .grids import Line
+from .headings import Heading, heading, heading_key
+from .model import Ambiguous, Answers
+from .signs import balance_steps
+from .wording import direction, is_pending
+
+MONEY_ROLES = ("amount", "debit", "credit")
+_ZERO = Decimal(0)
+_ROWS_SAMPLED = 300
+_MAX_UNNAMED_FIGURES = 8
+_NO_FIGURE = re.compile(r"[-–—\s]*")
+
+
+@dataclass
+class Layout:
+    names: list[str]
+    """The headings as written. Empty for a file without any."""
+    roles: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """The columns of each role, the preferred one first."""
+
+    def column(self, role: str) -> int | None:
+        return next(iter(self.roles[role]), None)
+
+    def cell(self, line: Line, role: str) -> str:
+        return line.cell(self.column(role))
+
+    def cells(self, line: Line, *roles: str) -> list[str]:
+        return [line.cell(column) for role in roles for column in self.roles[role]]
+
+    def figure(self, line: Line, role: str) -> str:
+        """The cell, or nothing where a dash stands for no amount."""
+        return "" if _NO_FIGURE.fullmatch(cell := self.cell(line, role)) else cell
+
+    def heading(self, column: int | None) -> Heading:
+        return heading(Line("", self.names).cell(column))
+
+    def has(self, *roles: str) -> bool:
+        return any(self.roles[role] for role in roles)
+
+
+def find_layout(names: list[str], lines: list[Line], answers: Answers) -> Layout:
+    layout = Layout(names)
+    rows = [line for line in lines[:_ROWS_SAMPLED] if line.has_date_and_amount()]
+    width = max(len(names), *(len(line.cells) for line in rows), 0)
+    # Empty cells are judged over the whole file: the first deposit may come late.
+    filled = {column for line in lines for column, cell in enumerate(line.cells) if cell}
+    samples = [[row.cell(column) for row in rows] for column in range(width)]
+    for column in sorted(range(len(names)), key=lambda column: layout.heading(column).rank):
+        role = _confirmed(layout.heading(column), samples[column])
+        if role and (column in filled or role in ("debit", "credit") or not rows):
+            layout.roles[role].append(column)
+    answered = {role: _answered(role, name, names, width) for role, name in answers.columns.items()}
+    _apply(answered, layout)
+    taken = {column for columns in layout.roles.values() for column in columns}
+    free = {c: samples[c] for c in range(width) if c not in taken and any(samples[c])}
+    _find_dates(layout, free)
+    if not layout.has(*MONEY_ROLES):
+        _find_figures(layout, free, samples)
+    elif not answered.keys() & set(MONEY_ROLES):
+        _choose_figures(layout, samples)
+    _find_words(layout, free, samples)
+    return layout
+
+
+def _confirmed(named: Heading, cells: list[str]) -> str | None:
+    """The heading's role, unless the cells tell otherwise: "Valuta" is a date or a currency."""
+    filled = [cell for cell in cells if not _NO_FIGURE.fullmatch(cell)]
+    if not filled:
+        return named.role
+    if named.role in ("date", "value_date"):
+        if all(map(currency_code, filled)):
+            return "currency"
+        return named.role if any(map(date_readings, filled)) else None
+    if named.role in (*MONEY_ROLES, "direction", "balance"):
+        if not any(map(read_amount, filled)):
+            if all(map(currency_code, filled)):
+                return "currency"
+            return "direction" if any(map(direction, filled)) else None
+        return "amount" if named.role == "direction" else named.role
+    return named.role
+
+
+def _answered(role: str, name: str | int, names: list[str], width: int) -> int:
+    keys = [heading_key(text) for text in names]
+    if (key := heading_key(str(name))) in keys:
+        return keys.index(key)
+    if str(name).isdecimal() and 1 <= int(name) <= width:
+        return int(name) - 1
+    raise Ambiguous("columns", f'The file has no column "{name}", which is set as the {role}.')
+
+
+def _apply(answered: dict[str, int], layout: Layout) -> None:
+    for role, columns in layout.roles.items():
+        replaced = role in MONEY_ROLES and answered.keys() & set(MONEY_ROLES)
+        columns[:] = [] if replaced else [c for c in columns if c not in answered.values()]
+    layout.roles.update({role: [column] for role, column in answered.items()})
+
+
+def _find_dates(layout: Layout, free: dict[int, list[str]]) -> None:
+    dated = [c for c, cells in free.items() if 2 * sum(map(_is_date, cells)) > len(cells)]
+    if not layout.has("date"):
+        layout.roles["date"] = layout.roles["value_date"] or dated
+    if not layout.has("date"):
+        raise Ambiguous("columns", "No column of dates was found.")
+    for column in dated:
+        del free[column]
+
+
+def _is_date(cell: str) -> bool:
+    # Without a heading, six digits are more likely a sort code or a cheque number.
+    return bool(date_readings(cell)) and not re.fullmatch(r"\d{6}", cell)
+
+
+def _choose_figures(layout: Layout, samples: list[list[str]]) -> None:
+    """Keep either one column of amounts, or the debit and credit columns."""
+    amounts = layout.roles["amount"]
+    # Beside "Amount in EUR", a plain "Amount" is in the currency of the purchase.
+    amounts.sort(key=lambda c: (h := layout.heading(c)).rank >= 1000 or not h.currency)
+    signed = amounts and any(value and value < 0 for value in _values(samples[amounts[0]]))
+    if amounts and (signed or not (layout.has("debit") and layout.has("credit"))):
+        layout.roles["debit"] = layout.roles["credit"] = []
+        rivals = [c for c in amounts if layout.heading(c) == layout.heading(amounts[0])]
+        if any(samples[column] != samples[amounts[0]] for column in rivals):
+            names = " and ".join(f'"{layout.names[column]}"' for column in rivals)
+            raise Ambiguous("columns", f"The amount is ambiguous: it can be in {names}.")
+    else:
+        amounts.clear()
+
+
+def _find_figures(layout: Layout, free: dict[int, list[str]], samples: list[list[str]]) -> None:
+    """Tell amounts from balances, and debits from credits, where no heading does."""
+    numeric = [
+        column
+        for column, cells in free.items()
+        if 2 * sum(bool(read_amount(cell)) for cell in cells) > sum(map(bool, cells))
+    ]
+    figures = [c for c in numeric if any(re.search(r"\d[.,]\d|^[-+(]", cell) for cell in free[c])]
+    figures = (figures or numeric)[:_MAX_UNNAMED_FIGURES]
+    if not figures:
+        raise Ambiguous("columns", "No column of amounts was found.")
+    values = {column: _values(samples[column]) for column in figures + layout.roles["balance"]}
+    choices = [({"amount": c}, values[c]) for c in figures if None not in values[c]]
+    pairs = [
+        pair
+        for pair in combinations(figures, 2)
+        if all(bool(a) != bool(b) for a, b in zip(*(values[c] for c in pair), strict=True))
+    ]
+    for debit, credit in (order for pair in pairs for order in permutations(pair)):
+        both = zip(values[debit], values[credit], strict=True)
+        net: list[Decimal | None] = [abs(c or _ZERO) - abs(d or _ZERO) for d, c in both]
+        choices.append(({"debit": debit, "credit": credit}, net))
+    proofs = [
+        (sum(steps) if "debit" in roles else sum(map(abs, steps)), roles | {"balance": balance})
+        for roles, amounts in choices
+        for balance in values.keys() - roles.values()
+        if any(steps := balance_steps(amounts, values[balance]))
+    ]
+    score, found = max(proofs, key=lambda proof: proof[0], default=(0, {}))
+    if 2 * score < max(1, len(samples[0]) - 1):
+        found = _by_sign(figures, pairs, values)
+    elif "debit" in found and _mostly_positive(choices, found):
+        # On a card the balance is a debt, which purchases raise.
+        found = _by_sign(figures, pairs, values)
+    for role, column in found.items():
+        layout.roles[role] = [column]
+        free.pop(column, None)
+
+
+def _mostly_positive(
+    choices: list[tuple[dict[str, int], list[Decimal | None]]], found: dict[str, int]
+) -> bool:
+    net = next(amounts for roles, amounts in choices if roles.items() <= found.items())
+    return 2 * sum(bool(amount and amount > 0) for amount in net) > len(net)
+
+
+def _by_sign(
+    figures: list[int], pairs: list[tuple[int, int]], values: dict[int, list[Decimal | None]]
+) -> dict[str, int]:
+    if len(figures) == 1:
+        return {"amount": figures[0]}
+    negative = [c for c in figures if any(value and value < 0 for value in values[c])]
+    if len(negative) == 1:
+        if not pairs:
+            return {"amount": negative[0]}
+        if len(pairs) == 1 and negative[0] in pairs[0]:
+            (other,) = set(pairs[0]) - set(negative)
+            if sum(map(bool, values[negative[0]])) >= sum(map(bool, values[other])):
+                return {"debit": negative[0], "credit": other}
+    numbers = ", ".join(str(column + 1) for column in figures)
+    raise Ambiguous(
+        "columns",
+        f"The amount is ambiguous: columns {numbers} hold figures, and neither a heading nor a"
+        " running balance says which is money out, money in or the balance.",
+    )
+
+
+def _find_words(layout: Layout, free: dict[int, list[str]], samples: list[list[str]]) -> None:
+    for column in [*free, *layout.roles["type"], *layout.roles["description"][1:]]:
+        cells = [cell for cell in samples[column] if cell]
+        named = bool(layout.heading(column).role) or not Line("", layout.names).cell(column)
+        if not layout.has("direction") and _are_directions(cells, named):
+            layout.roles["direction"] = [column]
+        elif column not in free or (Line("", layout.names).cell(column) and layout.has("currency")):
+            continue
+        elif not layout.has("currency") and all(map(currency_code, samples[column])):
+            layout.roles["currency"] = [column]
+        elif not layout.names and any(map(is_pending, cells)):
+            layout.roles["status"] = [column]
+        else:
+            continue
+        free.pop(column, None)
+    if not layout.has("description", "counterparty", "memo"):
+        letters = {c: sum(map(str.isalpha, "".join(set(cells)))) for c, cells in free.items()}
+        texts = sorted((c for c in free if letters[c]), key=lambda column: -letters[column])
+        layout.roles["description"], layout.roles["memo"] = texts[:1], sorted(texts[1:])
+
+
+def _are_directions(cells: list[str], expected_here: bool) -> bool:
+    found = [way for cell in cells if (way := direction(cell))]
+    if not found or 4 * len(found) < 3 * len(cells):
+        return False
+    # A column of nothing but "C" may as well mean "cleared".
+    return len(set(found)) == 2 or (expected_here and cells[0].upper() not in ("C", "S", "-"))
+
+
+def _values(cells: list[str]) -> list[Decimal | None]:
+    return [parse_amount(cell, ".") for cell in cells]

@@ -1,0 +1,74 @@
+"""Tell a statement's format from its content and read it."""
+
+import re
+from dataclasses import replace
+
+import charset_normalizer
+
+from .camt import read_camt
+from .grids import csv_grid, xlsx_grids
+from .model import MAX_FILE_BYTES, Answers, Statement, StatementError
+from .mt940 import read_mt940
+from .ofx import read_ofx
+from .qif import read_qif
+from .table import read_tables
+
+_FORMATS = "Export CSV, xlsx, OFX, QFX, CAMT.053, MT940 or QIF from your bank."
+_NOT_STATEMENTS = {
+    b"%PDF": "a PDF",
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
+    b"\x1f\x8b": "a gzip archive",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+_CAMT = re.compile(r"<(?:\w+:)?BkToCstmr")
+_OFX = re.compile(r"<OFX[\s>]|^\s*OFXHEADER\s*:", re.IGNORECASE)
+_MT940 = re.compile(r"^[ \t]*:(?:61:\d{6}|6[02][FM]:[CD])", re.MULTILINE)
+_QIF = re.compile(r"^[ \t]*!(?:type|account|option)\b", re.MULTILINE | re.IGNORECASE)
+
+
+def read_statement(data: bytes, file_name: str, answers: Answers | None = None) -> Statement:
+    """Read a statement file.
+
+    Raises `Ambiguous` if an answer is needed and `StatementError` if the file cannot be read.
+    """
+    answers = answers or Answers()
+    statement = _read(data, file_name, answers)
+    for account in statement.accounts:
+        account.rows = [
+            row if row.currency else replace(row, currency=answers.currency) for row in account.rows
+        ]
+    return statement
+
+
+def _read(data: bytes, file_name: str, answers: Answers) -> Statement:
+    if len(data) > MAX_FILE_BYTES:
+        raise StatementError(
+            f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB for a statement."
+            " Export a shorter period."
+        )
+    for signature, kind in _NOT_STATEMENTS.items():
+        if data.startswith(signature):
+            raise StatementError(f"The file is {kind}. {_FORMATS}")
+    if data.startswith(b"PK\x03\x04"):
+        return read_tables(xlsx_grids(data), answers)
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=answers.encodings).best()
+    if decoded is None:
+        raise StatementError(
+            f"The file is not text in any of the encodings {', '.join(answers.encodings)}."
+            " If your bank uses another, set this account's encodings."
+        )
+    text = re.sub(r"\r\n?", "\n", str(decoded)).replace("\ufeff", "")
+    if not text.strip():
+        raise StatementError("The file is empty. Export it again.")
+    if _CAMT.search(text):
+        return read_camt(data)
+    if _OFX.search(text):
+        return read_ofx(text)
+    if _MT940.search(text):
+        return read_mt940(text)
+    if _QIF.search(text) or file_name.lower().endswith(".qif"):
+        return read_qif(text, answers)
+    if text.lstrip().startswith(("<", "{")):
+        raise StatementError(f"The file is HTML, XML or JSON, but no bank statement. {_FORMATS}")
+    return read_tables([csv_grid(text)], answers)

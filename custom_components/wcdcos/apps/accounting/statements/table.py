@@ -1,0 +1,193 @@
+"""Statements that are tables, from any bank: CSV files and xlsx sheets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from ..dates import DateOrder, date_readings
+from ..money import DecimalMark, currency_code, format_amount, parse_amount, read_amount
+from ..rows import Row, tidy, with_original
+from .amounts import signed_amounts
+from .conventions import exact_amount, iso_day, settle_date_order, settle_decimal_mark
+from .grids import Line
+from .layout import MONEY_ROLES, Layout
+from .model import Answers, BadRow, Statement, StatementError
+from .sections import Section, find_sections
+from .wording import is_balance_line, is_pending, is_void, mentions_summary
+
+_DATE = re.compile(r"\b\d{1,4}[./-]\d\d?[./-]\d{1,4}\b")
+_FIGURE = re.compile(r"\d[.,]\d\d\b")
+_MAX_ACCOUNTS = 50
+
+
+@dataclass
+class _Entry:
+    line: Line
+    day: str | None
+    pending: bool
+    continued: list[str] = field(default_factory=list)
+
+
+def read_tables(grids: list[list[Line]], answers: Answers) -> Statement:
+    sections = [section for grid in grids for section in find_sections(grid, answers)]
+    if not sections:
+        raise StatementError(
+            "No table of transactions was found: no row has both a date and an amount."
+        )
+    order = settle_date_order(
+        (s.layout.cell(line, "date") for s in sections for line in s.lines),
+        (text for section in sections for text in _other_dates(section)),
+        answers,
+    )
+    mark = settle_decimal_mark(
+        (
+            section.layout.cell(line, role)
+            for section in sections
+            for line in section.lines
+            if date_readings(section.layout.cell(line, "date"))
+            for role in (*MONEY_ROLES, "balance")
+        ),
+        answers,
+    )
+    statement = Statement("table")
+    for section in sections:
+        entries = _entries(section, order, mark, statement)
+        lines = [entry.line for entry in entries]
+        amounts = signed_amounts(lines, section, mark, answers)
+        accounts = _account_names(section, lines)
+        for entry, amount, account in zip(entries, amounts, accounts, strict=True):
+            if amount is None:
+                _report(statement, entry.line, "nothing says whether it is money in or out")
+            else:
+                statement.account(account).rows.append(_row(entry, amount, section, mark))
+    return statement
+
+
+def _other_dates(section: Section) -> Iterator[str]:
+    for line in section.lines:
+        yield from section.layout.cells(line, "date", "value_date")
+
+
+def _entries(
+    section: Section, order: DateOrder, mark: DecimalMark, statement: Statement
+) -> list[_Entry]:
+    """The lines that are transactions. Every other line with figures is accounted for."""
+    layout = section.layout
+    entries: list[_Entry] = []
+    above: _Entry | None = None
+    for line in section.lines:
+        if above and _only_continues(line, layout):
+            above.continued += line.cells
+            continue
+        above = None
+        text = " ".join(line.cells)
+        dated = any(map(date_readings, layout.cells(line, "date", "value_date")))
+        priced = any(re.search(r"\d", layout.cell(line, role)) for role in MONEY_ROLES)
+        waiting = any(map(is_pending, layout.cells(line, "status", "date")))
+        at_edge = line is section.lines[0] or line is section.lines[-1]
+        if not waiting and _is_summary(line, layout, dated, priced, at_edge):
+            statement.skipped.append(f"{line.place} is a balance or a total.")
+        elif any(map(is_void, layout.cells(line, "status"))):
+            statement.skipped.append(f"{line.place} was declined or cancelled.")
+        elif dated or priced or (_DATE.search(text) and _FIGURE.search(_DATE.sub("", text))):
+            try:
+                above = _entry(line, layout, order, waiting)
+                _check_figures(line, layout, mark)
+                entries.append(above)
+            except BadRow as error:
+                _report(statement, line, str(error))
+    return entries
+
+
+def _only_continues(line: Line, layout: Layout) -> bool:
+    texts = layout.cells(line, "description", "counterparty", "memo")
+    return sum(map(bool, texts)) == sum(map(bool, line.cells))
+
+
+def _is_summary(line: Line, layout: Layout, dated: bool, priced: bool, at_edge: bool) -> bool:
+    if dated and priced:
+        roles = ("counterparty", "description", "memo", "type")
+        return is_balance_line(next(filter(None, layout.cells(line, *roles)), ""), at_edge)
+    if dated:
+        return any(is_balance_line(cell, loosely=True) for cell in line.cells)
+    # A purchase at a Total filling station whose date is damaged is no total.
+    damaged = re.match(r"\d", layout.cell(line, "date"))
+    return not damaged and mentions_summary(" ".join(line.cells))
+
+
+def _entry(line: Line, layout: Layout, order: DateOrder, waiting: bool) -> _Entry:
+    booked = layout.cell(line, "date")
+    if date_readings(booked) or (re.search(r"\w", booked) and not is_pending(booked)):
+        return _Entry(line, iso_day(booked, order), waiting)
+    # No booking date yet: the row is pending, and any other date of it will do until it posts.
+    other = next(filter(date_readings, layout.cells(line, "date", "value_date")), "")
+    return _Entry(line, None if waiting and not other else iso_day(other, order), True)
+
+
+def _check_figures(line: Line, layout: Layout, mark: DecimalMark) -> None:
+    figures = [text for role in MONEY_ROLES if (text := layout.figure(line, role))]
+    for text in figures or [""]:
+        exact_amount(text, mark)
+    overlong = layout.names and any(line.cells[len(layout.names) :])
+    if overlong and not all(re.search(r"[.,]\d|^0$", text) for text in figures):
+        raise BadRow("it has more cells than the header, so a separator may have split a value")
+
+
+def _report(statement: Statement, line: Line, cause: str) -> None:
+    shown = " | ".join(filter(None, line.cells))[:120]
+    statement.problems.append(f"{line.place} was not read: {cause} ({shown}).")
+
+
+def _account_names(section: Section, lines: list[Line]) -> list[str | None]:
+    """A column names the account if it is always filled and its values repeat."""
+    for role in ("account", "account_number"):
+        names: list[str | None] = [section.layout.cell(line, role) for line in lines]
+        several = min(_MAX_ACCOUNTS, max(2, len(lines) // 2))
+        if all(names) and len(set(names)) <= (several if role == "account" else 1):
+            return names
+    return [section.account] * len(lines)
+
+
+def _row(entry: _Entry, amount: Decimal, section: Section, mark: DecimalMark) -> Row:
+    line, layout = entry.line, section.layout
+    role = next(role for role in MONEY_ROLES if layout.figure(line, role))
+    written = read_amount(layout.cell(line, role))
+    stated = currency_code(layout.cell(line, "currency"))
+    currency = (written and written.currency) or layout.heading(layout.column(role)).currency
+    parties = ("payer", "counterparty") if amount > 0 else ("counterparty", "payer")
+    counterparty = next(filter(None, layout.cells(line, *parties)), "")
+    main, others = _description_columns(layout)
+    memo = tidy(*(line.cell(column) for column in others), *layout.cells(line, "memo"))
+    reference = tidy(*layout.cells(line, "reference"))
+    description = tidy(*(line.cell(column) for column in main)) or counterparty or memo
+    row = Row(
+        date=entry.day,
+        amount=format_amount(amount),
+        currency=currency or stated or section.currency,
+        description=tidy(description or layout.cell(line, "type") or reference, *entry.continued),
+        counterparty=counterparty,
+        memo=memo,
+        reference=reference,
+        bank_id=layout.cell(line, "id"),
+        pending=entry.pending,
+    )
+    for text in layout.cells(line, "original_amount") + layout.cells(line, "amount")[1:]:
+        if original := read_amount(text):
+            named = currency_code(layout.cell(line, "original_currency"))
+            return with_original(
+                row, parse_amount(text, mark), original.currency or named or stated
+            )
+    return row
+
+
+def _description_columns(layout: Layout) -> tuple[list[int], list[int]]:
+    """The preferred description column with its numbered parts, and the other ones."""
+    columns = layout.roles["description"]
+    rank = layout.heading(layout.column("description")).rank
+    parts = {
+        layout.heading(c).part or 0: c for c in columns[::-1] if layout.heading(c).rank == rank
+    }
+    # Beside "Description 1", a plain "Description" describes the account.
+    main = [parts[part] for part in sorted(parts) if part or 1 not in parts]
+    return main, [column for column in columns if column not in parts.values()]

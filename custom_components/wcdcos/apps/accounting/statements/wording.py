@@ -1,0 +1,88 @@
+"""What the words in a statement's cells mean."""
+
+import re
+from functools import lru_cache
+
+from ..dates import fold
+from .headings import heading_key
+
+
+def _keys(words: str) -> frozenset[str]:
+    return frozenset(map(heading_key, words.split(",")))
+
+
+_OUT = _keys(
+    "d, dr, db, dbit, debit, debet, debito, s, soll, af, out, outflow, outgoing, withdrawal,"
+    "expense, ausgang, ausgabe, belastung, cargo, debe, addebito, uscita, purchase, sale, fee"
+)
+_IN = _keys(
+    "c, cr, crdt, credit, kredit, credito, k, h, haben, bij, in, inflow, incoming, deposit, income,"
+    "eingang, einnahme, gutschrift, abono, haber, ingreso, accredito, entrata, refund"
+)
+_PENDING = _keys(
+    "pending, pdng, authorised, authorized, authorisation, authorization, hold, on hold,"
+    "processing, in progress, reserved, scheduled, upcoming, vorgemerkt, umsatz vorgemerkt, offen,"
+    "ausstehend, in behandeling, gereserveerd, en attente, en cours, pendiente, in sospeso,"
+    "pendente, reserverat, reservert, reserveret, blokada, blokace"
+)
+_VOID = _keys(
+    "declined, denied, failed, rejected, reverted, cancelled, canceled, void, voided, expired,"
+    "abgelehnt, fehlgeschlagen, geweigerd, geannuleerd, refusé, annulé, rechazado, cancelado"
+)
+_BALANCE = re.compile(
+    r"(?:(?P<sure>(?:opening|closing|beginning|ending|starting|previous|ledger|available) balance"
+    r"|(?:balance )?(?:brought|carried) forward|balance (?:[bc] ?f|forward)"
+    r"|(?:anfangs|end|schluss|eroffnungs|tages|begin|eind) ?saldo|(?:alter |neuer )?kontostand"
+    r"|(?:alter|neuer|oud|nieuw|ingaende|utgaende) saldo|(?:ancien|nouveau) solde"
+    r"|saldo (?:anterior|inicial|iniziale|poczatkowe|koncowe|do dia)|solde (?:initial|precedent))"
+    r"|(?:initial |final )?(?:balance|saldo|s a l d o|solde)(?: finale?)?)"
+    r"(?: (?:as|of|at|on|am|vom|per|au|al|op|\d+))*"
+)
+_SUMMARY = re.compile(
+    r"\b(?:(?:sub)?total\w*|totaal|sum|summe|summa|suma|somme|gesamt\w*|razem|celkem|balance"
+    r"|\w*saldo|solde|kontostand)\b"
+)
+_MONEY_IN = re.compile(
+    r"\b(?:payroll|salary|wages|gehalt|lohn|salaris|salaire|nomina|stipendio|deposit|dividend"
+    r"|refund|\w*erstattung|remboursement|terugbetaling|reembolso|devolucion|gutschrift|cashback"
+    r"|interest (?:paid|earned|payment)|(?:transfer|payment) from|payment received|thank you)\b"
+)
+_CARD_PAYMENT = re.compile(r"\b(?:payment|pymt|autopay|paiement|zahlung|betaling|pago)\b")
+_MONEY_OUT = re.compile(
+    r"\b(?:purchase|pos|withdrawal|kartenzahlung|lastschrift|betaalautomaat|achat|retrait|compra)\b"
+)
+
+
+@lru_cache(maxsize=256)
+def direction(cell: str) -> int:
+    """1 for a word that means money in, -1 for money out, else 0."""
+    key = heading_key(cell)
+    return 1 if key in _IN or cell == "+" else -1 if key in _OUT or cell == "-" else 0
+
+
+def is_pending(cell: str) -> bool:
+    return heading_key(cell) in _PENDING
+
+
+def is_void(cell: str) -> bool:
+    return heading_key(cell) in _VOID
+
+
+def is_balance_line(text: str, loosely: bool = False) -> bool:
+    """Whether the whole text names a balance. A bare "Balance" can also be the rest of a bill."""
+    found = _BALANCE.fullmatch(re.sub(r"[\W_]+", " ", fold(text)).strip())
+    return bool(found and (loosely or found["sure"]))
+
+
+def mentions_summary(text: str) -> bool:
+    return bool(_SUMMARY.search(fold(text)))
+
+
+def likely_direction(text: str) -> int:
+    """What a description suggests: 1 for money in, -1 for money out, else 0."""
+    folded = fold(text)
+    return 1 if _MONEY_IN.search(folded) else -1 if _MONEY_OUT.search(folded) else 0
+
+
+def mentions_payment(text: str) -> bool:
+    return bool(_CARD_PAYMENT.search(fold(text)))
