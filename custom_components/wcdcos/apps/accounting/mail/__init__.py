@@ -1,0 +1,1 @@
+"""Mail from files and IMAP servers, taken apart for the receipt reader."""

@@ -1,0 +1,1 @@
+"""What a mail, a PDF or an e-invoice says about a purchase."""

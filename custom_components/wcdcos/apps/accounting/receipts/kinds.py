@@ -1,0 +1,94 @@
+"""Whether a page is a receipt, and of which kind."""
+
+import re
+
+from .entries import Entry
+from .model import Kind
+from .words import amounts, kinds
+
+
+class NotAReceipt(Exception):
+    """The page says that no money moved, so no other part of its mail is a receipt either."""
+
+
+def refuse_by_subject(subject: str) -> None:
+    if amounts.REFUND.search(subject):
+        return
+    billed = kinds.INVOICE.search(subject) or kinds.RECEIPT.search(subject)
+    if kinds.FAILED.search(subject) or kinds.NOTICE.search(subject):
+        raise NotAReceipt
+    if kinds.QUOTE.search(subject) and (not billed or "forma" in subject):
+        raise NotAReceipt
+
+
+def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool) -> None:
+    """`numbered` and `paid` say that the page has an order number, and an amount called paid."""
+    text = "\n".join([subject, *flats])
+    if _states(kinds.FAILED, text) or kinds.CANCELLED.search(subject):
+        raise NotAReceipt
+    title = _title(flats)
+    billed = any(p.search(f"{subject}\n{title}") for p in (kinds.INVOICE, kinds.RECEIPT))
+    if kinds.QUOTE.search(title) and not paid and (not billed or "forma" in title):
+        raise NotAReceipt
+    if billed and numbered:
+        return
+    confirmed = kinds.CONFIRMED.search(text)
+    if _states(kinds.NO_BILL, text) and not (billed or paid):
+        raise NotAReceipt
+    ordered = kinds.ORDER.search(subject) and not kinds.UNFINISHED.search(subject)
+    if kinds.UNFINISHED.search(text) and not confirmed and not (numbered and (paid or ordered)):
+        raise NotAReceipt
+
+
+def _title(flats: list[str]) -> str:
+    """The cells near the top that start with what kind of document this is."""
+    cells = [cell for flat in flats[:14] for cell in flat.split("\t") if len(cell) < 60]
+    titles = (kinds.QUOTE, kinds.INVOICE, kinds.RECEIPT, kinds.CREDIT_NOTE)
+    return "\n".join(
+        cell
+        for cell in cells
+        if any(pattern.match(cell) for pattern in titles) and not kinds.MENU.fullmatch(cell)
+    )
+
+
+def _states(pattern: re.Pattern[str], text: str) -> bool:
+    """Whether the text says so outright, not as in "if your card is declined"."""
+    for found in pattern.finditer(text):
+        before = re.split(r"[.!?\n]", text[max(found.start() - 120, 0) : found.end()])[-1]
+        if not amounts.CONDITION.search(before):
+            return True
+    return False
+
+
+def is_refund(subject: str, flats: list[str], entries: list[Entry]) -> bool:
+    refunds = {entry.value for entry in entries if entry.role == "refund" and entry.value}
+    totals = [entry for entry in entries if entry.role == "total"]
+    if amounts.REFUND.search(subject) or kinds.CREDIT_NOTE.search(_title(flats)):
+        return True
+    if totals and all(entry.negative for entry in totals):
+        return True
+    if kinds.RETURN.search(subject) or kinds.CANCELLED.search(subject):
+        return bool(refunds) or _states(amounts.REFUND, "\n".join(flats[:6]))
+    settled = {entry.value for entry in entries if entry.role in ("total", "paid", "due")}
+    return bool(refunds) and settled <= refunds
+
+
+def kind_of(subject: str, flats: list[str], entries: list[Entry]) -> Kind:
+    """The kind of a receipt that is no refund."""
+    heading = f"{subject}\n{_title(flats)}"
+    if kinds.INVOICE.search(heading):
+        return "invoice"
+    if kinds.SHIPMENT.search(subject):
+        return "shipment"
+    if kinds.PAYMENT.search(heading):
+        return "payment"
+    if kinds.ORDER.search(subject):
+        return "order"
+    roles = {entry.role for entry in entries}
+    return "invoice" if "due" in roles else "payment" if "paid" in roles else "order"
+
+
+def announces_purchase(subject: str, flats: list[str]) -> bool:
+    heading = f"{subject}\n{_title(flats)}"
+    named = (kinds.INVOICE, kinds.PAYMENT, kinds.ORDER, kinds.SHIPMENT, amounts.REFUND)
+    return any(pattern.search(heading) for pattern in named)

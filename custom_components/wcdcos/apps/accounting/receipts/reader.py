@@ -1,0 +1,140 @@
+"""Reading one page of text as a receipt."""
+
+import datetime as dt
+import re
+from collections import Counter
+
+from . import kinds
+from .entries import Entry, find_entries, row_role
+from .figures import SHARED_SYMBOLS, find_amounts, may_hold_money
+from .items import find_items
+from .model import MAX_TEXT, Kind, Receipt
+from .page import Envelope, flatten
+from .parties import find_parties
+from .references import find_cards, find_numbers, issue_date, payment_days
+from .totals import labelled_total, other_amounts, unlabelled_total
+from .words import amounts, fields
+from .words import kinds as words
+
+# How far from a receipt's own date the days that it names are believed.
+EARLIEST_DAY = dt.timedelta(days=-30)
+LATEST_DAY = dt.timedelta(days=60)
+
+
+def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -> Receipt | None:
+    """The receipt on a page, still without its ids. A `document` is an attachment or a file.
+
+    Raises NotAReceipt for a quote, a reminder, a failed payment or an unfinished order.
+    """
+    subject = flatten(envelope.subject)
+    kinds.refuse_by_subject(subject)
+    if not any(map(may_hold_money, lines)) and not words.SHIPMENT.search(subject):
+        return None
+    lines = _turn_columns(lines)
+    text = "\n".join(lines)
+    flat = flatten(text)
+    flats = flat.split("\n")
+    entries = find_entries(lines)
+    refund = kinds.is_refund(subject, flats, entries)
+    total = labelled_total(entries, refund=refund)
+    announced = kinds.announces_purchase(subject, flats)
+    if not total and not announced and not (entries and words.CONFIRMED.search(flat)):
+        return None
+    numbers = find_numbers(f"{envelope.subject}\n.\n{text}")
+    paid = any(entry.role == "paid" and not entry.in_sentence for entry in entries)
+    if not refund:
+        kinds.refuse_by_text(subject, flats, numbered=bool(numbers), paid=paid)
+    kind: Kind = "refund" if refund else kinds.kind_of(subject, flats, entries)
+    cards = find_cards(flat)
+
+    signs = sum(map(bool, (total, announced, numbers, cards, words.CONFIRMED.search(flat))))
+    signs += bool(total and (total.role == "refund" or amounts.PAID.search(flatten(total.label))))
+    signs += any(entry.role == "tax" and not entry.in_sentence for entry in entries)
+    if not numbers and not cards:
+        signs -= envelope.bulk or bool(words.ADVERT.search(f"{subject}\n{flat}"))
+        signs -= bool(words.ADVERT.search(subject))
+    if signs < (1 if total and not total.in_sentence else 2):
+        return None
+    if not total and kind != "shipment":
+        total = unlabelled_total(entries)
+    items = find_items(lines, entries, total)
+    if not total and not (items and numbers):
+        return None
+
+    currency = _currency(total, entries, text)
+    date, other_dates = _dates(envelope, flat, currency, document=document)
+    parties = find_parties(envelope, lines, letterhead=document)
+    hints = {
+        "doubtful": signs < 2,
+        "forwarded": envelope.forwarded,
+        "paid": any(entry.role == "paid" for entry in entries) or words.SETTLED.search(flat),
+        "tip": words.TIPPED_TRADE.search(f"{flatten(parties.merchant)}\n{flat}"),
+        "split": words.SHIPS_IN_PARTS.search(flat),
+    }
+    return Receipt(
+        kind=kind,
+        merchant=parties.merchant,
+        aliases=parties.aliases,
+        paid_via=parties.paid_via,
+        date=date,
+        other_dates=other_dates,
+        total=None if total is None else -total.value if refund else total.value,
+        currency=currency,
+        amounts=other_amounts(entries, total),
+        numbers=numbers,
+        cards=cards,
+        items=items,
+        hints=tuple(hint for hint, applies in hints.items() if applies),
+        text=text[:MAX_TEXT],
+    )
+
+
+def _turn_columns(lines: list[str]) -> list[str]:
+    """Make a row of labels over a row of values into one line for each label."""
+    turned: list[str] = []
+    for line in lines:
+        labels, values = turned[-1].split("\t") if turned else [], line.split("\t")
+        if len(labels) == len(values) > 1 and _are_labels(turned[-1], values):
+            turned[-1:] = map("\t".join, zip(labels, values, strict=True))
+        else:
+            turned.append(line)
+    return turned
+
+
+def _are_labels(line: str, values: list[str]) -> bool:
+    flat = flatten(line)
+    if re.search(r"\d", line) or fields.ITEM_COLUMN.search(flat) or fields.QUANTITY.search(flat):
+        return False
+    labels = line.split("\t")
+    if find_amounts("\t".join(values)):
+        pairs = zip(labels, values, strict=True)
+        priced = [label for label, value in pairs if find_amounts(value)]
+        return row_role(values[0]) == "item" and all(row_role(cell) != "item" for cell in priced)
+    known = (fields.NUMBER, fields.DATE, fields.SELLER)
+    return all(any(pattern.search(cell) for pattern in known) for cell in flat.split("\t")[:2])
+
+
+def _currency(total: Entry | None, entries: list[Entry], text: str) -> str | None:
+    seen = Counter(entry.currency for entry in entries if entry.currency)
+    currency = (total and total.currency) or next((c for c, _ in seen.most_common(1)), None)
+    codes = re.findall(r"\b[A-Z]{3}\b", text)
+    if currency in SHARED_SYMBOLS:
+        return next((code for code in codes if code in SHARED_SYMBOLS[currency]), currency)
+    named = (code for code in codes if code in ("EUR", "USD", "GBP", "CHF"))
+    return currency or next(named, "EUR" if "€" in text else None)
+
+
+def _dates(
+    envelope: Envelope, flat: str, currency: str | None, *, document: bool
+) -> tuple[dt.date | None, tuple[dt.date, ...]]:
+    month_first = currency in ("$", "USD")
+    date = envelope.sent
+    if document or not date:
+        date = issue_date(flat, envelope.sent, month_first=month_first) or date
+    if not date:
+        return None, ()
+    days = {*payment_days(flat, date, month_first=month_first), envelope.sent or date}
+    if envelope.sent and not EARLIEST_DAY <= envelope.sent - date <= LATEST_DAY * 6:
+        date = envelope.sent
+    near = (day for day in days - {date} if EARLIEST_DAY <= day - date <= LATEST_DAY)
+    return date, tuple(sorted(near))[:6]

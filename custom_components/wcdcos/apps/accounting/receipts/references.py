@@ -1,0 +1,70 @@
+"""The numbers and dates by which a payment can be traced to its receipt."""
+
+import datetime as dt
+import re
+
+from .figures import find_dates
+from .page import flatten
+from .words import fields
+
+MAX_NUMBERS = 6
+
+_NUMBER = re.compile(
+    rf"(?:{fields.NUMBER.pattern}|(?<![\w&])(?=#))"
+    r"(?:[ \t.:#(°-]|\b(?:n[or]?|num|number|nummer|numero|id|code|ref|reference|is|lautet|est|es"
+    r"|de|del)\b){0,12}\n?#?"
+    r"(?P<number>(?:(?:ft|fr|fs|fa|re|inv) )?(?=[a-z_/.-]{0,12}\d)[a-z\d]+(?:[-/_.][a-z\d]+){0,5})"
+    r"(?![\w%€]|,\d| ?€)"
+)
+_NOT_A_NUMBER = re.compile(
+    r"\d+\.\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d|20\d\d|\d\d/20\d\d"
+)
+_CARD = re.compile(
+    rf"(?:{fields.CARD.pattern}(?:[ \t:.#(-]|\b(?:in|with|on|auf|mit|par|op|en|con|em)\b){{0,8}}"
+    r"|[*•·●x]{2} ?-?|\bx-|[*•…])(\d{4})(?![\d.,/-]?\d)"
+)
+
+
+def find_numbers(text: str) -> tuple[str, ...]:
+    """Order, invoice and payment numbers, as written."""
+    flat = flatten(text)
+    numbers: dict[str, str] = {}
+    for found in _NUMBER.finditer(flat):
+        number = found["number"]
+        cell = re.split(r"[\n\t,.]", flat[max(found.start() - 16, 0) : found.start()])[-1]
+        standing = fields.STANDING_NUMBER.search(" ".join(cell.split()[-1:]))
+        if len(number_key(number)) >= 4 and not standing and not _NOT_A_NUMBER.fullmatch(number):
+            numbers.setdefault(number_key(number), text[found.start("number") : found.end()])
+    return tuple(numbers.values())[:MAX_NUMBERS]
+
+
+def number_key(number: str) -> str:
+    """One spelling for a number that banks and people punctuate in their own ways."""
+    return re.sub(r"[^a-z\d]", "", number.lower())
+
+
+def find_cards(flat: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_CARD.findall(flat)))[:4]
+
+
+def issue_date(flat: str, sent: dt.date | None, *, month_first: bool) -> dt.date | None:
+    """The date that a document gives itself: the first that is labelled, else the first."""
+    dates = find_dates(flat, sent, month_first=month_first)
+    for position, day in dates:
+        label = re.split(r"[\t\n]", flat[max(position - 40, 0) : position].rstrip(" \t\n:"))[-1]
+        if fields.DATE.search(label) and not fields.LATER_DAY.search(label):
+            return day
+    return dates[0][1] if dates else None
+
+
+def payment_days(flat: str, date: dt.date, *, month_first: bool) -> list[dt.date]:
+    """The days on which the text says that it was ordered, was paid or will be collected."""
+    days = []
+    for position, day in find_dates(flat, date, month_first=month_first):
+        before = flat[max(position - 80, 0) : position].rstrip(" \t\n:")
+        label = re.split(r"\n|[a-z]{3}\. ", before)[-1]
+        after = re.split(r"\n|\t|[a-z]{3}\. ", flat[position : position + 70])[0]
+        said = f"{label} {after}"
+        if fields.PAYMENT_DAY.search(said) and not fields.NEXT_TIME.search(said):
+            days.append(day)
+    return days

@@ -1,0 +1,103 @@
+"""Which of a page's amounts is the total, and what else the bank may have charged."""
+
+from decimal import Decimal
+
+from .entries import SETTLING, Entry
+from .model import Amount, AmountRole
+from .page import flatten
+from .words import amounts as words
+
+MAX_AMOUNTS = 24
+_KEPT: dict[str, AmountRole] = {
+    "subtotal": "subtotal", "shipping": "shipping", "tax": "tax", "discount": "discount",
+    "gift_card": "gift_card", "tip": "tip", "instalment": "instalment",
+}  # fmt: skip
+
+
+def labelled_total(entries: list[Entry], *, refund: bool) -> Entry | None:
+    """The entry that the page calls its total, or failing that what it calls paid or due."""
+    priced = [entry for entry in entries if entry.value]
+    if refund and (refunds := [entry for entry in priced if entry.role == "refund"]):
+        best = max(refunds, key=lambda entry: (_says_total(entry), entry.value))
+        rows = [entry for entry in priced if entry.role == "total" and not entry.in_sentence]
+        # A row such as "Shipping refunded" is one part of the total below it.
+        if not (rows and rows[-1].value == sum(entry.value for entry in refunds)):
+            return best
+    for roles in (("total",), ("paid", "due")):
+        found = [entry for entry in priced if entry.role in roles]
+        found = [entry for entry in found if not entry.in_sentence] or found
+        if found:
+            return _final(found, priced)
+    return None
+
+
+def unlabelled_total(entries: list[Entry]) -> Entry | None:
+    """The best guess where no label helps: the largest amount, as a sum of the others is."""
+    for roles in (("amount",), ("item", "subtotal")):
+        if found := [entry for entry in entries if entry.role in roles and entry.value]:
+            best = max(reversed(found), key=lambda entry: entry.value)
+            if all(entry.value <= best.value for entry in entries if entry.role == "item"):
+                return best
+    return None
+
+
+def _says_total(entry: Entry) -> bool:
+    return bool(words.TOTAL.search(flatten(entry.label)))
+
+
+def _final(totals: list[Entry], entries: list[Entry]) -> Entry:
+    totals = [entry for entry in totals if entry.currency in (None, totals[0].currency)] or totals
+    largest = max(reversed(totals), key=lambda entry: entry.value)
+    last = totals[-1]
+    reduced = any(
+        entry.role == "discount" and largest.line < entry.line < last.line for entry in entries
+    )
+    return last if reduced else largest
+
+
+def other_amounts(entries: list[Entry], total: Entry | None) -> tuple[Amount, ...]:
+    amounts = [
+        Amount(_KEPT[entry.role], entry.value, entry.currency)
+        for entry in entries
+        if entry.role in _KEPT and entry.value
+        if not entry.in_sentence or entry.role in ("instalment", "gift_card")
+    ]
+    if total:
+        amounts = _charges(entries, total) + amounts
+    return tuple(dict.fromkeys(amounts))[:MAX_AMOUNTS]
+
+
+def _charges(entries: list[Entry], total: Entry) -> list[Amount]:
+    charges = []
+    settling = [entry for entry in entries if entry.role in SETTLING and entry.value]
+    reductions = [entry for entry in entries if entry.role in ("gift_card", "discount")]
+    remainders = {total.value - entry.value for entry in reductions}
+    for entry in settling:
+        if entry.value == total.value or (total.role == "refund") != (entry.role == "refund"):
+            continue
+        same_money = entry.currency in (None, total.currency)
+        part = entry.role == "total" and same_money and entry.value not in remainders
+        charges.append(Amount("part" if part else "charge", entry.value, entry.currency))
+    # What is taken off or added below the total is not in it yet.
+    later = [entry for entry in entries if entry.line >= total.line or total.in_sentence]
+    taken = {entry.value for entry in later if entry.role == "gift_card"}
+    taken |= {entry.value for entry in later if entry.role == "discount" and entry.negative}
+    tips = [entry.value for entry in later if entry.role == "tip" and not entry.in_sentence]
+    values = [total.value - sum(taken, Decimal(0)), *(total.value - value for value in taken)]
+    values += [total.value + tip for tip in tips[:1]]
+    if _gift_left_in(entries, total):
+        values += [total.value - entry.value for entry in reductions if entry.role == "gift_card"]
+    return charges + [
+        Amount("charge", value, total.currency)
+        for value in sorted(values)
+        if value > 0 and value != total.value
+    ]
+
+
+def _gift_left_in(entries: list[Entry], total: Entry) -> bool:
+    """Whether the rows add up to the total without the gift card, which then pays part of it."""
+    goods = sum(entry.value for entry in entries if entry.role == "item" and not entry.in_sentence)
+    return 0 < goods <= total.value and total.value - goods in {
+        sum(entry.value for entry in entries if entry.role in roles)
+        for roles in (("shipping", "fee"), ("shipping", "fee", "tax"))
+    }

@@ -1,0 +1,144 @@
+"""What the words beside an amount say about it."""
+
+from . import phrases
+
+TOTAL = phrases("""
+    totals?, altogether, in all, all in, sum,
+    gesamt*, summe, insgesamt, zusammen, end(?:betrag|summe|preis), brutto*, *summe,
+    (?:rechnungs|bestell|auftrags|einkaufs|kauf|buchungs|sendungs|liefer)(?:betrag|wert),
+    ttc, tvac, en tout, montant de (?:la|votre) (?:commande|facture),
+    totaal*, *totaal, (?:factuur|order|bestel|aankoop|eind)(?:bedrag|waarde), samen, bij elkaar,
+    importe (?:del|de la|de tu|de su) (?:pedido|factura|compra), importe factura, suma,
+    totale, complessivo, in tutto, importo (?:della )?fattura,
+    valor d[aoe] (?:encomenda|pedido|fatura|compra), ao todo,
+    (?:order|invoice|bill|purchase|transaction) (?:amount|value), totalt, i alt, razem, summa
+""")
+GRAND = phrases("""
+    grand, order, invoice, incl*, inkl*, gesamt(?:betrag|summe), end*, rechnung*, brutto*, ttc,
+    general*, commande, totaalbedrag, eind*, pedido, factura, ordine, complessivo, documento,
+    geral, encomenda, final*
+""")
+PAID = phrases("""
+    paid, charged?, billed, debited, payment, you sent, you spent, collected, ran your card,
+    bezahlt*, gezahlt*, zahlung, zahl(?:ungs)?betrag, abgebucht*, belastet*, abbuchung*, belastung,
+    eingezogen, beglichen, kartenzahlung, lastschrift*, berechnet,
+    payee?s?, reglee?s?, debitee?s?, prelevee?s?, paiement, reglement, prelevement, encaissee?,
+    betaald*, betaling, afgeschreven, voldaan, geincasseerd, incasso*, afgerekend, gepind,
+    in rekening gebracht, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro,
+    pagat[oa], pagamento, addebit*, paga, pagou, debitad[oa]
+""")
+DUE = phrases("""
+    due, to pay, payable, owed?, outstanding, remaining, remainder, left to pay, please pay,
+    zu (?:be)?zahlen*, zahlbar, fallig*, restbetrag, offene?r?, verbleibend*, uberweisen,
+    a payer, a regler, restant*, reste, montant du, solde du, te betalen, te voldoen, resterend*,
+    openstaand*, restbedrag, a pagar, por pagar, pendiente, a abonar, da pagare, dovuto, residuo,
+    rimanente, em divida, att betala, do zaplaty
+""")
+AMOUNT = phrases("""
+    amount, price, cost, fare, betrag, preis, fahrpreis, kosten, *beitrag, abschlag*, montant,
+    prix, tarif, bedrag, prijs, (?:termijn|maand)bedrag, ritprijs, importe, precio, cuota, monto,
+    importo, prezzo, costo, valor, preco, montante
+""")
+SUBTOTAL = phrases("""
+    sub[- ]?tot*, items? (?:sub)?total, merchandise, before (?:tax|vat), excl*, exkl*, ex vat,
+    net(?! a payer| to pay| due), netto(?! a pagare)*, zwischen*, warenwert, ohne, zzgl,
+    (?:summe|totaal|totale?) (?:der |des |de |dos )?(?:artikel*|arti[cg][a-z]+|prod[a-z]+|items?),
+    sous[- ]total, ht, htva, hors (?:taxes?|tva), tussentotaal, base imponible, sin iva,
+    imponibile, parziale, iva esclusa, sem iva, s/ ?iva
+""")
+TAX = phrases("""
+    tax, taxes, vat, gst, hst, pst, qst, duty, duties, mwst, ust, *steuern?, davon, darin,
+    enthalten*, tva, tps, tvq, taxe, dont, eco-?part*, btw, waarvan, *belasting, iva, igic,
+    impuestos?, di cui, impost[aeo]s?, bollo, moms
+""")
+INCLUDING = phrases("""
+    incl*, inkl*, inc, with, after, mit, con, com, c/, compris*, compres[ao]
+""")
+SHIPPING = phrases("""
+    shipping, delivery, postage, freight, handling, p&p, s&h, carriage, packaging,
+    versand*, *versand, liefer(?:ung|kosten|gebuhr*), porto, verpackung, fracht*,
+    livraison, frais de port, frais d'(?:envoi|expedition), expedition,
+    verzend*, bezorg*, levering*, *verzending, envio, entrega, portes, frete,
+    spedizione, consegna, spese di trasporto
+""")
+FEE = phrases("""
+    (?:service|booking|processing|convenience|transaction|order|bag|platform) (?:fee|charge)s?,
+    (?:service|buchungs|bearbeitungs|vorverkaufs|system)(?:gebuhr*|pauschale), pfand, rundung,
+    frais de (?:service|dossier|gestion|reservation), rounding, statiegeld,
+    (?:service|transactie|administratie|reserverings)kosten, gastos de (?:gestion|servicio),
+    (?:tarifa|taxa) de servic*, (?:costi|spese) di (?:servizio|gestione), commission[ei]
+""")
+DISCOUNT = phrases("""
+    discounts?, coupons?, promo, promotions?, promo code, rabatt*, *rabatt, nachlass, skonto,
+    remises?, reductions?, korting*, *korting, descuentos?, dto, cupon, promocion, sconto,
+    descontos?, cupao, cupom
+""")
+GIFT = phrases("""
+    gift ?(?:card|certificate|voucher)s?, e-?gift, store credit, (?:account )?credits?(?! card),
+    vouchers?, (?:rewards?|points) (?:applied|redeemed|used), wallet,
+    *gutschein*, geschenkkarte, *guthaben, (?:carte|cheque|bon)s?[- ]cadeaux?, bon d'achat,
+    cagnotte, avoir utilise, (?:cadeau|kado)(?:kaart|bon|card)*, waardebon, *tegoed,
+    (?:tarjeta|cheque|vale) (?:de )?regalo, vale, monedero, saldo (?:aplicado|utilizado),
+    (?:carta|buono) (?:regalo|acquisto), buono, (?:cartao|cheque)[- ](?:de )?(?:presente|oferta)
+""")
+TIP = phrases("""
+    tips?, gratuity, trinkgeld*, pourboires?, fooi, propinas?, mancia, gorjeta
+""")
+REFUND = phrases("""
+    refund*, reimburs*, credited, credit (?:note|memo), money back,
+    *erstatt*, gutschrift*, gutgeschrieben, ruckzahlung, zuruck(?:gezahlt|uberwiesen|gebucht),
+    rembours*, (?:re)?creditee?s?, terugbeta*, terugge(?:stort|boekt), terugstort*, restitutie,
+    credit(?:nota|factuur), gecrediteerd, retourbedrag, stort* ~ terug, krijg* ~ terug,
+    terug te (?:ontvangen|krijgen), reembols*, devuelto, a devolver, devolvemos, devolveremos,
+    reintegr*, rimbors*, (?:ri)?accredit*, nota d[ei] credito, estorn*, devolvido
+""")
+INSTALMENT = phrases("""
+    instal+ments?, [2-6] (?:interest-free )?payments, (?:first|1st|next) payment, raten?,
+    teilzahlung*, [2-6] ?(?:fois|x sans frais), mensualites?, (?:1e?re|premiere) echeance,
+    termijnen, (?:eerste|1e) termijn, plazos, cuotas, rata, prestac*, parcelas?
+""")
+CARD = phrases("""
+    visa, master ?card, amex, american express, maestro, v ?pay, discover, girocard, ec-?karte,
+    (?:credit|debit) ?card, (?:kredit|debit)karte, carte (?:bancaire|bleue), cb, bancontact, ideal,
+    (?:card|karte|carte|kaart|tarjeta|carta|cartao)(?=[^a-z]+\\d\\d| ending|$), pin, pinpas,
+    tarjeta de (?:credito|debito), carta di (?:credito|debito), bancomat, multibanco, mb ?way,
+    bizum, twint, paypal, apple pay, google pay
+""")
+# Amounts that are talked about, not paid.
+ASIDE = phrases("""
+    saved?, savings?, you'll save, points, rewards? (?:earned|balance), change, cash, tendered,
+    (?:previous|new|remaining|card|account|current|available) balance, balance remaining,
+    last (?:bill|payment), (?:orders?|spend) (?:over|above|of), worth, was(?=:|$), rrp, msrp,
+    (?:list|regular|original|retail) price, original (?:order|total|amount|payment), suggested,
+    exchange rate, conversion rate, refer, win, up to, limit, year to date, this year,
+    next (?:bill|charge|invoice)*,
+    gespart, sparen, sparst, ersparnis, punkte, ruckgeld, gegeben, statt, uvp, restguthaben,
+    stammkapital, wechselkurs, ursprunglich*, nachste*, economi[es]*, au lieu de, rendu, capital,
+    taux de change, prochaine?, indemnite, initiale?, bespaar*, punten, wisselgeld, adviesprijs,
+    wisselkoers, oorspronkelijk*, volgende, ahorr*, puntos, cambio, proxim[oa], a partir de,
+    superior*, risparmi*, punti, capitale, cap. soc, prossim[oa], poup*, pontos, troco, vanaf,
+    a partire da, ab(?=$), des(?=$), from(?=$)
+""")
+# Words that add nothing to a label.
+FILLER = phrases("""
+    your?, the, of, for, to, by, on, in, at, and, with, via, this, today, now, is, we, has, been,
+    order, invoice, balance, estimated?, sales, state, local, standard, express, ending, applied,
+    used, redeemed, code, method, fees?, costs?, charges?, items?, shipment, package, be,
+    der, die, das, den, ihre?[mnr]?, deine?[mnr]?, per, und, zu[mr]?, fur, von, am, noch, endung,
+    gesetzl*, eingelost*, bestellung, de, du, des, la, le, les, votre, par, et, a, en, frais,
+    utilisee?, commande, van, het, je, jouw, uw, met, nog, door, bestelling, gebruikt, el, del, tu,
+    su, por, y, gastos, pedido, aplicad[oa], di, il, della, spese, ordine, e, da, do, o, custos?,
+    eur, euro, usd, gbp, chf, cad, aud, xx+
+""")
+CONDITION = phrases("""
+    if, unless, should, in case, in the event, falls, wenn, sollten?, solltest, sofern, si, s'il,
+    en cas, als, indien, mocht, wanneer, en caso, se(?= (?:il|la|non|hai|o|a|nao|ja|tiver) ),
+    in caso, qualora, caso
+""")
+# A sentence with one of these states what something came to.
+STATED = phrases("""
+    comes? to, came to, amounts? to, (?:bill|invoice|order|purchase) (?:of|for|is), renewed,
+    betragt, in hohe von, (?:rechnung|bestellung) uber, macht, buchen, ziehen, s'eleve, montant,
+    (?:facture|commande) de, bedraagt, ter waarde van, (?:factuur|bestelling) van, schrijven,
+    asciende, importe, (?:factura|pedido|compra|fatura) de, ammonta, importo, valor
+""")

@@ -1,0 +1,155 @@
+"""The labels of a receipt's fields and columns."""
+
+from . import phrases
+
+NUMBER = phrases("""
+    order, ordered, invoice, inv, receipt, booking, confirmation, reservation, transaction, ref,
+    reference, credit note,
+    (?:bestell|auftrags|rechnungs|beleg|buchungs|vorgangs|bon)-?(?:nummer|nr|code), bestellung,
+    auftrag, rechnung, re-?nr, rg-?nr, rg, beleg, buchung, quittung, gutschrift,
+    transaktions(?:code|nummer), verwendungszweck, referenz, commande, facture, fact, recu, dossier,
+    (?:bestel|order|factuur|boekings|reserverings|transactie|bon)-?(?:nummer|nr|code), bestelling,
+    factuur, boeking, (?:betalings)?kenmerk, referentie, mededeling, pedido, factura, fra, recibo,
+    reserva, localizador, referencia, transaccion, ordine, fattura, fatt, ricevuta, prenotazione,
+    riferimento, transazione, encomenda, fatura, transacao
+""")
+# These stay the same from one purchase to the next.
+STANDING_NUMBER = phrases("""
+    customer, account, member*, mandat*, contract, item, product, sku, tracking, vat, tax, creditor,
+    kunden*, client*, contrat*, klant*, machtiging*, article, articulo, produit, producto, art
+""")
+PAYMENT_DAY = phrases("""
+    due, (?:order|invoice|payment|transaction|purchase|billing|issue) date, placed, paid, charged,
+    debit*, collect*, ordered, pay by, autopay, (?:bestell|rechnungs|kauf|zahlungs|beleg)datum,
+    fallig*, zahlbar, abgebucht, abbuchung*, buchen, eingezogen, ziehen, einzug, bestellung vom,
+    prelev*, echeance, paye*, regle*, commande du, date de (?:facture|commande),
+    (?:factuur|bestel|order|verval|incasso)datum, afgeschreven, schrijven, incass*, betaald, rond,
+    vencimiento, cargo, cargar*, cobr*, pagado, fecha de (?:factura|pedido|compra), scadenza,
+    addebit*, pagato, vencimento, data limite, pago
+""")
+NEXT_TIME = phrases("""
+    next, renews?, nachste*, prochaine?, volgende, proxim[oa], prossim[oa], siguiente
+""")
+DATE = phrases("date, dated, issued, *datum, vom, fecha, data, du, del")
+CARD = phrases("""
+    ending, ends, card, visa, mastercard, amex, maestro, endung, endet, endziffern, *karte, carte,
+    terminant, finissant, eindig*, *kaart, terminad[oa], termina, acabad[oa], tarjeta, carta,
+    terminante, cartao, final
+""")
+SELLER = phrases("""
+    merchant, seller, sold by, vendor, paid to, payee, store, shop, restaurant, handler, verkaufer,
+    verkauft von, verkauf durch, zahlungsempfanger, marchand, vendeur, vendu par, commercant,
+    beneficiaire, verkoper, verkocht door, webwinkel, winkel, begunstigde, betaald aan, vendedor,
+    vendido por, comercio, tienda, beneficiario, venditore, venduto da, esercente, negozio,
+    comerciante, loja, ristorante, restaurante
+""")
+DEAL = phrases("""
+    receipt, payment, paid, sent, order, purchase, invoice, refund, zahlung, beleg, quittung,
+    bestellung, einkauf, kauf, rechnung, *erstattung, ruckzahlung, recu, paiement, paye, commande,
+    achat, facture, remboursement, betaling, betaald, bestelling, aankoop, factuur, bon,
+    terugbetaling, recibo, pago, pagado, pedido, compra, factura, reembolso, ricevuta, pagamento,
+    pagato, ordine, acquisto, fattura, rimborso, pagou, encomenda, fatura
+""")
+ON_STATEMENT = phrases("""
+    statements?, appears? as, shows? (?:up )?as, billed as, trading (?:as|name), operated by, dba,
+    brand of, kontoauszug, *abrechnung, erscheint, marke der, betrieben von, releve, apparaitra,
+    libelle, marque de, *afschrift, handelsnaam, onderdeel van, extracto, aparecera, marca de,
+    estratto, apparira, marchio di, extrato
+""")
+PAID_WITH = phrases("""
+    paid (?:by|with|via|using|through), payment(?: method)?(?=:|\\t), (?:processed|powered) by,
+    zahlungs(?:art|methode|weise), (?:bezahlt|zahlung) (?:mit|per|uber|via),
+    (?:regle|paye)e? (?:par|via|avec), (?:mode|moyen) de (?:paiement|reglement),
+    betaal(?:methode|wijze), betaald (?:met|via), (?:metodo|forma|modalita|meio) d[ei] pag*,
+    (?:pagado|pagato|pago) (?:con|com|via|tramite|mediante)
+""")
+PAYMENT_SERVICE = phrases("""
+    paypal, klarna, stripe, mollie, adyen, afterpay, riverty, clearpay, affirm, sumup, zettle,
+    buckaroo, multisafepay, worldpay, payone, unzer, ratepay, redsys, satispay, nexi, scalapay,
+    payplug, ifthenpay, eupago, gocardless, paddle, venmo, mercado ?pago
+""")
+LEGAL_FORM = phrases("""
+    l\\.?l\\.?c, inc, incorporated, ltd, limited, corp, corporation, plc, llp, pty, gmbh, ug, ag,
+    kg, ohg, gbr, e\\. ?k, e\\. ?v, s\\.?a\\.?r\\.?l, s\\.?a\\.?s\\.?u?, eurl, snc, b\\.?v, n\\.?v,
+    v\\.?o\\.?f, bvba, s\\.?l\\.?u?, s\\.a, sa, s\\.?r\\.?l\\.?s?, s\\.p\\.a, lda, ltda, unipessoal,
+    aps
+""")
+
+ITEM_COLUMN = phrases("""
+    items?, description, products?, services?, details, artikel*, bezeichnung, beschreibung,
+    produkte?, leistung*, position*, articles?, designation, produits?, libelle, prestations?,
+    omschrijving, producten, beschrijving, articulos?, descripcion, productos?, concepto,
+    articol[oi], descrizione, prodott[oi], artigos?, descricao, produtos?, designacao
+""")
+QUANTITY = phrases("""
+    qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?, cantidad, cant,
+    uds?, unidad(?:e|es)?, quantita, q\\.?ta, pz, quantidade, qtde?, pcs?, pieces?
+""")
+PRICE = phrases("""
+    prices?, unit, each, ea, per, rate, amount, total*, subtota*, *preis, betrag, summe, gesamt, je,
+    prix, unitaire, p\\.?u, montant, *prijs, bedrag, totaal, precio, unitario, importe, prezzo,
+    importo, preco, valor, ttc, ht, brutto, netto, at, zu, x, a, de, eur, usd, gbp, lbs?, kg, oz
+""")
+# Fields whose value is the thing bought.
+PRODUCT = phrases("""
+    items?, products?, description, plan, subscription, membership, service, tickets?, event, show,
+    film, movie, room(?: type)?, route, trip, journey, flight, course, class, package, title, for,
+    returned(?: items?)?, from, to, pick-?up, drop-?off, accommodation, property, hotel, vehicle,
+    artikel, produkt, beschreibung, tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer,
+    strecke, verbindung, *fahrt, flug, kurs, paket, von, nach, unterkunft, titel, article, produit,
+    formule, forfait, offre, billets?, spectacle, evenement, chambre, trajet, vol, aller, retour,
+    depart, arrivee, objet, hebergement, omschrijving, lidmaatschap, pakket, voorstelling, kamer,
+    reis, traject, vlucht, van, naar, articulo, producto, descripcion, concepto, suscripcion,
+    tarifa, servicio, entradas?, billete, evento, pelicula, habitacion, trayecto, vuelo, origen,
+    destino, alojamiento, articolo, prodotto, descrizione, piano, abbonamento, offerta, servizio,
+    bigliett[oi], spettacolo, camera, tratta, volo, partenza, arrivo, artigo, produto, descricao,
+    plano, assinatura, subscricao, tarifario, servico, bilhetes?, quarto, viagem, voo, origem
+""")
+# Lines under an item that describe it.
+DETAIL = phrases("""
+    sku, (?:item|art|artikel|product)[-. ]?[-. ]?(?:#|no|nr|nummer|number|code), ref, ean, isbn,
+    asin, size, colou?r, sold by, seller, condition, serial*, notes?, in stock, grose, grosse,
+    farbe, verkauf*, lieferzeit, seriennummer, taille, couleur, vendu par, maat, kleur, verkoper,
+    verkocht door, levertijd, serienummer, talla, vendido por, taglia, colore, venduto da, cod,
+    codice, codigo, tamanho, cor
+""")
+# Lines that start with one of these are about the order, not about a thing in it.
+ABOUT_ORDER = phrases("""
+    hi, hello, hey, dear, thanks?, your?, we, here, order*, invoice, receipt, date, ship*, deliver*,
+    arriv*, bill*, payment, paid, view, track*, summary, how, in this, what, status, estimated,
+    hallo, guten, liebe[r]?, sehr, vielen, danke, ihre?, deine?, wir, bestell*, rechnung*, liefer*,
+    auftrag*, zahlung*, datum, kunden*, folgende*, ubersicht, bonjour, chere?, merci, votre, vos,
+    nous, voici, commande, facture, livraison, recapitulatif, adresse, paiement, beste, hoi,
+    geachte, bedankt, je, jouw, uw, dit, bestel*, factuur*, bezorg*, overzicht, betaal*, klant*,
+    hola, estimad[oa], gracias, tus?, su, hemos, pedido, factura, fecha, resumen, detalles?,
+    entrega, direccion, ciao, gentile, buongiorno, grazie, il tuo, ecco, ordine, fattura, data,
+    riepilogo, dettagli*, consegna, indirizzo, ola, car[oa], obrigad[oa], a sua, o seu, encomenda,
+    fatura, resumo, morada, n°, nr, numero
+""")
+RECOMMENDED = phrases("""
+    (?:may|might) (?:also )?like, also (?:bought|viewed|love), recommend*, picked for you,
+    complete the look, goes well with, popular, trending, auch gefallen, kauften auch, empfehl*,
+    auch interessieren, passend dazu, dazu passt, aimerez, pourrai* ~ plaire, recommand*,
+    ont (?:aussi|egalement) achete, ook (?:leuk|interessant|iets), aanbevolen, aanraders,
+    anderen (?:kochten|bekeken), tambien te, te (?:puede|podria) (?:interesar|gustar), recomend*,
+    potrebbe* ~ (?:piacer|interessar)*, consigliat*, tambem (?:pode|podera|vai) gostar
+""")
+LIST_HEADING = phrases("""
+    items?, products?, ordered, bought, package, parcel, shipment, contents?, returned, artikel*,
+    produkte?, bestellt, paket, inhalt, retoure, articles?, produits?, colis, contenu, producten,
+    besteld, pakket, inhoud, articulos?, productos?, paquete, contenido, articol[oi], prodott[oi],
+    pacco, contenuto, artigos?, produtos?, conteudo
+""")
+LATER_DAY = phrases("""
+    due, deliver*, ship*, fallig*, liefer*, leistung*, echeance, livraison, verval*, lever*,
+    vencim*, entrega, scadenza, consegna, limite
+""")
+# Capitalised words that follow "paid to" or "paid with" and are nobody's name.
+NOT_A_NAME = phrases("""
+    january, february, march, april, may, june, july, august, september, october, november,
+    december, jan, feb, mar, apr, jun, jul, aug, sept?, oct, nov, dec, januar, februar, marz, mai,
+    juni, juli, oktober, dezember, (?:mon|tues|wednes|thurs|fri|satur|sun)day, hohe, eur, usd, gbp,
+    chf, credit, debit, gift, cash, bank, instructions?, notes?, mitteilung, hinweise?, message,
+    lastschrift, sepa, vorkasse, uberweisung, ideal, bancontact, virement, transferencia, bonifico,
+    apple pay, google pay, page, seite, pagina, tax, simplified, duplicate, copy, iban, bic
+""")

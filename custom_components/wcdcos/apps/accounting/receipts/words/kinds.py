@@ -1,0 +1,157 @@
+"""The words that tell a receipt from the mail that only looks like one."""
+
+from . import phrases
+
+INVOICE = phrases("""
+    invoices?, bill(?! to), *rechnung(?:en)?, factures?, *factuur, nota, facturas?, fattura,
+    bolletta, fac?turas?, faktura
+""")
+PAYMENT = phrases("""
+    e?-?receipts?, payments?, paid, renewed, charged, *quittung, *beleg, *bon, zahlung*, bezahlt,
+    verlangert, recu, ticket de caisse, paiement, paye, renouvele, betaling*, betaal*, kwitantie,
+    verlengd, recibo, pago, pagado, comprobante, justificante, renovad[oa], ricevuta, scontrino,
+    pagamento, pagato, rinnovato, comprovativo, comprovante
+""")
+ORDER = phrases("""
+    orders?, ordered, purchased?, booking, booked, reservation, e?-?tickets?, confirm*, trip, ride,
+    itinerary, donation, *bestell*, auftrag*, *kauf, *buchung*, *bestatig*, *fahrt, fahrkarte,
+    spende, commande, achats?, e?-?billets?, course, trajet, bestel*, aankoop, boeking*,
+    reservering*, *bevestig*, rit, pedido, compra, reserva, entradas?, billetes?, viaje, ordine,
+    acquisto, prenotazione, bigliett[oi], conferm*, corsa, encomenda, bilhetes?, viagem
+""")
+SHIPMENT = phrases("""
+    shipped, shipment, dispatched, despatched, on (?:its|the) way, delivered, out for delivery,
+    shipping confirmation, package, parcel, versandt, versendet, verschickt, unterwegs, zugestellt,
+    versand(?:bestatigung|mitteilung), (?:teil)?(?:sendung|lieferung), paket, expedie*, expedition,
+    en route, colis, livree?, verzonden, verstuurd, onderweg, pakket*, *zending, bezorgd,
+    enviad[oa], en camino, envio, paquete, entregado, spedit[oa], spedizione, in viaggio, pacco,
+    consegnato, expedid[oa], a caminho, entregue
+""")
+RETURN = phrases("""
+    return, returned, retour*, rucksendung, ruckgabe, storno*, rechnungskorrektur, avoir,
+    devolucion, abono, rectificativa, reso, devolucao
+""")
+# Said only of a purchase that has been made.
+CONFIRMED = phrases("""
+    thanks? ~ (?:order|ordering|purchase|payment|shopping|booking|riding|dining|visit|business)*,
+    (?:received|got) your (?:order|payment), (?:order|payment|booking) ~ (?:confirmed|received),
+    you (?:ordered|bought|paid|purchased), your receipt, paid (?:by|with|in full), payment method,
+    billed to, charged to, auth code,
+    dank* ~ (?:bestellung|einkauf|kauf|zahlung|auftrag|buchung|besuch), zahlungsart,
+    zahlungsmethode, (?:bestellung|zahlung) ~ (?:erhalten|eingegangen), bezahlt (?:mit|per),
+    merci ~ (?:commande|achat|paiement|reservation|visite), bien recu, (?:regle|paye)e? par,
+    (?:mode|moyen) de (?:paiement|reglement),
+    (?:bedankt|dank*) ~ (?:bestelling|aankoop|betaling|boeking|bezoek), betaalmethode, betaalwijze,
+    (?:bestelling|betaling) ~ ontvangen, betaald (?:met|via),
+    gracias ~ (?:pedido|compra|pago|reserva|visita), hemos recibido, pagado con,
+    (?:metodo|forma|modalita|meio) d[ei] pag*, grazie ~ (?:ordine|acquist*|pagamento|prenotazione),
+    abbiamo ricevuto, pagato con, obrigad[oa] ~ (?:encomenda|compra|pedido|pagamento), recebemos
+""")
+FAILED = phrases("""
+    declined, (?:payment|charge|transaction|renewal) ~ (?:failed|unsuccessful|rejected|refused),
+    failed (?:payment|charge), (?:couldn't|could not|unable to|weren't able to|not able to|can't)
+    (?:be )?(?:process|charge|collect|take|complete|renew)*, (?:did not|didn't) go through,
+    (?:problem|issue|trouble) (?:with|processing) your (?:payment|card), not successful,
+    fehlgeschlagen*, abgelehnt*, rucklastschrift, gescheitert, nicht erfolgreich, problem ~ zahlung,
+    konnten? ~ nicht ~ (?:abbuchen|abgebucht|belaste[nt]|einziehen|eingezogen|verarbeite[nt]),
+    zahlung ~ nicht (?:durchgefuhrt|ausgefuhrt|moglich|geklappt), echec, echoue,
+    (?:paiement|carte|prelevement|transaction) ~ (?:refusee?|rejetee?), pas abouti,
+    (?:pas pu|impossible de) (?:etre )?(?:debit|prelev|trait|encaiss|effectu)*,
+    probleme de paiement, mislukt*, geweigerd, niet gelukt, gestorneerd, niet geslaagd,
+    (?:kon|konden) ~ niet ~ (?:afschrijven|afgeschreven|incasseren|verwerk*|geincasseerd),
+    rechazad[oa], denegad[oa], fallid[oa], ha fallado,
+    (?:error|problema) (?:en|con) (?:el|tu|su) pago,
+    no (?:hemos podido|pudimos|se ha podido|se pudo) (?:procesar|cobrar|realizar|completar|cargar),
+    non (?:e )?riuscito, rifiutat[oa], fallito, non e andat[oa] a buon fine, non siamo riusciti,
+    recusad[oa], falhou, falha n[oa], nao (?:foi possivel|conseguimos), nao (?:foi )?aprovado
+""")
+UNFINISHED = phrases("""
+    (?:in|to) your (?:shopping )?(?:cart|basket|bag|trolley),
+    your (?:cart|basket|bag) (?:is|misses), left (?:something|these|this|items?),
+    forg[eo]t something, still (?:thinking|interested),
+    (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out), wish ?list,
+    (?:cart|basket) total, (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen),
+    nicht abgeschlossen, (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*,
+    merkzettel, (?:votre|ton|mon) panier,
+    (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat), oublie quelque chose,
+    winkel(?:wagen|mand)*, iets vergeten, (?:bestelling|boeking) af(?:ronden)?, niet afgerond,
+    (?:tu|su|mi) (?:carrito|cesta), olvid* algo, dejado algo,
+    (?:finaliza|completa|termina)r? (?:tu|su|la|el|mi) (?:compra|pedido|reserva), carrello,
+    dimenticato qualcosa, completa (?:il tuo |l')(?:ordine|acquisto), carrinho, esqueceu*,
+    (?:finaliz|conclu)* (?:a )?(?:sua )?(?:compra|encomenda)
+""")
+# In a subject or as a document's title.
+QUOTE = phrases("""
+    quotes?(?! the| your| this), quotation, estimate, proposal, pro[- ]?forma, *angebote?,
+    kosten(?:vor)?anschlag, kostenschatzung, offerte, devis, estimation, proposition, prijsopgave,
+    prijsindicatie, kostenraming, presupuesto, cotizacion, preventivo, orcamento, cotacao, proposta
+""")
+NO_BILL = phrases("""
+    this is (?:only |just )?an? (?:quot*|estimate), (?:quote|quotation|estimate) is valid,
+    no work has been done, to accept (?:this|the) (?:quote|estimate|offer),
+    (?:unverbindlich*|freibleibend*|unser|dieses) (?:angebot|kostenvoranschlag),
+    angebot ist ~ gultig, (?:ce|notre|le) devis, devis (?:est )?valable, bon pour accord,
+    (?:deze|onze|vrijblijvende) offerte, (?:este|el|nuestro) presupuesto, presupuesto valido,
+    (?:questo|il|presente) preventivo, (?:este|o) orcamento
+""")
+# Subjects of mail that quotes an amount which is paid, if at all, on another document.
+NOTICE = phrases("""
+    reminder, overdue, past due, final notice, (?:will|to) (?:auto-?)?renew, renews, upcoming,
+    expir*, (?:trial|plan) (?:ends|is ending), price (?:change|increase|drop), alert,
+    (?:card|account|bank) statement, statement is (?:ready|available), payment request, *erinnerung,
+    *mahnung, verlangert sich, lauft ~ ab, preis(?:anderung|erhohung|anpassung), kontoauszug,
+    rappel, relance, impayee?, sera renouvele, releve de compte, *herinnering, aanmaning,
+    wordt ~ verlengd, verloopt, prijswijziging, recordatorio, se renovara, caduca, extracto,
+    promemoria, sollecito, si rinnovera, estratto conto, lembrete, sera renovad[oa], extrato
+""")
+CANCELLED = phrases("""
+    cancel+ed, cancel+ation, storniert, stornierung, annulee?, annulation, geannuleerd, annulering,
+    cancelad[oa], anulad[oa], cancelacion, annullat[oa], annullamento, cancelamento
+""")
+ADVERT = phrases("""
+    (?:shop|buy|order|book|subscribe|upgrade) (?:now|today|by)(?! ?pay), sale, deals?, limited time,
+    only until, ends (?:tonight|soon|sunday), this week(?:end)? only, newsletter, new arrivals,
+    back in stock, next (?:order|purchase), bundle, black friday, offers?, save,
+    jetzt (?:bestellen|kaufen|sichern|shoppen|buchen|entdecken|zugreifen),
+    nur (?:heute|diese*|bis|noch), *angebote?, sparen?, aktion, nachsten? (?:bestellung|einkauf),
+    soldes, promos?, offres?, profite[rz], j'en profite, commandez, decouvrez, prochaine commande,
+    ventes? (?:privees?|flash), (?:bestel|shop|koop|boek) nu, nu (?:voor|slechts|bestellen),
+    aanbieding*, actie, alleen (?:deze|vandaag), volgende bestelling, nieuwsbrief, ofertas?,
+    rebajas, compra (?:ya|ahora), aprovecha, solo (?:hoy|esta),
+    proxim[oa] (?:pedido|compra|encomenda), offert[ae], saldi, (?:acquista|ordina) (?:ora|subito),
+    approfitta*, prossimo ordine, promoc*, saldos, compre (?:ja|agora), aproveite
+""")
+TIPPED_TRADE = phrases("""
+    tips?, gratuity, table, server, guests?, dining, dine, restaurante?, bistro*, cafe, coffee, bar,
+    grill, pub, diner, tavern*, pizz*, sushi, salon, barber*, hair*, spa, massage, nails?, taxi*,
+    cab, driver, ride, trinkgeld*, tisch, bedien*, gast(?:haus|hof|statte), wirtshaus, fris[eo]*,
+    pourboires?, couverts?, serveu*, brasserie, coiff*, chauffeur, fooi, tafel, eetcafe, kapper,
+    kapsalon, propinas?, mesa, camarer[oa], comensales, taberna, peluqueria, mancia, tavolo,
+    copert[oi], ristorante, trattoria, osteria, parrucchier*, gorjeta, tasca, cabeleireir*
+""")
+SHIPS_IN_PARTS = phrases("""
+    (?:two|three|[2-4]|several|multiple|separate) (?:packages|parcels|shipments|deliveries|boxes),
+    separately, (?:when|as) ~ (?:ships?|leaves|dispatch*), (?:shipment|package|parcel) [1-4],
+    teillieferung*, (?:zwei|mehreren?|[2-4]) (?:paket|sendung|lieferung)*, getrennt*, separat*,
+    (?:deux|plusieurs|[2-4]) (?:colis|envois|livraisons|expeditions), separement, deellevering*,
+    (?:twee|meerdere|[2-4]) (?:pakket|zending|levering|delen)*, apart, afzonderlijk,
+    (?:dos|varios|dois|[2-4]) (?:paquetes|envios|volumes), por separado, separadamente,
+    (?:due|piu|[2-4]) (?:pacchi|spedizioni|colli)
+""")
+RECEIPT = phrases("""
+    e?-?receipt, (?:tax|sales) (?:invoice|receipt), *quittung, *beleg, kass(?:en|a)bon, recu,
+    ticket de caisse, kwitantie, betaalbewijs, recibo, ricevuta, scontrino, *bestatigung,
+    *bevestiging, confirmation, confirmacion, conferma, confirmacao
+""")
+CREDIT_NOTE = phrases("""
+    credit (?:note|memo), refund (?:receipt|confirmation), gutschrift, stornorechnung,
+    rechnungskorrektur, avoir, facture d'avoir, credit(?:nota|factuur), factura rectificativa,
+    nota d[ei] (?:credito|abono)
+""")
+# Links at the top of a shop's mail that look like a quote's title.
+MENU = phrases("*angebote, quotes")
+SETTLED = phrases("""
+    paid (?:by|with|in full|on), (?:bereits|dankend) (?:bezahlt|erhalten|beglichen),
+    bezahlt (?:mit|per|am), acquittee, (?:regle|paye)e? (?:par|le), reeds (?:betaald|voldaan),
+    betaald (?:met|via|op), pagad[oa] (?:con|el), pagat[oa] (?:con|il), pag[oa] (?:com|em)
+""")
