@@ -148,6 +148,13 @@ def test_original_amount_is_kept(text, index, original):
     assert (row.original_amount, row.original_currency) == original
 
 
+def test_mt940_cut_inside_an_amount_is_reported():
+    statement = read(MT940[: MT940.index("2,50NMSC")])
+
+    assert statement.accounts[0].rows == []
+    assert "cut off" in statement.problems[-1]
+
+
 def test_pending_camt_entry_is_marked():
     assert [row.pending for row in read(CAMT).accounts[0].rows] == [False, True]
 

@@ -52,6 +52,10 @@ Date,Description,Amount
 04 Mar 26,BAKERY,£12.50
 25 Mar 26,ACME,"£1,200.00 CR"
 """,
+    "currencies as headings": """
+Account Type,Transaction Date,Cheque Number,Description 1,Description 2,CAD$,USD$
+Chequing,3/4/2026,,BAKERY,TORONTO,-12.50,
+Chequing,3/25/2026,,ACME,,1200.00,""",
     "zero in the unused column": """
 Date,Narration,Chq./Ref.No.,Value Dt,Withdrawal Amt.,Deposit Amt.,Closing Balance
 04/03/26,BAKERY,0001,04/03/26,12.50,0.00,87.50

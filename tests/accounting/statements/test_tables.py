@@ -52,6 +52,28 @@ def test_ambiguity_names_the_answer_that_settles_it(text, question, answer, expe
     assert facts(read(text, **{question: answer}))[0] == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + "2026-01-02,CAFE,5.00\n" * 5 + "2026-01-03,HOTEL DEPOSIT,90\n2026-01-04,PAID,-50",
+        "Date,Text,Amount,Balance\n2026-01-02,A,5,5\n2026-01-03,B,5,10\n2026-01-04,C,5,15",
+        HEADER + "2026-01-02,A,5.00\n2026-01-03,B,6.00\n2026-01-04,DIRECTPAY,-50.00",
+    ],
+    ids=["one purchase sounds like money in", "the balance may be a debt", "a bill is paid"],
+)
+def test_weak_evidence_does_not_turn_card_purchases_into_income(text):
+    with pytest.raises(Ambiguous, match="sign"):
+        read(text)
+
+
+@pytest.mark.parametrize("word", ["CAFÉ", "Müller", "£5", "€", "’", "ß", "ñ", "−"])
+def test_utf8_with_one_special_character_is_not_taken_for_another_encoding(word):
+    rows = [f"2026-01-{day:02},CORNER MARKET {day} TOWN,-{day}.25\n" for day in range(1, 29)]
+    rows[9] = f"2026-01-10,{word},-1.00\n"
+
+    assert read(HEADER + "".join(rows)).accounts[0].rows[9].description == word
+
+
 def test_one_late_row_settles_the_date_order_even_against_an_old_answer():
     text = HEADER + "01/02/2026,A,-1\n" * 500 + "13/02/2026,B,-1\n"
 
@@ -89,6 +111,12 @@ def test_bad_row_is_reported_and_the_others_are_read(bad):
     assert facts(statement) == [("2026-01-02", "-1.00"), ("2026-01-04", "-3.00")]
     (problem,) = statement.problems
     assert problem.startswith("Line 3 ")
+
+
+def test_very_many_bad_rows_are_counted_instead_of_listed():
+    problems = read(HEADER + "2026-01-02,A,-1.00\n" + "2026-01-02,A,?\n" * 150).problems
+
+    assert (len(problems), problems[-1]) == (101, "The same goes for 50 more rows.")
 
 
 def test_purchases_that_sound_like_balances_are_kept():
@@ -195,6 +223,7 @@ def zipped(name, content):
         (lambda: bytes(range(256)) * 9, "not text"),
         (lambda: b"x" * (MAX_FILE_BYTES + 1), "limit of 20 MiB"),
         (lambda: b"a\n" * 300_000, "limit of 100,000 rows"),
+        (lambda: b"".join(b":25:%d\n:60F:C\n" % n for n in range(101)), "100 accounts"),
         (lambda: workbook(["Date"])[:900], "damaged"),
         (lambda: zipped("a.csv", "x"), "zip archive"),
         (lambda: zipped("xl/sharedStrings.xml", bytes(51 * 2**20)), "limit of 50 MiB"),

@@ -59,7 +59,7 @@ class WrittenAmount:
 
 def currency_code(text: str) -> str | None:
     """The ISO code for a code or a symbol. A bare $ or kr names none."""
-    word = text.strip().rstrip(".")
+    word = unicodedata.normalize("NFKC", text).strip().rstrip(".")
     return word.upper() if word.upper() in CURRENCY_CODES else CURRENCY_SYMBOLS.get(word.lower())
 
 

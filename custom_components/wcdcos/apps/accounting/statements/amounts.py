@@ -38,7 +38,8 @@ def signed_amounts(
     headings = fold(" ".join(layout.names))
     clues = Clues(
         card=bool(_CARD.search(headings) or _CARD.search(fold(section.title))),
-        bank=layout.has("balance", "value_date") or bool(_OTHER_BANK.search(headings)),
+        bank=layout.has("value_date") or bool(_OTHER_BANK.search(headings)),
+        balance=layout.has("balance"),
     )
     if min(amounts, default=0) >= 0 and not clues.card and not answers.sign:
         steps = balance_steps(amounts, balances)
@@ -51,7 +52,7 @@ def signed_amounts(
                 if not steps[row] and after is not None:
                     steps[row] = (after - amount in stated) - (after + amount in stated)
             return _by_steps(amounts, steps)
-    texts = [" ".join(layout.cells(line, "description", "type", "memo")) for line in lines]
+    texts = [" ".join(line.cells) for line in lines]
     factor = sign_factor(amounts, texts, clues, answers)
     return [amount * factor for amount in amounts]
 

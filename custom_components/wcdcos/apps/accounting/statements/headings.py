@@ -58,7 +58,7 @@ def heading(text: str) -> Heading:
     currency, name = None, text
     for found in _CURRENCY.finditer(text):
         if (code := currency_code(found["name"])) or found["name"] == "$":
-            currency, name = code, text.replace(found[0], " ")
+            currency, name = code or currency, name.replace(found[0], " ")
     numbered = re.fullmatch(r"(.*\D)(\d\d?)", name.strip())
     spellings: list[tuple[str, int | None]] = [(name, None), (_BRACKETS.sub("", name), None)]
     if numbered:

@@ -24,6 +24,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 MAX_FILE_BYTES = 20 * 2**20
 MAX_ROWS = 100_000
+MAX_ACCOUNTS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,8 @@ class Statement:
         for account in self.accounts:
             if account.name == (name or None):
                 return account
+        if len(self.accounts) == MAX_ACCOUNTS:
+            raise StatementError(f"The file has more than the limit of {MAX_ACCOUNTS} accounts.")
         self.accounts.append(Account(name or None))
         return self.accounts[-1]
 

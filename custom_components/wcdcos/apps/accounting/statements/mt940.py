@@ -11,16 +11,16 @@ from ..money import currency_code, format_amount
 from ..rows import Row, tidy, with_original
 from .model import BadRow, Statement
 
-_TAG = re.compile(r"^[ \t]*:(\d\d[A-Z]?|NS):", re.MULTILINE)
+_TAG = re.compile(r"^[ \t]*:(13D?|2[0158][CP]?|34F|6[0-5][FM]?|86|90[CD]|NS):", re.MULTILINE)
 _MESSAGE_END = re.compile(r"\n[ \t]*(?:-[ \t]*(?:\n|\Z)|-\}|\{1:|:940:|```)")
 _BALANCE_CURRENCY = re.compile(r"(?:[CD]\d{6})?([A-Z]{3})")
-_ENTRY_START = re.compile(r"\d{6}(?:\d{4}| {4})?R?[CD][A-Z]?\s?\d*,?\d*(?![\d.,])", re.IGNORECASE)
+_ENTRY_START = re.compile(r"\d{6}(?:\d{4}| {4})?R?[CD][A-Z]?\s?\d+(?:,\d*)?[A-Z ]", re.IGNORECASE)
 _CODED = re.compile(
     r"/(NAME|REMI|EREF|MARF|CSID|IBAN|BIC|BENM|ORDP|CNTP|ADDR|ISDT|TRTP|PREF|PURP|RTRN|ULT[BCD])/"
 )
 _ORIGINAL = re.compile(r"/OCMT/([A-Z]{3})(\d{1,15},\d{0,4})")
 _NO_REFERENCE = ("NONREF", "NOTPROVIDED", "EREF", "MARF", "PREF")
-_LINE_WIDTH = 65
+_LINE_WIDTHS = (65, 69)
 
 
 def read_mt940(text: str) -> Statement:
@@ -42,6 +42,9 @@ def read_mt940(text: str) -> Statement:
                 statement.account(name).rows.append(_row(value, details, currency))
             except BadRow as error:
                 statement.problems.append(f"Line {line} was not read: {error}.")
+    balances = [tag for _, tag, _ in fields if tag.startswith(("60", "62"))]
+    if balances and balances[-1].startswith("60"):
+        statement.problems.append("The file ends without a closing balance, so it may be cut off.")
     return statement
 
 
@@ -56,11 +59,12 @@ def _fields(text: str) -> Iterator[tuple[int, str, str]]:
 
 def _row(entry: str, details: str, currency: str | None) -> Row:
     data = _parse(entry, details)
-    lines = [line for line in details.split("\n") if line.strip()]
-    # A full line is wrapped in the middle of a word.
-    free = "".join(line if len(line) == _LINE_WIDTH else f"{line.rstrip()} " for line in lines)
-    _, *parts = _CODED.split("".join(lines))
-    coded = {code: text.strip("/") for code, text in zip(parts[::2], parts[1::2], strict=True)}
+    # A full line is wrapped in the middle of a word. Some banks count the tag into the first.
+    lines = [line.rstrip() for line in f":86:{details}".split("\n")]
+    wrapped = (line if len(line) in _LINE_WIDTHS else f"{line} " for line in lines)
+    free = "".join(wrapped).removeprefix(":86:")
+    _, *parts = _CODED.split(free)
+    coded = {code: text.strip("/ ") for code, text in zip(parts[::2], parts[1::2], strict=True)}
     party = coded.get("CNTP", "").split("/")[2:3]
     counterparty = tidy(data.get("applicant_name"), coded.get("NAME"), *party)
     purpose = tidy(data.get("purpose"), data.get("additional_purpose"))

@@ -21,6 +21,7 @@ _NOT_STATEMENTS = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
+_MAX_NOTES = 100
 _CAMT = re.compile(r"<(?:\w+:)?BkToCstmr")
 _OFX = re.compile(r"<OFX[\s>]|^\s*OFXHEADER\s*:", re.IGNORECASE)
 _MT940 = re.compile(r"^[ \t]*:(?:61:\d{6}|6[02][FM]:[CD])", re.MULTILINE)
@@ -38,6 +39,9 @@ def read_statement(data: bytes, file_name: str, answers: Answers | None = None) 
         account.rows = [
             row if row.currency else replace(row, currency=answers.currency) for row in account.rows
         ]
+    for notes in (statement.problems, statement.skipped):
+        if len(notes) > _MAX_NOTES:
+            notes[_MAX_NOTES:] = [f"The same goes for {len(notes) - _MAX_NOTES:,} more rows."]
     return statement
 
 
@@ -52,7 +56,12 @@ def _read(data: bytes, file_name: str, answers: Answers) -> Statement:
             raise StatementError(f"The file is {kind}. {_FORMATS}")
     if data.startswith(b"PK\x03\x04"):
         return read_tables(xlsx_grids(data), answers)
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=answers.encodings).best()
+    # Banks declare wrong charsets, and their text is too unlike prose for the library to rank:
+    # its `best()` takes UTF-8 with a single accent for Windows-1252.
+    fits = charset_normalizer.from_bytes(
+        data, cp_isolation=answers.encodings, preemptive_behaviour=False, threshold=1
+    )
+    decoded = min(fits, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
     if decoded is None:
         raise StatementError(
             f"The file is not text in any of the encodings {', '.join(answers.encodings)}."

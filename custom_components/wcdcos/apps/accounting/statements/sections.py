@@ -19,6 +19,7 @@ _CURRENCY = re.compile(
     r"(?i:currency|währung|devise|moneda|divisa|munt|waluta)\W{1,5}([A-Z]{3})\b"
     r"|\d[.,]\d\d ([A-Z]{3})\b"
 )
+_MAX_TITLE_LINES = 20
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -64,12 +65,13 @@ def _headed_blocks(grid: list[Line], answers: Answers) -> list[_Block]:
         else:
             body = blocks[-1].lines
             end = len(body)
-            while end and not body[end - 1].has_date_and_amount():
+            floor = max(0, end - _MAX_TITLE_LINES)
+            while end > floor and not body[end - 1].has_date_and_amount():
                 end -= 1
             account = _account("\n".join(" ".join(line.cells) for line in body[end:]))
             if account or line.cells != blocks[-1].names:
                 # The lines stay with the table above too, which reports any that is a damaged row.
-                above = body[end:] if account else blocks[-1].above + body[end:]
+                above = body[end:] if account else blocks[-1].above[:_MAX_TITLE_LINES] + body[end:]
                 blocks.append(_Block([t for t in above if not t.has_date_and_amount()], line.cells))
     return blocks
 

@@ -15,7 +15,9 @@ class Clues:
     card: bool = False
     """The file looks like a card's, where purchases are often positive."""
     bank: bool = False
-    """It has what a bank account's export has, such as balances or value dates."""
+    """It has what only a bank account's export has, such as value dates or IBANs."""
+    balance: bool = False
+    """It has a running balance, as bank accounts and a few cards do."""
 
 
 def balance_steps(amounts: Figures, balances: Figures) -> list[int]:
@@ -46,16 +48,17 @@ def sign_factor(
         return 1
     votes = [likely_direction(text) * amount for amount, text in zip(amounts, texts, strict=True)]
     agree, disagree = sum(vote > 0 for vote in votes), sum(vote < 0 for vote in votes)
-    bank = clues.bank and not clues.card
+    lopsided = positive >= max(3, 3 * negative)
+    bank = not clues.card and (clues.bank or (clues.balance and (agree > 0 or not lopsided)))
     if not negative:
         if agree == positive or (bank and not disagree):
             return 1
     elif disagree > agree:
         if not bank and not agree and positive >= negative:
             return -1
-    elif agree > disagree or bank or negative > positive:
+    elif bank or negative > positive or (agree > disagree and 3 * agree >= positive):
         return 1
-    elif not clues.card and not disagree and positive < 3 * negative:
+    elif not clues.card and not disagree and not lopsided:
         # Payments as the only negative rows are how a card's bill looks, too.
         paid = (mentions_payment(t) for a, t in zip(amounts, texts, strict=True) if a < 0)
         if positive == negative or not all(paid):

@@ -12,13 +12,12 @@ from .amounts import signed_amounts
 from .conventions import exact_amount, iso_day, settle_date_order, settle_decimal_mark
 from .grids import Line
 from .layout import MONEY_ROLES, Layout
-from .model import Answers, BadRow, Statement, StatementError
+from .model import MAX_ACCOUNTS, Answers, BadRow, Statement, StatementError
 from .sections import Section, find_sections
 from .wording import is_balance_line, is_pending, is_void, mentions_summary
 
 _DATE = re.compile(r"\b\d{1,4}[./-]\d\d?[./-]\d{1,4}\b")
 _FIGURE = re.compile(r"\d[.,]\d\d\b")
-_MAX_ACCOUNTS = 50
 
 
 @dataclass
@@ -78,7 +77,8 @@ def _entries(
     above: _Entry | None = None
     for line in section.lines:
         if above and _only_continues(line, layout):
-            above.continued += line.cells
+            texts = layout.cells(line, "description", "counterparty", "memo")
+            above.continued.append(next(filter(None, texts)))
             continue
         above = None
         text = " ".join(line.cells)
@@ -143,7 +143,7 @@ def _account_names(section: Section, lines: list[Line]) -> list[str | None]:
     """A column names the account if it is always filled and its values repeat."""
     for role in ("account", "account_number"):
         names: list[str | None] = [section.layout.cell(line, role) for line in lines]
-        several = min(_MAX_ACCOUNTS, max(2, len(lines) // 2))
+        several = min(MAX_ACCOUNTS, max(2, len(lines) // 2))
         if all(names) and len(set(names)) <= (several if role == "account" else 1):
             return names
     return [section.account] * len(lines)

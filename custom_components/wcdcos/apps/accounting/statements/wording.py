@@ -45,9 +45,12 @@ _SUMMARY = re.compile(
 _MONEY_IN = re.compile(
     r"\b(?:payroll|salary|wages|gehalt|lohn|salaris|salaire|nomina|stipendio|deposit|dividend"
     r"|refund|\w*erstattung|remboursement|terugbetaling|reembolso|devolucion|gutschrift|cashback"
-    r"|interest (?:paid|earned|payment)|(?:transfer|payment) from|payment received|thank you)\b"
+    r"|interest (?:paid|earned|payment)|(?:transfer|payment) from|payment received|thank you"
+    r"|zinsen|einzahlung|zahlungseingang|storting|ingreso|versement)\b"
 )
-_CARD_PAYMENT = re.compile(r"\b(?:payment|pymt|autopay|paiement|zahlung|betaling|pago)\b")
+_CARD_PAYMENT = re.compile(
+    r"\b(?:payments?|pymt|(?:auto|direct)pay|paiement|zahlung|betaling|pago)\b"
+)
 _MONEY_OUT = re.compile(
     r"\b(?:purchase|pos|withdrawal|kartenzahlung|lastschrift|betaalautomaat|achat|retrait|compra)\b"
 )
