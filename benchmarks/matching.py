@@ -25,6 +25,7 @@ from accounting.mail.message import read_message  # noqa: E402
 from accounting.matching.matcher import match  # noqa: E402
 from accounting.matching.model import Transaction  # noqa: E402
 from accounting.receipts.model import Receipt  # noqa: E402
+from tests.data.households.builder import build  # noqa: E402
 
 type Row = dict[str, Any]
 
@@ -140,7 +141,12 @@ def load_truth(folder: Path) -> list[Row]:
 
 
 def households() -> dict[str, tuple[list[Row], list[Receipt]]]:
-    return {"example": (load_truth(HOUSEHOLDS / "example"), read_folder(EXAMPLE_MAIL))}
+    found = {"example": (load_truth(HOUSEHOLDS / "example"), read_folder(EXAMPLE_MAIL))}
+    for name in sorted({path.parent.name for path in HOUSEHOLDS.glob("*/*.txt")}):
+        household = build(name)
+        receipts = [receipt for raw in household.mails for receipt in read_message(raw).receipts]
+        found[name] = household.truth, receipts
+    return found
 
 
 def measure_scale() -> None:
