@@ -27,7 +27,7 @@ def build(name):
         for number, story in enumerate(path.read_text(encoding="utf-8").split("\n====\n")):
             rows, *mails = re.split(r"^@ ", story, flags=re.MULTILINE)
             ids = [f"<{path.stem}.{number}.{n}@{name}.example>" for n in range(len(mails))]
-            household.mails += map(_mail, mails, ids)
+            household.mails += map(_mail, mails, ids, strict=True)
             household.truth += [_answer(row, ids) for row in rows.splitlines()]
     return household
 

@@ -13,7 +13,7 @@ from email.utils import parseaddr, parsedate_to_datetime
 from functools import lru_cache
 
 from ..receipts.documents import is_pdf, read_document
-from ..receipts.kinds import NotAReceipt, refuse_by_subject
+from ..receipts.kinds import NotAReceipt, own_words, refuse_by_subject
 from ..receipts.merging import merge
 from ..receipts.model import MAX_TEXT, Reading, Receipt, Unreadable
 from ..receipts.page import Envelope, clean, flatten, split_lines
@@ -128,7 +128,7 @@ def _read(message: Message, reading: Reading, depth: int) -> None:
             attachments.append((filename, part))
     try:
         envelope, body = _read_body(envelope, *("\n".join(found) for found in texts.values()))
-        refuse_by_subject(flatten(envelope.subject))
+        refuse_by_subject(own_words(envelope.subject))
     except NotAReceipt:
         return
     attached = _read_attachments(attachments[:MAX_ATTACHMENTS], envelope, reading, bool(body))
@@ -150,7 +150,8 @@ def _read(message: Message, reading: Reading, depth: int) -> None:
 def _named(receipt: Receipt, envelope: Envelope) -> tuple[str, ...]:
     """The sender's name, for a receipt whose data names another."""
     known = (receipt.merchant, *receipt.paid_via)
-    return () if any(name in envelope.name for name in known) else (envelope.name,)
+    covered = "@" in envelope.name or any(name in envelope.name for name in known)
+    return () if covered else (envelope.name,)
 
 
 def _text(part: Message) -> str:
@@ -167,7 +168,7 @@ def _read_body(envelope: Envelope, html: str, plain: str) -> tuple[Envelope, lis
     if plain.strip():
         inner, lines = unwrap(envelope, split_lines(unquote(plain), wrapped=True))
         found.append(read_page(inner, lines))
-    if html and ("schema.org" in html or not (found and _adds_up(found[0]))):
+    if html:
         markup = read_html(html)
         inner, lines = unwrap(envelope, split_lines(markup.text))
         found.insert(0, read_page(inner, lines))

@@ -19,16 +19,18 @@ def annotate(proposals: list[Proposal]) -> Annotation:
         if purchase.order and not purchase.refund:
             receipts += purchase.order.receipts
         for parcel in purchase.parts:
-            if not parcel.total and _all_among(parcel.items, covered):
+            if proposal.items and not parcel.total and _all_among(parcel.items, covered):
                 receipts += parcel.receipts
         items += [f"{i.quantity} × {i.name}" if i.quantity > 1 else i.name for i in covered]
         reasons += proposal.why + proposal.evidence.reasons()
     first = proposals[0]
     purchase = first.evidence.purchase
     merchant = min(purchase.receipts, key=from_service).merchant
-    bought = ", ".join(items) or (
-        "part of an order" if first.items == () else purchase.first.subject
-    )
+    gist = next((r.gist for r in purchase.receipts if r.gist and r.items == purchase.items), "")
+    if first.items == ():
+        bought = "part of an order"
+    else:
+        bought = " – ".join(filter(None, (", ".join(items) or purchase.first.subject, gist)))
     heading = f"Refund from {merchant}" if purchase.refund else merchant
     summary = ": ".join(filter(None, (heading, bought)))
     if len(summary) > MAX_SUMMARY:

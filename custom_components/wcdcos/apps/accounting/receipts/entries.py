@@ -17,7 +17,7 @@ type Role = Literal[
 ]  # fmt: skip
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Entry:
     """An amount with its label. Of a row's unit price and line total, the line total."""
 
@@ -28,6 +28,11 @@ class Entry:
     negative: bool
     role: Role = "item"
     in_sentence: bool = False
+
+    @property
+    def loose(self) -> bool:
+        """Whether the label has words beside those that gave it its role."""
+        return _unknown_words(flatten(self.label)) > 0
 
 
 _WORD = re.compile(r"[a-z]{2,}")
@@ -81,6 +86,8 @@ def is_bare(text: str) -> bool:
 
 def _is_sentence(line: str, figures: list[Figure]) -> bool:
     before, after = line[: figures[0].start], line[figures[-1].end :]
+    if len(before.rpartition("\t")[2].split()) > 5 and re.match(r"[.,] |\.$| \w+ \w+ \w", after):
+        return True
     if "\t" in line or before.rstrip().endswith(":") or _COUNTED.search(before):
         return False
     words_before, words_after = len(before.split()), len(_ASIDE.sub("", after).split())
@@ -112,8 +119,6 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
             entry.role = row_role(label)
             if entry.role == "item" and entries[-1].role != "item":
                 entry.role = "aside"
-        if entry.role == "item" and entry.negative:
-            entry.role = "discount"
         entries.append(entry)
     return entries
 
@@ -145,20 +150,28 @@ def row_role(label: str) -> Role:
     return next((role for role in roles if role != "item"), "item")
 
 
+@lru_cache(maxsize=4096)
+def _unknown_words(flat: str) -> int:
+    flat = _ASIDE.sub(" ", flat)
+    for pattern in (*(pattern for _, pattern in _ROLES), words.FILLER, words.INCLUDING):
+        flat = pattern.sub(" ", flat)
+    return len(_WORD.findall(flat))
+
+
 def _cell_role(cell: str) -> Role:
     cell = cell.strip(" :-*•.")
     text = _ASIDE.sub(" ", cell) if _WORD.search(_ASIDE.sub("", cell)) else cell
     found: dict[Role, int] = {}
-    rest = text
     for role, pattern in _ROLES:
         if match := pattern.search(text):
             found.setdefault(role, match.start())
-            rest = pattern.sub(" ", rest)
     if not found:
+        if fields.GOODS.fullmatch(text.strip()):
+            return "subtotal"
         return "tax" if words.INCLUDING.fullmatch(text.strip(" (.")) else "item"
-    unknown = len(_WORD.findall(words.INCLUDING.sub("", words.FILLER.sub("", rest))))
+    unknown = _unknown_words(text)
     role = _leading_role(text, found)
-    if role == "total" and words.SUBTOTAL.search(cell):
+    if role == "total" and words.SUBTOTAL.search(cell) and not re.search("ship|vers|verz", cell):
         role = "subtotal"
     leads = not _WORD.search(words.FILLER.sub("", text[: min(found.values())]))
     if role == "amount":

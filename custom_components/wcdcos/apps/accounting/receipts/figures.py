@@ -19,7 +19,7 @@ _AFTER = rf"{_SYMBOL}|(?:{_CODES}|[Ee]uros?|EURO|eur|[Dd]ollars?|zł|Kč|kr|Ft)\
 _NUMBER = (
     r"\d{1,3}(?:[.,'’\u202f]\d{3}){1,3}(?:[.,]\d\d)?"
     # After a name, "2 129,00" is a quantity and a price; after a label it is one amount.
-    r"|(?:^|(?<=\t)|(?<=: )|(?<=de )|(?<=TTC )|(?<=otal ))\d{1,3} \d{3},\d\d"
+    r"|(?:^|(?<=[\t€])|(?<=[:€=] )|(?<=de )|(?<=TTC )|(?<=otal )|(?<=ayer ))\d{1,3} \d{3},\d\d"
     r"|\d{1,9}(?:[.,]\d\d?)?"
 )
 _MONEY = re.compile(
@@ -28,7 +28,9 @@ _MONEY = re.compile(
     rf"(?P<number>{_NUMBER})(?![.,]?\d)(?:[.,][-–]{{1,2}}|€(?P<cents>\d\d)\b)?"
     rf"(?:(?: |\t(?=\S+(?:\t|$)))?(?P<after>{_AFTER})(?!\d| ?\d+[.,]\d\d(?! ?(?:{_AFTER}))))?"
 )
-_MAY_HOLD_MONEY = re.compile(rf"\d[.,]\d\d|[€$£¥₹₩₺]|{_CODES}|[Ee]uro|dollar|kr\b|zł|Kč|Ft\b")
+_MAY_HOLD_MONEY = re.compile(
+    rf"\d[.,]\d\d|[€$£¥₹₩₺]|{_CODES}|[Ee]uro|dollar|[Kk]r\b|Fr\.|zł|Kč|Ft\b"
+)
 _UNIT = re.compile(
     r" ?%|[./:]\d|[^\W\d]{2}"
     r"| ?(?:k?g|[mc]?l|[mck]?m|lbs?|oz|k[wW]h|m[23²³]|mi|miles|GB|h|hrs?|Std|Uhr|uur|[ap]m)\b"

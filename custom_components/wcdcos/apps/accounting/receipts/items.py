@@ -18,6 +18,8 @@ _QUANTITIES = (
     re.compile(rf"[(\[,-]? ?{_COUNT_WORD}\.? ?:?[ \t]?(\d{{1,3}})\b[)\]]?"),
     re.compile(rf"(?:^|(?<=\t))(\d{{1,3}}) ?(?:[x×@](?![a-z\d])|{_COUNT_WORD}\.?|st\.)"),
     re.compile(r"(?<![\d] )(?<![^ \t(])\(?[x×] ?(\d{1,3})\)?(?=[ \t:=@-]*(?:\t|$))"),
+    re.compile(r"(?<= )x(\d{1,2})(?=[ \t]*$)"),
+    re.compile(rf"\((\d{{1,3}}) ?{_COUNT_WORD}\.?\)"),
     re.compile(r"[ (,] ?(\d{1,3}) ?(?:[x×@]|at|a|zu|je)[ \t]*(?=\t|$)"),
     re.compile(r"(?<=\t)(\d{1,3})(?:[.,]0+)?(?=\t|$)"),
     re.compile(r"^(\d{1,2})[ \t](?=[a-z])"),
@@ -54,7 +56,7 @@ def find_items(lines: list[str], entries: list[Entry], total: Entry | None) -> t
         # Under a row that only says "Adult fare", the route is what one wants to know.
         return tuple((priced + named)[:MAX_ITEMS])
     listed = list(_listed(lines, with_amounts))
-    items = listed or named or list(_in_sentences(entries, total)) or _above(lines, entries, total)
+    items = listed or named or list(_in_sentences(entries, total))
     return tuple(items[:MAX_ITEMS])
 
 
@@ -68,7 +70,7 @@ def _end_of_order(lines: list[str], entries: list[Entry]) -> int:
 
 def _item_rows(entries: list[Entry], total: Entry | None) -> list[Entry]:
     """The priced rows, without the offers and terms that follow the sums."""
-    rows = [entry for entry in entries if not entry.in_sentence]
+    rows = [entry for entry in entries if not entry.in_sentence and not _only_states(entry, total)]
     value = total.value if total else None
     items = [
         entry
@@ -87,6 +89,11 @@ def _item_rows(entries: list[Entry], total: Entry | None) -> list[Entry]:
     return before if any(not is_bare(e.label) or e.value != value for e in before) else items
 
 
+def _only_states(entry: Entry, total: Entry | None) -> bool:
+    """Whether a guessed total has a label such as "You spent", rather than a thing's name."""
+    return entry is total and len(entry.label.split()) < 4 and "\t" not in entry.label.strip()
+
+
 def _adds_up(rows: list[Entry], entries: list[Entry]) -> bool:
     goods = sum(entry.value for entry in rows)
     extras = sum(entry.value for entry in entries if entry.role in ("shipping", "fee"))
@@ -98,7 +105,7 @@ def _priced(lines: list[str], rows: list[Entry], with_amounts: set[int]) -> Iter
     name_is_above = False
     for row in rows:
         name, quantity = _name_and_quantity(row.label)
-        if not name or is_bare(name) or row.role == "amount" or _is_detail(name):
+        if not name or is_bare(name) or row.role == "amount" or is_detail(name):
             name, counted = _name_above(lines, row.line, with_amounts)
             quantity, name_is_above = quantity or counted, True
         elif not name_is_above and row.line + 1 < len(lines):
@@ -119,9 +126,9 @@ def _name_and_quantity(label: str) -> tuple[str, int | None]:
             quantity = int(found[1])
             text = f"{text[: found.start()]}\t{text[found.end() :]}"
             break
-    cells = [cell.strip(" :-–—·,@(") for cell in text.split("\t")]
+    cells = [cell.strip(" :-–—·•,@(") for cell in text.split("\t")]
     cells = [cell for cell in cells if _LETTERS.search(cell) and not _CODE.fullmatch(cell)]
-    cells = cells[:1] + [cell for cell in cells[1:] if not is_bare(cell) and not _is_detail(cell)]
+    cells = cells[:1] + [cell for cell in cells[1:] if not is_bare(cell) and not is_detail(cell)]
     name = " ".join(cells)
     if (field := _FIELD.fullmatch("\t".join(cells))) and _names_product(field[1]):
         name = field[2].replace("\t", " ")
@@ -132,7 +139,7 @@ def _names_product(label: str) -> bool:
     return bool(fields.PRODUCT.fullmatch(flatten(label).strip(" .")))
 
 
-def _is_detail(text: str) -> bool:
+def is_detail(text: str) -> bool:
     flat = flatten(text)
     found = fields.DETAIL.match(flat)
     return found is not None and (
@@ -140,7 +147,7 @@ def _is_detail(text: str) -> bool:
     )
 
 
-def _may_name_item(line: str) -> bool:
+def may_name_item(line: str) -> bool:
     flat = flatten(line)
     if not _LETTERS.search(line) or len(line) > MAX_NAME or _ADDRESS.search(line):
         return False
@@ -148,7 +155,7 @@ def _may_name_item(line: str) -> bool:
         return False
     if fields.ABOUT_ORDER.match(flat) or is_bare(fields.ITEM_COLUMN.sub("", flat)):
         return False
-    if find_numbers(line) and not _is_detail(line):
+    if find_numbers(line) and not is_detail(line):
         return False
     if find_dates(flat, None) and len(re.findall(r"[a-z]{3,}", flat)) < 3:
         return False
@@ -167,12 +174,12 @@ def _name_above(lines: list[str], number: int, with_amounts: set[int]) -> tuple[
         if names and counted and not name:
             break
         quantity = quantity or counted
-        if not name or _is_detail(line) or (find_dates(flatten(line), None) and not names
-                                            and not _may_name_item(line)):  # fmt: skip
-            if names and not _is_detail(line):
+        if not name or is_detail(line) or (find_dates(flatten(line), None) and not names
+                                            and not may_name_item(line)):  # fmt: skip
+            if names and not is_detail(line):
                 break
             continue
-        if not _may_name_item(line):
+        if not may_name_item(line):
             break
         names.insert(0, name)
         if len(names) == 2 or _BULLET.match(line) or counted:
@@ -192,14 +199,14 @@ def _listed(lines: list[str], with_amounts: set[int]) -> Iterator[Item]:
         if quantity and not name and fields.QUANTITY.search(flat):
             if name := _name_above(lines, number, with_amounts)[0]:
                 yield Item(name, quantity)
-        elif name and _may_name_item(name) and not _is_detail(line):
+        elif name and line[-1] != ":" and may_name_item(name) and not is_detail(line):
             plain_number = re.match(r"\d+ [^x×]|[^\t]*:\t", flat) and not under_heading
             counted_below = number + 1 < len(lines) and not _name_and_quantity(lines[number + 1])[0]
             if _BULLET.match(line) or (quantity and not plain_number):
                 yield Item(name, quantity or 1)
             elif under_heading and not counted_below and not _FIELD.match(line):
                 yield Item(name)
-        elif not _is_detail(line):
+        elif not is_detail(line):
             heading = line.endswith(":") or is_bare(fields.ITEM_COLUMN.sub("", flat))
             under_heading = heading and bool(fields.LIST_HEADING.search(flat))
 
@@ -214,13 +221,19 @@ def _labelled(lines: list[str], with_amounts: set[int]) -> Iterator[Item]:
             continue
         if not value and number + 1 < len(lines) and number + 1 not in with_amounts:
             value = lines[number + 1]
-        if _may_name_item(value) and not _CODE.fullmatch(value) and not _names_product(value):
+        heading = is_bare(fields.ITEM_COLUMN.sub("", fields.COLUMN.sub("", flatten(value))))
+        if may_name_item(value) and not (
+            heading or _CODE.fullmatch(value) or _names_product(value)
+        ):
             yield Item(value.replace("\t", " "))
 
 
 def _in_sentences(entries: list[Entry], total: Entry | None) -> Iterator[Item]:
     """The things that a personal note prices one by one, if they come close to its total."""
-    clauses = [e for e in entries if e.in_sentence and e.role == "item" and e is not total]
+    clauses = [e for e in entries if e.in_sentence and e.role in ("item", "amount")]
+    clauses = [e for e in clauses if total and e.value != total.value] or clauses[:1] * (
+        len(clauses) > 1
+    )
     if not total or not total.value / 2 <= sum(e.value for e in clauses) <= total.value * 2:
         return
     for entry in clauses:
@@ -229,13 +242,3 @@ def _in_sentences(entries: list[Entry], total: Entry | None) -> Iterator[Item]:
         lead, tail = _LEAD_IN.match(flatten(text)), _LEAD_OUT.search(flatten(text))
         if lead and tail and (name := text[lead.end() : tail.start()]):
             yield Item(name, 1, entry.value)
-
-
-def _above(lines: list[str], entries: list[Entry], total: Entry | None) -> list[Item]:
-    """The last resort: what stands right over the sums."""
-    first = next((entry for entry in entries if not entry.in_sentence), None)
-    if not total or not first:
-        return []
-    top = first.line - (first.label == lines[first.line - 1])
-    name, quantity = _name_above(lines, top, {entry.line for entry in entries})
-    return [Item(name, quantity or 1)] if name and top > 1 else []

@@ -4,11 +4,20 @@ import re
 
 from .entries import Entry
 from .model import Kind
+from .page import flatten
 from .words import amounts, kinds
+
+# What went wrong is said early; further down, the same words are small print.
+OPENING_LINES = 20
 
 
 class NotAReceipt(Exception):
     """The page says that no money moved, so no other part of its mail is a receipt either."""
+
+
+def own_words(subject: str) -> str:
+    """The flattened subject without the product names that it quotes."""
+    return re.sub(r'["“„«][^"“”»]+["“”»]', " ", flatten(subject))
 
 
 def refuse_by_subject(subject: str) -> None:
@@ -24,16 +33,19 @@ def refuse_by_subject(subject: str) -> None:
 def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool) -> None:
     """`numbered` and `paid` say that the page has an order number, and an amount called paid."""
     text = "\n".join([subject, *flats])
-    if _states(kinds.FAILED, text) or kinds.CANCELLED.search(subject):
+    if _states(kinds.FAILED, "\n".join(flats[:OPENING_LINES])) or kinds.CANCELLED.search(subject):
         raise NotAReceipt
     title = _title(flats)
-    billed = any(p.search(f"{subject}\n{title}") for p in (kinds.INVOICE, kinds.RECEIPT))
+    billed = is_titled(subject, flats)
     if kinds.QUOTE.search(title) and not paid and (not billed or "forma" in title):
         raise NotAReceipt
     if billed and numbered:
         return
     confirmed = kinds.CONFIRMED.search(text)
     if _states(kinds.NO_BILL, text) and not (billed or paid):
+        raise NotAReceipt
+    settled = billed or paid or confirmed or numbered or kinds.PAYMENT.search(subject)
+    if not settled and kinds.RENEWS_LATER.search("\n".join(flats[:4])):
         raise NotAReceipt
     ordered = kinds.ORDER.search(subject) and not kinds.UNFINISHED.search(subject)
     if kinds.UNFINISHED.search(text) and not confirmed and not (numbered and (paid or ordered)):
@@ -42,7 +54,8 @@ def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool
 
 def _title(flats: list[str]) -> str:
     """The cells near the top that start with what kind of document this is."""
-    cells = [cell for flat in flats[:14] for cell in flat.split("\t") if len(cell) < 60]
+    rows = [flat for flat in flats[:14] if flat.count("\t") < 2 or re.search(r"\d", flat)]
+    cells = [cell for flat in rows for cell in flat.split("\t") if len(cell) < 60]
     titles = (kinds.QUOTE, kinds.INVOICE, kinds.RECEIPT, kinds.CREDIT_NOTE)
     return "\n".join(
         cell
@@ -68,7 +81,8 @@ def is_refund(subject: str, flats: list[str], entries: list[Entry]) -> bool:
     if totals and all(entry.negative for entry in totals):
         return True
     if kinds.RETURN.search(subject) or kinds.CANCELLED.search(subject):
-        return bool(refunds) or _states(amounts.REFUND, "\n".join(flats[:6]))
+        sent_back = kinds.RETURN.search(subject) and not kinds.ROUND_TRIP.search(subject)
+        return bool(refunds or sent_back) or _states(amounts.REFUND, "\n".join(flats[:6]))
     settled = {entry.value for entry in entries if entry.role in ("total", "paid", "due")}
     return bool(refunds) and settled <= refunds
 
@@ -88,7 +102,20 @@ def kind_of(subject: str, flats: list[str], entries: list[Entry]) -> Kind:
     return "invoice" if "due" in roles else "payment" if "paid" in roles else "order"
 
 
+def is_titled(subject: str, flats: list[str]) -> bool:
+    """Whether the page calls itself an invoice, a receipt or a confirmation."""
+    return any(p.search(f"{subject}\n{_title(flats)}") for p in (kinds.INVOICE, kinds.RECEIPT))
+
+
 def announces_purchase(subject: str, flats: list[str]) -> bool:
     heading = f"{subject}\n{_title(flats)}"
-    named = (kinds.INVOICE, kinds.PAYMENT, kinds.ORDER, kinds.SHIPMENT, amounts.REFUND)
+    named = (
+        kinds.INVOICE,
+        kinds.PAYMENT,
+        kinds.ORDER,
+        kinds.SHIPMENT,
+        kinds.RETURN,
+        kinds.THANKS,
+        amounts.REFUND,
+    )
     return any(pattern.search(heading) for pattern in named)

@@ -52,6 +52,7 @@ def _completed(kept: Receipt, other: Receipt) -> Receipt:
         numbers=both(kept.numbers, other.numbers),
         cards=both(kept.cards, other.cards),
         items=kept.items or other.items,
+        gist=kept.gist if kept.items else other.gist if other.items else other.gist or kept.gist,
         hints=tuple(sorted(hints)),
         text=kept.text or other.text,
     )

@@ -76,6 +76,8 @@ class Receipt:
     cards: tuple[str, ...] = ()
     """The last four digits of the card or account that paid."""
     items: tuple[Item, ...] = ()
+    gist: str = ""
+    """A few of its own lines on what was bought, where the items do not say."""
     hints: tuple[str, ...] = ()
     """Any of `doubtful` (may be no receipt), `forwarded`, `paid` (on the spot), `split` (ships
     in parts) and `tip` (may get one)."""
@@ -119,7 +121,7 @@ class Receipt:
         )
 
 
-_PLAIN = ("id", "message_id", "kind", "merchant", "subject", "sender", "currency")
+_PLAIN = ("id", "message_id", "kind", "merchant", "subject", "sender", "currency", "gist")
 _LISTS = ("aliases", "paid_via", "numbers", "cards", "hints")
 
 

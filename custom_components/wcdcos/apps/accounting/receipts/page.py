@@ -40,7 +40,9 @@ _INVISIBLE = re.compile(
 _LINK = re.compile(r"[<(\[]?(?:https?://|mailto:|cid:)[^\s>)\]]*[>)\]]?|\[image:[^\]\n]{0,200}\]")
 _THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}\b)")
 _SPACE = re.compile(r"[\xa0\u2000-\u200a\u3000]|\u202f(?!\d{3}\b)")
-_GAP = re.compile(r" ?(?:\t|  |\||│|\.{3,} |\.{4,}|(?:\. ){3,}|…{2,}|[-_=─═*·]{3,})[ \t|]*")
+_GAP = re.compile(
+    r" ?(?:\t|  |\||│|\.{3,} |\.{4,}|(?:\. ){3,}|…{2,}|[-_=─═·]{3,}|^\*{3,}|\*{3,}$)[ \t|]*"
+)
 _EMPHASIS = re.compile(r"(?<![\w*])\*{1,2}(?=[^\s*])([^*\t]{1,80})(?<=\S)\*{1,2}(?![\w*])")
 _WRAPPED = re.compile(r"[^\t]{50,}(?: [a-zà-ÿ']+,?| I|,)")
 _STARTS_ROW = re.compile(r"[-*•]|[^:]{1,30}:|\d+ ?[x×] |.*\t")

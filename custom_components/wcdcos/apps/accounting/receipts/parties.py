@@ -10,7 +10,9 @@ MAX_NAME = 80
 MAX_ALIASES = 8
 
 _CAPITAL = r"[A-ZÀ-Þ\d][\w&'’.*-]*"
-_NAME = rf"{_CAPITAL}(?: (?:(?:&|and|und|et|en|y|e|de|del|du|la|van|di|da|do|of|the) )*{_CAPITAL})*"
+_NAME = (
+    rf"{_CAPITAL}(?: (?:(?:&|and|und|et|'t|en|y|e|de|del|du|la|van|di|da|do|of|the) )*{_CAPITAL})*"
+)
 _NAME_AT = re.compile(_NAME)
 _NAME_BEFORE = re.compile(rf"{_NAME},? $")
 _TO = re.compile(
@@ -18,10 +20,10 @@ _TO = re.compile(
     r"(?=\S)"
 )
 _DEPARTMENT = phrases("""
-    no-?reply, do-?not-?reply, team, support, customer (?:service|care), billing, receipts?,
-    orders?, info, notifications?, kundenservice, kundendienst, buchhaltung, service client*,
-    l'equipe, klantenservice, administratie, atencion al cliente, facturacion, servizio clienti,
-    apoio ao cliente
+    no-?reply, do-?not-?reply, team, support, customer (?:service|care), billing, recus, recibos,
+    belege, ricevute, receipts?, orders?, info, notifications?, kundenservice, kundendienst,
+    buchhaltung, service client*, l'equipe, klantenservice, administratie, atencion al cliente,
+    facturacion, servizio clienti, apoio ao cliente
 """)
 _MAILBOX_PROVIDERS = frozenset(
     """gmail googlemail outlook hotmail live yahoo icloud me aol gmx web t-online posteo proton
@@ -52,7 +54,7 @@ def find_parties(envelope: Envelope, lines: list[str], *, letterhead: bool) -> P
     payees = [name for name in payees if not _overlap(name, own)]
     via = [service, *_payment_methods(lines, flats)]
     aliases = [own, head, domain, *_statement_names(lines, flats), *companies]
-    aliases += _signature(lines, flats)
+    aliases += _signature(lines, flats) + _masthead(lines)
     merchant = own
     if payees and _is_go_between(own, envelope.subject, lines):
         merchant, via = payees[0], [own, domain, *via]
@@ -174,10 +176,16 @@ def _letterhead(lines: list[str]) -> str:
     for line in lines[:3]:
         for cell in re.split(r"\t| [·•] ", line):
             title = kinds.INVOICE.search(flatten(cell)) or kinds.PAYMENT.search(flatten(cell))
-            name = cell[: title.start()].strip(" -–") if title else cell
+            name = cell[: title.start()].strip(" -–/") if title else cell
             if name and len(name) <= MAX_NAME and not _is_commonplace(name):
                 return name
     return ""
+
+
+def _masthead(lines: list[str]) -> list[str]:
+    """The first line, if it is a name: a till service may give the shop nowhere else."""
+    name = _name_at(lines[0], 0) if lines else ""
+    return [name] if name and name == lines[0] and not _is_commonplace(name) else []
 
 
 def _signature(lines: list[str], flats: list[str]) -> list[str]:

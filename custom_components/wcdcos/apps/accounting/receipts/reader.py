@@ -7,18 +7,20 @@ from collections import Counter
 from . import kinds
 from .entries import Entry, find_entries, row_role
 from .figures import SHARED_SYMBOLS, find_amounts, may_hold_money
+from .gist import find_gist
 from .items import find_items
 from .model import MAX_TEXT, Kind, Receipt
 from .page import Envelope, flatten
 from .parties import find_parties
 from .references import find_cards, find_numbers, issue_date, payment_days
+from .sums import reconcile
 from .totals import labelled_total, other_amounts, unlabelled_total
 from .words import amounts, fields
 from .words import kinds as words
 
 # How far from a receipt's own date the days that it names are believed.
 EARLIEST_DAY = dt.timedelta(days=-30)
-LATEST_DAY = dt.timedelta(days=60)
+LATEST_DAY = dt.timedelta(days=90)
 
 
 def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -> Receipt | None:
@@ -26,7 +28,7 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
 
     Raises NotAReceipt for a quote, a reminder, a failed payment or an unfinished order.
     """
-    subject = flatten(envelope.subject)
+    subject = kinds.own_words(envelope.subject)
     kinds.refuse_by_subject(subject)
     if not any(map(may_hold_money, lines)) and not words.SHIPMENT.search(subject):
         return None
@@ -36,8 +38,10 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
     flats = flat.split("\n")
     entries = find_entries(lines)
     refund = kinds.is_refund(subject, flats, entries)
+    reconcile(entries, refund=refund)
     total = labelled_total(entries, refund=refund)
-    announced = kinds.announces_purchase(subject, flats)
+    # The terms that are attached to an order have the order's subject too.
+    announced = kinds.announces_purchase("" if document and not total else subject, flats)
     if not total and not announced and not (entries and words.CONFIRMED.search(flat)):
         return None
     numbers = find_numbers(f"{envelope.subject}\n.\n{text}")
@@ -48,17 +52,19 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
     cards = find_cards(flat)
 
     signs = sum(map(bool, (total, announced, numbers, cards, words.CONFIRMED.search(flat))))
-    signs += bool(total and (total.role == "refund" or amounts.PAID.search(flatten(total.label))))
-    signs += any(entry.role == "tax" and not entry.in_sentence for entry in entries)
+    signs += bool(
+        total and (total.role == "refund" or paid or amounts.PAID.search(flats[total.line]))
+    )
+    signs += bool(entries) and (refund or kinds.is_titled(subject, flats))
     if not numbers and not cards:
-        signs -= envelope.bulk or bool(words.ADVERT.search(f"{subject}\n{flat}"))
+        signs -= (envelope.bulk and not paid) or bool(words.ADVERT.search(f"{subject}\n{flat}"))
         signs -= bool(words.ADVERT.search(subject))
-    if signs < (1 if total and not total.in_sentence else 2):
+    if signs < (1 if total and not envelope.bulk else 2):
         return None
     if not total and kind != "shipment":
         total = unlabelled_total(entries)
     items = find_items(lines, entries, total)
-    if not total and not (items and numbers):
+    if not total and not (numbers and (items or entries)):
         return None
 
     currency = _currency(total, entries, text)
@@ -84,6 +90,7 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
         numbers=numbers,
         cards=cards,
         items=items,
+        gist=find_gist(lines, entries, items, parties.merchant),
         hints=tuple(hint for hint, applies in hints.items() if applies),
         text=text[:MAX_TEXT],
     )

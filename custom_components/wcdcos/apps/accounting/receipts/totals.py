@@ -28,12 +28,15 @@ def labelled_total(entries: list[Entry], *, refund: bool) -> Entry | None:
         found = [entry for entry in found if not entry.in_sentence] or found
         if found:
             return _final(found, priced)
-    return None
+    # "Total of this delivery" is no shipping cost when there is no other total.
+    worded = [e for e in priced if e.role in ("shipping", "subtotal") and _says_total(e)]
+    largest = max((entry.value for entry in priced if entry.role != "aside"), default=0)
+    return next((entry for entry in worded if entry.value == largest), None)
 
 
 def unlabelled_total(entries: list[Entry]) -> Entry | None:
     """The best guess where no label helps: the largest amount, as a sum of the others is."""
-    for roles in (("amount",), ("item", "subtotal")):
+    for roles in (("amount",), ("item", "subtotal"), ("instalment", "shipping", "fee")):
         if found := [entry for entry in entries if entry.role in roles and entry.value]:
             best = max(reversed(found), key=lambda entry: entry.value)
             if all(entry.value <= best.value for entry in entries if entry.role == "item"):
@@ -76,6 +79,8 @@ def _charges(entries: list[Entry], total: Entry) -> list[Amount]:
         if entry.value == total.value or (total.role == "refund") != (entry.role == "refund"):
             continue
         same_money = entry.currency in (None, total.currency)
+        if entry.in_sentence and same_money and entry.value > total.value * 3 / 2:
+            continue
         part = entry.role == "total" and same_money and entry.value not in remainders
         charges.append(Amount("part" if part else "charge", entry.value, entry.currency))
     # What is taken off or added below the total is not in it yet.

@@ -20,7 +20,7 @@ def phrases(listing: str) -> re.Pattern[str]:
         rests = "|".join(entry[len(initial) :] for entry in group)
         branches.append(f"{initial}(?:{rests})")
     pattern = "|".join(branches).replace("*", "[a-z]*").replace(" ~ ", r"\b[^.!?\n]{0,70}?\b")
-    return re.compile(rf"(?<![a-z])(?=[a-z])(?:{pattern})(?![a-z])")
+    return re.compile(rf"(?<![a-z])(?=[a-z\d])(?:{pattern})(?![a-z])")
 
 
 def _initial(entry: str) -> str:

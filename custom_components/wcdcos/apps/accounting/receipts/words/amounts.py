@@ -21,11 +21,11 @@ GRAND = phrases("""
 PAID = phrases("""
     paid, charged?, billed, debited, payment, you sent, you spent, collected, ran your card,
     bezahlt*, gezahlt*, zahlung, zahl(?:ungs)?betrag, abgebucht*, belastet*, abbuchung*, belastung,
-    eingezogen, beglichen, kartenzahlung, lastschrift*, berechnet,
-    payee?s?, reglee?s?, debitee?s?, prelevee?s?, paiement, reglement, prelevement, encaissee?,
-    betaald*, betaling, afgeschreven, voldaan, geincasseerd, incasso*, afgerekend, gepind,
-    in rekening gebracht, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro,
-    pagat[oa], pagamento, addebit*, paga, pagou, debitad[oa]
+    eingezogen, beglichen, kartenzahlung, lastschrift*, berechnet, payee?s?, reglee?s?, debitee?s?,
+    prelevee?s?, paiement, reglement, prelevement, encaissee?, betaald*, betaal, betaalt, betaling,
+    afgeschreven, voldaan, geincasseerd, incasso*, afgerekend, gepind, in rekening gebracht,
+    pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro, pagat[oa], speso, pagamento,
+    addebit*, paga, pagou, debitad[oa]
 """)
 DUE = phrases("""
     due, to pay, payable, owed?, outstanding, remaining, remainder, left to pay, please pay,
@@ -43,12 +43,12 @@ SUBTOTAL = phrases("""
     sub[- ]?tot*, items? (?:sub)?total, merchandise, before (?:tax|vat), excl*, exkl*, ex vat,
     net(?! a payer| to pay| due), netto(?! a pagare)*, zwischen*, warenwert, ohne, zzgl,
     (?:summe|totaal|totale?) (?:der |des |de |dos )?(?:artikel*|arti[cg][a-z]+|prod[a-z]+|items?),
-    sous[- ]total, ht, htva, hors (?:taxes?|tva), tussentotaal, base imponible, sin iva,
+    sous[- ]total, ht, htva, hors (?:taxes?|tva), tussentotaal, base imponible, incidencia, sin iva,
     imponibile, parziale, iva esclusa, sem iva, s/ ?iva
 """)
 TAX = phrases("""
-    tax, taxes, vat, gst, hst, pst, qst, duty, duties, mwst, ust, *steuern?, davon, darin,
-    enthalten*, tva, tps, tvq, taxe, dont, eco-?part*, btw, waarvan, *belasting, iva, igic,
+    tax, taxes, tasas, tasse, vat, gst, hst, pst, qst, duty, duties, mwst, ust, *steuern?, davon,
+    darin, enthalten*, tva, tps, tvq, taxe, dont, eco-?part*, btw, waarvan, *belasting, iva, igic,
     impuestos?, di cui, impost[aeo]s?, bollo, moms
 """)
 INCLUDING = phrases("""
@@ -77,7 +77,7 @@ GIFT = phrases("""
     gift ?(?:card|certificate|voucher)s?, e-?gift, store credit, (?:account )?credits?(?! card),
     vouchers?, (?:rewards?|points) (?:applied|redeemed|used), wallet,
     *gutschein*, geschenkkarte, *guthaben, (?:carte|cheque|bon)s?[- ]cadeaux?, bon d'achat,
-    cagnotte, avoir utilise, (?:cadeau|kado)(?:kaart|bon|card)*, waardebon, *tegoed,
+    cagnotte, avoir utilise, (?:cadeau|kado)(?:kaart|bon|card)*, waardebon, boekenbon, *tegoed,
     (?:tarjeta|cheque|vale) (?:de )?regalo, vale, monedero, saldo (?:aplicado|utilizado),
     (?:carta|buono) (?:regalo|acquisto), buono, (?:cartao|cheque)[- ](?:de )?(?:presente|oferta)
 """)
@@ -85,12 +85,14 @@ TIP = phrases("""
     tips?, gratuity, trinkgeld*, pourboires?, fooi, propinas?, mancia, gorjeta
 """)
 REFUND = phrases("""
-    refund*, reimburs*, credited, credit (?:note|memo), money back,
-    *erstatt*, gutschrift*, gutgeschrieben, ruckzahlung, zuruck(?:gezahlt|uberwiesen|gebucht),
-    rembours*, (?:re)?creditee?s?, terugbeta*, terugge(?:stort|boekt), terugstort*, restitutie,
+    refund(?:s|ed|ing)?, reimburs*, credited, credit (?:note|memo), money back,
+    *erstatt(?:ung*|et*|en|e), gutschrift*, gutgeschrieben, ruckzahlung,
+    zuruck(?:gezahlt|uberwiesen|gebucht), rembours(?:e[erz]?s?|ements?|ons|erons),
+    (?:re)?creditee?s?, terugbeta*, terugge(?:stort|boekt), terugstort*, restitutie,
     credit(?:nota|factuur), gecrediteerd, retourbedrag, stort* ~ terug, krijg* ~ terug,
-    terug te (?:ontvangen|krijgen), reembols*, devuelto, a devolver, devolvemos, devolveremos,
-    reintegr*, rimbors*, (?:ri)?accredit*, nota d[ei] credito, estorn*, devolvido
+    terug te (?:ontvangen|krijgen), reembols(?:os?|ad[oa]s?|ar|amos|aremos), hemos abonado,
+    devuelto, a devolver, devolvemos, devolveremos, reintegr*, rimbors(?:o|at[oiae]|are|eremo),
+    (?:ri)?accredit*, nota d[ei] credito, estorn*, devolvido
 """)
 INSTALMENT = phrases("""
     instal+ments?, [2-6] (?:interest-free )?payments, (?:first|1st|next) payment, raten?,
@@ -123,12 +125,12 @@ ASIDE = phrases("""
 FILLER = phrases("""
     your?, the, of, for, to, by, on, in, at, and, with, via, this, today, now, is, we, has, been,
     order, invoice, balance, estimated?, sales, state, local, standard, express, ending, applied,
-    used, redeemed, code, method, fees?, costs?, charges?, items?, shipment, package, be,
-    der, die, das, den, ihre?[mnr]?, deine?[mnr]?, per, und, zu[mr]?, fur, von, am, noch, endung,
-    gesetzl*, eingelost*, bestellung, de, du, des, la, le, les, votre, par, et, a, en, frais,
-    utilisee?, commande, van, het, je, jouw, uw, met, nog, door, bestelling, gebruikt, el, del, tu,
-    su, por, y, gastos, pedido, aplicad[oa], di, il, della, spese, ordine, e, da, do, o, custos?,
-    eur, euro, usd, gbp, chf, cad, aud, xx+
+    used, redeemed, contactless, kontaktlos, contactloos, debit, online, code, method, fees?,
+    costs?, charges?, items?, shipment, package, be, der, die, das, den, ihre?[mnr]?, deine?[mnr]?,
+    per, und, zu[mr]?, fur, von, am, noch, endung, gesetzl*, eingelost*, bestellung, de, du, des,
+    la, le, les, votre, par, et, a, en, frais, utilisee?, commande, van, het, je, jouw, uw, met,
+    nog, door, bestelling, gebruikt, el, del, tu, su, por, y, gastos, pedido, aplicad[oa], di, il,
+    della, spese, ordine, e, da, do, o, custos?, eur, euro, usd, gbp, chf, cad, aud, xx+
 """)
 CONDITION = phrases("""
     if, unless, should, in case, in the event, falls, wenn, sollten?, solltest, sofern, si, s'il,

@@ -3,8 +3,8 @@
 from . import phrases
 
 NUMBER = phrases("""
-    order, ordered, invoice, inv, receipt, booking, confirmation, reservation, transaction, ref,
-    reference, credit note,
+    order, ordered, *bestatigung, *bevestiging, *referenz, avoir, pnr, ticket, retour*, invoice,
+    inv, receipt, booking, confirmation, reservation, transaction, ref, reference, credit note,
     (?:bestell|auftrags|rechnungs|beleg|buchungs|vorgangs|bon)-?(?:nummer|nr|code), bestellung,
     auftrag, rechnung, re-?nr, rg-?nr, rg, beleg, buchung, quittung, gutschrift,
     transaktions(?:code|nummer), verwendungszweck, referenz, commande, facture, fact, recu, dossier,
@@ -20,7 +20,8 @@ STANDING_NUMBER = phrases("""
 """)
 PAYMENT_DAY = phrases("""
     due, (?:order|invoice|payment|transaction|purchase|billing|issue) date, placed, paid, charged,
-    debit*, collect*, ordered, pay by, autopay, (?:bestell|rechnungs|kauf|zahlungs|beleg)datum,
+    debit*, collect*, ordered, pay by, autopay, check-?in, check-?out, anreise, abreise, arrivee,
+    depart, aankomst, vertrek, llegada, salida, (?:bestell|rechnungs|kauf|zahlungs|beleg)datum,
     fallig*, zahlbar, abgebucht, abbuchung*, buchen, eingezogen, ziehen, einzug, bestellung vom,
     prelev*, echeance, paye*, regle*, commande du, date de (?:facture|commande),
     (?:factuur|bestel|order|verval|incasso)datum, afgeschreven, schrijven, incass*, betaald, rond,
@@ -75,6 +76,12 @@ LEGAL_FORM = phrases("""
     aps
 """)
 
+# Alone in a row of sums, these label the subtotal.
+GOODS = phrases("""
+    items?, products?, goods, artikel, artikelen, produits?, articles?, producten, productos?,
+    articulos?, prodotti, articoli, produtos, artigos, base
+""")
+COLUMN = phrases("pos, nr, no, ref, sku, code, vat, tax, mwst, ust, tva, btw, iva, einheit")
 ITEM_COLUMN = phrases("""
     items?, description, products?, services?, details, artikel*, bezeichnung, beschreibung,
     produkte?, leistung*, position*, articles?, designation, produits?, libelle, prestations?,
@@ -83,7 +90,7 @@ ITEM_COLUMN = phrases("""
 """)
 QUANTITY = phrases("""
     qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?, cantidad, cant,
-    uds?, unidad(?:e|es)?, quantita, q\\.?ta, pz, quantidade, qtde?, pcs?, pieces?
+    uds?, un, unidad(?:e|es)?, quantita, q\\.?ta, pz, quantidade, qtde?, pcs?, pieces?
 """)
 PRICE = phrases("""
     prices?, unit, each, ea, per, rate, amount, total*, subtota*, *preis, betrag, summe, gesamt, je,
@@ -94,24 +101,25 @@ PRICE = phrases("""
 PRODUCT = phrases("""
     items?, products?, description, plan, subscription, membership, service, tickets?, event, show,
     film, movie, room(?: type)?, route, trip, journey, flight, course, class, package, title, for,
-    returned(?: items?)?, from, to, pick-?up, drop-?off, accommodation, property, hotel, vehicle,
-    artikel, produkt, beschreibung, tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer,
-    strecke, verbindung, *fahrt, flug, kurs, paket, von, nach, unterkunft, titel, article, produit,
-    formule, forfait, offre, billets?, spectacle, evenement, chambre, trajet, vol, aller, retour,
-    depart, arrivee, objet, hebergement, omschrijving, lidmaatschap, pakket, voorstelling, kamer,
-    reis, traject, vlucht, van, naar, articulo, producto, descripcion, concepto, suscripcion,
-    tarifa, servicio, entradas?, billete, evento, pelicula, habitacion, trayecto, vuelo, origen,
-    destino, alojamiento, articolo, prodotto, descrizione, piano, abbonamento, offerta, servizio,
-    bigliett[oi], spettacolo, camera, tratta, volo, partenza, arrivo, artigo, produto, descricao,
-    plano, assinatura, subscricao, tarifario, servico, bilhetes?, quarto, viagem, voo, origem
+    returned(?: items?)?, articulo devuelto, article retourne, ida, vuelta, andata, from, to,
+    pick-?up, drop-?off, accommodation, property, hotel, vehicle, artikel, produkt, beschreibung,
+    tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer, strecke, verbindung, *fahrt, flug,
+    kurs, paket, von, nach, unterkunft, titel, article, produit, formule, forfait, offre, billets?,
+    spectacle, evenement, chambre, trajet, vol, aller, retour, depart, arrivee, objet, hebergement,
+    omschrijving, lidmaatschap, pakket, voorstelling, kamer, reis, traject, vlucht, van, naar,
+    articulo, producto, descripcion, concepto, suscripcion, tarifa, servicio, entradas?, billete,
+    evento, pelicula, habitacion, trayecto, vuelo, origen, destino, alojamiento, articolo, prodotto,
+    descrizione, piano, abbonamento, offerta, servizio, bigliett[oi], spettacolo, camera, tratta,
+    volo, partenza, arrivo, artigo, produto, descricao, plano, assinatura, subscricao, tarifario,
+    servico, bilhetes?, quarto, viagem, voo, origem
 """)
 # Lines under an item that describe it.
 DETAIL = phrases("""
     sku, (?:item|art|artikel|product)[-. ]?[-. ]?(?:#|no|nr|nummer|number|code), ref, ean, isbn,
     asin, size, colou?r, sold by, seller, condition, serial*, notes?, in stock, grose, grosse,
     farbe, verkauf*, lieferzeit, seriennummer, taille, couleur, vendu par, maat, kleur, verkoper,
-    verkocht door, levertijd, serienummer, talla, vendido por, taglia, colore, venduto da, cod,
-    codice, codigo, tamanho, cor
+    verkoop door, renews, report a problem, verkocht door, levertijd, serienummer, talla,
+    vendido por, taglia, colore, venduto da, cod, codice, codigo, tamanho, cor
 """)
 # Lines that start with one of these are about the order, not about a thing in it.
 ABOUT_ORDER = phrases("""
@@ -152,4 +160,23 @@ NOT_A_NAME = phrases("""
     chf, credit, debit, gift, cash, bank, instructions?, notes?, mitteilung, hinweise?, message,
     lastschrift, sepa, vorkasse, uberweisung, ideal, bancontact, virement, transferencia, bonifico,
     apple pay, google pay, page, seite, pagina, tax, simplified, duplicate, copy, iban, bic
+""")
+# Rows named like this do not say which journey, show or stay they are for.
+FARE = phrases("""
+    adults?, child*, seniors?, students?, fare, tickets?, admission, seats?, nights?, room, trip,
+    standard, base, general, erwachsene*, kind(?:er)?, *preis, *ticket, *karten?, nachte?, *zimmer,
+    parkett, adultes?, enfants?, tarif*, billets?, places?, nuits?, chambre, course, volwassen*,
+    kaart*, nachten, *prijs, adult[oia]s?, ninos?, entradas?, billetes?, noches?, habitacion,
+    bigliett[oi], intero, ridotto, nott[ei], bilhetes?, noites?, viaje, corsa, viagem
+""")
+OFFERING = phrases("""
+    plan, subscription, membership, tickets?, booking, policy, lessons?, *abo, *abonnement,
+    mitgliedschaft, tarif*, *versicherung, forfait, formule, billets?, lidmaatschap, suscripcion,
+    entradas?, abbonamento, piano, bigliett[oi], assinatura, subscricao, plano, bilhetes?
+""")
+SMALL_PRINT = phrases("""
+    questions?, contact*, unsubscribe, privacy, terms, cancel*, click, log ?in, copyright, rights,
+    download, attached, reply, fragen, kontakt*, datenschutz, kundig*, anbei, anhang, impressum,
+    resili*, ci-joint*, vragen, opzeg*, bijlage, dudas?, preguntas?, adjunt*, domande, allegat*,
+    duvidas?, anexo, hi, hello, dear, hallo, geehrte*, bonjour, beste, hoi, hola, ciao, gentile, ola
 """)

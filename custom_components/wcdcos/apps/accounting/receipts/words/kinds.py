@@ -3,7 +3,7 @@
 from . import phrases
 
 INVOICE = phrases("""
-    invoices?, bill(?! to), *rechnung(?:en)?, factures?, *factuur, nota, facturas?, fattura,
+    invoices?, bill(?! to), *rechnung(?:en)?, factures?, *factuur, nota fiscal, facturas?, fattura,
     bolletta, fac?turas?, faktura
 """)
 PAYMENT = phrases("""
@@ -56,6 +56,7 @@ FAILED = phrases("""
     konnten? ~ nicht ~ (?:abbuchen|abgebucht|belaste[nt]|einziehen|eingezogen|verarbeite[nt]),
     zahlung ~ nicht (?:durchgefuhrt|ausgefuhrt|moglich|geklappt), echec, echoue,
     (?:paiement|carte|prelevement|transaction) ~ (?:refusee?|rejetee?), pas abouti,
+    refuse (?:le|votre) (?:paiement|prelevement),
     (?:pas pu|impossible de) (?:etre )?(?:debit|prelev|trait|encaiss|effectu)*,
     probleme de paiement, mislukt*, geweigerd, niet gelukt, gestorneerd, niet geslaagd,
     (?:kon|konden) ~ niet ~ (?:afschrijven|afgeschreven|incasseren|verwerk*|geincasseerd),
@@ -68,14 +69,16 @@ FAILED = phrases("""
 UNFINISHED = phrases("""
     (?:in|to) your (?:shopping )?(?:cart|basket|bag|trolley),
     your (?:cart|basket|bag) (?:is|misses), left (?:something|these|this|items?),
-    forg[eo]t something, still (?:thinking|interested),
-    (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out), wish ?list,
-    (?:cart|basket) total, (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen),
-    nicht abgeschlossen, (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*,
-    merkzettel, (?:votre|ton|mon) panier,
-    (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat), oublie quelque chose,
-    winkel(?:wagen|mand)*, iets vergeten, (?:bestelling|boeking) af(?:ronden)?, niet afgerond,
-    (?:tu|su|mi) (?:carrito|cesta), olvid* algo, dejado algo,
+    forg[eo]t something, still (?:thinking|interested), (?:saved|kept|holding) ~ for you,
+    voor je bewaard, twijfel je, fur (?:dich|sie) (?:gespeichert|aufgehoben), mis de cote,
+    hemos guardado, (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out),
+    wish ?list, (?:cart|basket) total,
+    (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen), nicht abgeschlossen,
+    (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*, merkzettel,
+    (?:votre|ton|mon) panier, (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat),
+    oublie quelque chose, winkel(?:wagen|mand)*, iets vergeten,
+    (?:bestelling|boeking) af(?:ronden)?, niet afgerond, (?:tu|su|mi) (?:carrito|cesta),
+    olvid* algo, dejado algo,
     (?:finaliza|completa|termina)r? (?:tu|su|la|el|mi) (?:compra|pedido|reserva), carrello,
     dimenticato qualcosa, completa (?:il tuo |l')(?:ordine|acquisto), carrinho, esqueceu*,
     (?:finaliz|conclu)* (?:a )?(?:sua )?(?:compra|encomenda)
@@ -88,7 +91,10 @@ QUOTE = phrases("""
 """)
 NO_BILL = phrases("""
     this is (?:only |just )?an? (?:quot*|estimate), (?:quote|quotation|estimate) is valid,
-    no work has been done, to accept (?:this|the) (?:quote|estimate|offer),
+    no work has been done, estimated (?:cost|price)s?, would (?:cost|come to|be),
+    voraussichtliche[nr]? (?:kosten|preis), (?:wurde|kame)n? ~ (?:kosten|auf), cout estime,
+    couterait, geschatte kosten, zou ~ kosten, coste estimado, costaria, costo stimato,
+    to accept (?:this|the) (?:quote|estimate|offer),
     (?:unverbindlich*|freibleibend*|unser|dieses) (?:angebot|kostenvoranschlag),
     angebot ist ~ gultig, (?:ce|notre|le) devis, devis (?:est )?valable, bon pour accord,
     (?:deze|onze|vrijblijvende) offerte, (?:este|el|nuestro) presupuesto, presupuesto valido,
@@ -154,4 +160,13 @@ SETTLED = phrases("""
     paid (?:by|with|in full|on), (?:bereits|dankend) (?:bezahlt|erhalten|beglichen),
     bezahlt (?:mit|per|am), acquittee, (?:regle|paye)e? (?:par|le), reeds (?:betaald|voldaan),
     betaald (?:met|via|op), pagad[oa] (?:con|el), pagat[oa] (?:con|il), pag[oa] (?:com|em)
+""")
+RENEWS_LATER = phrases("""
+    will (?:be )?(?:auto-?|automatically )?renew*, is (?:set|due|about) to renew, verlangert sich,
+    wird ~ verlangert, sera ~ (?:renouvele|reconduit)e?, wordt ~ verlengd, se renovara,
+    si rinnovera, (?:sara|verra) rinnovat[oa], sera renovad[oa]
+""")
+THANKS = phrases("thanks?, dank*, merci, bedankt, gracias, grazie, obrigad[oa]")
+ROUND_TRIP = phrases("""
+    tickets?, flights?, trip, journey, booking, aller, billets?, vol, reis, retourtje, vlucht, tax
 """)

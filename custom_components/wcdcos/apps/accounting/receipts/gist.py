@@ -1,0 +1,61 @@
+"""What a receipt is about, in its own words, where its rows say no more than "2 × Adult"."""
+
+import re
+
+from .entries import Entry, is_bare, row_role
+from .figures import find_amounts
+from .items import is_detail, may_name_item
+from .model import Item
+from .page import flatten
+from .words import fields, kinds
+
+MAX_GIST = 300
+LINES = 30
+
+_ROUTE = re.compile(
+    r"\w\)? ?(?:→|->|➔|➝|⇒|⇄|↔|✈|>) ?\w|\([A-Z]{3}\)|^\d\d?[:h]\d\d(?: ?[AP]M)?\t\D"
+    r"|\b(?:[Ff]rom|[Vv][oa]n|[Dd][ea]) [A-ZÀ-Ý][^\t]{2,40} (?:to|nach|naar|[aà]|para) [A-ZÀ-Ý]"
+)
+_SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ\d)€]{2}[.!?]) (?=[A-ZÀ-Ý¡¿])")
+
+
+def find_gist(
+    lines: list[str], entries: list[Entry], items: tuple[Item, ...], merchant: str
+) -> str:
+    """Empty if the items speak for themselves."""
+    if not all(_is_generic(item.name) for item in items[:1]):
+        return ""
+    rows = {entry.line for entry in entries if not entry.in_sentence}
+    known = flatten(" ".join([merchant, *(item.name for item in items)]))
+    ranked: list[tuple[int, int, str]] = []
+    for number, line in enumerate(lines[:LINES]):
+        for text in [] if number in rows else _SENTENCE_END.split(line):
+            if flatten(text) not in known and (rank := _rank(text)):
+                ranked.append((rank, number, text.replace("\t", " ").rstrip(".:")))
+    chosen: list[tuple[int, str]] = []
+    for _, number, text in sorted(ranked, key=lambda each: each[:2])[:4]:
+        if sum(len(kept) for _, kept in chosen) + len(text) <= MAX_GIST:
+            chosen.append((number, text))
+    return "; ".join(text for _, text in sorted(chosen, key=lambda each: each[0]))
+
+
+def _is_generic(name: str) -> bool:
+    flat = flatten(name)
+    return bool(fields.FARE.search(flat)) and len(fields.FARE.sub("", flat).split()) < 4
+
+
+def _rank(text: str) -> int:
+    """1 for what most likely names the purchase, up to 3. 0 for what does not."""
+    flat = flatten(text)
+    if _ROUTE.search(text):
+        return 1
+    label = re.split(r"[:\t]", flat)[0]
+    if is_detail(text) or is_bare(text) or fields.SMALL_PRINT.search(flat):
+        return 0
+    if len(text.split()) > 4 and (fields.OFFERING.search(flat) or find_amounts(text)):
+        return 2
+    if label != flat and (row_role(label) != "item" or fields.NUMBER.search(label)):
+        return 0
+    if kinds.CONFIRMED.search(flat) and len(text.split()) < 8:
+        return 0
+    return 2 if may_name_item(text) else 3 if len(text.split()) > 5 else 0

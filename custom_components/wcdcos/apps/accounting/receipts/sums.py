@@ -1,0 +1,81 @@
+"""Letting a receipt's arithmetic correct what its labels suggested."""
+
+from decimal import Decimal
+from itertools import combinations
+
+from .entries import SETTLING, Entry
+
+MAX_DOUBTS = 5
+
+
+def reconcile(entries: list[Entry], *, refund: bool) -> None:
+    """Change the roles of the rows that the sums show to be something else."""
+    rows = [entry for entry in entries if not entry.in_sentence]
+    for row in rows:
+        if row.role == "item" and row.negative and not refund:
+            row.role = "discount"
+    _products_with_misleading_names(rows)
+    _unknown_sums(rows)
+    _priced_in_sentences([entry for entry in entries if entry.in_sentence])
+
+
+def _priced_in_sentences(clauses: list[Entry]) -> None:
+    """In "I charged 85 for the pot and 55 for the mugs, 140 in all", only 140 was charged."""
+    for count, clause in enumerate(clauses[2:], 2):
+        if clause.value == sum(each.value for each in clauses[:count]) and clause.role != "refund":
+            clause.role = "total"
+            for each in clauses[:count]:
+                each.role = "item" if each.role in ("paid", "amount") else each.role
+
+
+def _sum(rows: list[Entry], *roles: str) -> Decimal:
+    return sum((row.value for row in rows if row.role in roles), Decimal(0))
+
+
+def _products_with_misleading_names(rows: list[Entry]) -> None:
+    """As "Total Greek Yoghurt", "Shipping tape" and a gift card that was bought."""
+    sums = [row for row in rows if row.role in (*SETTLING, "subtotal") and not row.loose]
+    for row in rows:
+        if row.loose and row.role in SETTLING and not row.negative:
+            goods_follow = any(each.role == "item" and each.line > row.line for each in rows)
+            larger = any(each.value > row.value and each.line > row.line for each in sums)
+            row.role = "item" if goods_follow and larger else row.role
+    for closing in sums[:2]:
+        above = [row for row in rows if row.line < closing.line]
+        doubts = [
+            row
+            for row in above
+            if row.role != "item" and row not in sums and row.value and not row.negative
+            if row.loose or row.role == "gift_card"
+        ]
+        for count in range(min(len(doubts), MAX_DOUBTS) + 1):
+            for goods in combinations(doubts[:MAX_DOUBTS], count):
+                if _comes_to(closing, above, goods):
+                    for row in goods:
+                        row.role = "item"
+                    return
+
+
+def _comes_to(closing: Entry, above: list[Entry], goods: tuple[Entry, ...]) -> bool:
+    rest = [row for row in above if row not in goods]
+    value = _sum(rest, "item", "amount") + sum(row.value for row in goods)
+    if closing.role == "subtotal":
+        return closing.value in (value, value - _sum(rest, "discount"))
+    value += _sum(rest, "shipping", "fee", "tip") - _sum(rest, "discount")
+    return closing.value in (value, value + _sum(rest, "tax"))
+
+
+def _unknown_sums(rows: list[Entry]) -> None:
+    """A last row that adds up those before it is a sum, and what follows a subtotal is a fee."""
+    goods = [row for row in rows if row.role == "item"]
+    totals = [row for row in rows if row.role in SETTLING]
+    for count, row in enumerate(goods[2:], 2):
+        affordable = any(total.value >= row.value * 2 for total in totals)
+        if row.value == _sum(goods[:count], "item") and totals and not affordable:
+            row.role = "subtotal"
+    subtotals = [row for row in rows if row.role == "subtotal"]
+    if len(subtotals) == 1 and totals and subtotals[0].line < totals[-1].line:
+        before = [row for row in goods if row.line < subtotals[0].line]
+        if _sum(before, "item") == subtotals[0].value:
+            for row in goods[len(before) :]:
+                row.role = "fee" if row.line < totals[-1].line else row.role
