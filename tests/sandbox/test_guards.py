@@ -119,6 +119,7 @@ async def test_another_process_cannot_be_signalled_traced_or_slowed(
         def check(answer):
             if answer < 0:
                 raise OSError(ctypes.get_errno(), "refused")
+            os._exit(1)  # or the bystander would stay traced
     """)
     for pid in (bystander.pid, online.child.pid):
         await refused(app, f"pid = {pid}; {attempt}")

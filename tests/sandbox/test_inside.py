@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+import json
 import os
 import ssl
 import zoneinfo
@@ -13,7 +14,10 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from custom_components.wcdcos.kernel.process.launch import WorkerSpec
+from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
 from custom_components.wcdcos.kernel.security.sandbox.view import View
+from custom_components.wcdcos.user.wcdcos import abi
 from tests.sandbox.rig import Refused, Rig, needs_uids, until_dead
 
 
@@ -173,3 +177,12 @@ def test_a_config_folder_inside_a_system_folder_stays_hidden(tmp_path):
         Path("lib/python"),
         Path("lib/ha/other"),
     }
+
+
+async def test_the_real_worker_loads_an_app(rig):
+    launcher = ProcessLauncher(rig.config, rig.cache, form=await rig.launcher.form())
+    await rig.start()
+    child = await launcher.launch(WorkerSpec("garden", rig.code))
+    rig.children.append(child)
+    child.writer.write(abi.frame([json.dumps(["load", "garden", str(rig.code), True])]))
+    await child.reader.readuntil(b'["ready"')

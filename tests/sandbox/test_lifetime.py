@@ -114,6 +114,7 @@ async def test_a_cancelled_launch_leaves_no_process(rig):
         await asyncio.wait([launch])
         if not launch.cancelled():
             launch.result().kill()
+            await launch.result().wait()
     await until_dead(*(process.pid for process in set(psutil.Process().children()) - before))
 
 

@@ -138,6 +138,7 @@ class ProcessLauncher:
             raise _cannot_start(spec, await child.wait())
         except BaseException:
             child.kill()
+            await child.wait()
             raise
 
     def _survey(self) -> tuple[Host, View]:
