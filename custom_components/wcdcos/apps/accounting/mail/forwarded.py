@@ -14,11 +14,14 @@ _HEADER = re.compile(
     r"|to|cc|reply-to|an|antwort an|a|pour|aan|para) ?:[ \t]*"
 )
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]+")
+_REPLY = re.compile(r"(?:re|aw|antw|r) ?:", re.IGNORECASE)
+_QUOTED_LINE = re.compile(r"^>.*", re.MULTILINE)
 _QUOTING = re.compile(r"^(?:> ?)+", re.MULTILINE)
 
 
-def unquote(text: str) -> str:
-    return _QUOTING.sub("", text)
+def unquote(subject: str, text: str) -> str:
+    """A forward's quoted lines are its content. A reply's are an earlier mail, and go."""
+    return (_QUOTED_LINE if _REPLY.match(subject) else _QUOTING).sub("", text)
 
 
 def unwrap(envelope: Envelope, lines: list[str]) -> tuple[Envelope, list[str]]:

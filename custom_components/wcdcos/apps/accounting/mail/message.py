@@ -166,7 +166,7 @@ def _read_body(envelope: Envelope, html: str, plain: str) -> tuple[Envelope, lis
     """The better of the HTML and the plain version, completed by any schema.org data."""
     inner, found, structured = envelope, [], []
     if plain.strip():
-        inner, lines = unwrap(envelope, split_lines(unquote(plain), wrapped=True))
+        inner, lines = unwrap(envelope, split_lines(unquote(envelope.subject, plain), wrapped=True))
         found.append(read_page(inner, lines))
     if html:
         markup = read_html(html)

@@ -100,22 +100,25 @@ def weigh(payment: Payment, purchase: Purchase) -> Evidence:
         if key in payment.numbers and (len(key) > 5 or key in payment.quoted)
     )
     number = next(numbers, None)
-    forms = {_form(key) for key in purchase.numbers}
     return Evidence(
         payment=payment,
         purchase=purchase,
         name=name,
         service=next(services, None),
         number=number,
-        other_number=not number and any(_form(key) in forms for key in payment.quoted),
+        other_number=not number
+        and any(_same_series(one, other) for one in payment.quoted for other in purchase.numbers),
         card=bool(cards & payment.cards) if cards and payment.cards else None,
         days=max(delays, key=lambda delay: _nearness(delay, on_account)),
         on_account=on_account,
     )
 
 
-def _form(number: str) -> str:
-    return re.sub(r"\d", "0", number)
+def _same_series(one: str, other: str) -> bool:
+    """Whether one merchant's counter gave both. Any two numbers may have the same length."""
+    if one == other or re.sub(r"\d", "0", one) != re.sub(r"\d", "0", other):
+        return False
+    return not one.isdigit() or one[: len(one) // 2] == other[: len(one) // 2]
 
 
 def _nearness(days: int, on_account: bool) -> float:

@@ -137,7 +137,7 @@ def _abbreviates(printed: str, merchant: Name) -> bool:
     return len(printed) > 4 and not _VOWELS.search(printed[1:]) and _within(printed, "".join(words))
 
 
-def says_nothing(text: str) -> bool:
+def says_nothing(text: str, *, card_agrees: bool = False) -> bool:
     """Whether a bank's text names only a payment service or a company that could sell anything."""
     name, every = bank_name(text), words_of(text)
     if not name.telling and SERVICES.intersection(every) - {"bank"}:
@@ -146,6 +146,9 @@ def says_nothing(text: str) -> bool:
         return False
     incorporated = any(word in LEGAL_FORMS and word not in ("co", "ab", "se") for word in every)
     lead = name.telling[0] if name.telling else ""
-    initials = 1 < len(lead) < 5 and (len(lead) < 4 or not _VOWELS.search(lead))
+    after = next((word for word in every[every.index(lead) + 1 :]), "") if lead else ""
+    initials = 1 < len(lead) < 5 and not _VOWELS.search(lead) and after in LEGAL_FORMS | SHELLS
     shell = (SHELLS - BANKING).intersection(every)
-    return incorporated + initials + bool(shell) > 1 or any("holding" in word for word in shell)
+    return incorporated + initials + bool(shell) + card_agrees > 1 or any(
+        "holding" in word for word in shell
+    )

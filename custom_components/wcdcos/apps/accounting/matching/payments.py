@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ..receipts.figures import find_amounts, find_dates
 from ..receipts.page import flatten
-from ..receipts.references import find_cards, find_numbers, number_key
+from ..receipts.references import find_cards, labelled_numbers, number_key
 from .model import Transaction
 from .names import Name, bank_name
 
@@ -55,7 +55,7 @@ def describe(transaction: Transaction) -> Payment:
         made=min(made, default=transaction.date),
         originals=tuple(originals),
         numbers=_numbers(flat),
-        quoted=frozenset(map(number_key, find_numbers(text))),
+        quoted=frozenset(map(number_key, labelled_numbers(text))),
         cards=frozenset((*find_cards(flat), *re.findall(r"\d{4}(?!\d)", transaction.account))),
     )
 

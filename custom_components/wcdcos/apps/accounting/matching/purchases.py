@@ -160,12 +160,15 @@ def _belongs(receipt: Receipt, date: dt.date, purchase: Purchase) -> bool:
     if shared:
         nested = numbers <= purchase.numbers.keys() or numbers >= purchase.numbers.keys()
         follow_up = receipt.kind in ("order", "shipment") and first.kind == "order"
-        return (nested or follow_up) and (copy or follow_up or (agree and days <= SAME_KIND_DAYS))
+        return nested and (copy or follow_up or (agree and days <= SAME_KIND_DAYS))
     return copy and agree and not (numbers and purchase.numbers) and days <= SAME_KIND_DAYS
 
 
 def _is_order_of(order: Purchase, part: Purchase) -> bool:
     if order is part or order.refund or not order.total:
+        return False
+    # Later numbers are as likely a product's, which two orders may share.
+    if part.numbers.keys().isdisjoint(list(order.numbers)[:2]):
         return False
     if not part.refund:
         # Bills that share a contract's number are not parts of each other.

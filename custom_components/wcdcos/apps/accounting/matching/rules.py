@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from ..money import format_amount
 from ..receipts.figures import same_currency
-from .evidence import CLOSE_DAYS, Evidence, Proposal
+from .evidence import CLOSE_DAYS, USUAL_DAYS, Evidence, Proposal
 from .names import Likeness, merchant_name, says_nothing
 from .payments import Payment
 from .purchases import Purchase, from_service
@@ -54,7 +54,7 @@ def named(evidence: Evidence) -> Proposal | None:
     equal = _equal_amount(evidence)
     if not equal or evidence.other_number:
         return None
-    if evidence.number:
+    if evidence.number and evidence.days >= USUAL_DAYS.start:
         return Proposal(evidence, True, [equal])
     if evidence.name == Likeness.CLEAR and evidence.timely:
         return Proposal(evidence, True, [equal])
@@ -82,7 +82,9 @@ def unnamed(evidence: Evidence) -> Proposal | None:
     payment = evidence.payment
     if payment.size != evidence.purchase.total and "original" in equal:
         return Proposal(evidence, True, [equal])
-    if says_nothing(payment.text) and (evidence.card or payment.size % 5):
+    if says_nothing(payment.text, card_agrees=bool(evidence.card)) and (
+        evidence.card or payment.size % 5
+    ):
         return Proposal(evidence, True, [equal])
     return None
 
@@ -118,7 +120,7 @@ def possible(evidence: Evidence) -> Proposal | None:
         return None
     if equal := _equal_amount(evidence):
         related = evidence.name or evidence.service
-        plausible = evidence.close and evidence.card is not False
+        plausible = evidence.number or (evidence.close and evidence.card is not False)
         if (
             plausible
             or (related and evidence.timely)

@@ -56,14 +56,21 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ("paid", words.CARD),
     ("amount", words.AMOUNT),
 )
+# The lines below "Suggested tip" in which a total is only an example.
+SUGGESTED_TIPS = 6
 SETTLING: tuple[Role, ...] = ("total", "paid", "due", "refund")
 
 
 def find_entries(lines: list[str]) -> list[Entry]:
     entries: list[Entry] = []
     previous_had_amounts = True
+    tip_line = -SUGGESTED_TIPS
     for number, line in enumerate(lines):
         figures = find_amounts(line)
+        if "%" in line and figures and number < tip_line + SUGGESTED_TIPS and _is_tip_offer(line):
+            continue
+        if not figures and len(line) < 60 and words.TIP.search(flatten(line)):
+            tip_line = number
         if figures and _is_sentence(line, figures):
             entries += _sentence_entries(number, line, figures)
         elif figures:
@@ -73,6 +80,10 @@ def find_entries(lines: list[str]) -> list[Entry]:
             break
         previous_had_amounts = bool(figures)
     return entries
+
+
+def _is_tip_offer(line: str) -> bool:
+    return bool(re.match(r"\W*\d\d ?%", line)) and not words.TAX.search(flatten(line))
 
 
 def starts_adverts(line: str) -> bool:
@@ -103,7 +114,11 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
     start = 0
     for figure in figures:
         label, start = line[start : figure.start], figure.end
-        continues = is_bare(label) or (entries and "(" in entries[-1].label and ")" in label)
+        continues = (
+            is_bare(label)
+            or label.startswith((" x ", " × "))
+            or (entries and "(" in entries[-1].label and ")" in label)
+        )
         if entries and continues and entries[-1].role == "item":
             entries[-1].value, entries[-1].negative = figure.value, figure.negative
             entries[-1].currency = figure.currency or entries[-1].currency
@@ -128,6 +143,8 @@ def _name_first(entry: Entry, after: str, above: str) -> None:
         entry.label = after
     if _WORD.search(flatten(entry.label)):
         entry.role = row_role(entry.label)
+    elif re.match(r"\d\d?(?:[.,]\d+)? ?%\t", entry.label):
+        entry.role = "tax"
     elif above and not entry.label.strip(" \t:=") and not _is_header(above):
         entry.role = row_role(above.rpartition("\t")[2] if above.count("\t") > 1 else above)
         if entry.role != "item":
@@ -231,6 +248,8 @@ def _sentence_role(before: str, after: str) -> Role:
     for role, pattern in _ROLES[4:10]:
         if pattern.search(beside) and not words.INCLUDING.match(after.strip(" ,(")):
             return role
+    if words.GIFT.search(" ".join(after.split()[:5])):
+        return "gift_card"
     if words.DUE.search(whole):
         return "due"
     if words.PAID.search(whole):

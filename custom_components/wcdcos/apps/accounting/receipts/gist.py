@@ -7,6 +7,7 @@ from .figures import find_amounts
 from .items import is_detail, may_name_item
 from .model import Item
 from .page import flatten
+from .references import labelled_numbers
 from .words import fields, kinds
 
 MAX_GIST = 300
@@ -20,12 +21,20 @@ _SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ\d)€]{2}[.!?]) (?=[A-ZÀ-Ý¡¿])")
 
 
 def find_gist(
-    lines: list[str], entries: list[Entry], items: tuple[Item, ...], merchant: str
+    lines: list[str],
+    entries: list[Entry],
+    items: tuple[Item, ...],
+    total: Entry | None,
+    merchant: str,
 ) -> str:
     """Empty if the items speak for themselves."""
-    if not all(_is_generic(item.name) for item in items[:1]):
+    priced = sum(item.amount or 0 for item in items)
+    mostly_unexplained = total and (0 < priced < total.value / 2 or total.role == "item")
+    if items and not _is_generic(items[0].name) and not mostly_unexplained:
         return ""
     rows = {entry.line for entry in entries if not entry.in_sentence}
+    if total and total.loose and not items:
+        rows.discard(total.line)
     known = flatten(" ".join([merchant, *(item.name for item in items)]))
     ranked: list[tuple[int, int, str]] = []
     for number, line in enumerate(lines[:LINES]):
@@ -52,10 +61,14 @@ def _rank(text: str) -> int:
     label = re.split(r"[:\t]", flat)[0]
     if is_detail(text) or is_bare(text) or fields.SMALL_PRINT.search(flat):
         return 0
-    if len(text.split()) > 4 and (fields.OFFERING.search(flat) or find_amounts(text)):
-        return 2
-    if label != flat and (row_role(label) != "item" or fields.NUMBER.search(label)):
+    if fields.OWN_ACCOUNT.search(flat):
         return 0
+    if len(text.split()) > 3 and (fields.OFFERING.search(flat) or find_amounts(text)):
+        return 2
+    if label != flat and (row_role(label) != "item" or labelled_numbers(text)):
+        return 0
+    if label != flat and len(label) < 20 and may_name_item(text[len(label) + 1 :].strip()):
+        return 2
     if kinds.CONFIRMED.search(flat) and len(text.split()) < 8:
         return 0
     return 2 if may_name_item(text) else 3 if len(text.split()) > 5 else 0

@@ -7,12 +7,12 @@ from .entries import SETTLING, Entry, is_bare, row_role, starts_adverts
 from .figures import find_dates
 from .model import MAX_ITEMS, Item
 from .page import flatten
-from .references import find_numbers
+from .references import labelled_numbers
 from .words import fields
 
 MAX_NAME = 200
 
-_BULLET = re.compile(r"^(?:[-*•·–▪►✓✔]+ ?|Pos(?:ition)?\.? ?\d+[:.]? ?|\d{1,2}[.)][ \t])")
+_BULLET = re.compile(r"^(?:[-*•·–▪►✓✔>]+ ?|Pos(?:ition)?\.? ?\d+[:.]? ?|\d{1,2}[.)][ \t])")
 _COUNT_WORD = fields.QUANTITY.pattern
 _QUANTITIES = (
     re.compile(rf"[(\[,-]? ?{_COUNT_WORD}\.? ?:?[ \t]?(\d{{1,3}})\b[)\]]?"),
@@ -22,7 +22,7 @@ _QUANTITIES = (
     re.compile(rf"\((\d{{1,3}}) ?{_COUNT_WORD}\.?\)"),
     re.compile(r"[ (,] ?(\d{1,3}) ?(?:[x×@]|at|a|zu|je)[ \t]*(?=\t|$)"),
     re.compile(r"(?<=\t)(\d{1,3})(?:[.,]0+)?(?=\t|$)"),
-    re.compile(r"^(\d{1,2})[ \t](?=[a-z])"),
+    re.compile(r"^(?:n\. )?(\d{1,2})[ \t](?=[a-z])"),
 )
 _CODE = re.compile(r"[#\d .,%/()-]+|[A-Z\d]*\d[A-Z\d./-]*|[A-Z]+-[A-Z\d-]*\d[A-Z\d-]*")
 _LETTERS = re.compile(r"[^\W\d]{2}")
@@ -70,7 +70,7 @@ def _end_of_order(lines: list[str], entries: list[Entry]) -> int:
 
 def _item_rows(entries: list[Entry], total: Entry | None) -> list[Entry]:
     """The priced rows, without the offers and terms that follow the sums."""
-    rows = [entry for entry in entries if not entry.in_sentence and not _only_states(entry, total)]
+    rows = [entry for entry in entries if not entry.in_sentence]
     value = total.value if total else None
     items = [
         entry
@@ -89,11 +89,6 @@ def _item_rows(entries: list[Entry], total: Entry | None) -> list[Entry]:
     return before if any(not is_bare(e.label) or e.value != value for e in before) else items
 
 
-def _only_states(entry: Entry, total: Entry | None) -> bool:
-    """Whether a guessed total has a label such as "You spent", rather than a thing's name."""
-    return entry is total and len(entry.label.split()) < 4 and "\t" not in entry.label.strip()
-
-
 def _adds_up(rows: list[Entry], entries: list[Entry]) -> bool:
     goods = sum(entry.value for entry in rows)
     extras = sum(entry.value for entry in entries if entry.role in ("shipping", "fee"))
@@ -105,7 +100,13 @@ def _priced(lines: list[str], rows: list[Entry], with_amounts: set[int]) -> Iter
     name_is_above = False
     for row in rows:
         name, quantity = _name_and_quantity(row.label)
-        if not name or is_bare(name) or row.role == "amount" or is_detail(name):
+        if (
+            not name
+            or is_bare(name)
+            or row.label.startswith(("\t x ", "\t × "))
+            or row.role == "amount"
+            or is_detail(name)
+        ):
             name, counted = _name_above(lines, row.line, with_amounts)
             quantity, name_is_above = quantity or counted, True
         elif not name_is_above and row.line + 1 < len(lines):
@@ -126,10 +127,10 @@ def _name_and_quantity(label: str) -> tuple[str, int | None]:
             quantity = int(found[1])
             text = f"{text[: found.start()]}\t{text[found.end() :]}"
             break
-    cells = [cell.strip(" :-–—·•,@(") for cell in text.split("\t")]
+    cells = [cell.strip(" :-–—·•,@(×") for cell in text.split("\t")]
     cells = [cell for cell in cells if _LETTERS.search(cell) and not _CODE.fullmatch(cell)]
     cells = cells[:1] + [cell for cell in cells[1:] if not is_bare(cell) and not is_detail(cell)]
-    name = " ".join(cells)
+    name = re.sub(r"^\d{7,} ", "", " ".join(cells))
     if (field := _FIELD.fullmatch("\t".join(cells))) and _names_product(field[1]):
         name = field[2].replace("\t", " ")
     return name.rstrip(" =à" if name.endswith((" =", " à")) else " "), quantity
@@ -155,7 +156,7 @@ def may_name_item(line: str) -> bool:
         return False
     if fields.ABOUT_ORDER.match(flat) or is_bare(fields.ITEM_COLUMN.sub("", flat)):
         return False
-    if find_numbers(line) and not is_detail(line):
+    if labelled_numbers(line) and not is_detail(line):
         return False
     if find_dates(flat, None) and len(re.findall(r"[a-z]{3,}", flat)) < 3:
         return False
@@ -182,9 +183,11 @@ def _name_above(lines: list[str], number: int, with_amounts: set[int]) -> tuple[
         if not may_name_item(line):
             break
         names.insert(0, name)
-        if len(names) == 2 or _BULLET.match(line) or counted:
+        if len(names) == 4 or _BULLET.match(line) or counted or (above == 1 and lines[0].isupper()):
             break
-    return ", ".join(dict.fromkeys(names)), quantity
+    # The first line is the name. Of the rest, "Author: ..." and the like go.
+    plain = [name for name in names[1:] if ": " not in name]
+    return ", ".join(dict.fromkeys(names[:1] + plain[:2])), quantity
 
 
 def _listed(lines: list[str], with_amounts: set[int]) -> Iterator[Item]:

@@ -41,7 +41,7 @@ def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool
         raise NotAReceipt
     if billed and numbered:
         return
-    confirmed = kinds.CONFIRMED.search(text)
+    confirmed = kinds.CONFIRMED.search(text) or kinds.SETTLED.search(text)
     if _states(kinds.NO_BILL, text) and not (billed or paid):
         raise NotAReceipt
     settled = billed or paid or confirmed or numbered or kinds.PAYMENT.search(subject)
@@ -73,6 +73,17 @@ def _states(pattern: re.Pattern[str], text: str) -> bool:
     return False
 
 
+def hints_at_failure(flats: list[str]) -> bool:
+    """Whether an early sentence denies that something was charged or completed."""
+    for sentence in re.split(r"[.!\n]", "\n".join(flats[:OPENING_LINES])):
+        for outcome in kinds.OUTCOME.finditer(sentence):
+            close = " ".join(sentence[: outcome.start()].split()[-4:])
+            excused = amounts.CONDITION.search(sentence) or kinds.NOT_YET.search(sentence)
+            if kinds.NEGATION.search(close) and not excused and "?" not in sentence:
+                return True
+    return False
+
+
 def is_refund(subject: str, flats: list[str], entries: list[Entry]) -> bool:
     refunds = {entry.value for entry in entries if entry.role == "refund" and entry.value}
     totals = [entry for entry in entries if entry.role == "total"]
@@ -84,7 +95,11 @@ def is_refund(subject: str, flats: list[str], entries: list[Entry]) -> bool:
         sent_back = kinds.RETURN.search(subject) and not kinds.ROUND_TRIP.search(subject)
         return bool(refunds or sent_back) or _states(amounts.REFUND, "\n".join(flats[:6]))
     settled = {entry.value for entry in entries if entry.role in ("total", "paid", "due")}
-    return bool(refunds) and settled <= refunds
+    if not refunds or not settled <= refunds:
+        return False
+    # Below a receipt's sums, a sentence about refunds is its cancellation policy.
+    first = next(entry for entry in entries if entry.role in ("refund", "total", "paid", "due"))
+    return first.role == "refund" or any(e.role == "refund" and not e.in_sentence for e in entries)
 
 
 def kind_of(subject: str, flats: list[str], entries: list[Entry]) -> Kind:

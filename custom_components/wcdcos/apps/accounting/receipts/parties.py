@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from .figures import find_amounts
 from .page import Envelope, flatten
 from .words import fields, kinds, phrases
 
@@ -10,9 +11,8 @@ MAX_NAME = 80
 MAX_ALIASES = 8
 
 _CAPITAL = r"[A-ZÀ-Þ\d][\w&'’.*-]*"
-_NAME = (
-    rf"{_CAPITAL}(?: (?:(?:&|and|und|et|'t|en|y|e|de|del|du|la|van|di|da|do|of|the) )*{_CAPITAL})*"
-)
+_JOINER = r"(?:[&+]|and|und|et|'t|en|y|e|de|del|du|la|van|di|da|do|of|the) "
+_NAME = rf"{_CAPITAL}(?: (?:{_JOINER})*{_CAPITAL})*"
 _NAME_AT = re.compile(_NAME)
 _NAME_BEFORE = re.compile(rf"{_NAME},? $")
 _TO = re.compile(
@@ -79,7 +79,8 @@ def _is_go_between(sender: str, subject: str, lines: list[str]) -> bool:
     """A payment service says whom it paid; a shop that names a seller is still the shop."""
     flat = flatten(f"{subject}\n{' '.join(lines[:3])}")
     known = fields.PAYMENT_SERVICE.search(flatten(sender)) or "pay" in sender.lower()
-    return bool(known or (kinds.PAYMENT.search(flat) and _payees([subject])))
+    about_payment = kinds.PAYMENT.search(flat) or find_amounts(subject)
+    return bool(known or (about_payment and _payees([subject])))
 
 
 def _sender(name: str) -> tuple[str, str]:
@@ -185,7 +186,7 @@ def _letterhead(lines: list[str]) -> str:
 def _masthead(lines: list[str]) -> list[str]:
     """The first line, if it is a name: a till service may give the shop nowhere else."""
     name = _name_at(lines[0], 0) if lines else ""
-    return [name] if name and name == lines[0] and not _is_commonplace(name) else []
+    return [name] if len(name) > 5 and name == lines[0] and not _is_commonplace(name) else []
 
 
 def _signature(lines: list[str], flats: list[str]) -> list[str]:

@@ -3,8 +3,10 @@
 import datetime as dt
 import re
 from collections import Counter
+from dataclasses import replace
 
 from . import kinds
+from .certainty import SURE, WORTH_KEEPING, Findings, certainty
 from .entries import Entry, find_entries, row_role
 from .figures import SHARED_SYMBOLS, find_amounts, may_hold_money
 from .gist import find_gist
@@ -13,9 +15,9 @@ from .model import MAX_TEXT, Kind, Receipt
 from .page import Envelope, flatten
 from .parties import find_parties
 from .references import find_cards, find_numbers, issue_date, payment_days
-from .sums import reconcile
+from .sums import adds_up, reconcile
 from .totals import labelled_total, other_amounts, unlabelled_total
-from .words import amounts, fields
+from .words import fields
 from .words import kinds as words
 
 # How far from a receipt's own date the days that it names are believed.
@@ -40,40 +42,41 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
     refund = kinds.is_refund(subject, flats, entries)
     reconcile(entries, refund=refund)
     total = labelled_total(entries, refund=refund)
-    # The terms that are attached to an order have the order's subject too.
-    announced = kinds.announces_purchase("" if document and not total else subject, flats)
-    if not total and not announced and not (entries and words.CONFIRMED.search(flat)):
-        return None
-    numbers = find_numbers(f"{envelope.subject}\n.\n{text}")
-    paid = any(entry.role == "paid" and not entry.in_sentence for entry in entries)
-    if not refund:
-        kinds.refuse_by_text(subject, flats, numbered=bool(numbers), paid=paid)
-    kind: Kind = "refund" if refund else kinds.kind_of(subject, flats, entries)
-    cards = find_cards(flat)
-
-    signs = sum(map(bool, (total, announced, numbers, cards, words.CONFIRMED.search(flat))))
-    signs += bool(
-        total and (total.role == "refund" or paid or amounts.PAID.search(flats[total.line]))
+    numbers, cards = find_numbers(text, envelope.subject), find_cards(flat)
+    sure = certainty(
+        Findings(
+            envelope=envelope,
+            subject=subject,
+            flats=flats,
+            entries=entries,
+            total=total,
+            numbered=bool(numbers),
+            has_card=bool(cards),
+            refund=refund,
+            document=document,
+        )
     )
-    signs += bool(entries) and (refund or kinds.is_titled(subject, flats))
-    if not numbers and not cards:
-        signs -= (envelope.bulk and not paid) or bool(words.ADVERT.search(f"{subject}\n{flat}"))
-        signs -= bool(words.ADVERT.search(subject))
-    if signs < (1 if total and not envelope.bulk else 2):
+    paid = {entry.value for entry in entries if entry.role == "paid" and not entry.in_sentence}
+    if sure < WORTH_KEEPING:
         return None
-    if not total and kind != "shipment":
-        total = unlabelled_total(entries)
+    if not refund:
+        kinds.refuse_by_text(subject, flats, numbered=bool(numbers), paid=bool(paid))
+    kind: Kind = "refund" if refund else kinds.kind_of(subject, flats, entries)
+    if not total and (not document or kinds.is_titled("", flats) or adds_up(entries)):
+        # The prices in a parcel's list are not its total.
+        stated = [e for e in entries if kind != "shipment" or e.in_sentence or e.role != "item"]
+        total = unlabelled_total(stated)
     items = find_items(lines, entries, total)
-    if not total and not (numbers and (items or entries)):
+    if not total and (document or not numbers or not (items or entries)):
         return None
 
     currency = _currency(total, entries, text)
     date, other_dates = _dates(envelope, flat, currency, document=document)
     parties = find_parties(envelope, lines, letterhead=document)
     hints = {
-        "doubtful": signs < 2,
+        "doubtful": sure < SURE,
         "forwarded": envelope.forwarded,
-        "paid": any(entry.role == "paid" for entry in entries) or words.SETTLED.search(flat),
+        "paid": (total and total.value in paid) or words.SETTLED.search(flat),
         "tip": words.TIPPED_TRADE.search(f"{flatten(parties.merchant)}\n{flat}"),
         "split": words.SHIPS_IN_PARTS.search(flat),
     }
@@ -89,8 +92,8 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
         amounts=other_amounts(entries, total),
         numbers=numbers,
         cards=cards,
-        items=items,
-        gist=find_gist(lines, entries, items, parties.merchant),
+        items=tuple(replace(i, name=i.name.removeprefix(f"{parties.merchant}, ")) for i in items),
+        gist=find_gist(lines, entries, items, total, parties.merchant),
         hints=tuple(hint for hint, applies in hints.items() if applies),
         text=text[:MAX_TEXT],
     )

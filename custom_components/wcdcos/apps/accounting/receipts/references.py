@@ -9,13 +9,15 @@ from .words import fields
 
 MAX_NUMBERS = 6
 
-_NUMBER = re.compile(
-    rf"(?:{fields.NUMBER.pattern}|(?<![\w&])(?=#))"
+_AFTER_LABEL = (
     r"(?:[ \t.:#(°-]|\b(?:n[or]?|num|number|nummer|numero|id|code|ref|reference|is|lautet|est|es"
     r"|de|del)\b){0,12}\n?#?"
     r"(?P<number>(?:(?:ft|fr|fs|fa|re|inv) )?(?=[a-z_/.-]{0,12}\d)[a-z\d]+(?:[-/_.][a-z\d]+){0,5})"
     r"(?![\w%€]|,\d| ?€)"
 )
+_NUMBER = re.compile(rf"(?:{fields.NUMBER.pattern}|(?<![\w&])(?=#)){_AFTER_LABEL}")
+_ANY_NUMBER = re.compile(fields.ANY_NUMBER.pattern + _AFTER_LABEL)
+_CODE = re.compile(r"\b[A-Z]{1,4}-?\d{4,}(?:-\d+)*\b")
 _NOT_A_NUMBER = re.compile(
     r"\d+\.\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d|20\d\d|\d\d/20\d\d"
 )
@@ -25,13 +27,29 @@ _CARD = re.compile(
 )
 
 
-def find_numbers(text: str) -> tuple[str, ...]:
+def find_numbers(text: str, subject: str = "") -> tuple[str, ...]:
     """Order, invoice and payment numbers, as written."""
+    text = f"{subject}\n.\n{text}"
+    # A number without a label may be the shop's own, so only one is taken, and only at need.
+    return labelled_numbers(text) or _numbers(_ANY_NUMBER, text[:800])[:1] or _code(text[:400])
+
+
+def labelled_numbers(text: str) -> tuple[str, ...]:
+    return _numbers(_NUMBER, text)
+
+
+def _code(text: str) -> tuple[str, ...]:
+    lines = text.split("\n")
+    told = [lines[0], *(line for line in lines[1:] if len(line.split()) > 4 and "\t" not in line)]
+    return tuple(_CODE.findall("\n".join(told))[:1])
+
+
+def _numbers(pattern: re.Pattern[str], text: str) -> tuple[str, ...]:
     flat = flatten(text)
     numbers: dict[str, str] = {}
-    for found in _NUMBER.finditer(flat):
+    for found in pattern.finditer(flat):
         number = found["number"]
-        cell = re.split(r"[\n\t,.]", flat[max(found.start() - 16, 0) : found.start()])[-1]
+        cell = re.split(r"[\n\t,]|\. ", flat[max(found.start() - 16, 0) : found.start()])[-1]
         standing = fields.STANDING_NUMBER.search(" ".join(cell.split()[-1:]))
         if len(number_key(number)) >= 4 and not standing and not _NOT_A_NUMBER.fullmatch(number):
             numbers.setdefault(number_key(number), text[found.start("number") : found.end()])

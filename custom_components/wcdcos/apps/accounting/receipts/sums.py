@@ -6,6 +6,7 @@ from itertools import combinations
 from .entries import SETTLING, Entry
 
 MAX_DOUBTS = 5
+_COMPONENTS = ("item", "amount", "shipping", "fee", "tip", "tax", "discount")
 
 
 def reconcile(entries: list[Entry], *, refund: bool) -> None:
@@ -17,6 +18,22 @@ def reconcile(entries: list[Entry], *, refund: bool) -> None:
     _products_with_misleading_names(rows)
     _unknown_sums(rows)
     _priced_in_sentences([entry for entry in entries if entry.in_sentence])
+    if not any(entry.role in SETTLING for entry in entries) and (total := _sum_of_all(entries)):
+        total.role = "total"
+
+
+def adds_up(entries: list[Entry]) -> bool:
+    """Whether one amount is the sum of several others."""
+    return _sum_of_all(entries) is not None
+
+
+def _sum_of_all(entries: list[Entry]) -> Entry | None:
+    for closing in reversed(entries[-40:]):
+        others = [each for each in entries if each is not closing and each.value != closing.value]
+        parts = [each for each in others if each.role in _COMPONENTS and each.value]
+        if len(parts) > 1 and closing.role != "aside" and _comes_to(closing, others, ()):
+            return closing
+    return None
 
 
 def _priced_in_sentences(clauses: list[Entry]) -> None:

@@ -3,7 +3,7 @@
 from . import phrases
 
 TOTAL = phrases("""
-    totals?, altogether, in all, all in, sum,
+    totals?, tot(?=\\.), soit, altogether, in all, all in, sum,
     gesamt*, summe, insgesamt, zusammen, end(?:betrag|summe|preis), brutto*, *summe,
     (?:rechnungs|bestell|auftrags|einkaufs|kauf|buchungs|sendungs|liefer)(?:betrag|wert),
     ttc, tvac, en tout, montant de (?:la|votre) (?:commande|facture),
@@ -23,9 +23,9 @@ PAID = phrases("""
     bezahlt*, gezahlt*, zahlung, zahl(?:ungs)?betrag, abgebucht*, belastet*, abbuchung*, belastung,
     eingezogen, beglichen, kartenzahlung, lastschrift*, berechnet, payee?s?, reglee?s?, debitee?s?,
     prelevee?s?, paiement, reglement, prelevement, encaissee?, betaald*, betaal, betaalt, betaling,
-    afgeschreven, voldaan, geincasseerd, incasso*, afgerekend, gepind, in rekening gebracht,
-    pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro, pagat[oa], speso, pagamento,
-    addebit*, paga, pagou, debitad[oa]
+    afgeschreven, voldaan, geincasseerd, incasso*, afgerekend, gepind, in rekening, cobramos,
+    cargamos, cantidad enviada, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro,
+    pagat[oa], speso, pagamento, addebit*, paga, pagou, debitad[oa]
 """)
 DUE = phrases("""
     due, to pay, payable, owed?, outstanding, remaining, remainder, left to pay, please pay,
@@ -36,7 +36,7 @@ DUE = phrases("""
 """)
 AMOUNT = phrases("""
     amount, price, cost, fare, betrag, preis, fahrpreis, kosten, *beitrag, abschlag*, montant,
-    prix, tarif, bedrag, prijs, (?:termijn|maand)bedrag, ritprijs, importe, precio, cuota, monto,
+    prix, tarif, bedrag, prijs, *bedrag, ritprijs, importe, precio, cuota, monto,
     importo, prezzo, costo, valor, preco, montante
 """)
 SUBTOTAL = phrases("""
@@ -59,9 +59,11 @@ SHIPPING = phrases("""
     versand*, *versand, liefer(?:ung|kosten|gebuhr*), porto, verpackung, fracht*,
     livraison, frais de port, frais d'(?:envoi|expedition), expedition,
     verzend*, bezorg*, levering*, *verzending, envio, entrega, portes, frete,
-    spedizione, consegna, spese di trasporto
+    spedizione, consegna, trasporto, transporte, transport
 """)
 FEE = phrases("""
+    cleaning fee, (?:buyer )?protection(?: acheteurs?| fee), kauferschutz, kopersbescherming,
+    spese di reso, (?:return|restocking) (?:fee|shipping),
     (?:service|booking|processing|convenience|transaction|order|bag|platform) (?:fee|charge)s?,
     (?:service|buchungs|bearbeitungs|vorverkaufs|system)(?:gebuhr*|pauschale), pfand, rundung,
     frais de (?:service|dossier|gestion|reservation), rounding, statiegeld,
@@ -78,7 +80,7 @@ GIFT = phrases("""
     vouchers?, (?:rewards?|points) (?:applied|redeemed|used), wallet,
     *gutschein*, geschenkkarte, *guthaben, (?:carte|cheque|bon)s?[- ]cadeaux?, bon d'achat,
     cagnotte, avoir utilise, (?:cadeau|kado)(?:kaart|bon|card)*, waardebon, boekenbon, *tegoed,
-    (?:tarjeta|cheque|vale) (?:de )?regalo, vale, monedero, saldo (?:aplicado|utilizado),
+    (?:tarjeta|cheque|vale) (?:de )?regalo, vale, monedero, bono, saldo (?:aplicado|utilizado),
     (?:carta|buono) (?:regalo|acquisto), buono, (?:cartao|cheque)[- ](?:de )?(?:presente|oferta)
 """)
 TIP = phrases("""
@@ -86,13 +88,13 @@ TIP = phrases("""
 """)
 REFUND = phrases("""
     refund(?:s|ed|ing)?, reimburs*, credited, credit (?:note|memo), money back,
-    *erstatt(?:ung*|et*|en|e), gutschrift*, gutgeschrieben, ruckzahlung,
-    zuruck(?:gezahlt|uberwiesen|gebucht), rembours(?:e[erz]?s?|ements?|ons|erons),
-    (?:re)?creditee?s?, terugbeta*, terugge(?:stort|boekt), terugstort*, restitutie,
-    credit(?:nota|factuur), gecrediteerd, retourbedrag, stort* ~ terug, krijg* ~ terug,
-    terug te (?:ontvangen|krijgen), reembols(?:os?|ad[oa]s?|ar|amos|aremos), hemos abonado,
-    devuelto, a devolver, devolvemos, devolveremos, reintegr*, rimbors(?:o|at[oiae]|are|eremo),
-    (?:ri)?accredit*, nota d[ei] credito, estorn*, devolvido
+    *erstatt(?:ung*|et*|en|e), gutschrift*, gutgeschrieben, schreiben ~ gut, back (?:to|on) your,
+    weer op (?:je|uw) rekening, ruckzahlung, zuruck(?:gezahlt|uberwiesen|gebucht),
+    rembours(?:e[erz]?s?|ements?|ons|erons), (?:re)?creditee?s?, terugbeta*, terugge(?:stort|boekt),
+    terugstort*, restitutie, credit(?:nota|factuur), gecrediteerd, retourbedrag, stort* ~ terug,
+    krijg* ~ terug, terug te (?:ontvangen|krijgen), reembols(?:os?|ad[oa]s?|ar|amos|aremos),
+    hemos abonado, devuelto, a devolver, devolvemos, devolveremos, reintegr*,
+    rimbors(?:o|at[oiae]|are|eremo), (?:ri)?accredit*, nota d[ei] credito, estorn*, devolvido
 """)
 INSTALMENT = phrases("""
     instal+ments?, [2-6] (?:interest-free )?payments, (?:first|1st|next) payment, raten?,

@@ -15,8 +15,9 @@ NUMBER = phrases("""
 """)
 # These stay the same from one purchase to the next.
 STANDING_NUMBER = phrases("""
-    customer, account, member*, mandat*, contract, item, product, sku, tracking, vat, tax, creditor,
-    kunden*, client*, contrat*, klant*, machtiging*, article, articulo, produit, producto, art
+    tel*, phone, company, reg*, steuer*, kd, siret, kvk, customer, account, member*, mandat*,
+    contract, item, product, sku, tracking, vat, tax, creditor, kunden*, client*, contrat*, klant*,
+    machtiging*, article, articulo, produit, producto, art
 """)
 PAYMENT_DAY = phrases("""
     due, (?:order|invoice|payment|transaction|purchase|billing|issue) date, placed, paid, charged,
@@ -38,18 +39,20 @@ CARD = phrases("""
     terminante, cartao, final
 """)
 SELLER = phrases("""
-    merchant, seller, sold by, vendor, paid to, payee, store, shop, restaurant, handler, verkaufer,
-    verkauft von, verkauf durch, zahlungsempfanger, marchand, vendeur, vendu par, commercant,
-    beneficiaire, verkoper, verkocht door, webwinkel, winkel, begunstigde, betaald aan, vendedor,
-    vendido por, comercio, tienda, beneficiario, venditore, venduto da, esercente, negozio,
-    comerciante, loja, ristorante, restaurante
+    recipient, empfanger, destinataire, ontvanger, destinatario, merchant, seller, sold by, vendor,
+    paid to, payee, store, shop, restaurant, handler, verkaufer, verkauft von, verkauf durch,
+    zahlungsempfanger, marchand, vendeur, vendu par, commercant, beneficiaire, verkoper,
+    verkocht door, webwinkel, winkel, begunstigde, betaald aan, vendedor, vendido por, comercio,
+    tienda, beneficiario, venditore, venduto da, esercente, negozio, comerciante, loja, ristorante,
+    restaurante
 """)
 DEAL = phrases("""
-    receipt, payment, paid, sent, order, purchase, invoice, refund, zahlung, beleg, quittung,
-    bestellung, einkauf, kauf, rechnung, *erstattung, ruckzahlung, recu, paiement, paye, commande,
-    achat, facture, remboursement, betaling, betaald, bestelling, aankoop, factuur, bon,
-    terugbetaling, recibo, pago, pagado, pedido, compra, factura, reembolso, ricevuta, pagamento,
-    pagato, ordine, acquisto, fattura, rimborso, pagou, encomenda, fatura
+    gesendet, gezahlt, bezahlt, envoye, overgemaakt, enviado, inviato, enviou, receipt, payment,
+    paid, sent, order, purchase, invoice, refund, zahlung, beleg, quittung, bestellung, einkauf,
+    kauf, rechnung, *erstattung, ruckzahlung, recu, paiement, paye, commande, achat, facture,
+    remboursement, betaling, betaald, bestelling, aankoop, factuur, bon, terugbetaling, recibo,
+    pago, pagado, pedido, compra, factura, reembolso, ricevuta, pagamento, pagato, ordine, acquisto,
+    fattura, rimborso, pagou, encomenda, fatura
 """)
 ON_STATEMENT = phrases("""
     statements?, appears? as, shows? (?:up )?as, billed as, trading (?:as|name), operated by, dba,
@@ -99,37 +102,37 @@ PRICE = phrases("""
 """)
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
-    items?, products?, description, plan, subscription, membership, service, tickets?, event, show,
-    film, movie, room(?: type)?, route, trip, journey, flight, course, class, package, title, for,
-    returned(?: items?)?, articulo devuelto, article retourne, ida, vuelta, andata, from, to,
-    pick-?up, drop-?off, accommodation, property, hotel, vehicle, artikel, produkt, beschreibung,
-    tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer, strecke, verbindung, *fahrt, flug,
-    kurs, paket, von, nach, unterkunft, titel, article, produit, formule, forfait, offre, billets?,
-    spectacle, evenement, chambre, trajet, vol, aller, retour, depart, arrivee, objet, hebergement,
-    omschrijving, lidmaatschap, pakket, voorstelling, kamer, reis, traject, vlucht, van, naar,
-    articulo, producto, descripcion, concepto, suscripcion, tarifa, servicio, entradas?, billete,
-    evento, pelicula, habitacion, trayecto, vuelo, origen, destino, alojamiento, articolo, prodotto,
-    descrizione, piano, abbonamento, offerta, servizio, bigliett[oi], spettacolo, camera, tratta,
-    volo, partenza, arrivo, artigo, produto, descricao, plano, assinatura, subscricao, tarifario,
-    servico, bilhetes?, quarto, viagem, voo, origem
+    what, was, wat, items?, products?, description, plan, subscription, membership, service,
+    tickets?, event, show, film, movie, room(?: type)?, route, trip, journey, flight, course, class,
+    package, title, for, returned(?: items?)?, articulo devuelto, article retourne, ida, vuelta,
+    andata, from, to, pick-?up, drop-?off, accommodation, property, hotel, vehicle, artikel,
+    produkt, beschreibung, tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer, strecke,
+    verbindung, *fahrt, flug, kurs, paket, von, nach, unterkunft, titel, article, produit, formule,
+    forfait, offre, billets?, spectacle, evenement, chambre, trajet, vol, aller, retour, depart,
+    arrivee, objet, hebergement, omschrijving, lidmaatschap, pakket, voorstelling, kamer, reis,
+    traject, vlucht, van, naar, articulo, producto, descripcion, concepto, suscripcion, tarifa,
+    servicio, entradas?, billete, evento, pelicula, habitacion, trayecto, vuelo, origen, destino,
+    alojamiento, articolo, prodotto, descrizione, piano, abbonamento, offerta, servizio,
+    bigliett[oi], spettacolo, camera, tratta, volo, partenza, arrivo, artigo, produto, descricao,
+    plano, assinatura, subscricao, tarifario, servico, bilhetes?, quarto, viagem, voo, origem
 """)
 # Lines under an item that describe it.
 DETAIL = phrases("""
     sku, (?:item|art|artikel|product)[-. ]?[-. ]?(?:#|no|nr|nummer|number|code), ref, ean, isbn,
-    asin, size, colou?r, sold by, seller, condition, serial*, notes?, in stock, grose, grosse,
-    farbe, verkauf*, lieferzeit, seriennummer, taille, couleur, vendu par, maat, kleur, verkoper,
-    verkoop door, renews, report a problem, verkocht door, levertijd, serienummer, talla,
+    asin, size, colou?r, sold by, seller, condition, serial*, notes?, in stock, backordered, grose,
+    grosse, farbe, verkauf*, lieferzeit, seriennummer, taille, couleur, vendu par, maat, kleur,
+    verkoper, verkoop door, renews, report a problem, verkocht door, levertijd, serienummer, talla,
     vendido por, taglia, colore, venduto da, cod, codice, codigo, tamanho, cor
 """)
 # Lines that start with one of these are about the order, not about a thing in it.
 ABOUT_ORDER = phrases("""
-    hi, hello, hey, dear, thanks?, your?, we, here, order*, invoice, receipt, date, ship*, deliver*,
-    arriv*, bill*, payment, paid, view, track*, summary, how, in this, what, status, estimated,
-    hallo, guten, liebe[r]?, sehr, vielen, danke, ihre?, deine?, wir, bestell*, rechnung*, liefer*,
-    auftrag*, zahlung*, datum, kunden*, folgende*, ubersicht, bonjour, chere?, merci, votre, vos,
-    nous, voici, commande, facture, livraison, recapitulatif, adresse, paiement, beste, hoi,
-    geachte, bedankt, je, jouw, uw, dit, bestel*, factuur*, bezorg*, overzicht, betaal*, klant*,
-    hola, estimad[oa], gracias, tus?, su, hemos, pedido, factura, fecha, resumen, detalles?,
+    price, hi, hello, hey, dear, thanks?, your?, we, here, order*, invoice, receipt, date, ship*,
+    deliver*, arriv*, bill*, payment, paid, view, track*, summary, how, in this, what, status,
+    estimated, hallo, guten, liebe[r]?, sehr, vielen, danke, ihre?, deine?, wir, bestell*,
+    rechnung*, liefer*, auftrag*, zahlung*, datum, kunden*, folgende*, ubersicht, bonjour, chere?,
+    merci, votre, vos, nous, voici, commande, facture, livraison, recapitulatif, adresse, paiement,
+    beste, hoi, geachte, bedankt, je, jouw, uw, dit, bestel*, factuur*, bezorg*, overzicht, betaal*,
+    klant*, hola, estimad[oa], gracias, tus?, su, hemos, pedido, factura, fecha, resumen, detalles?,
     entrega, direccion, ciao, gentile, buongiorno, grazie, il tuo, ecco, ordine, fattura, data,
     riepilogo, dettagli*, consegna, indirizzo, ola, car[oa], obrigad[oa], a sua, o seu, encomenda,
     fatura, resumo, morada, n°, nr, numero
@@ -163,11 +166,11 @@ NOT_A_NAME = phrases("""
 """)
 # Rows named like this do not say which journey, show or stay they are for.
 FARE = phrases("""
-    adults?, child*, seniors?, students?, fare, tickets?, admission, seats?, nights?, room, trip,
-    standard, base, general, erwachsene*, kind(?:er)?, *preis, *ticket, *karten?, nachte?, *zimmer,
-    parkett, adultes?, enfants?, tarif*, billets?, places?, nuits?, chambre, course, volwassen*,
-    kaart*, nachten, *prijs, adult[oia]s?, ninos?, entradas?, billetes?, noches?, habitacion,
-    bigliett[oi], intero, ridotto, nott[ei], bilhetes?, noites?, viaje, corsa, viagem
+    charges, adults?, child*, seniors?, students?, fare, tickets?, admission, seats?, nights?, room,
+    trip, standard, base, general, erwachsene*, kind(?:er)?, *preis, *ticket, *karten?, nachte?,
+    *zimmer, parkett, adultes?, enfants?, tarif*, billets?, places?, nuits?, chambre, course,
+    volwassen*, kaart*, nachten, *prijs, adult[oia]s?, ninos?, entradas?, billetes?, noches?,
+    habitacion, bigliett[oi], intero, ridotto, nott[ei], bilhetes?, noites?, viaje, corsa, viagem
 """)
 OFFERING = phrases("""
     plan, subscription, membership, tickets?, booking, policy, lessons?, *abo, *abonnement,
@@ -180,3 +183,9 @@ SMALL_PRINT = phrases("""
     resili*, ci-joint*, vragen, opzeg*, bijlage, dudas?, preguntas?, adjunt*, domande, allegat*,
     duvidas?, anexo, hi, hello, dear, hallo, geehrte*, bonjour, beste, hoi, hola, ciao, gentile, ola
 """)
+OWN_ACCOUNT = phrases("""
+    (?:customer|member|account|policy|contract) (?:no|number|id),
+    (?:kunden|mitglieds|vertrags)-?(?:nummer|nr), (?:klant|lid|contract|polis)(?:nummer|nr),
+    (?:numero|n°|reference|codice) (?:de |di )?(?:client|contra|soci)*, iban, mandat*
+""")
+ANY_NUMBER = phrases("n°, no\\.(?= ), nr, n\\.°, number, nummer, numero, nota")

@@ -7,10 +7,10 @@ INVOICE = phrases("""
     bolletta, fac?turas?, faktura
 """)
 PAYMENT = phrases("""
-    e?-?receipts?, payments?, paid, renewed, charged, *quittung, *beleg, *bon, zahlung*, bezahlt,
-    verlangert, recu, ticket de caisse, paiement, paye, renouvele, betaling*, betaal*, kwitantie,
-    verlengd, recibo, pago, pagado, comprobante, justificante, renovad[oa], ricevuta, scontrino,
-    pagamento, pagato, rinnovato, comprovativo, comprovante
+    contributie, rinnovata, e?-?receipts?, payments?, paid, renewed, charged, *quittung, *beleg,
+    *bon, zahlung*, bezahlt, verlangert, recu, ticket de caisse, paiement, paye, renouvele,
+    betaling*, betaal*, kwitantie, verlengd, recibo, pago, pagado, comprobante, justificante,
+    renovad[oa], ricevuta, scontrino, pagamento, pagato, rinnovato, comprovativo, comprovante
 """)
 ORDER = phrases("""
     orders?, ordered, purchased?, booking, booked, reservation, e?-?tickets?, confirm*, trip, ride,
@@ -33,6 +33,9 @@ RETURN = phrases("""
 """)
 # Said only of a purchase that has been made.
 CONFIRMED = phrases("""
+    (?:has been|was|have|is) renewed, wurde ~ verlangert, a ete renouvele, is verlengd,
+    (?:ha|sido|foi) renovad[oa], stat[oa] rinnovat[oa],
+    thanks? ~ (?:donation|gift|stay*|trip|support),
     thanks? ~ (?:order|ordering|purchase|payment|shopping|booking|riding|dining|visit|business)*,
     (?:received|got) your (?:order|payment), (?:order|payment|booking) ~ (?:confirmed|received),
     you (?:ordered|bought|paid|purchased), your receipt, paid (?:by|with|in full), payment method,
@@ -86,12 +89,13 @@ UNFINISHED = phrases("""
 # In a subject or as a document's title.
 QUOTE = phrases("""
     quotes?(?! the| your| this), quotation, estimate, proposal, pro[- ]?forma, *angebote?,
-    kosten(?:vor)?anschlag, kostenschatzung, offerte, devis, estimation, proposition, prijsopgave,
-    prijsindicatie, kostenraming, presupuesto, cotizacion, preventivo, orcamento, cotacao, proposta
+    kosten(?:vor)?anschlag, kostenschatzung, offerte, devis, offre de prix, estimation, proposition,
+    prijsopgave, prijsindicatie, kostenraming, presupuesto, cotizacion, preventivo, orcamento,
+    cotacao, proposta
 """)
 NO_BILL = phrases("""
     this is (?:only |just )?an? (?:quot*|estimate), (?:quote|quotation|estimate) is valid,
-    no work has been done, estimated (?:cost|price)s?, would (?:cost|come to|be),
+    no work has been done, minimum payment, estimated (?:cost|price)s?, would (?:cost|come to|be),
     voraussichtliche[nr]? (?:kosten|preis), (?:wurde|kame)n? ~ (?:kosten|auf), cout estime,
     couterait, geschatte kosten, zou ~ kosten, coste estimado, costaria, costo stimato,
     to accept (?:this|the) (?:quote|estimate|offer),
@@ -104,7 +108,7 @@ NO_BILL = phrases("""
 NOTICE = phrases("""
     reminder, overdue, past due, final notice, (?:will|to) (?:auto-?)?renew, renews, upcoming,
     expir*, (?:trial|plan) (?:ends|is ending), price (?:change|increase|drop), alert,
-    (?:card|account|bank) statement, statement is (?:ready|available), payment request, *erinnerung,
+    (?:card|account|bank) statement, payment request, *erinnerung,
     *mahnung, verlangert sich, lauft ~ ab, preis(?:anderung|erhohung|anpassung), kontoauszug,
     rappel, relance, impayee?, sera renouvele, releve de compte, *herinnering, aanmaning,
     wordt ~ verlengd, verloopt, prijswijziging, recordatorio, se renovara, caduca, extracto,
@@ -115,6 +119,8 @@ CANCELLED = phrases("""
     cancelad[oa], anulad[oa], cancelacion, annullat[oa], annullamento, cancelamento
 """)
 ADVERT = phrases("""
+    valid (?:until|through), gultig bis, geldig (?:t/m|tot), valable jusqu*,
+    valid[oa] (?:hasta|fino|ate), just for you, speciaal voor, who bought,
     (?:shop|buy|order|book|subscribe|upgrade) (?:now|today|by)(?! ?pay), sale, deals?, limited time,
     only until, ends (?:tonight|soon|sunday), this week(?:end)? only, newsletter, new arrivals,
     back in stock, next (?:order|purchase), bundle, black friday, offers?, save,
@@ -145,9 +151,10 @@ SHIPS_IN_PARTS = phrases("""
     (?:due|piu|[2-4]) (?:pacchi|spedizioni|colli)
 """)
 RECEIPT = phrases("""
-    e?-?receipt, (?:tax|sales) (?:invoice|receipt), *quittung, *beleg, kass(?:en|a)bon, recu,
-    ticket de caisse, kwitantie, betaalbewijs, recibo, ricevuta, scontrino, *bestatigung,
-    *bevestiging, confirmation, confirmacion, conferma, confirmacao
+    (?:je|uw) bon, addition, ticket de compra, tu ticket, liquidation, talao, comprobante,
+    justificante, comprovativo, e?-?receipt, (?:tax|sales) (?:invoice|receipt), *quittung, *beleg,
+    kass(?:en|a)bon, recu, ticket de caisse, kwitantie, betaalbewijs, recibo, ricevuta, scontrino,
+    *bestatigung, *bevestiging, confirmation, confirmacion, conferma, confirmacao
 """)
 CREDIT_NOTE = phrases("""
     credit (?:note|memo), refund (?:receipt|confirmation), gutschrift, stornorechnung,
@@ -158,8 +165,9 @@ CREDIT_NOTE = phrases("""
 MENU = phrases("*angebote, quotes")
 SETTLED = phrases("""
     paid (?:by|with|in full|on), (?:bereits|dankend) (?:bezahlt|erhalten|beglichen),
-    bezahlt (?:mit|per|am), acquittee, (?:regle|paye)e? (?:par|le), reeds (?:betaald|voldaan),
-    betaald (?:met|via|op), pagad[oa] (?:con|el), pagat[oa] (?:con|il), pag[oa] (?:com|em)
+    bezahlt (?:mit|per|am), acquittee, (?:regle|paye)e?s? (?:par|le|en ligne), voldaan, afgerekend,
+    reeds (?:betaald|voldaan), betaald (?:met|via|op), pagad[oa] (?:con|el), pagat[oa] (?:con|il),
+    pag[oa] (?:com|em)
 """)
 RENEWS_LATER = phrases("""
     will (?:be )?(?:auto-?|automatically )?renew*, is (?:set|due|about) to renew, verlangert sich,
@@ -169,4 +177,26 @@ RENEWS_LATER = phrases("""
 THANKS = phrases("thanks?, dank*, merci, bedankt, gracias, grazie, obrigad[oa]")
 ROUND_TRIP = phrases("""
     tickets?, flights?, trip, journey, booking, aller, billets?, vol, reis, retourtje, vlucht, tax
+""")
+BOUGHT = phrases("""
+    receipt, quittung, beleg, recibo, ricevuta, ordered, bought, purchased, booked, sold, bestellt,
+    gekauft, gebucht, commandee?s?, achetee?s?, besteld, gekocht, geboekt, comprado, reservado,
+    ordinato, acquistato, encomendou, comprou
+""")
+# A negation beside one of these may be a payment that failed or an order that was not placed.
+NEGATION = phrases("""
+    not, never, no, [a-z]+n't, nicht, nichts, kein*, pas, aucun*, niet, niets, geen, sin, nada, non,
+    nessun*, nao, nenhum*
+""")
+OUTCOME = phrases("""
+    authori[sz]ed, approved, completed?, finished, processed, charged, placed, go(?:ne)? through,
+    autorisiert, genehmigt, abgeschlossen, abgeschickt, durchgefuhrt, belastet, abgebucht, geklappt,
+    autorisee?, finalisee?, validee?, debitee?, effectuee?, terminee?, goedgekeurd, voltooid,
+    afgerond, afgerekend, geplaatst, verwerkt, afgeschreven, gelukt, autorizad[oa], completad[oa],
+    terminad[oa], finalizad[oa], cobrad[oa], procesad[oa], cargo, autorizzat[oa], completat[oa],
+    conclus[oa], addebit[oa]*, concluid[oa], processad[oa], efetuad[oa]
+""")
+NOT_YET = phrases("""
+    until, before, bis, bevor, vor, erst, avant, jusqu*, tant que, tot, totdat, voordat, hasta,
+    antes, fino, finche, prima, ate, again, erneut, yourself
 """)
