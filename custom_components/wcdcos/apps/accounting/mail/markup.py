@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import Any
 
+from ..receipts.entries import is_bare
 from ..receipts.figures import may_hold_money
 
 MAX_HTML = 1_000_000
@@ -77,6 +78,8 @@ class _Parser(HTMLParser):
             element.property = "@script"
         if tag in _BLOCKS or tag in ("td", "th", "tr"):
             self._end_line()
+        if tag == "img" and not element.unseen and (row := self._innermost("tr")):
+            row.text = row.text or (values.get("alt") or "")
         self._after_tag = True
         if tag in _VOID or len(self._open) > _MAX_DEPTH:
             return
@@ -127,6 +130,11 @@ class _Parser(HTMLParser):
         if scope is not None and not name.startswith("@"):
             scope.setdefault(name, []).append(value)
 
+    def _innermost(self, tag: str) -> _Open | None:
+        """The open element with this tag in the current table."""
+        found = next((each for each in reversed(self._open) if each.tag in (tag, "table")), None)
+        return found if found and found.tag == tag else None
+
     def _close(self, tags: tuple[str, ...], within: str) -> None:
         for depth in range(len(self._open) - 1, 0, -1):
             if self._open[depth].tag in tags:
@@ -143,13 +151,16 @@ class _Parser(HTMLParser):
             if element.tag in ("td", "th"):
                 self._end_line()
                 cell = self._outputs.pop()
-                row = next((e for e in reversed(self._open) if e.tag in ("tr", "table")), None)
-                if row and row.tag == "tr":
+                if row := self._innermost("tr"):
                     row.cells.append(cell)
                 else:
                     self._outputs[-1] += cell
             elif element.tag == "tr":
-                self._outputs[-1] += _row_lines([cell for cell in element.cells if cell])
+                cells = [cell for cell in element.cells if cell]
+                if element.text and len(cells) > 1 and all(_only_figures(cell) for cell in cells):
+                    # The picture's description is all that names this product.
+                    cells.insert(0, [element.text])
+                self._outputs[-1] += _row_lines(cells)
             elif element.tag in _BLOCKS:
                 self._end_line()
 
@@ -166,6 +177,10 @@ def _run_together(last: str, first: str) -> bool:
     return (last.islower() or last == ")") and (
         first.isupper() or first.isdigit() or first in ("$", "€", "£")
     )
+
+
+def _only_figures(cell: list[str]) -> bool:
+    return all(is_bare(line) and any(map(str.isdigit, line)) for line in cell)
 
 
 def _row_lines(cells: list[list[str]]) -> list[str]:

@@ -16,7 +16,7 @@ def annotate(proposals: list[Proposal]) -> Annotation:
         purchase = proposal.evidence.purchase
         covered = _items(purchase) if proposal.items is None else proposal.items
         receipts += purchase.receipts
-        if purchase.order and not purchase.refund:
+        if purchase.order and not proposal.evidence.payment.incoming:
             receipts += purchase.order.receipts
         for parcel in purchase.parts:
             if proposal.items and not parcel.total and _all_among(parcel.items, covered):
@@ -27,11 +27,12 @@ def annotate(proposals: list[Proposal]) -> Annotation:
     purchase = first.evidence.purchase
     merchant = min(purchase.receipts, key=from_service).merchant
     gist = next((r.gist for r in purchase.receipts if r.gist and r.items == purchase.items), "")
+    gist = "" if items and not purchase.items else gist
     if first.items == ():
         bought = "part of an order"
     else:
         bought = " – ".join(filter(None, (", ".join(items) or purchase.first.subject, gist)))
-    heading = f"Refund from {merchant}" if purchase.refund else merchant
+    heading = f"Refund from {merchant}" if first.evidence.payment.incoming else merchant
     summary = ": ".join(filter(None, (heading, bought)))
     if len(summary) > MAX_SUMMARY:
         summary = summary[: MAX_SUMMARY - 1] + "…"

@@ -122,10 +122,10 @@ class _Books:
             ):
                 proposal.sure = False
                 proposal.why.append("Another receipt or transaction fits about as well.")
-            elif all("doubtful" in receipt.hints for receipt in purchase.receipts):
-                proposal.sure = proposal.sure and bool(proposal.evidence.number)
+            elif purchase.doubtful and not proposal.evidence.number:
+                proposal.sure = False
                 proposal.why.append("The mail does not clearly say that it is a receipt.")
-            if self._is_open(purchase):
+            if proposal.evidence.payment.incoming or self._is_open(purchase):
                 self._record(proposal)
 
     def settle_several_invoices(self) -> None:
@@ -175,7 +175,9 @@ class _Books:
     ) -> Iterator[Purchase]:
         near = self._index.near(lookups(payment), payment.transaction.date, DAYS_BEFORE, DAYS_AFTER)
         for purchase in sorted(near, key=lambda each: each.rank):
-            fits = purchase.refund == payment.incoming and self._is_open(purchase)
+            # A mail that does not say what it is may as well tell of a refund.
+            unclear = purchase.doubtful and payment.incoming and purchase not in self._closed
+            fits = unclear or (purchase.refund == payment.incoming and self._is_open(purchase))
             if fits and not self._is_rejected(payment, purchase):
                 yield purchase
 
@@ -194,7 +196,7 @@ class _Books:
             self._closed.add(purchase)
         else:
             self._paid[purchase] += payment.size
-        if purchase.order and not purchase.refund:
+        if purchase.order and not payment.incoming:
             self._paid[purchase.order] += payment.size
 
 

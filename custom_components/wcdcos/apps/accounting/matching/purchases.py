@@ -60,6 +60,10 @@ class Purchase:
     def keys(self) -> set[str]:
         return {key for name in self.names for key in keys(name)}
 
+    @property
+    def doubtful(self) -> bool:
+        return all("doubtful" in receipt.hints for receipt in self.receipts)
+
     def hinted(self, hint: str) -> bool:
         return any(hint in receipt.hints for receipt in self.receipts)
 
@@ -106,7 +110,7 @@ def gather(receipts: Iterable[Receipt]) -> list[Purchase]:
         related = index.near(purchase.numbers, purchase.date, DAYS_BEFORE, SAME_KIND_DAYS)
         orders = [each for each in related if _is_order_of(each, purchase)]
         purchase.order = max(orders, key=lambda each: (each.total, -each.rank), default=None)
-        if purchase.order and not purchase.refund:
+        if purchase.order and not purchase.refund and not purchase.doubtful:
             purchase.order.parts.append(purchase)
     return purchases
 

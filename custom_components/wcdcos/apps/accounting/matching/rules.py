@@ -92,7 +92,7 @@ def unnamed(evidence: Evidence) -> Proposal | None:
 def tipped(evidence: Evidence) -> Proposal | None:
     """The merchant and the day agree, and the bank charged a little more."""
     payment, purchase, total = evidence.payment, evidence.purchase, evidence.purchase.total
-    if not total or purchase.refund or evidence.name < Likeness.PARTIAL or not evidence.close:
+    if not total or payment.incoming or evidence.name < Likeness.PARTIAL or not evidence.close:
         return None
     tip, receipt = payment.size - total, purchase.first
     if not 0 < tip <= max(total * LARGEST_TIP, min(total / 2, Decimal(3))):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from . import kinds
 from .entries import Entry
-from .page import Envelope
+from .page import Envelope, flatten
 from .sums import adds_up
 from .words import amounts, fields
 from .words import kinds as words
@@ -42,7 +42,8 @@ def certainty(page: Findings) -> int:
     confirmed = words.CONFIRMED.search(f"{heading}\n{text}")
     strong = (page.numbered, page.has_card, titled, confirmed, page.refund, "paid" in rows)
     weak = (
-        total,
+        total or "amount" in rows,
+        any(e.in_sentence and words.DONE.search(flatten(e.label)) for e in page.entries),
         page.document,
         kinds.announces_purchase(heading, flats),
         adds_up(page.entries) or rows & {"tax", "shipping", "tip"},

@@ -124,11 +124,16 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
             entries[-1].currency = figure.currency or entries[-1].currency
             entries[-1].label += f"\t{label}"
             continue
+        beside_total = entries and entries[-1].role in SETTLING and not label.strip()
+        if beside_total and figure.currency == entries[-1].currency:
+            # Net, tax and gross in one row.
+            entries[-1].value = max(entries[-1].value, figure.value)
+            continue
         entry = Entry(number, label, figure.value, figure.currency, figure.negative)
         if not entries:
             _name_first(entry, line[figure.end :] if len(figures) == 1 else "", above)
         elif is_bare(label) and not _WORD.search(flatten(label)):
-            # Net, tax and gross in one row, or the same total in a second currency.
+            # The same amount in a second currency, or a tax beside its base.
             entry.label, entry.role = entries[-1].label, entries[-1].role
         else:
             entry.role = row_role(label)

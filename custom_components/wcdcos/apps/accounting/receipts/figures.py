@@ -29,7 +29,7 @@ _MONEY = re.compile(
     rf"(?:(?: |\t(?=\S+(?:\t|$)))?(?P<after>{_AFTER})(?!\d| ?\d+[.,]\d\d(?! ?(?:{_AFTER}))))?"
 )
 _MAY_HOLD_MONEY = re.compile(
-    rf"\d[.,]\d\d|[€$£¥₹₩₺]|{_CODES}|[Ee]uro|dollar|[Kk]r\b|Fr\.|zł|Kč|Ft\b"
+    rf"\d[.,]\d\d|\d,[-–]|[€$£¥₹₩₺]|{_CODES}|[Ee]uro|dollar|[Kk]r\b|Fr\.|zł|Kč|Ft\b"
 )
 _UNIT = re.compile(
     r" ?%|[./:]\d|[^\W\d]{2}"
@@ -66,7 +66,8 @@ def find_amounts(line: str) -> list[Figure]:
         number, marks = found["number"], [found["after"], found["before"]]
         if found["cents"]:
             number, marks = f"{number},{found['cents']}", ["€"]
-        if not any(marks) and (number[-3:-2] not in (".", ",") or _UNIT.match(line, found.end())):
+        has_cents = number[-3:-2] in (".", ",") or found[0].endswith((",-", ",–"))
+        if not any(marks) and (not has_cents or _UNIT.match(line, found.end())):
             continue
         # Prices have no third decimal, so 1.234 is over a thousand.
         value = parse_amount(number, "," if "." in number else ".")

@@ -50,7 +50,10 @@ def find_gist(
 
 def _is_generic(name: str) -> bool:
     flat = flatten(name)
-    return bool(fields.FARE.search(flat)) and len(fields.FARE.sub("", flat).split()) < 4
+    return (
+        bool(fields.FARE.search(flat))
+        and len(re.findall(r"\b[a-z]{3,}", fields.FARE.sub("", flat))) < 4
+    )
 
 
 def _rank(text: str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .entries import SETTLING, Entry, is_bare, row_role, starts_adverts
 from .figures import find_dates
@@ -22,6 +23,7 @@ _QUANTITIES = (
     re.compile(rf"\((\d{{1,3}}) ?{_COUNT_WORD}\.?\)"),
     re.compile(r"[ (,] ?(\d{1,3}) ?(?:[x×@]|at|a|zu|je)[ \t]*(?=\t|$)"),
     re.compile(r"(?<=\t)(\d{1,3})(?:[.,]0+)?(?=\t|$)"),
+    re.compile(r"^\[(\d{1,3})\] "),
     re.compile(r"^(?:n\. )?(\d{1,2})[ \t](?=[a-z])"),
 )
 _CODE = re.compile(r"[#\d .,%/()-]+|[A-Z\d]*\d[A-Z\d./-]*|[A-Z]+-[A-Z\d-]*\d[A-Z\d-]*")
@@ -44,7 +46,12 @@ def find_items(lines: list[str], entries: list[Entry], total: Entry | None) -> t
     lines, entries = lines[:end], [entry for entry in entries if entry.line < end]
     with_amounts = {entry.line for entry in entries}
     rows = _item_rows(entries, total)
-    priced = list(_priced(lines, rows, with_amounts))
+    reductions = {entry.line for entry in entries if entry.role == "discount"}
+    priced = _priced(
+        ["" if n in reductions else line for n, line in enumerate(lines)],
+        rows,
+        with_amounts - reductions,
+    )
     if priced and _adds_up(rows, entries) and len(priced) > 1:
         return tuple(priced[:MAX_ITEMS])
     named = [
@@ -96,10 +103,16 @@ def _adds_up(rows: list[Entry], entries: list[Entry]) -> bool:
     return goods in sums or goods + extras in sums
 
 
-def _priced(lines: list[str], rows: list[Entry], with_amounts: set[int]) -> Iterator[Item]:
-    name_is_above = False
+def _priced(lines: list[str], rows: list[Entry], with_amounts: set[int]) -> list[Item]:
+    items: list[Item] = []
+    name_is_above, last_line = False, 0
     for row in rows:
         name, quantity = _name_and_quantity(row.label)
+        if items and not name and row.line == last_line + 1 and name_is_above:
+            # A second figure under a name: the reduced price, or the total of the line.
+            items[-1], last_line = replace(items[-1], amount=row.value), row.line
+            continue
+        last_line = row.line
         if (
             not name
             or is_bare(name)
@@ -115,9 +128,9 @@ def _priced(lines: list[str], rows: list[Entry], with_amounts: set[int]) -> Iter
                 quantity = quantity or _name_and_quantity(below)[1]
         if name and row.value:
             each = re.search(r"\d ?(?:@|at|à) $", row.label)
-            yield Item(
-                name[:MAX_NAME], quantity or 1, row.value * (quantity or 1) if each else row.value
-            )
+            count = quantity or 1
+            items.append(Item(name[:MAX_NAME], count, row.value * count if each else row.value))
+    return items
 
 
 def _name_and_quantity(label: str) -> tuple[str, int | None]:
@@ -129,6 +142,7 @@ def _name_and_quantity(label: str) -> tuple[str, int | None]:
             break
     cells = [cell.strip(" :-–—·•,@(×") for cell in text.split("\t")]
     cells = [cell for cell in cells if _LETTERS.search(cell) and not _CODE.fullmatch(cell)]
+    cells = [cell for cell in cells if not is_detail(cell)] or cells
     cells = cells[:1] + [cell for cell in cells[1:] if not is_bare(cell) and not is_detail(cell)]
     name = re.sub(r"^\d{7,} ", "", " ".join(cells))
     if (field := _FIELD.fullmatch("\t".join(cells))) and _names_product(field[1]):
@@ -171,6 +185,8 @@ def _name_above(lines: list[str], number: int, with_amounts: set[int]) -> tuple[
         line = lines[above]
         if above in with_amounts:
             break
+        if not line:
+            continue
         name, counted = _name_and_quantity(line)
         if names and counted and not name:
             break

@@ -43,6 +43,7 @@ _SPACE = re.compile(r"[\xa0\u2000-\u200a\u3000]|\u202f(?!\d{3}\b)")
 _GAP = re.compile(
     r" ?(?:\t|  |\||│|\.{3,} |\.{4,}|(?:\. ){3,}|…{2,}|[-_=─═·]{3,}|^\*{3,}|\*{3,}$)[ \t|]*"
 )
+_PRICE_DIVIDER = re.compile(r"( / | → )(?:[A-Z€$£]{1,3} ?)?\d[\d.,]*[.,]\d\d(?: ?[A-Z€]{1,3})?$")
 _EMPHASIS = re.compile(r"(?<![\w*])\*{1,2}(?=[^\s*])([^*\t]{1,80})(?<=\S)\*{1,2}(?![\w*])")
 _WRAPPED = re.compile(r"[^\t]{50,}(?: [a-zà-ÿ']+,?| I|,)")
 _STARTS_ROW = re.compile(r"[-*•]|[^:]{1,30}:|\d+ ?[x×] |.*\t")
@@ -54,6 +55,12 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\x80", "€")
 
 
+def _before_price(line: str) -> str:
+    """A slash or an arrow that sets off the price divides the other cells too."""
+    found = _PRICE_DIVIDER.search(line)
+    return line.replace(found[1], "\t") if found else line
+
+
 def split_lines(text: str, *, wrapped: bool = False) -> list[str]:
     """The lines that hold something. `wrapped` rejoins sentences that a mail program broke."""
     text = _LINK.sub("", clean(text[: MAX_LINES * 200]))
@@ -62,6 +69,8 @@ def split_lines(text: str, *, wrapped: bool = False) -> list[str]:
     open_ended = False
     for raw in text.splitlines():
         line = _GAP.sub("\t", raw.strip()[:MAX_LINE]).strip(" \t+")
+        if " / " in line or "→" in line:
+            line = _before_price(line)
         if "*" in line:
             line = _EMPHASIS.sub(r"\1", line)
         if line and open_ended and not _STARTS_ROW.match(line) and len(lines[-1]) < MAX_LINE:

@@ -80,7 +80,8 @@ def _is_go_between(sender: str, subject: str, lines: list[str]) -> bool:
     flat = flatten(f"{subject}\n{' '.join(lines[:3])}")
     known = fields.PAYMENT_SERVICE.search(flatten(sender)) or "pay" in sender.lower()
     about_payment = kinds.PAYMENT.search(flat) or find_amounts(subject)
-    return bool(known or (about_payment and _payees([subject])))
+    paid_to = [line for line in lines[:3] if kinds.PAYMENT.search(flatten(line))]
+    return bool(known or (about_payment and _payees([subject, *paid_to])))
 
 
 def _sender(name: str) -> tuple[str, str]:

@@ -42,7 +42,7 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
     refund = kinds.is_refund(subject, flats, entries)
     reconcile(entries, refund=refund)
     total = labelled_total(entries, refund=refund)
-    numbers, cards = find_numbers(text, envelope.subject), find_cards(flat)
+    numbers, cards = find_numbers(text, envelope), find_cards(flat)
     sure = certainty(
         Findings(
             envelope=envelope,

@@ -4,14 +4,14 @@ import datetime as dt
 import re
 
 from .figures import find_dates
-from .page import flatten
-from .words import fields
+from .page import Envelope, flatten
+from .words import fields, kinds
 
 MAX_NUMBERS = 6
 
 _AFTER_LABEL = (
     r"(?:[ \t.:#(°-]|\b(?:n[or]?|num|number|nummer|numero|id|code|ref|reference|is|lautet|est|es"
-    r"|de|del)\b){0,12}\n?#?"
+    r"|de|del|el|le|il|e|luidt|ist)\b){0,12}\n?#?"
     r"(?P<number>(?:(?:ft|fr|fs|fa|re|inv) )?(?=[a-z_/.-]{0,12}\d)[a-z\d]+(?:[-/_.][a-z\d]+){0,5})"
     r"(?![\w%€]|,\d| ?€)"
 )
@@ -27,9 +27,11 @@ _CARD = re.compile(
 )
 
 
-def find_numbers(text: str, subject: str = "") -> tuple[str, ...]:
+def find_numbers(text: str, envelope: Envelope) -> tuple[str, ...]:
     """Order, invoice and payment numbers, as written."""
-    text = f"{subject}\n.\n{text}"
+    text = f"{envelope.subject}\n.\n{text}"
+    if envelope.bulk:
+        return labelled_numbers(text)
     # A number without a label may be the shop's own, so only one is taken, and only at need.
     return labelled_numbers(text) or _numbers(_ANY_NUMBER, text[:800])[:1] or _code(text[:400])
 
@@ -41,6 +43,7 @@ def labelled_numbers(text: str) -> tuple[str, ...]:
 def _code(text: str) -> tuple[str, ...]:
     lines = text.split("\n")
     told = [lines[0], *(line for line in lines[1:] if len(line.split()) > 4 and "\t" not in line)]
+    told = [line for line in told if not kinds.ADVERT.search(flatten(line))]
     return tuple(_CODE.findall("\n".join(told))[:1])
 
 

@@ -6,7 +6,7 @@ TOTAL = phrases("""
     totals?, tot(?=\\.), soit, altogether, in all, all in, sum,
     gesamt*, summe, insgesamt, zusammen, end(?:betrag|summe|preis), brutto*, *summe,
     (?:rechnungs|bestell|auftrags|einkaufs|kauf|buchungs|sendungs|liefer)(?:betrag|wert),
-    ttc, tvac, en tout, montant de (?:la|votre) (?:commande|facture),
+    ttc, t\\.t\\.c, liquido, tvac, en tout, montant de (?:la|votre) (?:commande|facture),
     totaal*, *totaal, (?:factuur|order|bestel|aankoop|eind)(?:bedrag|waarde), samen, bij elkaar,
     importe (?:del|de la|de tu|de su) (?:pedido|factura|compra), importe factura, suma,
     totale, complessivo, in tutto, importo (?:della )?fattura,
@@ -21,11 +21,13 @@ GRAND = phrases("""
 PAID = phrases("""
     paid, charged?, billed, debited, payment, you sent, you spent, collected, ran your card,
     bezahlt*, gezahlt*, zahlung, zahl(?:ungs)?betrag, abgebucht*, belastet*, abbuchung*, belastung,
-    eingezogen, beglichen, kartenzahlung, lastschrift*, berechnet, payee?s?, reglee?s?, debitee?s?,
-    prelevee?s?, paiement, reglement, prelevement, encaissee?, betaald*, betaal, betaalt, betaling,
-    afgeschreven, voldaan, geincasseerd, incasso*, afgerekend, gepind, in rekening, cobramos,
-    cargamos, cantidad enviada, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro,
-    pagat[oa], speso, pagamento, addebit*, paga, pagou, debitad[oa]
+    ziehen ~ ein, buchen ~ ab, schrijven ~ af, abonad[oa] con, settled, entrichtet, versee?,
+    acquittee?, corrisposto, liquidado, eingezogen, beglichen, kartenzahlung, lastschrift*,
+    berechnet, payee?s?, reglee?s?, debitee?s?, prelevee?s?, paiement, reglement, prelevement,
+    encaissee?, betaald*, betaal, betaalt, betaling, afgeschreven, voldaan, geincasseerd, incasso*,
+    afgerekend, gepind, in rekening, cobramos, cargamos, cantidad enviada, pagad[oa], pago, pagaste,
+    cobrad[oa], cargad[oa], cargo, cobro, pagat[oa], speso, pagamento, addebit*, paga, pagou,
+    debitad[oa]
 """)
 DUE = phrases("""
     due, to pay, payable, owed?, outstanding, remaining, remainder, left to pay, please pay,
@@ -43,13 +45,13 @@ SUBTOTAL = phrases("""
     sub[- ]?tot*, items? (?:sub)?total, merchandise, before (?:tax|vat), excl*, exkl*, ex vat,
     net(?! a payer| to pay| due), netto(?! a pagare)*, zwischen*, warenwert, ohne, zzgl,
     (?:summe|totaal|totale?) (?:der |des |de |dos )?(?:artikel*|arti[cg][a-z]+|prod[a-z]+|items?),
-    sous[- ]total, ht, htva, hors (?:taxes?|tva), tussentotaal, base imponible, incidencia, sin iva,
-    imponibile, parziale, iva esclusa, sem iva, s/ ?iva
+    sous[- ]total, h\\.t, ht, htva, hors (?:taxes?|tva), tussentotaal, base imponible, incidencia,
+    sin iva, imponibile, parziale, iva esclusa, sem iva, s/ ?iva
 """)
 TAX = phrases("""
     tax, taxes, tasas, tasse, vat, gst, hst, pst, qst, duty, duties, mwst, ust, *steuern?, davon,
-    darin, enthalten*, tva, tps, tvq, taxe, dont, eco-?part*, btw, waarvan, *belasting, iva, igic,
-    impuestos?, di cui, impost[aeo]s?, bollo, moms
+    darin, enthalten*, tva, t\\.v\\.a, i\\.v\\.a, tps, tvq, taxe, dont, eco-?part*, btw, waarvan,
+    *belasting, iva, igic, impuestos?, di cui, impost[aeo]s?, bollo, moms
 """)
 INCLUDING = phrases("""
     incl*, inkl*, inc, with, after, mit, con, com, c/, compris*, compres[ao]
@@ -93,7 +95,9 @@ REFUND = phrases("""
     rembours(?:e[erz]?s?|ements?|ons|erons), (?:re)?creditee?s?, terugbeta*, terugge(?:stort|boekt),
     terugstort*, restitutie, credit(?:nota|factuur), gecrediteerd, retourbedrag, stort* ~ terug,
     krijg* ~ terug, terug te (?:ontvangen|krijgen), reembols(?:os?|ad[oa]s?|ar|amos|aremos),
-    hemos abonado, devuelto, a devolver, devolvemos, devolveremos, reintegr*,
+    hemos abonado, devuelto, a devolver, devolvemos, devolveremos, reintegr*, restitui*,
+    (?:maken|maakten) ~ (?:aan|naar) (?:je|u) over, uberweisen ~ zuruck,
+    (?:erhalten|erhaltst|bekommst) ~ zuruck, ontvang* ~ terug, (?:get|receive|sent) ~ back,
     rimbors(?:o|at[oiae]|are|eremo), (?:ri)?accredit*, nota d[ei] credito, estorn*, devolvido
 """)
 INSTALMENT = phrases("""
@@ -127,12 +131,13 @@ ASIDE = phrases("""
 FILLER = phrases("""
     your?, the, of, for, to, by, on, in, at, and, with, via, this, today, now, is, we, has, been,
     order, invoice, balance, estimated?, sales, state, local, standard, express, ending, applied,
-    used, redeemed, contactless, kontaktlos, contactloos, debit, online, code, method, fees?,
-    costs?, charges?, items?, shipment, package, be, der, die, das, den, ihre?[mnr]?, deine?[mnr]?,
-    per, und, zu[mr]?, fur, von, am, noch, endung, gesetzl*, eingelost*, bestellung, de, du, des,
-    la, le, les, votre, par, et, a, en, frais, utilisee?, commande, van, het, je, jouw, uw, met,
-    nog, door, bestelling, gebruikt, el, del, tu, su, por, y, gastos, pedido, aplicad[oa], di, il,
-    della, spese, ordine, e, da, do, o, custos?, eur, euro, usd, gbp, chf, cad, aud, xx+
+    used, redeemed, participation, aux, bijdrage, contributo, est, contactless, kontaktlos,
+    contactloos, debit, online, code, method, fees?, costs?, charges?, items?, shipment, package,
+    be, der, die, das, den, ihre?[mnr]?, deine?[mnr]?, per, und, zu[mr]?, fur, von, am, noch,
+    endung, gesetzl*, eingelost*, bestellung, de, du, des, la, le, les, votre, par, et, a, en,
+    frais, utilisee?, commande, van, het, je, jouw, uw, met, nog, door, bestelling, gebruikt, el,
+    del, tu, su, por, y, gastos, pedido, aplicad[oa], di, il, della, spese, ordine, e, da, do, o,
+    custos?, eur, euro, usd, gbp, chf, cad, aud, xx+
 """)
 CONDITION = phrases("""
     if, unless, should, in case, in the event, falls, wenn, sollten?, solltest, sofern, si, s'il,

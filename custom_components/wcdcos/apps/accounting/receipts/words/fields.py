@@ -3,8 +3,9 @@
 from . import phrases
 
 NUMBER = phrases("""
-    order, ordered, *bestatigung, *bevestiging, *referenz, avoir, pnr, ticket, retour*, invoice,
-    inv, receipt, booking, confirmation, reservation, transaction, ref, reference, credit note,
+    transactie, transaktion, operacion, operazione, order, ordered, *bestatigung, *bevestiging,
+    *referenz, avoir, pnr, ticket, retour*, invoice, inv, receipt, booking, confirmation,
+    reservation, transaction, ref, reference, credit note,
     (?:bestell|auftrags|rechnungs|beleg|buchungs|vorgangs|bon)-?(?:nummer|nr|code), bestellung,
     auftrag, rechnung, re-?nr, rg-?nr, rg, beleg, buchung, quittung, gutschrift,
     transaktions(?:code|nummer), verwendungszweck, referenz, commande, facture, fact, recu, dossier,
@@ -92,8 +93,9 @@ ITEM_COLUMN = phrases("""
     articol[oi], descrizione, prodott[oi], artigos?, descricao, produtos?, designacao
 """)
 QUANTITY = phrases("""
-    qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?, cantidad, cant,
-    uds?, un, unidad(?:e|es)?, quantita, q\\.?ta, pz, quantidade, qtde?, pcs?, pieces?
+    stuckzahl, qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?,
+    cantidad, cant, uds?, un, unidad(?:e|es)?, quantita, q\\.?ta, pz, quantidade, qtde?, pcs?,
+    pieces?
 """)
 PRICE = phrases("""
     prices?, unit, each, ea, per, rate, amount, total*, subtota*, *preis, betrag, summe, gesamt, je,
@@ -102,19 +104,20 @@ PRICE = phrases("""
 """)
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
-    what, was, wat, items?, products?, description, plan, subscription, membership, service,
-    tickets?, event, show, film, movie, room(?: type)?, route, trip, journey, flight, course, class,
-    package, title, for, returned(?: items?)?, articulo devuelto, article retourne, ida, vuelta,
-    andata, from, to, pick-?up, drop-?off, accommodation, property, hotel, vehicle, artikel,
-    produkt, beschreibung, tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer, strecke,
-    verbindung, *fahrt, flug, kurs, paket, von, nach, unterkunft, titel, article, produit, formule,
-    forfait, offre, billets?, spectacle, evenement, chambre, trajet, vol, aller, retour, depart,
-    arrivee, objet, hebergement, omschrijving, lidmaatschap, pakket, voorstelling, kamer, reis,
-    traject, vlucht, van, naar, articulo, producto, descripcion, concepto, suscripcion, tarifa,
-    servicio, entradas?, billete, evento, pelicula, habitacion, trayecto, vuelo, origen, destino,
-    alojamiento, articolo, prodotto, descrizione, piano, abbonamento, offerta, servizio,
-    bigliett[oi], spettacolo, camera, tratta, volo, partenza, arrivo, artigo, produto, descricao,
-    plano, assinatura, subscricao, tarifario, servico, bilhetes?, quarto, viagem, voo, origem
+    artikelbezeichnung, produktname, betreft, what, was, wat, items?, products?, description, plan,
+    subscription, membership, service, tickets?, event, show, film, movie, room(?: type)?, route,
+    trip, journey, flight, course, class, package, title, for, returned(?: items?)?,
+    articulo devuelto, article retourne, ida, vuelta, andata, from, to, pick-?up, drop-?off,
+    accommodation, property, hotel, vehicle, artikel, produkt, beschreibung, tarif, abo*,
+    mitgliedschaft, leistung, veranstaltung, zimmer, strecke, verbindung, *fahrt, flug, kurs, paket,
+    von, nach, unterkunft, titel, article, produit, formule, forfait, offre, billets?, spectacle,
+    evenement, chambre, trajet, vol, aller, retour, depart, arrivee, objet, hebergement,
+    omschrijving, lidmaatschap, pakket, voorstelling, kamer, reis, traject, vlucht, van, naar,
+    articulo, producto, descripcion, concepto, suscripcion, tarifa, servicio, entradas?, billete,
+    evento, pelicula, habitacion, trayecto, vuelo, origen, destino, alojamiento, articolo, prodotto,
+    descrizione, piano, abbonamento, offerta, servizio, bigliett[oi], spettacolo, camera, tratta,
+    volo, partenza, arrivo, artigo, produto, descricao, plano, assinatura, subscricao, tarifario,
+    servico, bilhetes?, quarto, viagem, voo, origem
 """)
 # Lines under an item that describe it.
 DETAIL = phrases("""
@@ -186,6 +189,6 @@ SMALL_PRINT = phrases("""
 OWN_ACCOUNT = phrases("""
     (?:customer|member|account|policy|contract) (?:no|number|id),
     (?:kunden|mitglieds|vertrags)-?(?:nummer|nr), (?:klant|lid|contract|polis)(?:nummer|nr),
-    (?:numero|n°|reference|codice) (?:de |di )?(?:client|contra|soci)*, iban, mandat*
+    (?:numero|n°|reference|codice) (?:de |di )?(?:client|contra|soci)*, vertragskonto, iban, mandat*
 """)
 ANY_NUMBER = phrases("n°, no\\.(?= ), nr, n\\.°, number, nummer, numero, nota")

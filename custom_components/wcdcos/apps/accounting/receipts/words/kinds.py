@@ -3,8 +3,9 @@
 from . import phrases
 
 INVOICE = phrases("""
-    invoices?, bill(?! to), *rechnung(?:en)?, factures?, *factuur, nota fiscal, facturas?, fattura,
-    bolletta, fac?turas?, faktura
+    abschlag*, termijnbedrag, note d'honoraires, avis d'echeance, invoices?, bill(?! to),
+    *rechnung(?:en)?, factures?, *factuur, nota fiscal, facturas?, fattura, bolletta, fac?turas?,
+    faktura
 """)
 PAYMENT = phrases("""
     contributie, rinnovata, e?-?receipts?, payments?, paid, renewed, charged, *quittung, *beleg,
@@ -20,8 +21,9 @@ ORDER = phrases("""
     acquisto, prenotazione, bigliett[oi], conferm*, corsa, encomenda, bilhetes?, viagem
 """)
 SHIPMENT = phrases("""
-    shipped, shipment, dispatched, despatched, on (?:its|the) way, delivered, out for delivery,
-    shipping confirmation, package, parcel, versandt, versendet, verschickt, unterwegs, zugestellt,
+    ha salido, sent out, has left, parti, auf dem weg, komt eraan, shipped, shipment, dispatched,
+    despatched, on (?:its|the) way, delivered, out for delivery, shipping confirmation, package,
+    parcel, versandt, versendet, verschickt, unterwegs, zugestellt,
     versand(?:bestatigung|mitteilung), (?:teil)?(?:sendung|lieferung), paket, expedie*, expedition,
     en route, colis, livree?, verzonden, verstuurd, onderweg, pakket*, *zending, bezorgd,
     enviad[oa], en camino, envio, paquete, entregado, spedit[oa], spedizione, in viaggio, pacco,
@@ -33,9 +35,14 @@ RETURN = phrases("""
 """)
 # Said only of a purchase that has been made.
 CONFIRMED = phrases("""
-    (?:has been|was|have|is) renewed, wurde ~ verlangert, a ete renouvele, is verlengd,
-    (?:ha|sido|foi) renovad[oa], stat[oa] rinnovat[oa],
-    thanks? ~ (?:donation|gift|stay*|trip|support),
+    (?:has been|was|have|is) renewed, hemos renovado, has comprado, abbiamo rinnovato,
+    hai acquistato, avons renouvele, vous avez achete, (?:hebt|heeft) ~ (?:gekocht|besteld),
+    (?:hast|haben) ~ (?:gekauft|bestellt), (?:betaling|zahlung|paiement|pago|pagamento|payment)
+    (?:is |was |war
+    )?(?:geslaagd|gelukt|erfolgreich|reussi|accepte|realizado|completado|aprovado|successful|complete),
+    (?:pedido|commande|ordine|encomenda) ~ (?:confirmad[oa]|confirmee|validee|confermato|realizado),
+    wurde ~ verlangert, a ete renouvele, is verlengd, (?:ha|sido|foi) renovad[oa],
+    stat[oa] rinnovat[oa], thanks? ~ (?:donation|gift|stay*|trip|support),
     thanks? ~ (?:order|ordering|purchase|payment|shopping|booking|riding|dining|visit|business)*,
     (?:received|got) your (?:order|payment), (?:order|payment|booking) ~ (?:confirmed|received),
     you (?:ordered|bought|paid|purchased), your receipt, paid (?:by|with|in full), payment method,
@@ -61,7 +68,10 @@ FAILED = phrases("""
     (?:paiement|carte|prelevement|transaction) ~ (?:refusee?|rejetee?), pas abouti,
     refuse (?:le|votre) (?:paiement|prelevement),
     (?:pas pu|impossible de) (?:etre )?(?:debit|prelev|trait|encaiss|effectu)*,
-    probleme de paiement, mislukt*, geweigerd, niet gelukt, gestorneerd, niet geslaagd,
+    probleme de paiement, mislukt*, betaling ~ (?:afgebroken|verlopen),
+    zahlung ~ (?:abgebrochen|zuruckgewiesen), (?:recibo|pago) ~ devuelto por,
+    payment ~ (?:bounced|was returned), insufficient funds, fondos insuficientes, onvoldoende saldo,
+    mangels deckung, provision insuffisante, geweigerd, niet gelukt, gestorneerd, niet geslaagd,
     (?:kon|konden) ~ niet ~ (?:afschrijven|afgeschreven|incasseren|verwerk*|geincasseerd),
     rechazad[oa], denegad[oa], fallid[oa], ha fallado,
     (?:error|problema) (?:en|con) (?:el|tu|su) pago,
@@ -72,16 +82,20 @@ FAILED = phrases("""
 UNFINISHED = phrases("""
     (?:in|to) your (?:shopping )?(?:cart|basket|bag|trolley),
     your (?:cart|basket|bag) (?:is|misses), left (?:something|these|this|items?),
-    forg[eo]t something, still (?:thinking|interested), (?:saved|kept|holding) ~ for you,
-    voor je bewaard, twijfel je, fur (?:dich|sie) (?:gespeichert|aufgehoben), mis de cote,
-    hemos guardado, (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out),
-    wish ?list, (?:cart|basket) total,
-    (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen), nicht abgeschlossen,
-    (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*, merkzettel,
-    (?:votre|ton|mon) panier, (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat),
-    oublie quelque chose, winkel(?:wagen|mand)*, iets vergeten,
-    (?:bestelling|boeking) af(?:ronden)?, niet afgerond, (?:tu|su|mi) (?:carrito|cesta),
-    olvid* algo, dejado algo,
+    forg[eo]t something, still (?:thinking|interested),
+    (?:return to|resume|go to|proceed to) (?:your )?(?:cart|basket|checkout|order), check ?out now,
+    zur kasse, (?:bestellung|einkauf) fortsetzen, repren* (?:ma|votre) commande,
+    vous attend(?:ent)?, (?:je|uw) mandje, maak ~ bestelling (?:af|compleet), rond ~ af,
+    naar de kassa, retom* (?:tu|su) (?:compra|pedido), te esperan?, ti aspetta*,
+    a (?:tua|sua) espera, (?:saved|kept|holding) ~ for you, voor je bewaard, twijfel je,
+    fur (?:dich|sie) (?:gespeichert|aufgehoben), mis de cote, hemos guardado,
+    (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out), wish ?list,
+    (?:cart|basket) total, (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen),
+    nicht abgeschlossen, (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*,
+    merkzettel, (?:votre|ton|mon) panier,
+    (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat), oublie quelque chose,
+    winkel(?:wagen|mand)*, iets vergeten, (?:bestelling|boeking) af(?:ronden)?, niet afgerond,
+    (?:tu|su|mi) (?:carrito|cesta), olvid* algo, dejado algo,
     (?:finaliza|completa|termina)r? (?:tu|su|la|el|mi) (?:compra|pedido|reserva), carrello,
     dimenticato qualcosa, completa (?:il tuo |l')(?:ordine|acquisto), carrinho, esqueceu*,
     (?:finaliz|conclu)* (?:a )?(?:sua )?(?:compra|encomenda)
@@ -95,10 +109,11 @@ QUOTE = phrases("""
 """)
 NO_BILL = phrases("""
     this is (?:only |just )?an? (?:quot*|estimate), (?:quote|quotation|estimate) is valid,
-    no work has been done, minimum payment, estimated (?:cost|price)s?, would (?:cost|come to|be),
-    voraussichtliche[nr]? (?:kosten|preis), (?:wurde|kame)n? ~ (?:kosten|auf), cout estime,
-    couterait, geschatte kosten, zou ~ kosten, coste estimado, costaria, costo stimato,
-    to accept (?:this|the) (?:quote|estimate|offer),
+    no work has been done, no obligation, sin compromiso, sans engagement de votre part,
+    geheel vrijblijvend, senza impegno, minimum payment, estimated (?:cost|price)s?,
+    would (?:cost|come to|be), voraussichtliche[nr]? (?:kosten|preis),
+    (?:wurde|kame)n? ~ (?:kosten|auf), cout estime, couterait, geschatte kosten, zou ~ kosten,
+    coste estimado, costaria, costo stimato, to accept (?:this|the) (?:quote|estimate|offer),
     (?:unverbindlich*|freibleibend*|unser|dieses) (?:angebot|kostenvoranschlag),
     angebot ist ~ gultig, (?:ce|notre|le) devis, devis (?:est )?valable, bon pour accord,
     (?:deze|onze|vrijblijvende) offerte, (?:este|el|nuestro) presupuesto, presupuesto valido,
@@ -108,7 +123,7 @@ NO_BILL = phrases("""
 NOTICE = phrases("""
     reminder, overdue, past due, final notice, (?:will|to) (?:auto-?)?renew, renews, upcoming,
     expir*, (?:trial|plan) (?:ends|is ending), price (?:change|increase|drop), alert,
-    (?:card|account|bank) statement, payment request, *erinnerung,
+    (?:card|account|bank) statement, *erinnerung,
     *mahnung, verlangert sich, lauft ~ ab, preis(?:anderung|erhohung|anpassung), kontoauszug,
     rappel, relance, impayee?, sera renouvele, releve de compte, *herinnering, aanmaning,
     wordt ~ verlengd, verloopt, prijswijziging, recordatorio, se renovara, caduca, extracto,
@@ -119,8 +134,9 @@ CANCELLED = phrases("""
     cancelad[oa], anulad[oa], cancelacion, annullat[oa], annullamento, cancelamento
 """)
 ADVERT = phrases("""
-    valid (?:until|through), gultig bis, geldig (?:t/m|tot), valable jusqu*,
-    valid[oa] (?:hasta|fino|ate), just for you, speciaal voor, who bought,
+    use (?:the )?code, (?:usa|utiliza) (?:el|il|o) codi*, mit dem code, avec le code,
+    met (?:de )?(?:kortings)?code, valid (?:until|through), gultig bis, geldig (?:t/m|tot),
+    valable jusqu*, valid[oa] (?:hasta|fino|ate), just for you, speciaal voor, who bought,
     (?:shop|buy|order|book|subscribe|upgrade) (?:now|today|by)(?! ?pay), sale, deals?, limited time,
     only until, ends (?:tonight|soon|sunday), this week(?:end)? only, newsletter, new arrivals,
     back in stock, next (?:order|purchase), bundle, black friday, offers?, save,
@@ -180,8 +196,9 @@ ROUND_TRIP = phrases("""
 """)
 BOUGHT = phrases("""
     receipt, quittung, beleg, recibo, ricevuta, ordered, bought, purchased, booked, sold, bestellt,
-    gekauft, gebucht, commandee?s?, achetee?s?, besteld, gekocht, geboekt, comprado, reservado,
-    ordinato, acquistato, encomendou, comprou
+    gekauft, gebucht, (?:avez|articles?) commandes?, renewed, verlangert, renouvele, verlengd,
+    renovad[oa], rinnovat[oa], contratado, adquirido, aangeschaft, erworben, achetee?s?, besteld,
+    gekocht, geboekt, comprado, reservado, ordinato, acquistato, encomendou, comprou
 """)
 # A negation beside one of these may be a payment that failed or an order that was not placed.
 NEGATION = phrases("""
@@ -199,4 +216,12 @@ OUTCOME = phrases("""
 NOT_YET = phrases("""
     until, before, bis, bevor, vor, erst, avant, jusqu*, tant que, tot, totdat, voordat, hasta,
     antes, fino, finche, prima, ate, again, erneut, yourself
+""")
+# "We have ...", "you have ...": a report of something done, in the sentence with the amount.
+DONE = phrases("""
+    (?:we|you)(?:'ve| have)? (?:just |now )?[a-z]+ed, (?:has|have) been [a-z]+ed,
+    (?:haben|hast|habe|wurden?) ~ [a-z]+(?:t|en), (?:avons|avez|a ete) (?:bien )?[a-z]+[eiu]s?,
+    (?:hebben|hebt|heeft|is|zijn) ~ (?:ge|ver|be|ont)[a-z]+(?:[dt]|en),
+    (?:hemos|has|ha) [a-z]+(?:ado|ido), (?:abbiamo|hai|stat[oa]) [a-z]+(?:at|it|ut)[oa],
+    foi [a-z]+(?:ad|id)[oa]
 """)
