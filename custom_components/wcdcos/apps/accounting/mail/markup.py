@@ -7,6 +7,8 @@ from typing import Any
 
 from ..receipts.entries import is_bare
 from ..receipts.figures import may_hold_money
+from ..receipts.page import flatten
+from ..receipts.words import amounts
 
 MAX_HTML = 1_000_000
 
@@ -109,7 +111,7 @@ class _Parser(HTMLParser):
         text = _SPACES.sub(" ", data)
         if element.tag == "sup" and re.fullmatch(r"\d\d", text) and self._line[-1:].isdigit():
             text = f".{text}"
-        elif self._after_tag and _run_together(self._line[-1:], text[:1]):
+        elif self._after_tag and _run_together(self._line[-1:], text):
             text = f"\t{text}"
         self._line += text[1:] if text[:1] == " " and self._line[-1:] in ("", " ") else text
         self._after_tag = False
@@ -170,10 +172,11 @@ class _Parser(HTMLParser):
         self._line = ""
 
 
-def _run_together(last: str, first: str) -> bool:
+def _run_together(last: str, text: str) -> bool:
     """Whether two neighbouring elements, set apart by styling alone, would read as one word."""
+    first = text[:1]
     if last.isdigit():
-        return first.isupper() or first in ("$", "£")
+        return first.isupper() or bool(re.match(r"[$£€] ?\d|\d+[.,]\d\d", text))
     return (last.islower() or last == ")") and (
         first.isupper() or first.isdigit() or first in ("$", "€", "£")
     )
@@ -188,7 +191,9 @@ def _row_lines(cells: list[list[str]]) -> list[str]:
     if len(cells) < 2:
         return cells[0] if cells else []
     *labels, last = cells
-    if len({len(cell) for cell in cells}) == 1 and all(map(may_hold_money, last)):
+    if len(last) > 1 and amounts.OLD_PRICE.match(flatten(last[0])):
+        last = last[1:]
+    elif len({len(cell) for cell in cells}) == 1 and all(map(may_hold_money, last)):
         return ["\t".join(parts) for parts in zip(*cells, strict=True)]
     priced = len(last) <= 3 and may_hold_money(last[0]) and len(last[0]) < 30
     if all(len(cell) == 1 for cell in cells) or (priced and all(len(c) <= 6 for c in labels)):

@@ -40,11 +40,13 @@ def certainty(page: Findings) -> int:
     heading = "" if page.document and not total else subject
     titled = kinds.is_titled(heading, flats)
     confirmed = words.CONFIRMED.search(f"{heading}\n{text}")
-    strong = (page.numbered, page.has_card, titled, confirmed, page.refund, "paid" in rows)
+    repaid = page.refund and amounts.REFUND.search(f"{subject}\n{text}")
+    strong = (page.numbered, page.has_card, titled, confirmed, repaid, "paid" in rows)
     weak = (
         total or "amount" in rows,
         any(e.in_sentence and words.DONE.search(flatten(e.label)) for e in page.entries),
         page.document,
+        words.PAYMENT.search(heading),
         kinds.announces_purchase(heading, flats),
         adds_up(page.entries) or rows & {"tax", "shipping", "tip"},
         amounts.PAID.search(text) or words.BOUGHT.search(text),
@@ -57,6 +59,10 @@ def certainty(page: Findings) -> int:
         score -= 2 * bool(words.ADVERT.search(text) and not billed)
         score -= 2 * bool(words.ADVERT.search(subject) and not words.PAYMENT.search(subject))
         score -= subject.rstrip().endswith("?")
-    if "paid" not in rows and not (titled or page.refund) and kinds.hints_at_failure(flats):
+    if (
+        "paid" not in rows
+        and not (titled or page.refund)
+        and kinds.hints_at_failure([subject, *flats])
+    ):
         return min(score, WORTH_KEEPING)
     return score

@@ -111,9 +111,13 @@ def _is_sentence(line: str, figures: list[Figure]) -> bool:
 
 def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> list[Entry]:
     entries: list[Entry] = []
-    start = 0
+    start, carried = 0, ""
     for figure in figures:
-        label, start = line[start : figure.start], figure.end
+        label, start, carried = carried + line[start : figure.start], figure.end, ""
+        head, _, word = label.rstrip(" :").replace("\t", "\t ").rpartition(" ")
+        if figure is not figures[-1] and words.OLD_PRICE.fullmatch(flatten(word)):
+            carried = f"{head}\t"
+            continue
         continues = (
             is_bare(label)
             or label.startswith((" x ", " × "))
@@ -197,7 +201,7 @@ def _cell_role(cell: str) -> Role:
         role = "subtotal"
     leads = not _WORD.search(words.FILLER.sub("", text[: min(found.values())]))
     if role == "amount":
-        return role if unknown == 0 else "item"
+        return role if unknown <= 2 * bool(words.THE_AMOUNT.search(text)) else "item"
     if unknown <= (3 if leads else 1) or (role in ("paid", "due", "refund") and unknown <= 4):
         by_brand = role == "paid" and not words.PAID.search(text)
         return "item" if by_brand and unknown and not re.search(r"\d{4}", text) else role

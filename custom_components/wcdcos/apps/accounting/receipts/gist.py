@@ -29,7 +29,7 @@ def find_gist(
 ) -> str:
     """Empty if the items speak for themselves."""
     priced = sum(item.amount or 0 for item in items)
-    mostly_unexplained = total and (0 < priced < total.value / 2 or total.role == "item")
+    mostly_unexplained = total and (0 < priced < total.value * 3 / 5 or total.role == "item")
     if items and not _is_generic(items[0].name) and not mostly_unexplained:
         return ""
     rows = {entry.line for entry in entries if not entry.in_sentence}

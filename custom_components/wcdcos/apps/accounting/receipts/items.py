@@ -14,6 +14,9 @@ from .words import fields
 MAX_NAME = 200
 
 _BULLET = re.compile(r"^(?:[-*•·–▪►✓✔>]+ ?|Pos(?:ition)?\.? ?\d+[:.]? ?|\d{1,2}[.)][ \t])")
+_ARTICLE_NUMBER = re.compile(
+    r"^(?:\d{7,}|(?:R[eé]f|Art|SKU|C[oó]d)[\w.-]{0,5} ?:? ?\w*\d[\w-]*:?)[ \t]+(?=\w{3})", re.I
+)
 _COUNT_WORD = fields.QUANTITY.pattern
 _QUANTITIES = (
     re.compile(rf"[(\[,-]? ?{_COUNT_WORD}\.? ?:?[ \t]?(\d{{1,3}})\b[)\]]?"),
@@ -52,7 +55,10 @@ def find_items(lines: list[str], entries: list[Entry], total: Entry | None) -> t
         rows,
         with_amounts - reductions,
     )
-    if priced and _adds_up(rows, entries) and len(priced) > 1:
+    apiece = [replace(item, amount=item.amount and item.amount * item.quantity) for item in priced]
+    if not _adds_up(priced, entries) and _adds_up(apiece, entries):
+        priced = apiece
+    if _adds_up(priced, entries) and len(priced) > 1:
         return tuple(priced[:MAX_ITEMS])
     named = [
         item
@@ -82,7 +88,8 @@ def _item_rows(entries: list[Entry], total: Entry | None) -> list[Entry]:
     items = [
         entry
         for entry in rows
-        if entry.role in ("item", "amount") or (entry.role == "refund" and entry.value != value)
+        if entry.role in ("item", "amount")
+        or (entry.role == "refund" and entry.value != value and entry.loose)
         if entry is not total or entry.role == "item"
     ]
     if total and total.role == "item" and len(items) > 1:
@@ -96,11 +103,12 @@ def _item_rows(entries: list[Entry], total: Entry | None) -> list[Entry]:
     return before if any(not is_bare(e.label) or e.value != value for e in before) else items
 
 
-def _adds_up(rows: list[Entry], entries: list[Entry]) -> bool:
-    goods = sum(entry.value for entry in rows)
+def _adds_up(items: list[Item], entries: list[Entry]) -> bool:
+    goods = sum(item.amount or 0 for item in items)
     extras = sum(entry.value for entry in entries if entry.role in ("shipping", "fee"))
     sums = {entry.value for entry in entries if entry.role in (*SETTLING, "subtotal")}
-    return goods in sums or goods + extras in sums
+    tax = sum(entry.value for entry in entries if entry.role == "tax")
+    return not sums.isdisjoint((goods, goods + extras, goods + extras + tax))
 
 
 def _priced(lines: list[str], rows: list[Entry], with_amounts: set[int]) -> list[Item]:
@@ -134,7 +142,7 @@ def _priced(lines: list[str], rows: list[Entry], with_amounts: set[int]) -> list
 
 
 def _name_and_quantity(label: str) -> tuple[str, int | None]:
-    text, quantity = _BULLET.sub("", label.strip(" ")), None
+    text, quantity = _ARTICLE_NUMBER.sub("", _BULLET.sub("", label.strip(" "))), None
     for pattern in _QUANTITIES:
         if found := pattern.search(flatten(text)):
             quantity = int(found[1])
@@ -144,7 +152,7 @@ def _name_and_quantity(label: str) -> tuple[str, int | None]:
     cells = [cell for cell in cells if _LETTERS.search(cell) and not _CODE.fullmatch(cell)]
     cells = [cell for cell in cells if not is_detail(cell)] or cells
     cells = cells[:1] + [cell for cell in cells[1:] if not is_bare(cell) and not is_detail(cell)]
-    name = re.sub(r"^\d{7,} ", "", " ".join(cells))
+    name = re.sub(r"(?:,? soit| —| –)+$", "", " ".join(cells))
     if (field := _FIELD.fullmatch("\t".join(cells))) and _names_product(field[1]):
         name = field[2].replace("\t", " ")
     return name.rstrip(" =à" if name.endswith((" =", " à")) else " "), quantity
@@ -182,7 +190,7 @@ def _name_above(lines: list[str], number: int, with_amounts: set[int]) -> tuple[
     names: list[str] = []
     quantity = None
     for above in range(number - 1, max(number - 8, -1), -1):
-        line = lines[above]
+        line = _ARTICLE_NUMBER.sub("", lines[above])
         if above in with_amounts:
             break
         if not line:

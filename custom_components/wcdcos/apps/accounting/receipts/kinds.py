@@ -41,7 +41,7 @@ def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool
         raise NotAReceipt
     if billed and numbered:
         return
-    confirmed = kinds.CONFIRMED.search(text) or kinds.SETTLED.search(text)
+    confirmed = billed or kinds.CONFIRMED.search(text) or kinds.SETTLED.search(text)
     if _states(kinds.NO_BILL, text) and not (billed or paid):
         raise NotAReceipt
     settled = billed or paid or confirmed or numbered or kinds.PAYMENT.search(subject)
@@ -74,8 +74,11 @@ def _states(pattern: re.Pattern[str], text: str) -> bool:
 
 
 def hints_at_failure(flats: list[str]) -> bool:
-    """Whether an early sentence denies that something was charged or completed."""
-    for sentence in re.split(r"[.!\n]", "\n".join(flats[:OPENING_LINES])):
+    """Whether an early sentence denies a charge or an order, or asks for another try."""
+    opening = "\n".join(flats[:OPENING_LINES])
+    if _states(kinds.UPDATE_PAYMENT, opening):
+        return True
+    for sentence in re.split(r"[.!\n]", opening):
         for outcome in kinds.OUTCOME.finditer(sentence):
             close = " ".join(sentence[: outcome.start()].split()[-4:])
             excused = amounts.CONDITION.search(sentence) or kinds.NOT_YET.search(sentence)

@@ -176,7 +176,9 @@ def _payment_methods(lines: list[str], flats: list[str]) -> list[str]:
 
 def _letterhead(lines: list[str]) -> str:
     for line in lines[:3]:
-        for cell in re.split(r"\t| [·•] ", line):
+        for cell in (
+            re.split(r"\t| [·•–-] |, (?=\w+ \d|\d)", line) if not find_amounts(line) else ()
+        ):
             title = kinds.INVOICE.search(flatten(cell)) or kinds.PAYMENT.search(flatten(cell))
             name = cell[: title.start()].strip(" -–/") if title else cell
             if name and len(name) <= MAX_NAME and not _is_commonplace(name):

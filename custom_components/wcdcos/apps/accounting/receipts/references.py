@@ -17,6 +17,10 @@ _AFTER_LABEL = (
 )
 _NUMBER = re.compile(rf"(?:{fields.NUMBER.pattern}|(?<![\w&])(?=#)){_AFTER_LABEL}")
 _ANY_NUMBER = re.compile(fields.ANY_NUMBER.pattern + _AFTER_LABEL)
+_UNUSUAL = re.compile(
+    r"^(?P<label>[^:\t\n]{3,30})[:\t][ \t]*(?P<code>[A-Z]{5,9}|[A-Z]{1,3}(?: \d{2,6}){1,3})\b",
+    re.MULTILINE,
+)
 _CODE = re.compile(r"\b[A-Z]{1,4}-?\d{4,}(?:-\d+)*\b")
 _NOT_A_NUMBER = re.compile(
     r"\d+\.\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d|20\d\d|\d\d/20\d\d"
@@ -37,7 +41,17 @@ def find_numbers(text: str, envelope: Envelope) -> tuple[str, ...]:
 
 
 def labelled_numbers(text: str) -> tuple[str, ...]:
-    return _numbers(_NUMBER, text)
+    return _numbers(_NUMBER, text) or _unusual(text)
+
+
+def _unusual(text: str) -> tuple[str, ...]:
+    """A number with spaces in it, or a code of letters that is no word."""
+    for found in _UNUSUAL.finditer(text):
+        label, code = flatten(found["label"]), found["code"]
+        wordlike = code.isalpha() and len(re.findall("[AEIOU]", code)) * 4 > len(code)
+        if fields.NUMBER.search(label) and not (wordlike or fields.STANDING_NUMBER.search(label)):
+            return (code,)
+    return ()
 
 
 def _code(text: str) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ def reconcile(entries: list[Entry], *, refund: bool) -> None:
             row.role = "discount"
     _products_with_misleading_names(rows)
     _unknown_sums(rows)
+    _total_before_extras(rows)
     _priced_in_sentences([entry for entry in entries if entry.in_sentence])
     if not any(entry.role in SETTLING for entry in entries) and (total := _sum_of_all(entries)):
         total.role = "total"
@@ -82,13 +83,25 @@ def _comes_to(closing: Entry, above: list[Entry], goods: tuple[Entry, ...]) -> b
     return closing.value in (value, value + _sum(rest, "tax"))
 
 
+def _total_before_extras(rows: list[Entry]) -> None:
+    """A "total" to which a later row adds tax or shipping was the subtotal."""
+    for first, row in enumerate(rows):
+        for last in range(first + 2, min(first + 6, len(rows))) if row.role == "total" else ():
+            extras = _sum(rows[first + 1 : last], "tax", "shipping", "fee")
+            if extras and rows[last].value == row.value + extras:
+                row.role = "subtotal"
+                rows[last].role = rows[last].role if rows[last].role in SETTLING else "total"
+
+
 def _unknown_sums(rows: list[Entry]) -> None:
     """A last row that adds up those before it is a sum, and what follows a subtotal is a fee."""
     goods = [row for row in rows if row.role == "item"]
     totals = [row for row in rows if row.role in SETTLING]
-    for count, row in enumerate(goods[2:], 2):
-        affordable = any(total.value >= row.value * 2 for total in totals)
-        if row.value == _sum(goods[:count], "item") and totals and not affordable:
+    running = _sum(goods[:1], "item")
+    largest = max((total.value for total in totals), default=0)
+    for previous, row in zip(goods[1:], goods[2:], strict=False):
+        running += previous.value
+        if row.value == running and 0 < largest < row.value * 2:
             row.role = "subtotal"
     subtotals = [row for row in rows if row.role == "subtotal"]
     if len(subtotals) == 1 and totals and subtotals[0].line < totals[-1].line:

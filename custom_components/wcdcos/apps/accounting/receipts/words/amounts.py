@@ -3,7 +3,7 @@
 from . import phrases
 
 TOTAL = phrases("""
-    totals?, tot(?=\\.), soit, altogether, in all, all in, sum,
+    totals?, tot(?=\\.), altogether, in all, all in, sum,
     gesamt*, summe, insgesamt, zusammen, end(?:betrag|summe|preis), brutto*, *summe,
     (?:rechnungs|bestell|auftrags|einkaufs|kauf|buchungs|sendungs|liefer)(?:betrag|wert),
     ttc, t\\.t\\.c, liquido, tvac, en tout, montant de (?:la|votre) (?:commande|facture),
@@ -24,17 +24,17 @@ PAID = phrases("""
     ziehen ~ ein, buchen ~ ab, schrijven ~ af, abonad[oa] con, settled, entrichtet, versee?,
     acquittee?, corrisposto, liquidado, eingezogen, beglichen, kartenzahlung, lastschrift*,
     berechnet, payee?s?, reglee?s?, debitee?s?, prelevee?s?, paiement, reglement, prelevement,
-    encaissee?, betaald*, betaal, betaalt, betaling, afgeschreven, voldaan, geincasseerd, incasso*,
-    afgerekend, gepind, in rekening, cobramos, cargamos, cantidad enviada, pagad[oa], pago, pagaste,
-    cobrad[oa], cargad[oa], cargo, cobro, pagat[oa], speso, pagamento, addebit*, paga, pagou,
-    debitad[oa]
+    encaissee?, betaald*, betaal, betaalt, abonado, betaling, afgeschreven, voldaan, geincasseerd,
+    geind, taken, incasso*, afgerekend, gepind, in rekening, cobramos, cargamos, cantidad enviada,
+    pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro, pagat[oa], speso, pagamento,
+    addebit*, paga, pagou, debitad[oa]
 """)
 DUE = phrases("""
     due, to pay, payable, owed?, outstanding, remaining, remainder, left to pay, please pay,
-    zu (?:be)?zahlen*, zahlbar, fallig*, restbetrag, offene?r?, verbleibend*, uberweisen,
-    a payer, a regler, restant*, reste, montant du, solde du, te betalen, te voldoen, resterend*,
-    openstaand*, restbedrag, a pagar, por pagar, pendiente, a abonar, da pagare, dovuto, residuo,
-    rimanente, em divida, att betala, do zaplaty
+    zu (?:be)?zahlen*, zahlbar, fallig*, restbetrag, offene?r?, verbleibend*, uberweisen, a payer,
+    a regler, restant*, reste, montant du, solde du, te betalen, te voldoen, resterend*,
+    openstaand*, restbedrag, a pagar, por pagar, pendiente, a abonar, a ingresar, da pagare, dovuto,
+    residuo, rimanente, em divida, att betala, do zaplaty
 """)
 AMOUNT = phrases("""
     amount, price, cost, fare, betrag, preis, fahrpreis, kosten, *beitrag, abschlag*, montant,
@@ -60,7 +60,7 @@ SHIPPING = phrases("""
     shipping, delivery, postage, freight, handling, p&p, s&h, carriage, packaging,
     versand*, *versand, liefer(?:ung|kosten|gebuhr*), porto, verpackung, fracht*,
     livraison, frais de port, frais d'(?:envoi|expedition), expedition,
-    verzend*, bezorg*, levering*, *verzending, envio, entrega, portes, frete,
+    verzend*, *bezorgd, bezorg*, levering*, *verzending, envio, entrega, portes, frete,
     spedizione, consegna, trasporto, transporte, transport
 """)
 FEE = phrases("""
@@ -146,8 +146,13 @@ CONDITION = phrases("""
 """)
 # A sentence with one of these states what something came to.
 STATED = phrases("""
-    comes? to, came to, amounts? to, (?:bill|invoice|order|purchase) (?:of|for|is), renewed,
+    soit, comes? to, came to, amounts? to, (?:bill|invoice|order|purchase) (?:of|for|is), renewed,
     betragt, in hohe von, (?:rechnung|bestellung) uber, macht, buchen, ziehen, s'eleve, montant,
     (?:facture|commande) de, bedraagt, ter waarde van, (?:factuur|bestelling) van, schrijven,
     asciende, importe, (?:factura|pedido|compra|fatura) de, ammonta, importo, valor
 """)
+# An amount called this is the one that counts, whatever else its label says.
+THE_AMOUNT = phrases("amount, *betrag, *bedrag, montant, somme, importe, monto, importo, montante")
+OLD_PRICE = phrases(
+    "was, rrp, msrp, statt, uvp, vorher, au lieu de, avant, adviesprijs, antes, prima"
+)

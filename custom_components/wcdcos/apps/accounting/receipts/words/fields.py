@@ -93,14 +93,15 @@ ITEM_COLUMN = phrases("""
     articol[oi], descrizione, prodott[oi], artigos?, descricao, produtos?, designacao
 """)
 QUANTITY = phrases("""
-    stuckzahl, qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?,
+    st, stuckzahl, qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?,
     cantidad, cant, uds?, un, unidad(?:e|es)?, quantita, q\\.?ta, pz, quantidade, qtde?, pcs?,
     pieces?
 """)
 PRICE = phrases("""
-    prices?, unit, each, ea, per, rate, amount, total*, subtota*, *preis, betrag, summe, gesamt, je,
-    prix, unitaire, p\\.?u, montant, *prijs, bedrag, totaal, precio, unitario, importe, prezzo,
-    importo, preco, valor, ttc, ht, brutto, netto, at, zu, x, a, de, eur, usd, gbp, lbs?, kg, oz
+    now, nu, jetzt, ahora, soit, prices?, unit, each, ea, per, rate, amount, total*, subtota*,
+    *preis, betrag, summe, gesamt, je, prix, unitaire, p\\.?u, montant, *prijs, bedrag, totaal,
+    precio, unitario, importe, prezzo, importo, preco, valor, ttc, ht, brutto, netto, at, zu, x, a,
+    de, eur, usd, gbp, lbs?, kg, oz
 """)
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
@@ -125,7 +126,7 @@ DETAIL = phrases("""
     asin, size, colou?r, sold by, seller, condition, serial*, notes?, in stock, backordered, grose,
     grosse, farbe, verkauf*, lieferzeit, seriennummer, taille, couleur, vendu par, maat, kleur,
     verkoper, verkoop door, renews, report a problem, verkocht door, levertijd, serienummer, talla,
-    vendido por, taglia, colore, venduto da, cod, codice, codigo, tamanho, cor
+    vendido por, taglia, colore, venduto da, cod, codice, code, n° de articulo, codigo, tamanho, cor
 """)
 # Lines that start with one of these are about the order, not about a thing in it.
 ABOUT_ORDER = phrases("""
@@ -144,7 +145,7 @@ RECOMMENDED = phrases("""
     (?:may|might) (?:also )?like, also (?:bought|viewed|love), recommend*, picked for you,
     complete the look, goes well with, popular, trending, auch gefallen, kauften auch, empfehl*,
     auch interessieren, passend dazu, dazu passt, aimerez, pourrai* ~ plaire, recommand*,
-    ont (?:aussi|egalement) achete, ook (?:leuk|interessant|iets), aanbevolen, aanraders,
+    ont (?:aussi|egalement) achete, ook (?:lekker|leuk|interessant|iets), aanbevolen, aanraders,
     anderen (?:kochten|bekeken), tambien te, te (?:puede|podria) (?:interesar|gustar), recomend*,
     potrebbe* ~ (?:piacer|interessar)*, consigliat*, tambem (?:pode|podera|vai) gostar
 """)

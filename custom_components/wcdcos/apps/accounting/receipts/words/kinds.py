@@ -85,17 +85,18 @@ UNFINISHED = phrases("""
     forg[eo]t something, still (?:thinking|interested),
     (?:return to|resume|go to|proceed to) (?:your )?(?:cart|basket|checkout|order), check ?out now,
     zur kasse, (?:bestellung|einkauf) fortsetzen, repren* (?:ma|votre) commande,
-    vous attend(?:ent)?, (?:je|uw) mandje, maak ~ bestelling (?:af|compleet), rond ~ af,
-    naar de kassa, retom* (?:tu|su) (?:compra|pedido), te esperan?, ti aspetta*,
-    a (?:tua|sua) espera, (?:saved|kept|holding) ~ for you, voor je bewaard, twijfel je,
-    fur (?:dich|sie) (?:gespeichert|aufgehoben), mis de cote, hemos guardado,
-    (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out), wish ?list,
-    (?:cart|basket) total, (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen),
-    nicht abgeschlossen, (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*,
-    merkzettel, (?:votre|ton|mon) panier,
-    (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat), oublie quelque chose,
-    winkel(?:wagen|mand)*, iets vergeten, (?:bestelling|boeking) af(?:ronden)?, niet afgerond,
-    (?:tu|su|mi) (?:carrito|cesta), olvid* algo, dejado algo,
+    vous attend(?:ent)?, (?:je|uw) mandje, maak ~ bestelling (?:af|compleet),
+    rond (?:je|uw) (?:bestelling|aankoop) af, naar de kassa, retom* (?:tu|su) (?:compra|pedido),
+    te esperan?, ti aspetta*, a (?:tua|sua) espera, (?:saved|kept|holding) ~ for you,
+    voor je bewaard, twijfel je, fur (?:dich|sie) (?:gespeichert|aufgehoben), mis de cote,
+    hemos guardado, (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out),
+    wish ?list, (?:cart|basket) total,
+    (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen), nicht abgeschlossen,
+    (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*, merkzettel,
+    (?:votre|ton|mon) panier, (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat),
+    oublie quelque chose, winkel(?:wagen|mand)*, iets vergeten,
+    (?:bestelling|boeking) af(?:ronden)?, niet afgerond, (?:tu|su|mi) (?:carrito|cesta),
+    articulos pendientes, olvid* algo, dejado algo,
     (?:finaliza|completa|termina)r? (?:tu|su|la|el|mi) (?:compra|pedido|reserva), carrello,
     dimenticato qualcosa, completa (?:il tuo |l')(?:ordine|acquisto), carrinho, esqueceu*,
     (?:finaliz|conclu)* (?:a )?(?:sua )?(?:compra|encomenda)
@@ -167,10 +168,11 @@ SHIPS_IN_PARTS = phrases("""
     (?:due|piu|[2-4]) (?:pacchi|spedizioni|colli)
 """)
 RECEIPT = phrases("""
-    (?:je|uw) bon, addition, ticket de compra, tu ticket, liquidation, talao, comprobante,
-    justificante, comprovativo, e?-?receipt, (?:tax|sales) (?:invoice|receipt), *quittung, *beleg,
-    kass(?:en|a)bon, recu, ticket de caisse, kwitantie, betaalbewijs, recibo, ricevuta, scontrino,
-    *bestatigung, *bevestiging, confirmation, confirmacion, conferma, confirmacao
+    (?:je|uw) bon, *bewijs, votre ticket, addition, ticket de compra, tu ticket, liquidation, talao,
+    comprobante, justificante, comprovativo, e?-?receipt, (?:tax|sales) (?:invoice|receipt),
+    *quittung, *beleg, kass(?:en|a)bon, recu, ticket de caisse, kwitantie, betaalbewijs, recibo,
+    ricevuta, scontrino, *bestatigung, *bevestiging, confirmation, confirmacion, conferma,
+    confirmacao
 """)
 CREDIT_NOTE = phrases("""
     credit (?:note|memo), refund (?:receipt|confirmation), gutschrift, stornorechnung,
@@ -206,10 +208,11 @@ NEGATION = phrases("""
     nessun*, nao, nenhum*
 """)
 OUTCOME = phrases("""
-    authori[sz]ed, approved, completed?, finished, processed, charged, placed, go(?:ne)? through,
-    autorisiert, genehmigt, abgeschlossen, abgeschickt, durchgefuhrt, belastet, abgebucht, geklappt,
-    autorisee?, finalisee?, validee?, debitee?, effectuee?, terminee?, goedgekeurd, voltooid,
-    afgerond, afgerekend, geplaatst, verwerkt, afgeschreven, gelukt, autorizad[oa], completad[oa],
+    work(?:ed)?, succeed*, funktioniert, fonctionne, funcionado, funzionato, authori[sz]ed,
+    approved, completed?, finished, processed, charged, placed, go(?:ne)? through, autorisiert,
+    genehmigt, abgeschlossen, abgeschickt, durchgefuhrt, belastet, abgebucht, geklappt, autorisee?,
+    finalisee?, validee?, debitee?, effectuee?, terminee?, goedgekeurd, voltooid, afgerond,
+    afgerekend, geplaatst, verwerkt, afgeschreven, gelukt, autorizad[oa], completad[oa],
     terminad[oa], finalizad[oa], cobrad[oa], procesad[oa], cargo, autorizzat[oa], completat[oa],
     conclus[oa], addebit[oa]*, concluid[oa], processad[oa], efetuad[oa]
 """)
@@ -224,4 +227,11 @@ DONE = phrases("""
     (?:hebben|hebt|heeft|is|zijn) ~ (?:ge|ver|be|ont)[a-z]+(?:[dt]|en),
     (?:hemos|has|ha) [a-z]+(?:ado|ido), (?:abbiamo|hai|stat[oa]) [a-z]+(?:at|it|ut)[oa],
     foi [a-z]+(?:ad|id)[oa]
+""")
+UPDATE_PAYMENT = phrases("""
+    please update your (?:card|payment|billing), action (?:needed|required), try again, retry,
+    aktualisier* ~ zahlungs*, erneut versuchen, mett* a jour ~ (?:carte|paiement), reessaye[rz],
+    werk ~ betaalgegevens bij, probeer ~ opnieuw, actie vereist, actuali[zc]* ~ (?:tarjeta|pago),
+    intent* de nuevo, aggiorna ~ (?:carta|pagamento), riprova, atualiz* ~ (?:cartao|pagamento),
+    tente novamente
 """)
