@@ -220,7 +220,7 @@ def _fetch_folder(
     wanted = uids[: limit - len(batch.mails)]
     answers = client.fetch(wanted, ["RFC822.SIZE"]) if wanted else {}
     sizes = {uid: answers.get(uid, {}).get(b"RFC822.SIZE", 0) for uid in wanted}
-    for request in _requests(sizes, 1 if place["drops"] else REQUEST_MAILS):
+    for request in _requests(sizes, singly=bool(place["drops"])):
         if sum(map(len, batch.mails)) >= BATCH_BYTES:
             break
         if sizes[request[0]] > MAX_MAIL_BYTES:
@@ -235,12 +235,16 @@ def _fetch_folder(
     batch.more = bool(uids) and place["uid"] < uids[-1]
 
 
-def _requests(sizes: dict[int, int], count: int) -> Iterator[list[int]]:
-    """The UIDs in runs of small mails, with each large mail by itself."""
+def _requests(sizes: dict[int, int], *, singly: bool) -> Iterator[list[int]]:
+    """The UIDs in runs of small mails, with each large mail by itself.
+
+    A drop loses the run under way, so runs start short and grow as the connection holds.
+    """
     run: list[int] = []
-    for uid, size in sizes.items():
+    for done, (uid, size) in enumerate(sizes.items()):
+        count = 1 if singly else min(1 + done // 4, REQUEST_MAILS)
         large = size > min(BATCH_BYTES // REQUEST_MAILS, MAX_MAIL_BYTES)
-        if run and (large or len(run) == count):
+        if run and (large or len(run) >= count):
             yield run
             run = []
         if large:

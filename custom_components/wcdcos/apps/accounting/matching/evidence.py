@@ -78,6 +78,8 @@ class Proposal:
     items: tuple[Item, ...] | None = None
     """For a payment of a part, the items that it is known to cover."""
     difference: Decimal | None = None
+    leaves_rest: bool = False
+    """The user linked a payment that is short of the total; another may make it up."""
 
 
 def weigh(payment: Payment, purchase: Purchase) -> Evidence:

@@ -192,7 +192,7 @@ class _Books:
     def _record(self, proposal: Proposal) -> None:
         payment, purchase = proposal.evidence.payment, proposal.evidence.purchase
         self.settled.setdefault(payment, []).append(proposal)
-        if proposal.items is None:
+        if proposal.items is None and not proposal.leaves_rest:
             self._closed.add(purchase)
         else:
             self._paid[purchase] += payment.size
@@ -203,13 +203,14 @@ class _Books:
 def _confirmed(evidence: Evidence, *, alone: bool) -> Proposal:
     payment, purchase = evidence.payment, evidence.purchase
     proposal = Proposal(evidence, True, ["You linked this receipt."])
-    settles = payment.size in {value for value, _ in purchase.charges()}
+    settles = rules.equal_amount(evidence)
     comparable = same_currency(purchase.first.currency, payment.transaction.currency)
     if alone and purchase.total and comparable and not settles:
         if part := pay_in_parts(purchase, [evidence], Decimal(0)):
             proposal.items = part[0].items
         else:
             proposal.difference = payment.size - purchase.total
+            proposal.leaves_rest = payment.size < purchase.total and not payment.incoming
     return proposal
 
 

@@ -28,7 +28,7 @@ def may_fit(payment: Payment, purchase: Purchase) -> bool:
     return any((payment.made - day).days in CLOSE_DAYS for day in days)
 
 
-def _equal_amount(evidence: Evidence) -> str | None:
+def equal_amount(evidence: Evidence) -> str | None:
     """In words, how the bank's amount is the receipt's. None if it is not."""
     payment, purchase = evidence.payment, evidence.purchase
     own = payment.transaction.currency
@@ -51,7 +51,7 @@ def _money(value: Decimal, currency: str | None) -> str:
 
 def named(evidence: Evidence) -> Proposal | None:
     """The same amount, with the merchant's name, the payment service or the number."""
-    equal = _equal_amount(evidence)
+    equal = equal_amount(evidence)
     if not equal or evidence.other_number:
         return None
     if evidence.number and evidence.days >= USUAL_DAYS.start:
@@ -76,7 +76,7 @@ def _only_names_service(evidence: Evidence) -> bool:
 
 def unnamed(evidence: Evidence) -> Proposal | None:
     """The same amount within days, under a name that does not speak against it."""
-    equal = _equal_amount(evidence)
+    equal = equal_amount(evidence)
     if not equal or not evidence.close or evidence.other_number or evidence.card is False:
         return None
     payment = evidence.payment
@@ -118,7 +118,7 @@ def possible(evidence: Evidence) -> Proposal | None:
     known = evidence.name >= Likeness.PARTIAL
     if evidence.other_number and not (known and evidence.close):
         return None
-    if equal := _equal_amount(evidence):
+    if equal := equal_amount(evidence):
         related = evidence.name or evidence.service
         plausible = evidence.number or (evidence.close and evidence.card is not False)
         if (

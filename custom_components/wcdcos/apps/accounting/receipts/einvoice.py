@@ -9,8 +9,7 @@ from defusedxml import ElementTree
 
 from ..dates import parse_date
 from ..money import parse_amount
-from .items import MAX_NAME
-from .model import MAX_ITEMS, MAX_TEXT, Amount, Item, Receipt, Unreadable
+from .model import MAX_ITEMS, MAX_NAME, MAX_TEXT, Amount, Item, Receipt, Unreadable
 
 _CREDIT_NOTE_CODES = {"81", "83", "261", "381", "396", "TD04"}
 _PRO_FORMA_CODE = "325"

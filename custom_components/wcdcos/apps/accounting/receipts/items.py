@@ -6,12 +6,10 @@ from dataclasses import replace
 
 from .entries import SETTLING, Entry, is_bare, row_role, starts_adverts
 from .figures import find_dates
-from .model import MAX_ITEMS, Item
+from .model import MAX_ITEMS, MAX_NAME, Item
 from .page import flatten
 from .references import labelled_numbers
 from .words import fields
-
-MAX_NAME = 200
 
 _BULLET = re.compile(r"^(?:[-*•·–▪►✓✔>]+ ?|Pos(?:ition)?\.? ?\d+[:.]? ?|\d{1,2}[.)][ \t])")
 _ARTICLE_NUMBER = re.compile(

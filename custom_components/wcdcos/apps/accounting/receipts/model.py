@@ -10,6 +10,7 @@ from ..money import format_amount
 
 MAX_TEXT = 4000
 MAX_ITEMS = 100
+MAX_NAME = 200
 
 type Kind = Literal["order", "invoice", "payment", "shipment", "refund"]
 type AmountRole = Literal[

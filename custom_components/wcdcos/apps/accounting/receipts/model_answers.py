@@ -8,8 +8,7 @@ from decimal import Decimal
 from ..dates import fold
 from ..money import parse_amount
 from .figures import find_amounts
-from .items import MAX_NAME
-from .model import MAX_ITEMS, Item, Receipt
+from .model import MAX_ITEMS, MAX_NAME, Item, Receipt
 
 MAX_SUMMARY = 300
 

@@ -8,8 +8,7 @@ from typing import Any
 
 from ..dates import parse_date
 from ..money import currency_code, parse_amount
-from .items import MAX_NAME
-from .model import MAX_ITEMS, Item, Receipt
+from .model import MAX_ITEMS, MAX_NAME, Item, Receipt
 from .page import clean
 
 type Node = dict[str, Any]

@@ -1,7 +1,7 @@
 """Letting a receipt's arithmetic correct what its labels suggested."""
 
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from .entries import SETTLING, Entry
 
@@ -99,7 +99,7 @@ def _unknown_sums(rows: list[Entry]) -> None:
     totals = [row for row in rows if row.role in SETTLING]
     running = _sum(goods[:1], "item")
     largest = max((total.value for total in totals), default=0)
-    for previous, row in zip(goods[1:], goods[2:], strict=False):
+    for previous, row in pairwise(goods[1:]):
         running += previous.value
         if row.value == running and 0 < largest < row.value * 2:
             row.role = "subtotal"
