@@ -13,7 +13,7 @@ from .evidence import Evidence, Proposal, weigh
 from .index import Index
 from .model import Annotation, Link, Transaction
 from .names import keys, merchant_name
-from .parts import pay_in_parts
+from .parts import items_paid_by, pay_in_parts
 from .payments import Payment, describe
 from .purchases import Purchase, gather, item_key
 from .window import DAYS_AFTER, DAYS_BEFORE
@@ -206,8 +206,8 @@ def _confirmed(evidence: Evidence, *, alone: bool) -> Proposal:
     settles = rules.equal_amount(evidence)
     comparable = same_currency(purchase.first.currency, payment.transaction.currency)
     if alone and purchase.total and comparable and not settles:
-        if part := pay_in_parts(purchase, [evidence], Decimal(0)):
-            proposal.items = part[0].items
+        if items := items_paid_by(purchase, payment.size):
+            proposal.items = items
         else:
             proposal.difference = payment.size - purchase.total
             proposal.leaves_rest = payment.size < purchase.total and not payment.incoming

@@ -60,6 +60,13 @@ def pay_in_parts(order: Purchase, candidates: list[Evidence], paid: Decimal) -> 
     return proposals
 
 
+def items_paid_by(order: Purchase, size: Decimal) -> tuple[Item, ...]:
+    """The items that a part payment of this size is known to be for."""
+    if any(size in receipt.values("instalment") for receipt in order.receipts):
+        return order.items
+    return _covers(order, {size}).get(size, ())
+
+
 def _instalments(order: Purchase, candidates: list[Evidence], owed: Decimal) -> list[Proposal]:
     stated = {value for receipt in order.receipts for value in receipt.values("instalment")}
     proposals = []

@@ -164,7 +164,10 @@ SHIPS_IN_PARTS = phrases("""
     teillieferung*, (?:zwei|mehreren?|[2-4]) (?:paket|sendung|lieferung)*, getrennt*, separat*,
     (?:deux|plusieurs|[2-4]) (?:colis|envois|livraisons|expeditions), separement, deellevering*,
     (?:twee|meerdere|[2-4]) (?:pakket|zending|levering|delen)*, apart, afzonderlijk,
-    (?:dos|varios|dois|[2-4]) (?:paquetes|envios|volumes), por separado, separadamente,
+    (?:dos|varios|dois|[2-4]) (?:paquetes|envios|volumes), por separado,
+    cada (?:articulo|envio|paquete), each (?:item|package|parcel|shipment),
+    jede[rs]? (?:artikel|paket|sendung|lieferung), chaque (?:article|colis|envoi),
+    elke? (?:artikel|pakket|deel|zending), ogni (?:articolo|pacco), separadamente,
     (?:due|piu|[2-4]) (?:pacchi|spedizioni|colli)
 """)
 RECEIPT = phrases("""
