@@ -52,6 +52,7 @@ def test_sample_gives_its_total_date_and_merchant(label):
     "saved",
     [
         ORDER.replace(b"\r\n", b"\n"),
+        ORDER.replace(b"\r\n", b"\r"),
         b"\xef\xbb\xbf" + ORDER,
         b"\r\n\r\n" + ORDER,
         b"Received: from elsewhere\r\n" + ORDER,

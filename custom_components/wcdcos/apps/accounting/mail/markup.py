@@ -19,6 +19,8 @@ _BLOCKS = frozenset(
 _VOID = frozenset({"br", "hr", "img", "meta", "link", "input", "col", "area", "base", "wbr"})
 _UNSEEN = frozenset({"script", "style", "title", "del", "s", "strike"})
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
+_START_TAG = re.compile(r"""<(t[dr]|table|a|p|div|span|font|h\d)\s((?:[^<>"']++|"[^<>"]*+")*+)>""")
+_NEEDED = ("display", "line-through", "itemprop", "itemscope")
 _SPACES = re.compile(r"[ \t\r\n]+")
 _MAX_DEPTH = 200
 
@@ -45,9 +47,15 @@ class _Open:
 
 def read_html(html: str) -> Markup:
     parser = _Parser()
-    parser.feed(html[:MAX_HTML])
+    parser.feed(_START_TAG.sub(_without_styling, html[:MAX_HTML]))
     parser.close()
     return Markup("\n".join(parser.finish()), parser.scripts, parser.microdata)
+
+
+def _without_styling(tag: re.Match[str]) -> str:
+    """Most of a mail is attributes, and parsing them takes most of the time."""
+    attributes = tag[2].lower()
+    return tag[0] if any(map(attributes.__contains__, _NEEDED)) else f"<{tag[1]}>"
 
 
 class _Parser(HTMLParser):

@@ -64,6 +64,8 @@ def identified(receipt: Receipt, content: bytes, message_id: str = "") -> Receip
 
 
 def _parse(raw: bytes) -> Message:
+    if b"\n" not in raw[:2000]:
+        raw = raw.replace(b"\r", b"\n")
     return email.message_from_bytes(
         raw.lstrip(b"\xef\xbb\xbf \t\r\n"), policy=email.policy.compat32
     )

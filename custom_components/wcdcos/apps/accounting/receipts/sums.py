@@ -1,5 +1,6 @@
 """Letting a receipt's arithmetic correct what its labels suggested."""
 
+import heapq
 from decimal import Decimal
 from itertools import combinations, pairwise
 
@@ -29,7 +30,7 @@ def adds_up(entries: list[Entry]) -> bool:
 
 
 def _sum_of_all(entries: list[Entry]) -> Entry | None:
-    for closing in reversed(entries[-40:]):
+    for closing in heapq.nlargest(MAX_DOUBTS, reversed(entries), key=lambda entry: entry.value):
         others = [each for each in entries if each is not closing and each.value != closing.value]
         parts = [each for each in others if each.role in _COMPONENTS and each.value]
         if len(parts) > 1 and closing.role != "aside" and _comes_to(closing, others, ()):
