@@ -122,7 +122,7 @@ class _Books:
             ):
                 proposal.sure = False
                 proposal.why.append("Another receipt or transaction fits about as well.")
-            elif purchase.doubtful and not proposal.evidence.number:
+            elif purchase.doubtful and not _traced(proposal.evidence):
                 proposal.sure = False
                 proposal.why.append("The mail does not clearly say that it is a receipt.")
             if proposal.evidence.payment.incoming or self._is_open(purchase):
@@ -227,6 +227,11 @@ def _rivals(
             loss = own + theirs[other] - weight - theirs[column]
             if loss <= ROUNDING:
                 yield other
+
+
+def _traced(evidence: Evidence) -> bool:
+    """Whether a number shows what a mail is: the bank quotes it, or money returns for its order."""
+    return bool(evidence.number or (evidence.payment.incoming and evidence.purchase.order))
 
 
 def _differ(one: Purchase, other: Purchase) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from . import kinds
 from .entries import Entry
-from .page import Envelope, flatten
+from .page import Envelope
 from .sums import adds_up
 from .words import amounts, fields
 from .words import kinds as words
@@ -40,11 +40,13 @@ def certainty(page: Findings) -> int:
     heading = "" if page.document and not total else subject
     titled = kinds.is_titled(heading, flats)
     confirmed = words.CONFIRMED.search(f"{heading}\n{text}")
+    done = [e for e in page.entries if e.in_sentence and words.DONE.search(flats[e.line])]
     repaid = page.refund and amounts.REFUND.search(f"{subject}\n{text}")
     strong = (page.numbered, page.has_card, titled, confirmed, repaid, "paid" in rows)
     weak = (
         total or "amount" in rows,
-        any(e.in_sentence and words.DONE.search(flatten(e.label)) for e in page.entries),
+        done,
+        any(entry.role == "paid" for entry in done),
         page.document,
         words.PAYMENT.search(heading),
         kinds.announces_purchase(heading, flats),

@@ -58,6 +58,8 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
 )
 # The lines below "Suggested tip" in which a total is only an example.
 SUGGESTED_TIPS = 6
+# A product's name easily has a word for one of these: "Oil change", "Tip cleaner".
+_MISREAD = ("aside", "shipping", "tip", "gift_card", "instalment")
 SETTLING: tuple[Role, ...] = ("total", "paid", "due", "refund")
 
 
@@ -123,7 +125,9 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
             or label.startswith((" x ", " × "))
             or (entries and "(" in entries[-1].label and ")" in label)
         )
-        if entries and continues and entries[-1].role == "item":
+        last = entries[-1] if entries else None
+        maybe_product = last and (last.role == "item" or (last.role in _MISREAD and last.loose))
+        if entries and continues and maybe_product:
             entries[-1].value, entries[-1].negative = figure.value, figure.negative
             entries[-1].currency = figure.currency or entries[-1].currency
             entries[-1].label += f"\t{label}"

@@ -76,7 +76,7 @@ def _states(pattern: re.Pattern[str], text: str) -> bool:
 def hints_at_failure(flats: list[str]) -> bool:
     """Whether an early sentence denies a charge or an order, or asks for another try."""
     opening = "\n".join(flats[:OPENING_LINES])
-    if _states(kinds.UPDATE_PAYMENT, opening):
+    if _states(kinds.UPDATE_PAYMENT, opening) or _states(kinds.CALLED_OFF, opening):
         return True
     for sentence in re.split(r"[.!\n]", opening):
         for outcome in kinds.OUTCOME.finditer(sentence):

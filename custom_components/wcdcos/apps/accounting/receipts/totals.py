@@ -87,7 +87,9 @@ def _charges(entries: list[Entry], total: Entry) -> list[Amount]:
     later = [entry for entry in entries if entry.line >= total.line or total.in_sentence]
     taken = {entry.value for entry in later if entry.role == "gift_card"}
     taken |= {entry.value for entry in later if entry.role == "discount" and entry.negative}
-    below = [e for e in later if e.role == "item" and e.line == total.line + 1]
+    below = [
+        e for e in later if e.role == "item" and e.line == total.line + 1 and not e.in_sentence
+    ]
     tips = [entry.value for entry in later if entry.role == "tip" and not entry.in_sentence]
     values = [total.value - sum(taken, Decimal(0)), *(total.value - value for value in taken)]
     values += [total.value - entry.value for entry in below[:1]]

@@ -24,17 +24,18 @@ PAID = phrases("""
     ziehen ~ ein, buchen ~ ab, schrijven ~ af, abonad[oa] con, settled, entrichtet, versee?,
     acquittee?, corrisposto, liquidado, eingezogen, beglichen, kartenzahlung, lastschrift*,
     berechnet, payee?s?, reglee?s?, debitee?s?, prelevee?s?, paiement, reglement, prelevement,
-    encaissee?, betaald*, betaal, betaalt, abonado, betaling, afgeschreven, voldaan, geincasseerd,
-    geind, taken, incasso*, afgerekend, gepind, in rekening, cobramos, cargamos, cantidad enviada,
-    pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro, pagat[oa], speso, pagamento,
-    addebit*, paga, pagou, debitad[oa]
+    encaissee?, betaald*, betaal, betaalt, bijbetaald, saldato, abonado, betaling, afgeschreven,
+    voldaan, geincasseerd, geind, taken, incasso*, afgerekend, gepind, in rekening, cobramos,
+    cargamos, cantidad enviada, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro,
+    pagat[oa], speso, pagamento, addebit*, paga, pagou, debitad[oa]
 """)
 DUE = phrases("""
     due, to pay, payable, owed?, outstanding, remaining, remainder, left to pay, please pay,
-    zu (?:be)?zahlen*, zahlbar, fallig*, restbetrag, offene?r?, verbleibend*, uberweisen, a payer,
-    a regler, restant*, reste, montant du, solde du, te betalen, te voldoen, resterend*,
-    openstaand*, restbedrag, a pagar, por pagar, pendiente, a abonar, a ingresar, da pagare, dovuto,
-    residuo, rimanente, em divida, att betala, do zaplaty
+    zu (?:be)?zahlen*, sie zahlen, du zahlst, you pay, vous payez, pagas, paghi, zahlbar, fallig*,
+    restbetrag, offene?r?, verbleibend*, uberweisen, a payer, a regler, restant*, reste, montant du,
+    solde du, te betalen, te voldoen, resterend*, openstaand*, restbedrag, a pagar, por pagar,
+    pendiente, a abonar, a ingresar, da pagare, dovuto, residuo, rimanente, em divida, att betala,
+    do zaplaty
 """)
 AMOUNT = phrases("""
     amount, price, cost, fare, betrag, preis, fahrpreis, kosten, *beitrag, abschlag*, montant,
@@ -57,11 +58,11 @@ INCLUDING = phrases("""
     incl*, inkl*, inc, with, after, mit, con, com, c/, compris*, compres[ao]
 """)
 SHIPPING = phrases("""
-    shipping, delivery, postage, freight, handling, p&p, s&h, carriage, packaging,
-    versand*, *versand, liefer(?:ung|kosten|gebuhr*), porto, verpackung, fracht*,
-    livraison, frais de port, frais d'(?:envoi|expedition), expedition,
-    verzend*, *bezorgd, bezorg*, levering*, *verzending, envio, entrega, portes, frete,
-    spedizione, consegna, trasporto, transporte, transport
+    shipping, delivery, postage, freight, handling, p&p, s&h, carriage, packaging, versand*,
+    *versand, liefer(?:ung|kosten|gebuhr*), porto, verpackung, fracht*, livraison, frais de port,
+    frais d'(?:envoi|expedition), expedition, verzend*, *bezorgd, bezorg*, levering*, *verzending,
+    envio, entrega, portes, mensajeria, corriere, courier, frete, spedizione, consegna, trasporto,
+    transporte, transport
 """)
 FEE = phrases("""
     cleaning fee, (?:buyer )?protection(?: acheteurs?| fee), kauferschutz, kopersbescherming,
@@ -92,13 +93,14 @@ REFUND = phrases("""
     refund(?:s|ed|ing)?, reimburs*, credited, credit (?:note|memo), money back,
     *erstatt(?:ung*|et*|en|e), gutschrift*, gutgeschrieben, schreiben ~ gut, back (?:to|on) your,
     weer op (?:je|uw) rekening, ruckzahlung, zuruck(?:gezahlt|uberwiesen|gebucht),
-    rembours(?:e[erz]?s?|ements?|ons|erons), (?:re)?creditee?s?, terugbeta*, terugge(?:stort|boekt),
-    terugstort*, restitutie, credit(?:nota|factuur), gecrediteerd, retourbedrag, stort* ~ terug,
-    krijg* ~ terug, terug te (?:ontvangen|krijgen), reembols(?:os?|ad[oa]s?|ar|amos|aremos),
-    hemos abonado, devuelto, a devolver, devolvemos, devolveremos, reintegr*, restitui*,
-    (?:maken|maakten) ~ (?:aan|naar) (?:je|u) over, uberweisen ~ zuruck,
-    (?:erhalten|erhaltst|bekommst) ~ zuruck, ontvang* ~ terug, (?:get|receive|sent) ~ back,
-    rimbors(?:o|at[oiae]|are|eremo), (?:ri)?accredit*, nota d[ei] credito, estorn*, devolvido
+    rembours(?:e[erz]?s?|ements?|ons|erons), (?:re)?credit(?:ee?s?|ons|erons), importe del abono,
+    terugbeta*, terugge(?:stort|boekt), terugstort*, restitutie, credit(?:nota|factuur),
+    gecrediteerd, retourbedrag, stort* ~ terug, krijg* ~ terug, terug te (?:ontvangen|krijgen),
+    reembols(?:os?|ad[oa]s?|ar|amos|aremos), hemos abonado, devuelto, a devolver, devolvemos,
+    devolveremos, reintegr*, restitui*, (?:maken|maakten) ~ (?:aan|naar) (?:je|u) over,
+    uberweisen ~ zuruck, (?:erhalten|erhaltst|bekommst) ~ zuruck, ontvang* ~ terug,
+    (?:get|receive|sent) ~ back, rimbors(?:o|at[oiae]|are|eremo), (?:ri)?accredit*,
+    nota d[ei] credito, estorn*, devolvido
 """)
 INSTALMENT = phrases("""
     instal+ments?, [2-6] (?:interest-free )?payments, (?:first|1st|next) payment, raten?,
@@ -131,13 +133,14 @@ ASIDE = phrases("""
 FILLER = phrases("""
     your?, the, of, for, to, by, on, in, at, and, with, via, this, today, now, is, we, has, been,
     order, invoice, balance, estimated?, sales, state, local, standard, express, ending, applied,
-    used, redeemed, participation, aux, bijdrage, contributo, est, contactless, kontaktlos,
-    contactloos, debit, online, code, method, fees?, costs?, charges?, items?, shipment, package,
-    be, der, die, das, den, ihre?[mnr]?, deine?[mnr]?, per, und, zu[mr]?, fur, von, am, noch,
-    endung, gesetzl*, eingelost*, bestellung, de, du, des, la, le, les, votre, par, et, a, en,
-    frais, utilisee?, commande, van, het, je, jouw, uw, met, nog, door, bestelling, gebruikt, el,
-    del, tu, su, por, y, gastos, pedido, aplicad[oa], di, il, della, spese, ordine, e, da, do, o,
-    custos?, eur, euro, usd, gbp, chf, cad, aud, xx+
+    monthly, annual, monatlich*, mensuel*, maandelijks*, mensual, mensile, mensal, used, redeemed,
+    participation, aux, bijdrage, contributo, est, contactless, kontaktlos, contactloos, debit,
+    online, code, method, fees?, costs?, charges?, items?, shipment, package, be, der, die, das,
+    den, ihre?[mnr]?, deine?[mnr]?, per, und, zu[mr]?, fur, von, am, noch, endung, gesetzl*,
+    eingelost*, bestellung, de, du, des, la, le, les, votre, par, et, a, en, frais, utilisee?,
+    commande, van, het, je, jouw, uw, met, nog, door, bestelling, gebruikt, el, del, tu, su, por, y,
+    gastos, pedido, aplicad[oa], di, il, della, spese, ordine, e, da, do, o, custos?, eur, euro,
+    usd, gbp, chf, cad, aud, xx+
 """)
 CONDITION = phrases("""
     if, unless, should, in case, in the event, falls, wenn, sollten?, solltest, sofern, si, s'il,

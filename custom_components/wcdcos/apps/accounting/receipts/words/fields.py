@@ -3,9 +3,10 @@
 from . import phrases
 
 NUMBER = phrases("""
-    transactie, transaktion, operacion, operazione, order, ordered, *bestatigung, *bevestiging,
-    *referenz, avoir, pnr, ticket, retour*, invoice, inv, receipt, booking, confirmation,
-    reservation, transaction, ref, reference, credit note,
+    vorgang, *(?:koop|kauf|ticket|zahlungs|betaal)-?(?:nummer|nr|code), purchase, achat, compra,
+    acquisto, documento, code de retrait, transactie, transaktion, operacion, operazione, order,
+    ordered, *bestatigung, *bevestiging, *referenz, avoir, pnr, ticket, retour*, invoice, inv,
+    receipt, booking, confirmation, reservation, transaction, ref, reference, credit note,
     (?:bestell|auftrags|rechnungs|beleg|buchungs|vorgangs|bon)-?(?:nummer|nr|code), bestellung,
     auftrag, rechnung, re-?nr, rg-?nr, rg, beleg, buchung, quittung, gutschrift,
     transaktions(?:code|nummer), verwendungszweck, referenz, commande, facture, fact, recu, dossier,
@@ -98,21 +99,22 @@ QUANTITY = phrases("""
     pieces?
 """)
 PRICE = phrases("""
-    now, nu, jetzt, ahora, soit, prices?, unit, each, ea, per, rate, amount, total*, subtota*,
-    *preis, betrag, summe, gesamt, je, prix, unitaire, p\\.?u, montant, *prijs, bedrag, totaal,
-    precio, unitario, importe, prezzo, importo, preco, valor, ttc, ht, brutto, netto, at, zu, x, a,
-    de, eur, usd, gbp, lbs?, kg, oz
+    [mc]m, [mc]l, gr, now, nu, jetzt, ahora, soit, prices?, unit, each, ea, per, rate, amount,
+    total*, subtota*, *preis, betrag, summe, gesamt, je, prix, unitaire, p\\.?u, montant, *prijs,
+    bedrag, totaal, precio, unitario, importe, prezzo, importo, preco, valor, ttc, ht, brutto,
+    netto, at, zu, x, a, de, eur, usd, gbp, lbs?, kg, oz
 """)
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
-    artikelbezeichnung, produktname, betreft, what, was, wat, items?, products?, description, plan,
-    subscription, membership, service, tickets?, event, show, film, movie, room(?: type)?, route,
-    trip, journey, flight, course, class, package, title, for, returned(?: items?)?,
-    articulo devuelto, article retourne, ida, vuelta, andata, from, to, pick-?up, drop-?off,
-    accommodation, property, hotel, vehicle, artikel, produkt, beschreibung, tarif, abo*,
-    mitgliedschaft, leistung, veranstaltung, zimmer, strecke, verbindung, *fahrt, flug, kurs, paket,
-    von, nach, unterkunft, titel, article, produit, formule, forfait, offre, billets?, spectacle,
-    evenement, chambre, trajet, vol, aller, retour, depart, arrivee, objet, hebergement,
+    artikelbezeichnung, produktname, betreft, what, was, wat, wofur, waarvoor, curso, cours, cursus,
+    corso, obra, libro, boek, buch, livre, book, titulo, titre, titolo, items?, products?,
+    description, plan, subscription, membership, service, tickets?, event, show, film, movie,
+    room(?: type)?, route, trip, journey, flight, course, class, package, title, for,
+    returned(?: items?)?, articulo devuelto, article retourne, ida, vuelta, andata, from, to,
+    pick-?up, drop-?off, accommodation, property, hotel, vehicle, artikel, produkt, beschreibung,
+    tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer, strecke, verbindung, *fahrt, flug,
+    kurs, paket, von, nach, unterkunft, titel, article, produit, formule, forfait, offre, billets?,
+    spectacle, evenement, chambre, trajet, vol, aller, retour, depart, arrivee, objet, hebergement,
     omschrijving, lidmaatschap, pakket, voorstelling, kamer, reis, traject, vlucht, van, naar,
     articulo, producto, descripcion, concepto, suscripcion, tarifa, servicio, entradas?, billete,
     evento, pelicula, habitacion, trayecto, vuelo, origen, destino, alojamiento, articolo, prodotto,

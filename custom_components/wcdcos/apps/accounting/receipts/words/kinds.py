@@ -8,17 +8,19 @@ INVOICE = phrases("""
     faktura
 """)
 PAYMENT = phrases("""
-    contributie, rinnovata, e?-?receipts?, payments?, paid, renewed, charged, *quittung, *beleg,
-    *bon, zahlung*, bezahlt, verlangert, recu, ticket de caisse, paiement, paye, renouvele,
-    betaling*, betaal*, kwitantie, verlengd, recibo, pago, pagado, comprobante, justificante,
-    renovad[oa], ricevuta, scontrino, pagamento, pagato, rinnovato, comprovativo, comprovante
+    contributie, cuota, mensualidad, mensalidade, cotisation, *beitrag, reconduit, quota, rinnovata,
+    e?-?receipts?, payments?, paid, renewed, charged, *quittung, *beleg, *bon, zahlung*, bezahlt,
+    verlangert, recu, ticket de caisse, paiement, paye, renouvele, betaling*, betaal*, kwitantie,
+    verlengd, recibo, pago, pagado, comprobante, justificante, renovad[oa], ricevuta, scontrino,
+    pagamento, pagato, rinnovato, comprovativo, comprovante
 """)
 ORDER = phrases("""
     orders?, ordered, purchased?, booking, booked, reservation, e?-?tickets?, confirm*, trip, ride,
     itinerary, donation, *bestell*, auftrag*, *kauf, *buchung*, *bestatig*, *fahrt, fahrkarte,
-    spende, commande, achats?, e?-?billets?, course, trajet, bestel*, aankoop, boeking*,
-    reservering*, *bevestig*, rit, pedido, compra, reserva, entradas?, billetes?, viaje, ordine,
-    acquisto, prenotazione, bigliett[oi], conferm*, corsa, encomenda, bilhetes?, viagem
+    spende, commande, achats?, e?-?billets?, vos places, (?:ihre|deine) karten, (?:je|uw) kaart*,
+    course, trajet, bestel*, aankoop, boeking*, reservering*, *bevestig*, rit, pedido, compra,
+    reserva, entradas?, billetes?, viaje, ordine, acquisto, prenotazione, bigliett[oi], conferm*,
+    corsa, encomenda, bilhetes?, viagem
 """)
 SHIPMENT = phrases("""
     ha salido, sent out, has left, parti, auf dem weg, komt eraan, shipped, shipment, dispatched,
@@ -68,7 +70,7 @@ FAILED = phrases("""
     (?:paiement|carte|prelevement|transaction) ~ (?:refusee?|rejetee?), pas abouti,
     refuse (?:le|votre) (?:paiement|prelevement),
     (?:pas pu|impossible de) (?:etre )?(?:debit|prelev|trait|encaiss|effectu)*,
-    probleme de paiement, mislukt*, betaling ~ (?:afgebroken|verlopen),
+    probleme de paiement, incident de paiement, mislukt*, betaling ~ (?:afgebroken|verlopen),
     zahlung ~ (?:abgebrochen|zuruckgewiesen), (?:recibo|pago) ~ devuelto por,
     payment ~ (?:bounced|was returned), insufficient funds, fondos insuficientes, onvoldoende saldo,
     mangels deckung, provision insuffisante, geweigerd, niet gelukt, gestorneerd, niet geslaagd,
@@ -89,14 +91,14 @@ UNFINISHED = phrases("""
     rond (?:je|uw) (?:bestelling|aankoop) af, naar de kassa, retom* (?:tu|su) (?:compra|pedido),
     te esperan?, ti aspetta*, a (?:tua|sua) espera, (?:saved|kept|holding) ~ for you,
     voor je bewaard, twijfel je, fur (?:dich|sie) (?:gespeichert|aufgehoben), mis de cote,
-    hemos guardado, (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out),
-    wish ?list, (?:cart|basket) total,
-    (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen), nicht abgeschlossen,
-    (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*, merkzettel,
-    (?:votre|ton|mon) panier, (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat),
-    oublie quelque chose, winkel(?:wagen|mand)*, iets vergeten,
-    (?:bestelling|boeking) af(?:ronden)?, niet afgerond, (?:tu|su|mi) (?:carrito|cesta),
-    articulos pendientes, olvid* algo, dejado algo,
+    zuruckgelegt, hemos guardado,
+    (?:complete|finish) (?:your )?(?:order|purchase|booking|checkout|checking out), wish ?list,
+    (?:cart|basket) total, (?:im|in (?:deinem|ihrem)|zum|dein|ihr) (?:warenkorb|einkaufswagen),
+    nicht abgeschlossen, (?:etwas|was) vergessen, (?:bestellung|kauf|buchung) (?:jetzt )?abschlies*,
+    merkzettel, (?:votre|ton|mon) panier,
+    (?:finalis|termin|valid)e[rz] (?:votre|ma|ta) (?:commande|achat), oublie quelque chose,
+    winkel(?:wagen|mand)*, iets vergeten, (?:bestelling|boeking) af(?:ronden)?, niet afgerond,
+    (?:tu|su|mi) (?:carrito|cesta), articulos pendientes, olvid* algo, dejado algo,
     (?:finaliza|completa|termina)r? (?:tu|su|la|el|mi) (?:compra|pedido|reserva), carrello,
     dimenticato qualcosa, completa (?:il tuo |l')(?:ordine|acquisto), carrinho, esqueceu*,
     (?:finaliz|conclu)* (?:a )?(?:sua )?(?:compra|encomenda)
@@ -211,13 +213,14 @@ NEGATION = phrases("""
     nessun*, nao, nenhum*
 """)
 OUTCOME = phrases("""
-    work(?:ed)?, succeed*, funktioniert, fonctionne, funcionado, funzionato, authori[sz]ed,
-    approved, completed?, finished, processed, charged, placed, go(?:ne)? through, autorisiert,
-    genehmigt, abgeschlossen, abgeschickt, durchgefuhrt, belastet, abgebucht, geklappt, autorisee?,
-    finalisee?, validee?, debitee?, effectuee?, terminee?, goedgekeurd, voltooid, afgerond,
-    afgerekend, geplaatst, verwerkt, afgeschreven, gelukt, autorizad[oa], completad[oa],
-    terminad[oa], finalizad[oa], cobrad[oa], procesad[oa], cargo, autorizzat[oa], completat[oa],
-    conclus[oa], addebit[oa]*, concluid[oa], processad[oa], efetuad[oa]
+    received, eingegangen, erhalten, recu, ontvangen, recibido, ricevuto, reglee?, work(?:ed)?,
+    succeed*, funktioniert, fonctionne, funcionado, funzionato, authori[sz]ed, approved, completed?,
+    finished, processed, charged, placed, go(?:ne)? through, autorisiert, genehmigt, abgeschlossen,
+    abgeschickt, durchgefuhrt, belastet, abgebucht, geklappt, autorisee?, finalisee?, validee?,
+    debitee?, effectuee?, terminee?, goedgekeurd, voltooid, afgerond, afgerekend, geplaatst,
+    verwerkt, afgeschreven, gelukt, autorizad[oa], completad[oa], terminad[oa], finalizad[oa],
+    cobrad[oa], procesad[oa], cargo, autorizzat[oa], completat[oa], conclus[oa], addebit[oa]*,
+    concluid[oa], processad[oa], efetuad[oa]
 """)
 NOT_YET = phrases("""
     until, before, bis, bevor, vor, erst, avant, jusqu*, tant que, tot, totdat, voordat, hasta,
@@ -237,4 +240,9 @@ UPDATE_PAYMENT = phrases("""
     werk ~ betaalgegevens bij, probeer ~ opnieuw, actie vereist, actuali[zc]* ~ (?:tarjeta|pago),
     intent* de nuevo, aggiorna ~ (?:carta|pagamento), riprova, atualiz* ~ (?:cartao|pagamento),
     tente novamente
+""")
+CALLED_OFF = phrases("""
+    (?:has been|was) cancel+ed, wurde (?:[a-z]+ )?storniert, a ete annulee?,
+    is (?:[a-z]+ )?(?:geannuleerd|vervallen), (?:ha sido|se ha|foi) (?:cancel|anul)ad[oa],
+    stato annullato
 """)
