@@ -200,3 +200,34 @@ def test_model_fills_gaps_and_overrules_nothing():
         "Fernhill Supply",
         (Item("oak stool"),),
     )
+
+
+MISLEADING_NAMES = """
+    Oil change; Billy bookcase; Tracksuit top; Total Care mouthwash; Card game; Delivery van toy;
+    Gift card; Tax guide 2027; Data cable; Cash box; Coupon organizer; Points of View;
+    Order of Play;
+    Lieferwagen aus Holz; Gutscheinbox; Versandtaschen C4; Summe der Teile; Netzteil; Tischdecke;
+    Sac de transport; Porto blanc; Carte du monde; Bon appétit tablier; Panier à linge; Taille-haie;
+    Cadeaupapier; Kleurpotloden; Bestelbus speelgoed; Maatbeker; Pakketweegschaal; Kaartspel;
+    Cambio de aceite; Tarjeta de memoria; Cesta de picnic; Sobres de envío; Abono orgánico;
+    Carrello portavivande; Carta da forno; Carrinho de mão; Extracto de vainilla; Anzug blau
+"""
+LAYOUTS = (
+    "{0}  $12.00\nLamp  $30.00\n",
+    "Lamp  1  30.00  30.00\n{0}  2  6.00  12.00\n",
+    "- {0} x 1 - $12.00\n- Lamp x 1 - $30.00\n",
+    "Lamp\nQty: 1\n$30.00\n{0}\nQty: 1\n$12.00\n",
+    "{0}\n1 @ $12.00  $12.00\nLamp\n1 @ $30.00  $30.00\n",
+)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_product_may_be_named_like_a_label(layout):
+    misread = {}
+    for name in map(str.strip, MISLEADING_NAMES.split(";")):
+        text = f"Hello Sam,\n{layout.format(name)}Shipping  $5.00\nTotal  $47.00"
+        found = read_message(mail("Order 5512", text)).receipts
+        read = [(each.total, sorted(item.name for item in each.items)) for each in found]
+        if read != [(47, sorted([name, "Lamp"]))]:
+            misread[name] = read
+    assert misread == {}

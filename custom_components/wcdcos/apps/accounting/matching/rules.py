@@ -106,7 +106,7 @@ def tipped(evidence: Evidence) -> Proposal | None:
     }
     looks_like_tip = tip % Decimal("0.5") == 0 or payment.size % 1 == 0 or tip in shares
     in_person = not receipt.values("shipping") and not purchase.parts
-    likely = purchase.hinted("tip") or (looks_like_tip and in_person)
+    likely = purchase.hinted("tip") + looks_like_tip + in_person >= 2
     sure = likely and evidence.name == Likeness.CLEAR and not receipt.values("tip")
     why = f"The charge is {format_amount(tip)} more than the receipt, which looks like a tip."
     return Proposal(evidence, sure, [why], difference=tip)

@@ -4,7 +4,7 @@ import re
 
 from .entries import Entry, is_bare, row_role
 from .figures import find_amounts
-from .items import is_detail, may_name_item
+from .item_names import is_detail, may_name_item
 from .model import Item
 from .page import flatten
 from .references import labelled_numbers

@@ -59,8 +59,12 @@ def _products_with_misleading_names(rows: list[Entry]) -> None:
             goods_follow = any(each.role == "item" and each.line > row.line for each in rows)
             larger = any(each.value > row.value and each.line > row.line for each in sums)
             row.role = "item" if goods_follow and larger else row.role
+    # Shipping and tax follow the goods; they do not lead the list.
+    for first, second in pairwise(rows[:2]):
+        if first.role in ("shipping", "tax") and second.role == "item" and first.line < second.line:
+            first.role = "item"
     for closing in sums[:2]:
-        above = [row for row in rows if row.line < closing.line]
+        above = rows[: rows.index(closing)]
         doubts = [
             row
             for row in above

@@ -132,16 +132,16 @@ DETAIL = phrases("""
 """)
 # Lines that start with one of these are about the order, not about a thing in it.
 ABOUT_ORDER = phrases("""
-    price, hi, hello, hey, dear, thanks?, your?, we, here, order*, invoice, receipt, date, ship*,
-    deliver*, arriv*, bill*, payment, paid, view, track*, summary, how, in this, what, status,
-    estimated, hallo, guten, liebe[r]?, sehr, vielen, danke, ihre?, deine?, wir, bestell*,
-    rechnung*, liefer*, auftrag*, zahlung*, datum, kunden*, folgende*, ubersicht, bonjour, chere?,
-    merci, votre, vos, nous, voici, commande, facture, livraison, recapitulatif, adresse, paiement,
-    beste, hoi, geachte, bedankt, je, jouw, uw, dit, bestel*, factuur*, bezorg*, overzicht, betaal*,
-    klant*, hola, estimad[oa], gracias, tus?, su, hemos, pedido, factura, fecha, resumen, detalles?,
-    entrega, direccion, ciao, gentile, buongiorno, grazie, il tuo, ecco, ordine, fattura, data,
-    riepilogo, dettagli*, consegna, indirizzo, ola, car[oa], obrigad[oa], a sua, o seu, encomenda,
-    fatura, resumo, morada, n°, nr, numero
+    price, breakdown, desglose, hi, hello, hey, dear, thanks?, your?, we, here, order*, invoice,
+    receipt, date, ship*, deliver*, arriv*, bill*, payment, paid, view, track*, summary, how,
+    in this, what, status, estimated, hallo, guten, liebe[r]?, sehr, vielen, danke, ihre?, deine?,
+    wir, bestell*, rechnung*, liefer*, auftrag*, zahlung*, datum, kunden*, folgende*, ubersicht,
+    bonjour, chere?, merci, votre, vos, nous, voici, commande, facture, livraison, recapitulatif,
+    adresse, paiement, beste, hoi, geachte, bedankt, je, jouw, uw, dit, bestel*, factuur*, bezorg*,
+    overzicht, betaal*, klant*, hola, estimad[oa], gracias, tus?, su, hemos, pedido, factura, fecha,
+    resumen, detalles?, entrega, direccion, ciao, gentile, buongiorno, grazie, il tuo, ecco, ordine,
+    fattura, data, riepilogo, dettagli*, consegna, indirizzo, ola, car[oa], obrigad[oa], a sua,
+    o seu, encomenda, fatura, resumo, morada, n°, nr, numero
 """)
 RECOMMENDED = phrases("""
     (?:may|might) (?:also )?like, also (?:bought|viewed|love), recommend*, picked for you,
