@@ -22,7 +22,7 @@ from .words import fields
 
 _CLAUSE = re.compile(r"[,;:] | - | – ")
 _LEAD_IN = re.compile(
-    r"^(?:.*\b(?:was|were|bought|took|ordered|waren?|etait|era|eran) )?"
+    r"^(?:.*\b(?:was|were|bought|took|pris|achete|ordered|waren?|etait|era|eran) )?"
     r"(?:(?:and|plus|the|an?|und|d(?:er|ie|as|en)|eine?n?|et|l[ea]s?|une?|en|de|het|een|y|el|los"
     r"|una|e|il|o|uma?) )*"
 )
@@ -141,7 +141,8 @@ def _listed(lines: list[str], with_amounts: set[int]) -> Iterator[Item]:
         elif name and line[-1] != ":" and may_name_item(name) and not is_detail(line):
             plain_number = re.match(r"\d+ [^x×]|[^\t]*:\t", flat) and not under_heading
             counted_below = number + 1 < len(lines) and not name_and_quantity(lines[number + 1])[0]
-            if BULLET.match(line) or (quantity and not plain_number):
+            other_field = ": " in name and not quantity
+            if (BULLET.match(line) and not other_field) or (quantity and not plain_number):
                 yield Item(name, quantity or 1)
             elif under_heading and not counted_below and not FIELD.match(line):
                 yield Item(name)

@@ -26,6 +26,8 @@ def refuse_by_subject(subject: str) -> None:
     billed = kinds.INVOICE.search(subject) or kinds.RECEIPT.search(subject)
     if kinds.FAILED.search(subject) or kinds.NOTICE.search(subject):
         raise NotAReceipt
+    if kinds.PAYMENT.search(subject) and not billed and hints_at_failure([subject]):
+        raise NotAReceipt
     if kinds.QUOTE.search(subject) and (not billed or "forma" in subject):
         raise NotAReceipt
 
@@ -110,7 +112,7 @@ def kind_of(subject: str, flats: list[str], entries: list[Entry]) -> Kind:
     heading = f"{subject}\n{_title(flats)}"
     if kinds.INVOICE.search(heading):
         return "invoice"
-    if kinds.SHIPMENT.search(subject):
+    if kinds.SHIPMENT.search(subject) and not amounts.PAID.search(subject):
         return "shipment"
     if kinds.PAYMENT.search(heading):
         return "payment"

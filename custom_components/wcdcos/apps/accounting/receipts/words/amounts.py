@@ -3,13 +3,17 @@
 from . import phrases
 
 TOTAL = phrases("""
-    totals?, tot(?=\\.), altogether, in all, all in, sum,
-    gesamt*, summe, insgesamt, zusammen, end(?:betrag|summe|preis), brutto*, *summe,
+    totals?, tot(?=\\.), altogether, in all, all in, sum, gesamt*, summe, insgesamt, zusammen,
+    end(?:betrag|summe|preis), brutto*, *summe,
     (?:rechnungs|bestell|auftrags|einkaufs|kauf|buchungs|sendungs|liefer)(?:betrag|wert),
-    ttc, t\\.t\\.c, liquido, tvac, en tout, montant de (?:la|votre) (?:commande|facture),
-    totaal*, *totaal, (?:factuur|order|bestel|aankoop|eind)(?:bedrag|waarde), samen, bij elkaar,
-    importe (?:del|de la|de tu|de su) (?:pedido|factura|compra), importe factura, suma,
-    totale, complessivo, in tutto, importo (?:della )?fattura,
+    wert (?:der|dieser) (?:sendung|lieferung|bestellung),
+    valeur d[eu] (?:la |votre |ce )?(?:commande|colis),
+    waarde van (?:de|deze|dit) (?:zending|bestelling|pakket),
+    (?:valor|importe) (?:del|de este) (?:envio|paquete|pedido), (?:shipment|package|parcel) value,
+    ttc, t\\.t\\.c, liquido, tvac, en tout, montant de (?:la|votre) (?:commande|facture), totaal*,
+    *totaal, (?:factuur|order|bestel|aankoop|eind)(?:bedrag|waarde), samen, bij elkaar,
+    importe (?:del|de la|de tu|de su) (?:pedido|factura|compra), importe factura, suma, totale,
+    complessivo, in tutto, importo (?:della )?fattura,
     valor d[aoe] (?:encomenda|pedido|fatura|compra), ao todo,
     (?:order|invoice|bill|purchase|transaction) (?:amount|value), totalt, i alt, razem, summa
 """)
@@ -133,14 +137,14 @@ ASIDE = phrases("""
 FILLER = phrases("""
     your?, the, of, for, to, by, on, in, at, and, with, via, this, today, now, is, we, has, been,
     order, invoice, balance, estimated?, sales, state, local, standard, express, ending, applied,
-    monthly, annual, monatlich*, mensuel*, maandelijks*, mensual, mensile, mensal, used, redeemed,
-    participation, aux, bijdrage, contributo, est, contactless, kontaktlos, contactloos, debit,
-    online, code, method, fees?, costs?, charges?, items?, shipment, package, be, der, die, das,
-    den, ihre?[mnr]?, deine?[mnr]?, per, und, zu[mr]?, fur, von, am, noch, endung, gesetzl*,
-    eingelost*, bestellung, de, du, des, la, le, les, votre, par, et, a, en, frais, utilisee?,
-    commande, van, het, je, jouw, uw, met, nog, door, bestelling, gebruikt, el, del, tu, su, por, y,
-    gastos, pedido, aplicad[oa], di, il, della, spese, ordine, e, da, do, o, custos?, eur, euro,
-    usd, gbp, chf, cad, aud, xx+
+    monthly, annual, monatlich*, mensuel*, maandelijks*, mensual, mensile, mensal, hierin, begrepen,
+    used, redeemed, participation, aux, bijdrage, contributo, est, contactless, kontaktlos,
+    contactloos, debit, online, code, method, fees?, costs?, charges?, items?, shipment, package,
+    be, der, die, das, den, ihre?[mnr]?, deine?[mnr]?, per, und, zu[mr]?, fur, von, am, noch,
+    endung, gesetzl*, eingelost*, bestellung, de, du, des, la, le, les, votre, par, et, a, en,
+    frais, utilisee?, commande, van, het, je, jouw, uw, met, nog, door, bestelling, gebruikt, el,
+    del, tu, su, por, y, gastos, pedido, aplicad[oa], di, il, della, spese, ordine, e, da, do, o,
+    custos?, eur, euro, usd, gbp, chf, cad, aud, xx+
 """)
 CONDITION = phrases("""
     if, unless, should, in case, in the event, falls, wenn, sollten?, solltest, sofern, si, s'il,
