@@ -32,7 +32,7 @@ class WorkerSpec:
 
 
 class Child(Protocol):
-    """A started worker. It runs `wcdcos.worker.serve` on the other end of the stream."""
+    """A started worker. It runs `wcdcos.worker.main` on the other end of the stream."""
 
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter

@@ -1,0 +1,1 @@
+"""Apps: their manifests, their loading, and the catalog of those that loaded."""

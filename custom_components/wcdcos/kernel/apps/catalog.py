@@ -1,0 +1,176 @@
+"""The apps that have loaded, and what is wrong with the others."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import Json, NotFound, Unavailable, dumps, suggest
+from ..process import queues
+from ..process.launch import WorkerSpec
+from ..security.identity import HOME, Identity
+from ..storage import collections
+from . import manifest as manifests
+
+if TYPE_CHECKING:
+    from ..system import System
+
+
+@dataclass(frozen=True)
+class App:
+    name: str
+    digest: str
+    manifest: dict[str, Json]
+    functions: dict[str, dict[str, Json]]
+    """By name: kind, description, parameters (a schema), retries, timeout, concurrency, accepts."""
+    code: Path | None = None
+    """The kernel's copy of its folder. Until that is in place, its jobs wait."""
+    shipped: bool = False
+
+    @cached_property
+    def identity(self) -> Identity:
+        return manifests.identity_of(self.manifest)
+
+    @cached_property
+    def exports(self) -> dict[str, dict[str, Json]]:
+        """By name: who may run it (`allow`), and whether models are offered it (`assist`)."""
+        implied: dict[str, dict[str, Json]] = {
+            name: {}
+            for name, function in self.functions.items()
+            if function["kind"] not in ("function", "internal")
+        }
+        defaults = {"allow": manifests.DEFAULT_ALLOW, "assist": False}
+        return {name: defaults | it for name, it in (implied | self.manifest["exports"]).items()}
+
+    def spec(self, time_zone: str) -> WorkerSpec:
+        return WorkerSpec(
+            self.name,
+            self.code,
+            self.manifest["requirements"],
+            self.manifest["network"],
+            self.manifest["memory"] or 512,
+            self.shipped,
+            time_zone,
+        )
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    """invalid_app, requirement_failed, sandbox_unavailable, worker_failed or keeps_crashing."""
+    cause: str
+    file: str = manifests.FILE
+    line: int | None = None
+    blocks: bool = False
+    """Whether no version of the app can run."""
+    retry_at: float | None = field(default=None, compare=False)
+
+    @property
+    def message(self) -> str:
+        return f"{self.file}{f', line {self.line}' if self.line else ''}: {self.cause}"
+
+
+_HOME_APP = App(
+    HOME,
+    "",
+    manifests.complete(
+        {
+            "name": HOME,
+            "permissions": {
+                "app": ["documents.*", "files.*"],
+                "approvals": True,
+                **{name: ["*"] for name in ("actions", "states", "events")},
+            },
+        }
+    ),
+    {"sequence": {"kind": "function", "description": "", "parameters": {"type": "object"}}},
+    shipped=True,
+)
+
+
+def restore(system: System) -> None:
+    apps = {HOME: _HOME_APP}
+    for name, digest, manifest, functions in system.db.rows("SELECT * FROM apps"):
+        apps[name] = App(
+            name, digest, manifests.complete(json.loads(manifest)), json.loads(functions)
+        )
+    system.apps = apps
+
+
+def install(system: System, app: App) -> None:
+    """Make this the version that new executions run."""
+    stored = app.name, app.digest, dumps(app.manifest), dumps(app.functions)
+    current = system.db.row("SELECT * FROM apps WHERE name = ?", (app.name,))
+    if current is None or tuple(current) != stored:
+        system.db.run("INSERT OR REPLACE INTO apps VALUES (?,?,?,?)", stored)
+        collections.declare(system, app.identity.name, app.manifest["collections"])
+        earlier = json.loads(current["manifest"])["queues"] if current else {}
+        for name in earlier | app.manifest["queues"]:
+            queues.set_limits(system, f"{app.name}/{name}", **app.manifest["queues"].get(name, {}))
+    system.apps = system.apps | {app.name: app}
+    system.crashes.pop(app.name, None)
+    set_problem(system, app.name, None)
+    system.emit("apps")
+
+
+def remove(system: System, name: str) -> None:
+    """Its data and its unfinished jobs stay, in case it comes back."""
+    system.db.run("DELETE FROM apps WHERE name = ?", (name,))
+    system.apps = {key: app for key, app in system.apps.items() if key != name}
+    set_problem(system, name, None)
+    system.emit("apps")
+
+
+def set_problem(system: System, name: str, problem: Problem | None) -> None:
+    if system.problems.get(name) != problem:
+        system.emit("apps")
+    others = {key: it for key, it in system.problems.items() if key != name}
+    system.problems = others if problem is None else others | {name: problem}
+    if problem is not None:
+        system.wake_at(problem.retry_at)
+    stir(system, name)
+
+
+def stir(system: System, name: str) -> None:
+    """Have the dispatcher look at every function of an app that has jobs ready."""
+    function = ""
+    while function := system.db.value(
+        "SELECT function FROM jobs INDEXED BY jobs_ready WHERE state = 'queued' AND held = 0"
+        " AND app = ? AND function > ? ORDER BY function LIMIT 1",
+        (name, function),
+    ):
+        system.lanes[name, function] = None
+
+
+def is_runnable(system: System, name: str) -> bool:
+    app, problem = system.apps.get(name), system.problems.get(name)
+    if app is None or (app.code is None and name != HOME):
+        return False
+    if problem is None or not problem.blocks:
+        return True
+    return problem.retry_at is not None and problem.retry_at <= system.now
+
+
+def retry_blocked(system: System) -> float | None:
+    """Give apps whose workers could not start another try, and say when the next is due."""
+    times = {name: it.retry_at for name, it in system.problems.items() if it.retry_at is not None}
+    for name, retry_at in times.items():
+        if retry_at <= system.now:
+            stir(system, name)
+    return min((retry_at for retry_at in times.values() if retry_at > system.now), default=None)
+
+
+def resolve(system: System, name: str, default_app: str | None) -> tuple[App, str]:
+    """The app and function that a name such as "garden.water" stands for."""
+    app_name, dot, function = name.partition(".")
+    if not dot and default_app:
+        app_name, function = default_app, name
+    app = system.apps.get(app_name)
+    if app is not None and function in app.functions:
+        return app, function
+    if app is None and app_name in system.problems:
+        cause = system.problems[app_name].message
+        raise Unavailable(f'The app "{app_name}" did not load. {cause}', code="app_broken")
+    known = [f"{app.name}.{export}" for app in system.apps.values() for export in app.exports]
+    raise NotFound(f'There is no function "{name}".{suggest(name, known)}', code="unknown_function")

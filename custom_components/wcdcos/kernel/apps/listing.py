@@ -1,0 +1,34 @@
+"""What callers may know about the apps."""
+
+from dataclasses import asdict
+
+from ...user.wcdcos.abi import Json
+from ..request import Request
+from ..security.checks import may_run
+
+
+def list_apps(request: Request) -> Json:
+    """Each app with the exports that the caller may run. Administrators get the rest too."""
+    system, who = request.system, request.who
+    listed = []
+    for name in sorted(system.apps.keys() | system.problems.keys()):
+        app, problem = system.apps.get(name), system.problems.get(name)
+        entry: dict[str, Json] = {"name": name, "exports": {}}
+        if app:
+            entry["exports"] = {
+                export: app.functions[export] | options
+                for export, options in app.exports.items()
+                if may_run(who, app, export)
+            }
+        if who.is_admin:
+            entry |= {
+                "manifest": app and app.manifest,
+                "functions": app.functions if app else {},
+                "shipped": bool(app and app.shipped),
+                "workers": sum(worker.app.name == name for worker in system.workers),
+                "secrets_set": sorted(system.vault.secrets(name)),
+                "problem": problem and asdict(problem) | {"message": problem.message},
+            }
+        if who.is_admin or entry["exports"]:
+            listed.append(entry)
+    return {"apps": listed}

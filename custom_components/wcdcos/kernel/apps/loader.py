@@ -1,0 +1,202 @@
+"""Brings the catalog into line with the apps' folders."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ...user.wcdcos.abi import (
+    DefinitionError,
+    Invalid,
+    Mismatch,
+    YamlFile,
+    conform,
+    suggest,
+)
+from ..process.launch import Launcher, LaunchError
+from ..process.pool import Run
+from ..security.identity import HOME
+from ..system import System
+from . import catalog, manifest, snapshots
+from .catalog import App, Problem
+from .describe import describe
+
+
+class Loader:
+    def __init__(
+        self, folder: Path, shipped: Path | None, store: Path, launcher: Launcher, run: Run
+    ) -> None:
+        self._folder = folder
+        self._shipped = shipped
+        self._store = store
+        self._launcher = launcher
+        self._run = run
+        self._lock = asyncio.Lock()
+        self._describing = asyncio.Semaphore(4)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def reload(self) -> None:
+        # A task of its own, so that a caller who gives up leaves no load half done.
+        task = asyncio.create_task(self._reload(), name="wcdcos reload")
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        await asyncio.wait([task])
+        if not task.cancelled():
+            task.result()
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _reload(self) -> None:
+        async with self._lock:
+            own = await asyncio.to_thread(snapshots.app_folders, self._folder)
+            shipped = await asyncio.to_thread(snapshots.app_folders, self._shipped)
+            apps, problems = await self._run(lambda system: (system.apps, system.problems))
+            folders = own | shipped
+            for name in (apps.keys() | problems.keys()) - folders.keys() - {HOME}:
+                await self._run(partial(catalog.remove, name=name))
+            # An app that calls another's new export is checked once that one has loaded.
+            deferred: list[App] = []
+            async with asyncio.TaskGroup() as group:
+                for name, folder in folders.items():
+                    if name != HOME:
+                        known = apps.get(name)
+                        group.create_task(
+                            self._load(name, folder, known, name in shipped, deferred)
+                        )
+            await self._run(partial(_install_callers, deferred=deferred))
+            await self._run(partial(_report_taken, taken={HOME, *shipped}, own=set(own)))
+            copies = await self._run(_copies_in_use)
+            await asyncio.to_thread(snapshots.keep_only, self._store, copies)
+
+    async def _load(
+        self, name: str, folder: Path, known: App | None, shipped: bool, deferred: list[App]
+    ) -> None:
+        store = self._store / name
+        file = None
+        try:
+            _check_name(name)
+            copy = await asyncio.to_thread(snapshots.take, folder, store)
+            if known and known.digest == copy.name:
+                await self._run(partial(_confirm, app=replace(known, code=copy, shipped=shipped)))
+                return
+            file = await asyncio.to_thread(manifest.read, copy, name)
+            app = App(name, copy.name, file.data, {}, copy, shipped)
+            async with self._describing:
+                app = replace(app, functions=await describe(self._launcher, app.spec("UTC")))
+            _check_names(app, file)
+        except (Invalid, LaunchError, OSError) as error:
+            previous = None
+            if known:
+                kept = await asyncio.to_thread(snapshots.find, store, known.digest)
+                previous = replace(known, code=kept, shipped=shipped)
+            await self._run(
+                partial(_keep, name=name, previous=previous, problem=_problem(error, file))
+            )
+            return
+        if any(function.get("calls") for function in app.functions.values()):
+            deferred.append(app)
+        else:
+            await self._run(partial(catalog.install, app=app))
+
+
+def _check_name(name: str) -> None:
+    try:
+        conform(manifest.NAME, name)
+    except Mismatch:
+        cause = f'Rename the folder "{name}": an app\'s name is lower-case letters and digits.'
+        raise DefinitionError(manifest.FILE, None, cause) from None
+
+
+def _check_names(app: App, file: YamlFile) -> None:
+    """What app.yaml names must exist in the code, and take what it will be given."""
+
+    def function_at(path: tuple[str | int, ...], name: str) -> dict[str, object]:
+        if name not in app.functions:
+            raise file.error(path, f'There is no function "{name}".{suggest(name, app.functions)}')
+        return dict(app.functions[name]["parameters"])
+
+    for name in app.manifest["exports"]:
+        function_at(("exports", name), name)
+    for index, trigger in enumerate(app.manifest["triggers"]):
+        parameters = function_at(("triggers", index, "run"), trigger["run"])
+        required = app.functions[trigger["run"]]["parameters"].get("required", [])
+        parameters["required"] = [name for name in required if name != "trigger"]
+        try:
+            conform(parameters, trigger.get("arguments", {}))
+        except Mismatch as mismatch:
+            path = ("triggers", index, "arguments", *mismatch.path)
+            raise file.error(path, f"The argument {mismatch}") from None
+
+
+def _problem(error: Exception, file: YamlFile | None) -> Problem:
+    if isinstance(error, DefinitionError):
+        return Problem(error.code, **error.details)
+    if not isinstance(error, LaunchError):
+        return Problem("invalid_app", str(error))
+    line = None
+    if file and error.code == "requirement_failed":
+        listed = file.data["requirements"]
+        index = listed.index(error.requirement) if error.requirement in listed else 0
+        line = file.line(("requirements", index))
+    return Problem(error.code, str(error), line=line)
+
+
+def _confirm(system: System, app: App) -> None:
+    """The folder holds the version that is stored."""
+    if system.apps.get(app.name) != app or app.name in system.problems:
+        catalog.install(system, app)
+
+
+def _keep(system: System, name: str, previous: App | None, problem: Problem) -> None:
+    """The new version is broken, so the last good one goes on."""
+    if previous is not None and system.apps.get(name) != previous:
+        system.apps = system.apps | {name: previous}
+    blocks = previous is None or previous.code is None
+    catalog.set_problem(system, name, replace(problem, blocks=blocks))
+
+
+def _install_callers(system: System, deferred: list[App]) -> None:
+    apps = system.apps | {app.name: app for app in deferred}
+    for app in deferred:
+        problem = _unknown_call(app, apps)
+        if problem is None:
+            catalog.install(system, app)
+            continue
+        known = system.apps.get(app.name)
+        if known and known.code is None and app.code:
+            known = replace(known, code=snapshots.find(app.code.parent, known.digest))
+        _keep(system, app.name, known, problem)
+
+
+def _unknown_call(app: App, apps: Mapping[str, App]) -> Problem | None:
+    exports = [f"{other.name}.{name}" for other in apps.values() for name in other.exports]
+    for function in app.functions.values():
+        for call in function.get("calls", ()):
+            name = call["function"]
+            if name.startswith(f"{app.name}.") or "." not in name:
+                continue
+            if name not in exports:
+                cause = f'No app exports "{name}".{suggest(name, exports)}'
+            elif not app.identity.may("run", name):
+                cause = app.identity.denial("run", name).message
+            else:
+                continue
+            return Problem("invalid_app", cause, call["file"], call["line"])
+    return None
+
+
+def _report_taken(system: System, taken: set[str], own: set[str]) -> None:
+    if HOME not in own:
+        catalog.set_problem(system, HOME, None)
+    for name in taken & own:
+        cause = f'The name "{name}" belongs to an app of wcdcOS. Rename your folder.'
+        catalog.set_problem(system, name, Problem("invalid_app", cause))
+
+
+def _copies_in_use(system: System) -> set[Path]:
+    apps = [*system.apps.values(), *(worker.app for worker in system.workers)]
+    return {app.code for app in apps if app.code}

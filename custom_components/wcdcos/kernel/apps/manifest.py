@@ -1,0 +1,151 @@
+"""app.yaml: its schema, and the grants that it stands for."""
+
+from pathlib import Path
+
+from ...user.wcdcos.abi import DefinitionError, Json, Schema, YamlFile
+from ..security.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
+
+FILE = "app.yaml"
+NAME = {"type": "string", "pattern": "[a-z0-9]{1,32}", "title": "lower-case letters and digits"}
+DEFAULT_ALLOW = ["admins", "automations"]
+NAME_GRANTS = ("actions", "targets", "states", "events", "run", "publish", "receive")
+
+_TEXT: Schema = {"type": "string", "minLength": 1, "maxLength": 255}
+_TEXTS: Schema = {"type": "array", "items": _TEXT}
+_FLAG: Schema = {"type": "boolean"}
+_SECONDS: Schema = {"type": "number", "minimum": 0, "maximum": 366 * 86_400}
+_IDENTIFIER: Schema = {
+    "type": "string",
+    "pattern": "[a-z][a-z0-9_]{0,63}",
+    "title": "lower-case letters, digits and underscores",
+}
+_FIELDS: Schema = {
+    "type": "array",
+    "items": _TEXT
+    | {"pattern": r'[^."\\\x00]+(\.[^."\\\x00]+)*', "title": "a field such as shop.name"},
+}
+_CAPABILITIES: Schema = {
+    "type": "array",
+    "items": {"type": "string", "enum": [*SCOPE_CAPABILITIES, *SHORTHANDS]},
+}
+
+
+def _fields(*required: str, **properties: Schema) -> Schema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def _by_name(schema: Schema, names: Schema = _TEXT) -> Schema:
+    entry = {"anyOf": [schema, {"type": "null"}]}
+    return {"type": "object", "propertyNames": names, "additionalProperties": entry}
+
+
+START: dict[str, Schema] = {
+    "run": _TEXT,
+    "arguments": {"type": "object"},
+    "key": _TEXT,
+    "if_exists": {"type": "string", "enum": ["keep", "replace"]},
+    "queue": _TEXT,
+    "delay": _SECONDS,
+}
+"""How a trigger submits its job. Its other keys say when."""
+KERNEL_TRIGGERS = ("channel", "collection", "files")
+
+_SECTIONS: dict[str, Schema] = {
+    "description": {"type": "string"},
+    "requirements": _TEXTS,
+    "network": _FLAG,
+    "memory": {"type": "integer", "minimum": 64, "maximum": 8192},
+    "secrets": {"type": "array", "items": _IDENTIFIER},
+    "settings": _by_name(
+        _fields(
+            name=_TEXT, description={"type": "string"}, selector={"type": "object"}, default={}
+        ),
+        _IDENTIFIER,
+    ),
+    "permissions": _fields(
+        app=_CAPABILITIES,
+        pipeline=_CAPABILITIES,
+        models=_FLAG,
+        approvals=_FLAG,
+        **dict.fromkeys(NAME_GRANTS, _TEXTS),
+    ),
+    "collections": _by_name(
+        _fields(append_only=_FLAG, indexes=_FIELDS, search=_FIELDS, decimals=_FIELDS)
+    ),
+    "queues": _by_name(
+        _fields(
+            concurrency={"type": "integer", "minimum": 1, "maximum": 10_000},
+            interval=_SECONDS,
+            pause=_SECONDS,
+        )
+    ),
+    "exports": _by_name(_fields(allow=_TEXTS, assist=_FLAG), _IDENTIFIER),
+    "triggers": {
+        "type": "array",
+        "items": _fields("run", **START) | {"additionalProperties": True},
+    },
+}
+SCHEMA = _fields(
+    "api",
+    "name",
+    api={"type": "integer", "enum": [1]},
+    name=NAME,
+    **{name: {"anyOf": [schema, {"type": "null"}]} for name, schema in _SECTIONS.items()},
+)
+_EMPTY = {"string": "", "array": [], "object": {}, "boolean": False, "integer": None}
+
+
+def read(folder: Path, name: str) -> YamlFile:
+    """Read and check an app's manifest. In its `data`, every section is present."""
+    if not (folder / FILE).is_file():
+        raise DefinitionError(FILE, None, "The file is missing.")
+    file = YamlFile.read(folder, FILE, SCHEMA)
+    if file.data["name"] != name:
+        raise file.error(("name",), f'The name must be that of the folder, "{name}".')
+    file.data = complete(file.data)
+    who = identity_of(file.data)
+    for index, trigger in enumerate(file.data["triggers"]):
+        if cause := _trigger_fault(who, trigger):
+            raise file.error(("triggers", index), cause)
+    return file
+
+
+def complete(manifest: dict[str, Json]) -> dict[str, Json]:
+    whole: dict[str, Json] = {
+        name: manifest.get(name) or _EMPTY[it["type"]] for name, it in _SECTIONS.items()
+    }
+    for name in ("settings", "collections", "queues", "exports"):
+        whole[name] = {key: entry or {} for key, entry in whole[name].items()}
+    return manifest | whole
+
+
+def _trigger_fault(who: Identity, trigger: dict[str, Json]) -> str | None:
+    if "trigger" in trigger or "platform" in trigger:
+        return None
+    when = [key for key in trigger if key not in START]
+    if len(when) != 1 or when[0] not in KERNEL_TRIGGERS or not isinstance(trigger[when[0]], str):
+        return 'A trigger needs one of "trigger", "channel", "collection" or "files".'
+    capability, target = {
+        "channel": ("receive", trigger[when[0]]),
+        "collection": ("documents.read", who.name),
+        "files": ("files.read", who.name),
+    }[when[0]]
+    return None if who.may(capability, target) else who.denial(capability, target).message
+
+
+def identity_of(manifest: dict[str, Json]) -> Identity:
+    permissions, name = manifest["permissions"], f"app:{manifest['name']}"
+    grants = {key: tuple(permissions.get(key, ())) for key in NAME_GRANTS}
+    grants["targets"] = tuple(permissions.get("targets", ["*"]))
+    grants |= {key: ("*",) for key in ("models", "approvals") if permissions.get(key)}
+    grants["queues"] = ("*",)
+    for section, scope in (("app", name), ("pipeline", "pipeline:*")):
+        for granted in permissions.get(section, ()):
+            for capability in SHORTHANDS.get(granted, (granted,)):
+                grants[capability] = (*grants.get(capability, ()), scope)
+    return Identity(name, frozenset(), grants)

@@ -1,0 +1,74 @@
+"""Copies of apps' folders. Workers run these, so a half-saved or broken edit harms nothing."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...user.wcdcos.abi import MIB, VERSION, DefinitionError
+
+MOST_BYTES = 100 * MIB
+
+
+def is_source(name: str) -> bool:
+    """Not what editors, version control and Python leave beside an app's files."""
+    return not name.startswith((".", "#")) and not name.endswith(("~", ".swp", "__pycache__"))
+
+
+def app_folders(parent: Path | None) -> dict[str, Path]:
+    if parent is None or not parent.is_dir():
+        return {}
+    return {it.name: it for it in sorted(parent.iterdir()) if it.is_dir() and is_source(it.name)}
+
+
+def _files(folder: Path) -> Iterator[tuple[str, bytes]]:
+    folder = folder.resolve()
+    size = 0
+    for parent, folders, names in folder.walk():
+        folders[:] = sorted(filter(is_source, folders))
+        for name in sorted(filter(is_source, names)):
+            file = parent / name
+            relative = file.relative_to(folder).as_posix()
+            # A link could hand the app a file that its sandbox is there to keep from it.
+            if not file.resolve().is_relative_to(folder):
+                raise DefinitionError(relative, None, "It links to a place outside the app.")
+            if file.is_file():
+                size += file.stat().st_size
+                if size > MOST_BYTES:
+                    limit = f"An app's folder may hold at most {MOST_BYTES // MIB} MiB."
+                    raise DefinitionError(relative, None, limit)
+                yield relative, file.read_bytes()
+
+
+def digest_of(folder: Path) -> str:
+    digest = hashlib.sha256(str(VERSION).encode())
+    for relative, content in _files(folder):
+        digest.update(f"{len(content)}:{relative}\0".encode(errors="surrogateescape") + content)
+    return digest.hexdigest()[:16]
+
+
+def find(store: Path, digest: str) -> Path | None:
+    """A whole copy. One that a power cut damaged does not count."""
+    copy = store / digest
+    return copy if copy.is_dir() and digest_of(copy) == digest else None
+
+
+def take(folder: Path, store: Path) -> Path:
+    """The copy of a folder as it is now. Its name is its digest."""
+    if copy := find(store, digest_of(folder)):
+        return copy
+    draft = store / "draft"
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    for relative, content in _files(folder):
+        (draft / relative).parent.mkdir(parents=True, exist_ok=True)
+        (draft / relative).write_bytes(content)
+    copy = store / digest_of(draft)
+    shutil.rmtree(copy, ignore_errors=True)
+    return draft.rename(copy)
+
+
+def keep_only(root: Path, copies: set[Path]) -> None:
+    for copy in root.glob("*/*"):
+        if copy not in copies:
+            shutil.rmtree(copy, ignore_errors=True)

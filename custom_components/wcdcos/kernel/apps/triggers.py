@@ -1,0 +1,39 @@
+"""Starts the functions that apps have tied to a message, a document, a file or an HA trigger."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import Json
+from ..audit import log as audit
+from ..process import submit
+from ..request import Request
+from .manifest import START
+
+if TYPE_CHECKING:
+    from ..system import System
+    from .catalog import App
+
+
+def start(
+    system: System, app: App, trigger: dict[str, Json], cause: Json, context: str | None = None
+) -> str:
+    """Submit a trigger's job as the app. A parameter called `trigger` receives `cause`."""
+    options = {key: trigger[key] for key in START if key in trigger}
+    function, arguments = options.pop("run"), options.pop("arguments", {})
+    if "trigger" in app.functions[function]["parameters"].get("properties", {}):
+        arguments = arguments | {"trigger": cause}
+    request = Request(system, app.identity, context=context)
+    with system.atomic():
+        [job_id] = submit.submit(request, [[function, arguments]], **options)
+        audit.record(request, "jobs.submit")
+    return job_id
+
+
+def start_matching(
+    system: System, app: App, kind: str, fits: Callable[[str], bool], cause: Json
+) -> None:
+    """In the transaction of the change itself, so that no start is lost or doubled."""
+    for index, trigger in enumerate(app.manifest["triggers"]):
+        if kind in trigger and "trigger" not in trigger and fits(trigger[kind]):
+            # A queue of its own keeps the changes in order.
+            start(system, app, {"queue": f"trigger {index + 1}"} | trigger, cause)

@@ -1,0 +1,116 @@
+"""Who did what, and who was refused."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from ...user.wcdcos.abi import Json, PermissionDenied, dumps
+from ..process import rows
+from ..request import PageSize, Request
+from ..system import iso
+from ..times import Moment, next_day, timestamp_of
+
+if TYPE_CHECKING:
+    from ..system import System
+
+KEEP_SECONDS = 90 * 86_400
+# Denials have bounds of their own for each caller, so a flood pushes out nobody else's entries.
+DENIALS_A_MINUTE = 60
+DENIALS_KEPT = 1000
+
+type Cursor = Annotated[str, {"pattern": "[0-9]{1,18}", "title": "a cursor from an earlier page"}]
+
+
+def record(request: Request, syscall: str, denied: bool = False) -> None:
+    system, process = request.system, request.process
+    job, detail = request.subject, request.detail
+    if process is not None:
+        detail = system.vault.redact(process.app, detail)
+        if job is not None:
+            detail = detail | {"job_id": rows.job_id(job)}
+        job = process.job
+    system.db.run(
+        "INSERT INTO audit (at, who, syscall, scope, job, denied, detail) VALUES (?,?,?,?,?,?,?)",
+        (system.now, request.who.name, syscall, request.scope, job, denied, dumps(detail)),
+    )
+    system.wake_at(next_day(system.now + KEEP_SECONDS))
+
+
+def record_denial(request: Request, syscall: str, denial: PermissionDenied) -> None:
+    system, who = request.system, request.who.name
+    minute = int(system.now // 60)
+    last_minute, count = system.counters.get(f"denials of {who}", (minute, 0))
+    request.detail = {"message": denial.message[:500]}
+    if last_minute != minute:
+        if count > DENIALS_A_MINUTE:
+            request.detail["left_out_before"] = count - DENIALS_A_MINUTE
+        count = 0
+    system.counters[f"denials of {who}"] = minute, count + 1
+    if count >= DENIALS_A_MINUTE:
+        return
+    if count == DENIALS_A_MINUTE - 1:
+        request.detail["note"] = "Further denials of this caller in this minute are only counted."
+    record(request, syscall, denied=True)
+    system.db.run(
+        "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE denied = 1 AND who = ?"
+        " ORDER BY id DESC LIMIT -1 OFFSET ?)",
+        (who, DENIALS_KEPT),
+    )
+
+
+def list_entries(
+    request: Request,
+    job_id: str | None = None,
+    user: str | None = None,
+    app: str | None = None,
+    who: str | None = None,
+    scope: str | None = None,
+    outcome: Literal["allowed", "denied"] | None = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+    limit: PageSize = 100,
+    cursor: Cursor | None = None,
+) -> Json:
+    """Entries, newest first."""
+    zone = request.system.time_zone
+    conditions = {
+        "job = ?": job_id and rows.number_of(job_id),
+        "who = 'user:' || ?": user,
+        "(who = 'app:' || ? OR scope = 'app:' || ?)": app,
+        "who = ?": who,
+        "scope = ?": scope,
+        "denied = ?": outcome and outcome == "denied",
+        "at >= ?": since and timestamp_of(since, zone),
+        "at <= ?": until and timestamp_of(until, zone),
+        "id < ?": cursor and int(cursor),
+    }
+    given = {sql: value for sql, value in conditions.items() if value is not None}
+    where = " AND ".join(sql.replace("?", f"?{index}") for index, sql in enumerate(given, 1))
+    found = request.system.db.rows(
+        f"SELECT * FROM audit WHERE {where or 1} ORDER BY id DESC LIMIT {limit + 1}",
+        list(given.values()),
+    )
+    entries = [
+        {
+            "at": iso(row["at"]),
+            "who": row["who"],
+            "syscall": row["syscall"],
+            "scope": row["scope"],
+            "job_id": rows.job_id(row["job"]),
+            "outcome": "denied" if row["denied"] else "allowed",
+            "detail": json.loads(row["detail"]),
+        }
+        for row in found[:limit]
+    ]
+    return {"entries": entries, "cursor": str(found[limit - 1]["id"]) if found[limit:] else None}
+
+
+def prune(system: System) -> float | None:
+    """Drop old entries, and say when to look again."""
+    dropped = system.db.run(
+        "DELETE FROM audit WHERE id IN (SELECT id FROM audit ORDER BY id LIMIT 2000) AND at < ?",
+        (system.now - KEEP_SECONDS,),
+    ).rowcount
+    oldest = system.db.value("SELECT at FROM audit ORDER BY id LIMIT 1")
+    if oldest is None:
+        return None
+    return system.now if dropped == 2000 else next_day(max(oldest + KEEP_SECONDS, system.now))

@@ -1,0 +1,105 @@
+"""What the kernel does around every transaction: timers, dispatch, and recovery from a failure."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from ..user.wcdcos.abi import Unavailable
+from .clock import Clock
+from .process import deadlock, dispatch, executions, recovery, timers
+from .storage import file_moves
+from .system import NEVER, Event, System
+from .writer import Thunk
+
+_LOGGER = logging.getLogger(__name__)
+
+_FIRST_RETRY = 2.0
+_SLOWEST_RETRY = 60.0
+
+
+class Cycle:
+    system: System
+
+    def __init__(
+        self, clock: Clock, arm: Callable[[float], None], announce: Callable[[list[Event]], None]
+    ) -> None:
+        self._clock = clock
+        self._arm = arm
+        self._announce = announce
+        self._armed = NEVER
+        self._recovered = False
+        self._failure: Unavailable | None = None
+        self._retry_at = 0.0
+        self._retry_after = _FIRST_RETRY
+        self._changes = 0
+
+    def forget_timer(self) -> None:
+        self._armed = NEVER
+
+    def begin(self) -> None:
+        system = self.system
+        system.now = self._clock.time()
+        self._changes = system.db.connection.total_changes
+        system.db.run("BEGIN")
+        # While the disk fails, reads go on and jobs rest.
+        if not self._recovered and (self._armed == NEVER or system.now >= self._retry_at):
+            file_moves.finish_all(system)
+            recovery.recover(system)
+            self._recovered = True
+
+    def must_commit(self) -> bool:
+        return bool(self.system.after_commit)
+
+    def commit(self) -> list[Thunk]:
+        system = self.system
+        if system.active and self._recovered:
+            if system.now >= system.next_due:
+                timers.fire(system)
+            deadlock.check_new_waits(system)
+            dispatch.dispatch(system)
+        sends = executions.flush(system)
+        wrote = system.db.connection.total_changes != self._changes
+        system.db.commit()
+
+        follow_ups, system.after_commit = system.after_commit, []
+        for follow_up in follow_ups:
+            follow_up()
+        if self._failure and self._recovered and wrote:
+            _LOGGER.info("Storage works again")
+            self._failure, self._retry_after = None, _FIRST_RETRY
+            system.emit("storage")
+        if system.jobs_changed:
+            system.jobs_changed = False
+            system.emit("jobs")
+        thunks = system.on_loop + sends
+        system.on_loop = []
+        if system.events:
+            thunks.append(partial(self._announce, system.events))
+            system.events = []
+        if not self._recovered:
+            return thunks + self._wake(self._retry_at)
+        return thunks + self._wake(system.next_due if system.active else NEVER)
+
+    def abort(self, error: Unavailable) -> list[Thunk]:
+        """Memory is now ahead of the database, so drop it and start again as after a crash."""
+        system = self.system
+        try:
+            system.db.roll_back()
+        except Exception:
+            _LOGGER.exception("Could not roll back")
+        thunks: list[Thunk] = [system.pool.kill_all]
+        recovery.forget_memory(system)
+        self._recovered = False
+        self._retry_at = system.now + self._retry_after
+        self._retry_after = min(self._retry_after * 2, _SLOWEST_RETRY)
+        if self._failure is None or self._failure.code != error.code:
+            _LOGGER.error("%s Jobs rest until storage works again", error)
+            thunks.append(partial(self._announce, [Event("storage", error)]))
+        self._failure = error
+        return thunks + self._wake(self._retry_at)
+
+    def _wake(self, when: float) -> list[Thunk]:
+        if when == self._armed:
+            return []
+        self._armed = when
+        return [partial(self._arm, when)]

@@ -1,0 +1,67 @@
+"""The way in. Every request is checked, applied and audited here, in one transaction."""
+
+import logging
+from contextlib import nullcontext
+
+from ..user.wcdcos.abi import (
+    MIB,
+    Error,
+    Invalid,
+    Json,
+    NotFound,
+    PermissionDenied,
+    checked_json,
+    conform,
+)
+from .audit import log as audit
+from .request import Arguments, Kind, Request, Syscall
+from .security import groups
+from .security.identity import Identity
+from .syscalls import SYSCALLS
+from .system import System
+from .writer import is_storage_failure
+
+_LOGGER = logging.getLogger(__name__)
+
+
+def call_from_outside(
+    system: System, who: Identity, name: str, arguments: Arguments, context: str | None
+) -> Json:
+    """Serve Home Assistant: an action, the panel, a trigger or a voice command."""
+    checked_json(arguments, "The request", 64 * MIB, spare_levels=4)
+    request = Request(system, groups.with_grants(system, who), context=context)
+    outcome = invoke(request, name, find(name), arguments)
+    if isinstance(outcome, Error):
+        raise outcome
+    return outcome
+
+
+def find(name: str) -> Syscall:
+    if name not in SYSCALLS:
+        raise NotFound(f'There is no syscall "{name[:100]}".', code="unknown_syscall")
+    return SYSCALLS[name]
+
+
+def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) -> Json:
+    """Give the handler's value, its `Wait`, or the `Error` that is the answer."""
+    system = request.system
+    try:
+        arguments = conform(syscall.schema, arguments)
+        if syscall.stores and request.process:
+            arguments = system.vault.redact_data(request.process.app, arguments)
+        with nullcontext() if syscall.kind is Kind.READ else system.atomic():
+            syscall.needs(request, arguments)
+            outcome = syscall.handler(request, **arguments)
+            if syscall.audited and request.changed:
+                audit.record(request, name)
+        return outcome
+    except PermissionDenied as denial:
+        audit.record_denial(request, name, denial)
+        return denial
+    except Error as error:
+        return error
+    except Exception as error:
+        if is_storage_failure(error):
+            raise
+        _LOGGER.exception("The syscall %s failed", name)
+        return Invalid(f"{name} could not handle this request: {error!r}", code="internal_error")

@@ -1,0 +1,208 @@
+"""The kernel as the event loop sees it."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from ..user.wcdcos.abi import Json, Unavailable, dumps
+from . import gate
+from .apps import catalog
+from .apps.catalog import App, Problem
+from .apps.loader import Loader
+from .clock import Cancel, Clock, SystemClock
+from .cycle import Cycle
+from .database import Database
+from .process import inbox, recovery, timers
+from .process.host import HostCalls, HostHandler
+from .process.launch import Launcher
+from .process.pool import Pool
+from .security.identity import Identity
+from .storage import files
+from .system import NEVER, Event, System
+from .writer import Writer
+
+_LOGGER = logging.getLogger(__name__)
+
+# How long a stop waits for actions in flight, so that few are left `interrupted`.
+_GRACE_SECONDS = 3
+
+
+class Kernel:
+    """Create it, `open` it, `activate` it when work may start, and `close` it."""
+
+    def __init__(
+        self,
+        root: Path,
+        cache: Path,
+        launcher: Launcher,
+        *,
+        shipped_apps: Path | None = None,
+        time_zone: str = "UTC",
+        clock: Clock | None = None,
+        threaded: bool = True,
+    ) -> None:
+        self.root = root
+        self.clock = clock or SystemClock()
+        self._time_zone = time_zone
+        self._threaded = threaded
+        self._listeners: list[Callable[[Event], None]] = []
+        self._waiters: dict[str, set[asyncio.Future[None]]] = {}
+        self._cancel_timer: Cancel = lambda: None
+        self._unwatch_clock: Cancel = lambda: None
+        self._closed = False
+        self._cycle = Cycle(self.clock, self._arm, self._announce)
+        self.writer = Writer(self._cycle, threaded)
+        self.pool = Pool(launcher, self.run, inbox)
+        self._host_calls = HostCalls(self.run)
+        self._loader = Loader(root / "apps", shipped_apps, cache / "code", launcher, self.run)
+        self.host: dict[str, HostHandler] = self._host_calls.handlers
+        """Whoever embeds the kernel puts its handlers of `ha.*` and `home.*` syscalls here."""
+
+    @property
+    def _system(self) -> System:
+        return self._cycle.system
+
+    @property
+    def apps(self) -> Mapping[str, App]:
+        """The apps that have loaded. The mapping is replaced, never changed."""
+        return self._system.apps
+
+    @property
+    def problems(self) -> Mapping[str, Problem]:
+        """What is wrong with apps, by name. The mapping is replaced, never changed."""
+        return self._system.problems
+
+    async def open(self) -> None:
+        """Open the database. The apps are as they last loaded; `reload` looks at their folders."""
+
+        def open_database() -> None:
+            db = Database(self.root / "wcdcos.db")
+            try:
+                system = System(
+                    self.root, db, self.pool, self._host_calls, self._time_zone, self._threaded
+                )
+                catalog.restore(system)
+            except BaseException:
+                db.close()
+                raise
+            self._cycle.system = system
+
+        try:
+            await self.writer.run(open_database, alone=True)
+        except BaseException:
+            await self.writer.close(lambda: None)
+            raise
+        self._unwatch_clock = self.clock.watch(self._clock_stepped)
+
+    async def activate(self) -> None:
+        """Let jobs run."""
+        with suppress(Unavailable):
+            await self.run(recovery.activate)
+
+    async def close(self, grace: float = _GRACE_SECONDS) -> None:
+        """Stop promptly. Unfinished jobs are not unwound; they go on after the next `open`."""
+        if self._closed:
+            return
+        self._closed = True
+        self._unwatch_clock()
+        self._cancel_timer()
+        await self._loader.close()
+        with suppress(Unavailable):
+            await self.writer.run(partial(setattr, self._system, "active", False), alone=True)
+        await self.pool.close()
+        await self._host_calls.close(grace)
+        await self.writer.close(self._system.db.close)
+        for waiter in [waiter for waiters in self._waiters.values() for waiter in waiters]:
+            if not waiter.done():
+                waiter.set_exception(Unavailable("wcdcOS stopped. The job goes on afterwards."))
+
+    def run[T](self, work: Callable[[System], T]) -> asyncio.Future[T]:
+        """Run the kernel's own work in a transaction. It skips the syscall table."""
+        return self.writer.run(lambda: work(self._system))
+
+    async def call(
+        self, who: Identity, syscall: str, /, *, context: str | None = None, **arguments: Json
+    ) -> Json:
+        """Make a syscall as `who`. Its answer, or its `Error`, comes after the commit."""
+        return await self.run(
+            lambda system: gate.call_from_outside(system, who, syscall, arguments, context)
+        )
+
+    async def wait(self, who: Identity, job_id: str, timeout: float | None = None) -> Json:
+        """A job's description once it has ended, or as it stands when `timeout` is over."""
+        waiter: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._waiters.setdefault(job_id, set()).add(waiter)
+        try:
+            job = await self.call(who, "jobs.get", job_id=job_id)
+            if job["finished_at"] is not None:
+                return job
+            with suppress(TimeoutError):
+                await asyncio.wait_for(waiter, timeout)
+            return await self.call(who, "jobs.get", job_id=job_id)
+        finally:
+            self._waiters[job_id].discard(waiter)
+            if not self._waiters[job_id]:
+                del self._waiters[job_id]
+
+    def listen(self, listener: Callable[[Event], None]) -> Cancel:
+        """Hear of what has been committed. Listeners do their own permission checks.
+
+        jobs: some job changed. finished: a list of `Finished`. apps: `apps` or `problems` changed.
+        document: {scope, collection, id, change, document}. file: {scope, path}.
+        message: {channel, message, sender}. grants: a group changed.
+        storage: the error that stops writes, or None when they work again.
+        """
+        self._listeners.append(listener)
+        return partial(self._listeners.remove, listener)
+
+    async def reload(self) -> None:
+        """Load the apps whose folders changed, and give those with a problem another try."""
+        await self._loader.reload()
+
+    async def configure(
+        self, app: str, *, secrets: Mapping[str, str], settings: Mapping[str, Json]
+    ) -> None:
+        """Give an app what an administrator has set for it. It is kept in memory only."""
+
+        def apply() -> None:
+            self._system.vault.configure(app, secrets)
+            self._system.settings[app] = json.loads(dumps(settings))
+
+        await self.writer.run(apply, alone=True)
+
+    async def set_time_zone(self, name: str) -> None:
+        await self.run(partial(timers.change_time_zone, name=name))
+
+    async def files_changed(self, app: str, paths: list[str]) -> None:
+        """Tell watchers of changes that somebody made straight in an app's folder of files."""
+        await self.run(lambda system: files.note_outside_changes(system, f"app:{app}", paths))
+
+    def _arm(self, when: float) -> None:
+        self._cancel_timer()
+        if when != NEVER and not self._closed:
+            self._cancel_timer = self.clock.call_at(when, self._tick)
+
+    def _tick(self) -> None:
+        self.writer.post(self._cycle.forget_timer)
+
+    def _clock_stepped(self, seconds: float) -> None:
+        self.writer.post(lambda: timers.clock_stepped(self._system, seconds))
+        self._tick()
+
+    def _announce(self, events: list[Event]) -> None:
+        for event in events:
+            if event.kind == "finished" and self._waiters:
+                for finished in event.data:
+                    for waiter in self._waiters.get(finished.job_id, ()):
+                        finished.awaited = True
+                        if not waiter.done():
+                            waiter.set_result(None)
+            for listener in list(self._listeners):
+                try:
+                    listener(event)
+                except Exception:
+                    _LOGGER.exception("A listener failed on %s", event.kind)

@@ -1,0 +1,105 @@
+"""Publishing and receiving."""
+
+import json
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ...user.wcdcos.abi import Conflict, Error, Json, checked_json
+from ..apps import triggers
+from ..process import rows
+from ..request import Name, Request, Seconds
+from ..security.identity import matches
+from ..system import iso
+from . import channels
+
+if TYPE_CHECKING:
+    from ..system import System
+
+type Channel = Annotated[Name, {"pattern": r"[^*\x00]+", "title": "a channel's name, without *"}]
+type Position = Annotated[int, {"minimum": 0, "maximum": 2**62}]
+
+
+def publish(request: Request, channel: Channel, message: Any = None) -> None:
+    send(request, channel, message)
+
+
+def send(request: Request, channel: str, message: Json) -> int:
+    system, sender = request.system, request.who.name
+    body = checked_json(message, "The message")
+    to_job = channel.startswith("process:")
+    if to_job:
+        job = rows.load(system, channel.removeprefix("process:"))
+        if job["finished_at"] is not None:
+            raise Conflict(f"The job {rows.job_id(job['id'])} has ended, so it takes no messages.")
+        request.subject = job["id"]
+    id = channels.append(system, channel, sender, body)
+    channels.wake_readers(system, channel)
+    if not to_job:
+        cause = {"channel": channel, "message": message, "sender": sender}
+        system.emit("message", cause)
+        for app in system.apps.values():
+            triggers.start_matching(system, app, "channel", partial(matches, name=channel), cause)
+    return id
+
+
+def receive(
+    request: Request,
+    channel: Name,
+    timeout: Seconds | None = None,
+    subscription: Name | None = None,
+    after: Position | None = None,
+) -> Json:
+    db, process = request.system.db, request.job
+    if after is None:
+        after = db.value("SELECT since FROM jobs WHERE id = ?", (process.job,))
+    state: dict[str, Json] = {"channel": channel, "after": after}
+    if subscription is not None:
+        state["subscription"] = [process.app, subscription, channel]
+        db.run(
+            "INSERT OR IGNORE INTO subscriptions VALUES (?,?,?,?)", (*state["subscription"], after)
+        )
+    return channels.poll_or_wait(request.system, "messages.receive", state, timeout)
+
+
+def _next_message(system: System, state: dict[str, Json]) -> Json:
+    subscription, after = state.get("subscription"), state["after"]
+    where = "WHERE app = ? AND name = ? AND channel = ?"
+    if subscription:
+        after = system.db.value(f"SELECT position FROM subscriptions {where}", subscription)
+    found = channels.read(system, state["channel"], after, 1)
+    if not found:
+        return None
+    if subscription:
+        position = found.details["position"] if isinstance(found, Error) else found[0]["id"]
+        system.db.run(f"UPDATE subscriptions SET position = ? {where}", (position, *subscription))
+    if isinstance(found, Error):
+        return found
+    [row] = found
+    envelope = {name: row[name] for name in ("id", "channel", "sender")}
+    return envelope | {"message": json.loads(row["body"])}
+
+
+channels.POLLS["messages.receive"] = _next_message
+
+
+def list_channels(request: Request, channel: Name | None = None) -> Json:
+    """The channels that the caller may receive on, or the latest messages of one."""
+    db, who = request.system.db, request.who
+    if channel is None:
+        found = db.rows("SELECT * FROM channels WHERE plain ORDER BY last_at DESC LIMIT 1000")
+        listed = [
+            {"channel": row["name"], "messages": row["messages"], "last_at": iso(row["last_at"])}
+            for row in found
+            if who.may("receive", row["name"])
+        ]
+        return {"channels": listed}
+    who.require("receive", channel)
+    found = db.rows(
+        "SELECT sender, at, iif(length(body) > 65536, '\"(too large to show)\"', body)"
+        " FROM messages WHERE channel = ? AND plain ORDER BY id DESC LIMIT 50",
+        (channel,),
+    )
+    messages = [
+        {"sender": by, "at": iso(at), "message": json.loads(body)} for by, at, body in found
+    ]
+    return {"messages": messages}

@@ -1,0 +1,147 @@
+"""The log of messages behind every channel, and its bounds."""
+
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import MIB, Error, Json, dumps
+from ..database import IN_LIST, Row
+from ..process import records
+from ..request import Wait
+from ..security.checks import KERNEL_CHANNELS
+from ..times import next_day
+
+if TYPE_CHECKING:
+    from ..system import System
+
+KEEP_SECONDS = 7 * 86_400
+MOST_MESSAGES = 10_000
+MOST_CHANGES = 100_000
+MOST_BYTES = 64 * MIB
+
+type Poll = Callable[[System, dict[str, Json]], Json]
+"""Gives a reader's next answer, or None after moving `after` in its state past what it skipped."""
+
+POLLS: dict[str, Poll] = {}
+"""By syscall. The modules that define those calls add theirs."""
+
+
+def append(system: System, channel: str, sender: str, body: str) -> int:
+    """Store a message. Readers hear of it through `wake_readers`."""
+    db, id = system.db, system.turn()
+    plain = not channel.startswith(KERNEL_CHANNELS)
+    db.run(
+        "INSERT INTO messages VALUES (?,?,?,?,?,?)", (id, channel, plain, sender, system.now, body)
+    )
+    [(count, size)] = db.rows(
+        "INSERT INTO channels VALUES (?1, ?2, 1, ?3, 0, ?4) ON CONFLICT DO UPDATE SET"
+        " messages = messages + 1, size = size + ?3, last_at = ?4 RETURNING messages, size",
+        (channel, plain, len(body), system.now),
+    )
+    most = MOST_CHANGES if channel.startswith(("documents:", "files:")) else MOST_MESSAGES
+    if count > most or size > MOST_BYTES:
+        _trim(system, "channel = ? ORDER BY id LIMIT ?", channel, max(count // 100, 1))
+    system.wake_at(next_day(system.now + KEEP_SECONDS))
+    return id
+
+
+def _trim(system: System, selection: str, *parameters: object) -> int:
+    dropped = system.db.rows(
+        f"DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE {selection})"
+        " RETURNING length(body), id, channel",
+        parameters,
+    )
+    system.db.run_each(
+        "UPDATE channels SET messages = messages - 1, size = size - ?,"
+        " trimmed_to = max(trimmed_to, ?) WHERE name = ?",
+        map(tuple, dropped),
+    )
+    return len(dropped)
+
+
+def _matching(column: str, pattern: str) -> tuple[str, str]:
+    if "*" not in pattern:
+        return f"{column} = ?", pattern
+    return f"plain AND +{column} GLOB ?", _as_glob(pattern)
+
+
+def _as_glob(pattern: str) -> str:
+    return pattern.replace("[", "[[]").replace("?", "[?]")
+
+
+def read(system: System, pattern: str, after: int, limit: int) -> list[Row] | Error:
+    """The messages after a position, or the error that says that some are gone."""
+    condition, value = _matching("name", pattern)
+    trimmed_to = system.db.value(
+        f"SELECT max(trimmed_to) FROM channels WHERE {condition}", (value,)
+    )
+    if trimmed_to and trimmed_to > after:
+        return Error(
+            f'This reader fell behind what "{pattern}" keeps, so it has missed some messages.',
+            code="messages_missed",
+            position=trimmed_to,
+        )
+    condition, value = _matching("channel", pattern)
+    found, size = [], 0
+    cursor = system.db.run(
+        f"SELECT * FROM messages WHERE {condition} AND id > ? ORDER BY id LIMIT ?",
+        (value, after, limit),
+    )
+    for row in cursor:
+        found.append(row)
+        if (size := size + len(row["body"])) > MIB:
+            break
+    cursor.close()
+    return found
+
+
+def poll_or_wait(
+    system: System, syscall: str, state: dict[str, Json], timeout: float | None = None
+) -> Json:
+    if (answer := POLLS[syscall](system, state)) is not None:
+        return answer
+    pattern = state["channel"]
+    return Wait(state, timeout, f"*{_as_glob(pattern)}" if "*" in pattern else f"={pattern}")
+
+
+def wake_readers(system: System, channel: str) -> None:
+    db = system.db
+    columns = "SELECT job, seq, syscall, wait, turn FROM records"
+    readers = db.rows(f"{columns} WHERE topic = ?", (f"={channel}",))
+    if not channel.startswith(KERNEL_CHANNELS):
+        readers += db.rows(
+            f"{columns} WHERE topic > '*' AND topic < '+' AND ? GLOB substr(topic, 2)", (channel,)
+        )
+    for job, seq, syscall, stored, _ in sorted(readers, key=lambda reader: reader["turn"]):
+        state = json.loads(stored)
+        if (answer := POLLS[syscall](system, state)) is not None:
+            records.answer(system, job, seq, answer)
+        else:
+            db.run(
+                "UPDATE records SET wait = ? WHERE job = ? AND seq = ?", (dumps(state), job, seq)
+            )
+
+
+def drop(system: System, names: list[str]) -> None:
+    listed = dumps(names)
+    if system.db.run(f"DELETE FROM channels WHERE name {IN_LIST}", (listed,)).rowcount:
+        system.db.run(f"DELETE FROM messages WHERE channel {IN_LIST}", (listed,))
+
+
+def prune(system: System) -> float | None:
+    """Drop old messages, and say when to look again. Those to a job stay as long as it does."""
+    ageing = "channel NOT GLOB 'process:*' ORDER BY id LIMIT"
+    oldest = system.db.value(f"SELECT at FROM messages WHERE {ageing} 1")
+    if oldest is None:
+        return None
+    if oldest >= system.now - KEEP_SECONDS:
+        return next_day(oldest + KEEP_SECONDS)
+    _trim(
+        system,
+        f"id IN (SELECT id FROM messages WHERE {ageing} 2000) AND at < ?",
+        system.now - KEEP_SECONDS,
+    )
+    # An empty channel is remembered for a while, so that a late reader learns of the gap.
+    long_ago = system.now - 12 * KEEP_SECONDS
+    system.db.run("DELETE FROM channels WHERE messages = 0 AND last_at < ?", (long_ago,))
+    return system.now

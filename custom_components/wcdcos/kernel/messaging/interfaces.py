@@ -1,0 +1,60 @@
+"""Messages to one process: request and reply, and discovery of what it accepts."""
+
+from typing import TYPE_CHECKING, Any
+
+from ...user.wcdcos.abi import Invalid, Json, checked_json, dumps
+from ..process import records, rows
+from ..request import Name, Request, Seconds, Wait
+from ..security.checks import may_message
+from ..security.identity import matches
+from . import bus
+
+if TYPE_CHECKING:
+    from ..system import System
+
+
+def request_reply(request: Request, job_id: str, message: Any, timeout: Seconds) -> Wait:
+    id = bus.send(request, f"process:{job_id}", message)
+    return Wait(id, timeout, f"reply:{job_id}")
+
+
+def reply(request: Request, to: bus.Position, answer: Any = None, error: str | None = None) -> None:
+    system = request.system
+    checked_json(answer, "The answer")
+    asker = system.db.row(
+        "SELECT job, seq FROM records WHERE topic = ? AND wait = ?",
+        (f"reply:j{request.job.job}", dumps(to)),
+    )
+    request.changed = asker is not None
+    if asker is not None:
+        outcome = answer if error is None else Invalid(error[:4000], code="message_refused")
+        records.answer(system, asker["job"], asker["seq"], outcome)
+
+
+def interfaces(request: Request, channel: Name | None = None) -> Json:
+    """The unfinished jobs that accept messages and that the caller may send them to."""
+    system = request.system
+    found = []
+    for app in system.apps.values():
+        for name, function in app.functions.items():
+            if function.get("accepts"):
+                found += [
+                    {
+                        "job_id": rows.job_id(job["id"]),
+                        "channel": f"process:j{job['id']}",
+                        "function": f"{app.name}.{name}",
+                        "description": function["description"],
+                        "accepts": function["accepts"],
+                    }
+                    for job in _unfinished(system, app.name, name)
+                    if may_message(request.who, job)
+                    and matches(channel or "*", f"process:j{job['id']}")
+                ]
+    return {"interfaces": found[:1000]}
+
+
+def _unfinished(system: System, app: str, function: str) -> list[Any]:
+    return system.db.rows(
+        f"SELECT {rows.HEAD} FROM jobs WHERE app = ? AND function = ? AND finished_at IS NULL",
+        (app, function),
+    )

@@ -1,0 +1,73 @@
+"""Cancels a job and its descendants."""
+
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import Invalid, Json, dumps
+from ..database import IN_LIST, Row
+from ..request import Name, Request
+from ..security.checks import require_on_job
+from . import endings, records, rows
+
+if TYPE_CHECKING:
+    from ..system import System
+
+
+def cancel(
+    request: Request, job_id: str | None = None, key: Name | None = None, reason: Name | None = None
+) -> Json:
+    """Cancelling what has already ended, or a key that no job has, does nothing."""
+    system = request.system
+    if job_id and key is None:
+        jobs = rows.load_heads(system, [job_id])
+    elif key and job_id is None:
+        jobs = with_key(system, f"{request.who.namespace}/{key}")
+    else:
+        raise Invalid('Give either "job_id" or "key".')
+    count = 0
+    for job in jobs:
+        require_on_job(request, "jobs.cancel", job)
+        request.subject, request.scope = job["id"], f"app:{job['app']}"
+        count += cancel_tree(system, job["id"], "cancelled", reason or "It was cancelled.")
+    request.changed = count > 0
+    return {"cancelled": count}
+
+
+def with_key(system: System, key: str) -> list[Row]:
+    return system.db.rows(
+        f"SELECT {rows.HEAD}, cancelling FROM jobs WHERE key = ? AND finished_at IS NULL", (key,)
+    )
+
+
+def cancel_tree(system: System, root: int, code: str, message: str) -> int:
+    """Cancel `root` and all below it, and count the jobs that this reached."""
+    # A job that is already unwinding is left alone, with the children that its clean-up submits.
+    jobs = system.db.column(
+        "WITH RECURSIVE tree(id, finished_at) AS ("
+        " SELECT id, finished_at FROM jobs WHERE id = ? AND NOT cancelling UNION ALL"
+        " SELECT jobs.id, jobs.finished_at FROM jobs JOIN tree ON jobs.parent = tree.id"
+        " WHERE NOT jobs.cancelling"
+        ") SELECT id FROM tree WHERE finished_at IS NULL",
+        (root,),
+    )
+    _cancel(system, jobs, {"code": code, "message": message, "cancelled_with": root})
+    return len(jobs)
+
+
+def catch_up(system: System, parent: int, children: list[int]) -> None:
+    """Cancel children that were submitted while their parent's cancel was on its way."""
+    error = system.db.value("SELECT error FROM jobs WHERE id = ? AND cancelling", (parent,))
+    if error is not None:
+        _cancel(system, children, rows.parsed(error))
+
+
+def _cancel(system: System, jobs: list[int], error: dict[str, Json]) -> None:
+    unwinding = system.db.column(
+        f"UPDATE jobs SET cancelling = 1, error = ? WHERE id {IN_LIST} AND midway RETURNING id",
+        (dumps(error), dumps(jobs)),
+    )
+    # Recorded first, so that a parent sees its own cancel and not the failure of its child.
+    for job in unwinding:
+        records.add_cancel(system, job)
+    at_once = set(jobs).difference(unwinding)
+    endings.end(system, [endings.Ending(job, "cancelled", None, error) for job in sorted(at_once)])
+    system.jobs_changed = True

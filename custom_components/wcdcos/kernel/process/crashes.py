@@ -1,0 +1,80 @@
+"""Workers that die, hang or cannot start."""
+
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import DefinitionError, dumps
+from ..apps import catalog
+from ..apps.catalog import Problem
+from ..database import IN_LIST
+from . import executions, outcomes, records
+from .executions import Worker
+from .launch import LaunchError
+
+if TYPE_CHECKING:
+    from ..system import System
+
+MOST_CRASHES = 10
+"""Deaths in a row, with no job succeeding between them, that pause an app."""
+_FIRST_RETRY = 5
+_SLOWEST_RETRY = 3600
+
+
+def worker_started(system: System, worker: Worker) -> None:
+    worker.ready = True
+    name = worker.app.name
+    problem = system.problems.get(name)
+    if problem and problem.retry_at is not None:
+        catalog.set_problem(system, name, None)
+    catalog.stir(system, name)
+
+
+def start_failed(system: System, worker: Worker, error: LaunchError | DefinitionError) -> None:
+    """Its jobs stay queued, as the cause may pass: a network that is down, say."""
+    name = worker.app.name
+    executions.dismiss(system, worker, "died")
+    count = system.crashes[name] = system.crashes.get(name, 0) + 1
+    retry_at = system.now + min(_FIRST_RETRY * 2 ** min(count - 1, 30), _SLOWEST_RETRY)
+    place = error.details if isinstance(error, DefinitionError) else {"cause": str(error)}
+    place = system.vault.redact(name, place)
+    if system.apps.get(name) is worker.app:
+        catalog.set_problem(
+            system, name, Problem(error.code, **place, blocks=True, retry_at=retry_at)
+        )
+
+
+def worker_died(system: System, worker: Worker, reason: str, hung: bool = False) -> None:
+    """A job is found guilty only when it ran alone. The others are run again, one by one."""
+    name = worker.app.name
+    reason = system.vault.redact(name, reason)
+    if not worker.ready:
+        start_failed(system, worker, LaunchError("worker_failed", f"Its worker ended: {reason}."))
+        return
+    running = executions.dismiss(system, worker, "hung" if hung else "died")
+    catalog.stir(system, name)
+    if not running:
+        return
+    [first, *others] = running
+    timed_out = hung and not others and first.timeout == worker.patience
+    if timed_out:
+        message = f"The job ran for longer than its timeout of {first.timeout:g} s."
+        error = {"code": "timeout", "message": message}
+    elif hung:
+        error = {
+            "code": "worker_hung",
+            "message": f"The job blocked its worker for {worker.patience:g} s.",
+        }
+    else:
+        error = {"code": "worker_died", "message": f"The job ended its worker: {reason}."}
+    if timed_out or (worker.alone and not others):
+        records.rewind(system, first.job, [])
+        outcomes.after_failure(system, first, error, retryable=True)
+    else:
+        listed = dumps([process.job for process in running])
+        system.db.run(f"UPDATE jobs SET strikes = 1 WHERE id {IN_LIST}", (listed,))
+        system.suspects.add(name)
+    if hung:
+        return
+    system.crashes[name] = system.crashes.get(name, 0) + 1
+    if system.crashes[name] >= MOST_CRASHES:
+        cause = f"Its worker died {MOST_CRASHES} times in a row ({reason}), so the app is paused."
+        catalog.set_problem(system, name, Problem("keeps_crashing", cause, "main.py", blocks=True))

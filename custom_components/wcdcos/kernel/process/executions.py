@@ -1,0 +1,184 @@
+"""The workers that exist, and the jobs that are in them. All of it is lost in a crash."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos import abi
+from ...user.wcdcos.abi import Json, dumps
+from ..database import IN_LIST
+from ..writer import Thunk
+from . import readiness
+
+if TYPE_CHECKING:
+    from ..apps.catalog import App
+    from ..system import System
+
+IDLE_SECONDS = 30
+# A worker that holds this many waiting jobs is replaced, to give their memory back.
+MOST_PARKED = 5000
+PROCESSES_KEPT = 100
+# How long a worker's loop may stand still: with other jobs in it, and with one job alone.
+_SHARED_HANG_SECONDS = 30
+_ALONE_HANG_SECONDS = 300
+
+
+@dataclass(eq=False, slots=True)
+class Worker:
+    app: App
+    alone: bool
+    """It runs jobs one by one, because they were in a worker that died."""
+    ready: bool = False
+    retiring: bool = False
+    gone: bool = False
+    jobs: dict[int, Execution] = field(default_factory=dict)
+    running: dict[str, set[Execution]] = field(default_factory=dict)
+    """By function: its jobs that are not waiting."""
+    idle_since: float | None = None
+    patience: float | None = None
+
+    def running_jobs(self) -> list[Execution]:
+        return [process for processes in self.running.values() for process in processes]
+
+
+@dataclass(eq=False, slots=True)
+class Execution:
+    """A process: one execution of a job."""
+
+    worker: Worker
+    job: int
+    number: int
+    app: str
+    function: str
+    pipeline: int
+    depth: int
+    caller: str
+    origin: str
+    context: str | None
+    timeout: float | None
+    settings: dict[str, Json]
+    calls: int = 0
+    sent: int = 0
+    parked_at: int | None = None
+    """How many messages the worker had heard when it said that the job only waits."""
+
+    @property
+    def running(self) -> bool:
+        return self in self.worker.running.get(self.function, ())
+
+
+def set_running(system: System, process: Execution, running: bool) -> None:
+    worker = process.worker
+    if running:
+        worker.running.setdefault(process.function, set()).add(process)
+    elif process.running:
+        worker.running[process.function].remove(process)
+        if not worker.running[process.function]:
+            del worker.running[process.function]
+        system.lanes[process.app, process.function] = None
+        if worker.alone:
+            system.lanes.update(dict.fromkeys((process.app, it) for it in worker.app.functions))
+
+
+def _store_state(system: System, process: Execution, running: bool) -> None:
+    set_running(system, process, running)
+    system.db.run(
+        "UPDATE jobs SET state = ?, strikes = strikes * ? WHERE id = ?",
+        ("running" if running else "waiting", running, process.job),
+    )
+    system.jobs_changed = True
+
+
+def resume(system: System, process: Execution) -> None:
+    process.parked_at = None
+    if not process.running:
+        _store_state(system, process, True)
+
+
+def park_those_at_rest(system: System) -> None:
+    """A job waits only if nothing that would wake it is still on its way to the worker."""
+    parking, system.parking = system.parking, []
+    awaiting_news = {process for process, _ in system.outgoing} if parking else set()
+    for process in parking:
+        if process.running and process.parked_at == process.sent and process not in awaiting_news:
+            _store_state(system, process, False)
+            process.worker.retiring |= process.worker.alone
+
+
+def leave(system: System, outcomes: list[tuple[Execution, str]]) -> None:
+    """These executions are over."""
+    for process, _ in outcomes:
+        set_running(system, process, False)
+        del system.executions[process.job], process.worker.jobs[process.job]
+    system.db.run_each(
+        "UPDATE processes SET finished_at = ?, outcome = ? WHERE job = ? AND number = ?",
+        [(system.now, outcome, process.job, process.number) for process, outcome in outcomes],
+    )
+
+
+def dismiss(system: System, worker: Worker, outcome: str) -> list[Execution]:
+    """End a worker without unwinding anything. Give the jobs that were running in it."""
+    running = worker.running_jobs()
+    # An answer that the worker will now never get is in the job's record.
+    woken = {it.job for it, _ in system.outgoing if it.worker is worker and it.job in worker.jobs}
+    leave(system, [(it, outcome if it.running else "parked") for it in worker.jobs.values()])
+    readiness.change(
+        system,
+        "state = 'queued'",
+        f"id {IN_LIST} AND finished_at IS NULL",
+        dumps([*woken, *(process.job for process in running)]),
+    )
+    worker.gone = True
+    system.workers.remove(worker)
+    system.on_loop.append(partial(system.pool.kill, worker))
+    return running
+
+
+def stop_idle(system: System) -> float | None:
+    """Stop workers that have nothing to do, and say when the next one may be stopped."""
+    next_stop = None
+    for worker in list(system.workers):
+        outdated = system.apps.get(worker.app.name) is not worker.app
+        worker.retiring |= outdated or len(worker.jobs) > MOST_PARKED
+        if worker.running or not (worker.ready or worker.retiring):
+            worker.idle_since = None
+            continue
+        if worker.idle_since is None or worker.idle_since > system.now:
+            worker.idle_since = system.now
+        stop_at = worker.idle_since + (0 if worker.retiring or worker.alone else IDLE_SECONDS)
+        if stop_at <= system.now:
+            dismiss(system, worker, "parked")
+            system.lanes.update(dict.fromkeys((worker.app.name, it) for it in worker.app.functions))
+        else:
+            next_stop = min(stop_at, next_stop or stop_at)
+    return next_stop
+
+
+def flush(system: System) -> list[Thunk]:
+    """What the event loop must tell the workers and their watchdogs once this has committed."""
+    messages: dict[Worker, list[str]] = {}
+    outgoing, system.outgoing = system.outgoing, []
+    for process, message in outgoing:
+        if system.executions.get(process.job) is process:
+            process.sent += 1
+            resume(system, process)
+            messages.setdefault(process.worker, []).append(message)
+    thunks: list[Thunk] = [
+        partial(system.pool.send, worker, b"".join(abi.frames(texts)))
+        for worker, texts in messages.items()
+    ]
+    for worker in system.workers:
+        patience = _patience(worker)
+        if patience != worker.patience:
+            worker.patience = patience
+            thunks.append(partial(system.pool.watch, worker, patience))
+    return thunks
+
+
+def _patience(worker: Worker) -> float | None:
+    if not worker.running:
+        return None
+    timeouts = [process.timeout for process in worker.running_jobs() if process.timeout]
+    if worker.alone:
+        return min(timeouts, default=_ALONE_HANG_SECONDS)
+    return min([*timeouts, _SHARED_HANG_SECONDS])

@@ -1,0 +1,148 @@
+"""Acts on what workers say, and on their deaths."""
+
+import time
+from collections import deque
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos import abi
+from ...user.wcdcos.abi import Error, Json, LimitExceeded, PermissionDenied, ProtocolError, dumps
+from .. import gate
+from ..apps import catalog
+from ..apps.describe import broken
+from ..request import Kind, Request, Wait
+from ..security.identity import Identity
+from ..writer import BATCH_SECONDS
+from . import crashes, executions, host, outcomes, records
+from .executions import Execution, Worker
+from .launch import LaunchError
+from .wire import parse
+
+if TYPE_CHECKING:
+    from ..system import System
+
+MOST_CALLS = 250_000
+_MOST_BYTES_A_TURN = 4 * abi.MIB
+
+type Backlog = deque[bytes | list[Json]]
+
+
+def hear(system: System, worker: Worker, backlog: Backlog) -> None:
+    """Take messages off `backlog` for one turn. What is left waits, so that others get theirs."""
+    deadline = time.perf_counter() + BATCH_SECONDS
+    results: dict[Execution, Json] = {}
+    size = 0
+    try:
+        while backlog and not worker.gone:
+            message = backlog.popleft()
+            if isinstance(message, bytes):
+                backlog.extendleft(reversed(parse(message)))
+                continue
+            sent = len(system.outgoing)
+            _handle(system, worker, message, results)
+            size += sum(len(text) for _, text in system.outgoing[sent:])
+            if size > _MOST_BYTES_A_TURN or system.after_commit:
+                break
+            if system.threaded and time.perf_counter() > deadline:
+                break
+    except (ProtocolError, Error) as error:
+        outcomes.succeed(system, results)
+        crashes.worker_died(system, worker, f"it broke the wire format: {error}")
+    else:
+        outcomes.succeed(system, results)
+    if worker.gone:
+        backlog.clear()
+
+
+def _handle(
+    system: System, worker: Worker, message: list[Json], results: dict[Execution, Json]
+) -> None:
+    kind, *fields = message
+    if kind == "retire":
+        worker.retiring = True
+        catalog.stir(system, worker.app.name)
+    elif kind in ("ready", "broken"):
+        if worker.ready:
+            raise ProtocolError("it loaded twice")
+        if kind == "ready":
+            crashes.worker_started(system, worker)
+        else:
+            crashes.start_failed(system, worker, broken(fields[0]))
+    # A job's identity comes from our own records: a worker speaks only for the jobs it was given.
+    elif (process := worker.jobs.get(fields[0])) and process not in results:
+        if kind == "call":
+            _call(system, process, *fields[1:])
+        elif kind == "done":
+            results[process] = fields[1]
+        elif kind == "parked":
+            process.parked_at = fields[1]
+            system.parking.append(process)
+        elif kind == "abandon":
+            if 0 < fields[1] <= MOST_CALLS * 100:
+                records.abandon(system, process, tuple(fields[1:]))
+        elif kind == "failed":
+            outcomes.reported_failure(system, process, fields[1])
+        else:
+            outcomes.start_over(system, process, fields[1], fields[2])
+
+
+def _call(
+    system: System,
+    process: Execution,
+    seq: int | None,
+    name: str,
+    arguments: dict[str, Json],
+    label: str,
+    digest: str | None,
+    has_seen_cancel: bool,
+) -> None:
+    if seq == abi.CANCEL_SEQ or (seq is None and digest is not None):
+        raise ProtocolError("a call has no number")
+    app = system.apps.get(process.app)
+    who = app.identity if app else Identity(f"app:{process.app}")
+    request = Request(system, who, process, seq, has_seen_cancel, recorded=digest is not None)
+    kind = Kind.READ
+    outcome: Json
+    try:
+        syscall = gate.find(name)
+        kind = syscall.kind
+        if digest is None and kind in (Kind.EFFECT, Kind.KEPT) and name != "secrets.store":
+            raise abi.Invalid(f"{name} cannot be called inside a step, which may run twice.")
+        if digest is not None and kind is Kind.DIRECT:
+            raise abi.Invalid(f"{name} cannot be recorded.")
+        outcome = gate.invoke(request, name, syscall, arguments)
+    except Error as error:
+        outcome = error
+    if seq is None:
+        return
+    executions.resume(system, process)
+    if digest is None:
+        if isinstance(outcome, Wait):
+            outcome = abi.Invalid(f"{name} cannot be called inside a step.")
+        records.send(system, process, seq, dumps(records.wire_form(outcome)))
+        return
+    is_effect = kind is not Kind.READ and not isinstance(outcome, PermissionDenied)
+    records.add(system, process, (seq, name, label, digest), is_effect, outcome)
+    if isinstance(outcome, Wait) and outcome.topic == records.HOST_TOPIC:
+        host.launch(system, process.job, seq)
+    process.calls += 1
+    if process.calls > MOST_CALLS:
+        _stop_runaway(system, process)
+
+
+def _stop_runaway(system: System, process: Execution) -> None:
+    message = (
+        f"The job made more than the limit of {MOST_CALLS:,} recorded calls. "
+        "A loop that runs for long should call ctx.start_over."
+    )
+    process.worker.retiring = True
+    outcomes.fail(system, process, {"code": LimitExceeded.code, "message": message}, False, [])
+
+
+def exited(system: System, worker: Worker, reason: str, hung: bool) -> None:
+    if not worker.gone:
+        crashes.worker_died(system, worker, reason, hung)
+
+
+def not_launched(system: System, worker: Worker, error: LaunchError) -> None:
+    if not worker.gone:
+        crashes.start_failed(system, worker, error)

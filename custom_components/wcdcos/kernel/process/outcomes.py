@@ -1,0 +1,121 @@
+"""What becomes of a job when its function returns or raises."""
+
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import Invalid, Json, Schema, checked_json, conform, dumps
+from . import endings, executions, readiness, records, rows
+from .endings import Ending
+from .executions import Execution
+
+if TYPE_CHECKING:
+    from ..system import System
+
+LONGEST_BACKOFF = 300
+
+_TEXT: Schema = {"type": "string"}
+_FAILURE: Schema = {
+    "type": "object",
+    "properties": {
+        "error": {
+            "type": "object",
+            "properties": {
+                "code": _TEXT,
+                "message": _TEXT,
+                "traceback": _TEXT,
+                "causes": {"type": "array", "items": _TEXT | {"maxLength": 20}},
+            },
+            "required": ["code", "message"],
+        },
+        "retryable": {"type": "boolean"},
+        "forget": {"type": "array", "items": {"type": "integer"}},
+    },
+    "required": ["error", "retryable", "forget"],
+}
+
+
+def succeed(system: System, results: dict[Execution, Json]) -> None:
+    ended = []
+    for process, result in results.items():
+        if system.executions.get(process.job) is not process:
+            continue
+        try:
+            text = checked_json(system.vault.redact(process.app, result), "The result")
+        except (Invalid, RecursionError) as error:
+            code = error.code if isinstance(error, Invalid) else "limit_exceeded"
+            fail(system, process, {"code": code, "message": str(error)}, False, [])
+        else:
+            ended.append((process, Ending(process.job, "succeeded", text)))
+            system.crashes.pop(process.app, None)
+    if ended:
+        executions.leave(system, [(process, "succeeded") for process, _ in ended])
+        endings.end(system, [ending for _, ending in ended])
+
+
+def reported_failure(system: System, process: Execution, report: dict[str, Json]) -> None:
+    report = conform(_FAILURE, report)
+    told = report["error"]
+    texts = [told["code"], told["message"], told.get("traceback", "")]
+    code, message, traceback = system.vault.redact(process.app, texts)
+    error = {
+        "code": code[:100],
+        "message": message[:4000],
+        "traceback": traceback[-16_000:],
+        "causes": told.get("causes", [])[:10_000],
+    }
+    fail(system, process, error, report["retryable"], report["forget"])
+
+
+def fail(
+    system: System, process: Execution, error: dict[str, Json], retryable: bool, forget: list[int]
+) -> None:
+    records.rewind(system, process.job, forget)
+    cancelling = system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,))
+    executions.leave(system, [(process, "cancelled" if cancelling else "failed")])
+    after_failure(system, process, error, retryable)
+
+
+def after_failure(
+    system: System, process: Execution, error: dict[str, Json], retryable: bool
+) -> None:
+    """End the job, or schedule its rerun."""
+    [job] = system.db.rows(
+        "SELECT cancelling, error, reruns, retries FROM jobs WHERE id = ?", (process.job,)
+    )
+    if job["cancelling"]:
+        endings.end(system, [Ending(process.job, "cancelled", None, rows.parsed(job["error"]))])
+    elif not retryable or job["reruns"] >= job["retries"]:
+        endings.end(system, [Ending(process.job, "failed", None, error)])
+    else:
+        backoff = process.worker.app.functions.get(process.function, {}).get("backoff", 1)
+        pause = min(backoff * 2 ** min(job["reruns"], 30), max(backoff, LONGEST_BACKOFF))
+        readiness.change(
+            system,
+            "state = 'scheduled', due_at = ?, anchor = ?, error = ?, midway = 0,"
+            " reruns = reruns + 1",
+            "id = ?",
+            *(system.now + pause, system.boot, dumps(error), process.job),
+        )
+
+
+def start_over(
+    system: System, process: Execution, arguments: dict[str, Json], cursors: dict[str, Json]
+) -> None:
+    try:
+        checked_json(arguments, "A job's arguments")
+        positions = checked_json(cursors, "The job's places in its channels")
+    except Invalid as error:
+        fail(system, process, {"code": error.code, "message": error.message}, False, [])
+        return
+    if system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,)):
+        fail(system, process, {}, False, [])
+        return
+    text = dumps(system.vault.redact_data(process.app, arguments))
+    executions.leave(system, [(process, "started_over")])
+    records.drop_all(system, [process.job])
+    system.db.run("DELETE FROM links WHERE job = ? AND kind = 'ref'", (process.job,))
+    readiness.change(
+        system,
+        "state = 'queued', arguments = ?, cursors = ?, reruns = 0, strikes = 0, error = NULL",
+        "id = ?",
+        *(text, positions, process.job),
+    )

@@ -1,0 +1,51 @@
+"""Moves jobs towards the dispatcher."""
+
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import dumps
+from ..database import IN_LIST
+
+if TYPE_CHECKING:
+    from ..system import System
+
+
+def note_ready(
+    system: System, app: str, function: str, queue: str | None, state: str, due_at: float | None
+) -> None:
+    """Leave the hints that a job in this state needs."""
+    system.jobs_changed = True
+    if state == "scheduled":
+        system.wake_at(due_at)
+    elif state == "queued":
+        system.lanes[app, function] = None
+        if queue:
+            system.queues.add(queue)
+
+
+def change(system: System, assignments: str, condition: str, *parameters: object) -> int:
+    """Update jobs in a way that may make them ready, and count them."""
+    changed = system.db.rows(
+        f"UPDATE jobs SET {assignments} WHERE {condition}"
+        " RETURNING app, function, queue, state, due_at",
+        parameters,
+    )
+    for hint in set(map(tuple, changed)):
+        note_ready(system, *hint)
+    return len(changed)
+
+
+def release(system: System, jobs: list[int]) -> None:
+    """Unblock those of `jobs` whose dependencies are all met."""
+    change(
+        system,
+        "state = iif(due_at > ?, 'scheduled', 'queued')",
+        f"id {IN_LIST} AND +state = 'blocked'"
+        " AND NOT EXISTS (SELECT 1 FROM links WHERE job = jobs.id AND met = 0)",
+        system.now,
+        dumps(jobs),
+    )
+
+
+def wake(system: System, job: int) -> None:
+    """A job that waits in no worker must be replayed to go on."""
+    change(system, "state = 'queued'", "id = ? AND state = 'waiting'", job)

@@ -1,0 +1,177 @@
+"""Stores new jobs."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, Mismatch, checked_json, conform
+from ..apps import catalog
+from ..database import Row
+from ..request import TEN_YEARS, Name, Request, Seconds
+from ..security.checks import require_on_job, require_run
+from ..times import Moment, timestamp_of
+from . import cancel, endings, rows
+from .readiness import note_ready
+
+if TYPE_CHECKING:
+    from ..system import System
+
+MOST_UNFINISHED = 1_000_000
+MOST_DEPTH = 100
+MOST_LINKS = 1_000_000
+
+_INSERT = """
+INSERT INTO jobs (
+    id, pipeline, app, function, arguments, retries, timeout, place, since,
+    state, caller, origin, context, parent, depth, label, key, queue, priority, held,
+    anchor, created_at, due_at, expires_at
+) VALUES (?,?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?,?,?,?,?, ?,?,?,?)
+"""
+
+
+def submit(
+    request: Request,
+    calls: list[list[Any]],
+    after: list[str] | None = None,
+    delay: Seconds | None = None,
+    at: Moment | None = None,
+    key: Name | None = None,
+    if_exists: Literal["keep", "replace"] = "keep",
+    queue: Name | None = None,
+    priority: Annotated[int, {"minimum": -1_000_000, "maximum": 1_000_000}] = 0,
+    retries: Annotated[int, {"minimum": 0, "maximum": 1_000_000}] | None = None,
+    timeout: Annotated[float, {"minimum": 0.001, "maximum": TEN_YEARS}] | None = None,
+    expires_after: Seconds | None = None,
+    detach: bool = False,
+    label: Name | None = None,
+) -> list[str]:
+    """Store a job for each `[function, arguments]` of `calls`, and give their ids."""
+    system, who, process = request.system, request.who, request.process
+    if delay is not None and at is not None:
+        raise Invalid('Give "delay" or "at", not both.')
+    if key is not None and len(calls) != 1:
+        raise Invalid("A key names one job, so it cannot be given to several.")
+    work = _check_calls(request, calls)
+    if not work:
+        request.changed = False
+        return []
+    needed = rows.load_heads(system, after or [])
+    for job in needed:
+        require_on_job(request, "jobs.read", job)
+    parent = None if detach else process
+    _check_limits(system, len(work), len(needed), parent.depth + 1 if parent else 0)
+
+    request.scope = f"app:{work[0][0]}"
+    request.detail = {"function": f"{work[0][0]}.{work[0][1]}", "jobs": len(work)}
+    key = key and f"{who.namespace}/{key}"
+    kept, before = _settle_key(request, key, if_exists) if key else (None, [])
+    if kept is not None:
+        _refer(request, [kept])
+        request.changed = False
+        return [rows.job_id(kept)]
+
+    due_at = timestamp_of(at, system.time_zone) if at else system.now + delay if delay else None
+    links = [(job["id"], "after", job["state"] == "succeeded") for job in needed]
+    links += [(job, "ended", False) for job in before]
+    state = "scheduled" if due_at and due_at > system.now else "queued"
+    state = state if all(met for _, _, met in links) else "blocked"
+    expires_at = None if expires_after is None else (due_at or system.now) + expires_after
+    queue = queue and f"{who.namespace}/{queue}"
+    shared = (
+        *(state, who.name, process.origin if process else who.name),
+        process.context if process else request.context,
+        *((parent.job, parent.depth + 1) if parent else (None, 0)),
+        *(label, key, queue, priority, queue is not None),
+        *(None if at else system.boot, system.now, due_at, expires_at),
+    )
+    numbers = range(system.last_job + 1, system.last_job + 1 + len(work))
+    system.last_job = numbers[-1]
+    since = system.turn()
+    system.db.run_each(
+        _INSERT,
+        [
+            (
+                *(number, parent.pipeline if parent else number, app, function, arguments),
+                defaults.get("retries", 0) if retries is None else retries,
+                timeout or defaults.get("timeout"),
+                *(system.turn(), since, *shared),
+            )
+            for number, (app, function, arguments, defaults) in zip(numbers, work, strict=True)
+        ],
+    )
+    if links:
+        system.db.run_each(
+            "INSERT INTO links VALUES (?,?,?,?)",
+            [(target, number, kind, met) for target, kind, met in links for number in numbers],
+        )
+    for app, function in {each[:2] for each in work}:
+        note_ready(system, app, function, queue, state, due_at)
+    system.wake_at(expires_at)
+    request.subject = numbers[0]
+
+    if detach:
+        _refer(request, list(numbers))
+    failed = [job["id"] for job in needed if job["state"] in ("failed", "cancelled")]
+    if failed:
+        endings.end(system, endings.dependents_of(system, failed))
+    elif parent and not request.has_seen_cancel:
+        cancel.catch_up(system, parent.job, list(numbers))
+    return [rows.job_id(number) for number in numbers]
+
+
+def _check_calls(
+    request: Request, calls: list[list[Any]]
+) -> list[tuple[str, str, str, dict[str, Json]]]:
+    found: dict[str, tuple[str, str, dict[str, Json]]] = {}
+    work = []
+    for call in calls:
+        if len(call) != 2 or not isinstance(call[0], str) or not isinstance(call[1], dict):
+            raise Invalid("A job needs a function's name, and its arguments as a mapping.")
+        name, arguments = call
+        if name not in found:
+            app, function = catalog.resolve(request.system, name, request.who.app)
+            request.scope = f"app:{app.name}"
+            require_run(request.who, app, function)
+            found[name] = app.name, function, app.functions[function]
+        app_name, function, described = found[name]
+        try:
+            arguments = conform(described["parameters"], arguments)
+        except Mismatch as mismatch:
+            message = f"{app_name}.{function}: the argument {mismatch}"
+            raise Invalid(message, code="invalid_argument") from None
+        work.append((app_name, function, checked_json(arguments, "A job's arguments"), described))
+    return work
+
+
+def _check_limits(system: System, jobs: int, dependencies: int, depth: int) -> None:
+    if depth >= MOST_DEPTH:
+        raise LimitExceeded(
+            f"Jobs may nest to the limit of {MOST_DEPTH} levels. Use detach or start_over."
+        )
+    if jobs * dependencies > MOST_LINKS:
+        raise LimitExceeded(f"One submit may make at most {MOST_LINKS:,} dependencies.")
+    unfinished = system.db.value(
+        f"SELECT sum(jobs) FROM job_counts WHERE state IN {rows.UNFINISHED}"
+    )
+    if unfinished + jobs > MOST_UNFINISHED:
+        raise LimitExceeded(f"The limit of {MOST_UNFINISHED:,} unfinished jobs has been reached.")
+
+
+def _settle_key(request: Request, key: str, if_exists: str) -> tuple[int | None, list[int]]:
+    """The job to keep, or else those that must end before the new one starts."""
+    system = request.system
+    holders = cancel.with_key(system, key)
+    live: list[Row] = [job for job in holders if not job["cancelling"]]
+    if live and if_exists == "keep":
+        return live[-1]["id"], []
+    for job in live:
+        require_on_job(request, "jobs.cancel", job)
+        cancel.cancel_tree(system, job["id"], "replaced", "A newer job with its key replaced it.")
+    return None, [job["id"] for job in cancel.with_key(system, key)]
+
+
+def _refer(request: Request, targets: list[int]) -> None:
+    """Keep jobs of other pipelines from being pruned while the asking job may still await them."""
+    if request.process:
+        request.system.db.run_each(
+            "INSERT OR IGNORE INTO links VALUES (?, ?, 'ref', 1)",
+            [(target, request.process.job) for target in targets],
+        )

@@ -1,0 +1,100 @@
+"""Jobs that wait for jobs."""
+
+from typing import TYPE_CHECKING, Literal
+
+from ...user.wcdcos.abi import Invalid, JobFailed, Json, dumps
+from ..database import IN_LIST, Row
+from ..request import Request, Seconds, Wait
+from . import records, rows
+
+if TYPE_CHECKING:
+    from ..system import System
+
+TOPIC = "jobs"
+
+
+def wait(
+    request: Request,
+    job_ids: list[str],
+    until: Literal["first", "success", "all"],
+    timeout: Seconds | None = None,
+) -> Json:
+    """Answer `[job_id, result]` of the first to end or to succeed, or the states of all."""
+    system, process = request.system, request.job
+    if not job_ids:
+        raise Invalid("There are no jobs to wait for.")
+    jobs = rows.load_heads(system, job_ids)
+    ended = [job for job in jobs if job["finished_at"] is not None]
+    ended.sort(key=lambda job: (job["finished_at"], job["id"]))
+    for job in ended:
+        if _decides(until, job["state"]):
+            return _outcome(system, job["id"])
+    if len(ended) == len(jobs):
+        return _when_all_ended(system, job_ids, until)
+    assert request.seq is not None
+    system.db.run_each(
+        "INSERT OR REPLACE INTO awaits VALUES (?,?,?,?)",
+        [
+            (job["id"], process.job, request.seq, until)
+            for job in jobs
+            if job["finished_at"] is None
+        ],
+    )
+    if foreign := [(job["id"], process.job) for job in jobs if job["pipeline"] != process.pipeline]:
+        system.db.run_each("INSERT OR IGNORE INTO links VALUES (?, ?, 'ref', 1)", foreign)
+    system.new_waits.setdefault(process.job, []).append(request.seq)
+    return Wait(job_ids, timeout, TOPIC)
+
+
+def tell_waiters(system: System, ended: str) -> set[int]:
+    """Answer the waits that these jobs, a JSON list, decide. Give the jobs that were awaited."""
+    db = system.db
+    found = db.rows(
+        "SELECT target, job, seq, until, jobs.state FROM awaits JOIN jobs ON jobs.id = target"
+        f" WHERE target {IN_LIST} ORDER BY target",
+        (ended,),
+    )
+    if not found:
+        return set()
+    db.run(f"DELETE FROM awaits WHERE target {IN_LIST}", (ended,))
+    undecided = {}
+    for target, job, seq, until, state in found:
+        if _decides(until, state):
+            records.answer(system, job, seq, _outcome(system, target))
+        else:
+            undecided[job, seq] = until
+    for (job, seq), until in undecided.items():
+        if not db.value("SELECT 1 FROM awaits WHERE job = ? AND seq = ? LIMIT 1", (job, seq)):
+            state = db.value("SELECT wait FROM records WHERE job = ? AND seq = ?", (job, seq))
+            if state is not None:
+                records.answer(system, job, seq, _when_all_ended(system, rows.parsed(state), until))
+    return {row["target"] for row in found}
+
+
+def _decides(until: str, state: str) -> bool:
+    return until == "first" or (until == "success" and state == "succeeded")
+
+
+def _outcome(system: System, number: int) -> Json:
+    [job] = system.db.rows(
+        "SELECT id, app, function, state, result, error FROM jobs WHERE id = ?", (number,)
+    )
+    if job["state"] == "succeeded":
+        return [rows.job_id(number), rows.parsed(job["result"])]
+    return _failure(job)
+
+
+def _failure(job: Row) -> JobFailed:
+    error, id = rows.parsed(job["error"]), rows.job_id(job["id"])
+    what = "failed" if job["state"] == "failed" else "was cancelled"
+    message = f"{rows.name_of(job)} ({id}) {what}: {error['message']}"
+    return JobFailed(message, code=error["code"], job_id=id, state=job["state"])
+
+
+def _when_all_ended(system: System, job_ids: list[str], until: str) -> Json:
+    numbers = [rows.number_of(id) for id in job_ids]
+    if until == "success":
+        return _outcome(system, numbers[0])
+    found = system.db.rows(f"SELECT id, state FROM jobs WHERE id {IN_LIST}", (dumps(numbers),))
+    states = {row["id"]: row["state"] for row in found}
+    return [states.get(number) for number in numbers]

@@ -1,0 +1,194 @@
+"""The permission checks that the syscall table is made of."""
+
+import re
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import Invalid, NotFound, PermissionDenied, suggest
+from ..process import rows
+from ..request import Arguments, Check, Request
+from .identity import HOME, Identity
+
+if TYPE_CHECKING:
+    from ..apps.catalog import App
+    from ..database import Row
+
+KERNEL_CHANNELS = ("process:", "documents:", "files:")
+# These run whatever they were set up to run, with rights of their own.
+HANDS_ON_CONTROL = ("script.", "scene.", "automation.", "homeassistant.")
+
+_SCOPE = re.compile(r"app:[a-z0-9]+|process:j[1-9][0-9]{0,17}|pipeline:p[1-9][0-9]{0,17}")
+
+
+def anyone(request: Request, arguments: Arguments) -> None:
+    """What every Home Assistant user can read from our sensors anyway."""
+
+
+def per_item(request: Request, arguments: Arguments) -> None:
+    """The handler checks each thing that it touches or lists."""
+
+
+def all_of(*checks: Check) -> Check:
+    def check(request: Request, arguments: Arguments) -> None:
+        for each in checks:
+            each(request, arguments)
+
+    return check
+
+
+def jobs_only(request: Request, arguments: Arguments) -> None:
+    if request.process is None:
+        raise PermissionDenied("Only a running job can make this call.")
+
+
+def home_only(request: Request, arguments: Arguments) -> None:
+    if request.process is None or request.process.app != HOME:
+        raise PermissionDenied("Only a sequence can make this call.")
+
+
+def admins(request: Request, arguments: Arguments) -> None:
+    if not request.who.is_admin:
+        raise PermissionDenied("Only an administrator can do this.")
+
+
+def reads_audit(request: Request, arguments: Arguments) -> None:
+    if request.who.app:
+        admins(request, arguments)
+    request.who.require("audit.read")
+
+
+def holds(capability: str) -> Check:
+    return lambda request, arguments: request.who.require(capability)
+
+
+def on_name(capability: str, argument: str) -> Check:
+    return lambda request, arguments: request.who.require(capability, arguments[argument])
+
+
+def may_call_action(request: Request, arguments: Arguments) -> None:
+    who = request.who
+    name = arguments["name"] = arguments["name"].lower()
+    request.detail["action"] = name
+    if name.startswith("wcdcos."):
+        raise PermissionDenied("ctx.action refuses wcdcos.* actions. Use the calls of ctx instead.")
+    if name.startswith(HANDS_ON_CONTROL) and name not in who.grants.get("actions", ()):
+        raise who.denial("actions", name)
+    who.require("actions", name)
+
+
+def in_scope(capability: str | None) -> Check:
+    """With None, only that the scope is within reach: the handler knows what else it needs."""
+    return lambda request, arguments: require_in_scope(request, capability, arguments["scope"])
+
+
+def require_in_scope(request: Request, capability: str | None, scope: str) -> None:
+    who, process = request.who, request.process
+    request.scope = scope[:100]
+    if scope == "kernel":
+        raise PermissionDenied('No grant leads into the scope "kernel".')
+    if not _SCOPE.fullmatch(scope):
+        raise Invalid(
+            f'"{scope[:100]}" is no scope. Use app:<name>, process:<job> or pipeline:<id>.'
+        )
+    if process is not None:
+        if scope == f"process:j{process.job}":
+            return
+        if scope not in (who.name, f"pipeline:p{process.pipeline}"):
+            raise PermissionDenied(
+                f'{who.title} may not use the scope "{scope}", and no grant allows that. '
+                "Apps cooperate through exports, messages and their pipeline's scope."
+            )
+    if capability is not None:
+        who.require(capability, scope)
+    if process is None and (capability or who.is_admin):
+        _require_existing(request, scope)
+
+
+def _require_existing(request: Request, scope: str) -> None:
+    """A mistyped scope must not read as an empty one."""
+    system = request.system
+    kind, _, name = scope.partition(":")
+    if kind != "app":
+        rows.load(system, f"j{name[1:]}")
+    elif name not in system.apps and name not in system.problems:
+        has_data = system.db.value("SELECT 1 FROM collections WHERE scope = ? LIMIT 1", (scope,))
+        if not has_data:
+            raise NotFound(f'There is no app "{name}".{suggest(name, system.apps)}')
+
+
+def may_touch(who: Identity, capability: str, job: Row) -> bool:
+    """Callers see and cancel the jobs that they submitted, and apps also their own."""
+    scope = f"app:{job['app']}"
+    return who.name in (job["caller"], scope) or who.may(capability, scope)
+
+
+def require_on_job(request: Request, capability: str, job: Row) -> None:
+    who = request.who
+    if not may_touch(who, capability, job):
+        advice = "An app reaches only its own jobs and those that it submitted." if who.app else ""
+        request.subject = job["id"]
+        raise who.denial(capability, f"app:{job['app']}", advice)
+
+
+def on_jobs(capability: str) -> Check:
+    def check(request: Request, arguments: Arguments) -> None:
+        one = arguments.get("job_id")
+        for job in rows.load_heads(request.system, [one] if one else arguments.get("job_ids", [])):
+            require_on_job(request, capability, job)
+
+    return check
+
+
+def may_run(who: Identity, app: App, function: str) -> bool:
+    if who.app == app.name:
+        return True
+    if app.name == HOME:
+        return who.app is None and who.may("sequences")
+    export = app.exports.get(function)
+    if export is None:
+        return who.is_admin and app.functions[function]["kind"] != "internal"
+    return who.may("run", f"{app.name}.{function}") or not who.groups.isdisjoint(export["allow"])
+
+
+def require_run(who: Identity, app: App, function: str) -> None:
+    if may_run(who, app, function):
+        return
+    if app.name == HOME:
+        raise who.denial("sequences", advice="Apps use ctx.action." if who.app else "")
+    file = f"apps/{app.name}/app.yaml"
+    advice = ""
+    if function not in app.exports:
+        advice = f'It is not exported: add "{function}: {{}}" under exports in {file}.'
+    elif who.app is None:
+        group = "users" if who.name.startswith("user:") else who.name
+        advice = (
+            f"To allow it, add {group} to exports.{function}.allow in {file}, or use the action "
+            f"wcdcos.grant: {{group: {group}, capability: run, target: {app.name}.{function}}}."
+        )
+    raise who.denial("run", f"{app.name}.{function}", advice)
+
+
+def may_publish(request: Request, arguments: Arguments) -> None:
+    channel = arguments.get("channel") or f"process:{arguments['job_id']}"
+    request.detail["channel"] = channel
+    if channel.startswith("process:"):
+        job = rows.load(request.system, channel.removeprefix("process:"))
+        if not may_message(request.who, job):
+            raise request.who.denial("publish", "process:*")
+    elif channel.startswith(KERNEL_CHANNELS):
+        raise PermissionDenied(f'Only the kernel publishes on "{channel}".')
+    else:
+        request.who.require("publish", channel)
+
+
+def may_message(who: Identity, job: Row) -> bool:
+    """A message can steer a job, so a plain `*` under `publish` does not reach one."""
+    return may_touch(who, "jobs.cancel", job) or "process:*" in who.grants.get("publish", ())
+
+
+def may_receive(request: Request, arguments: Arguments) -> None:
+    channel = arguments["channel"]
+    if request.process and channel == f"process:j{request.process.job}":
+        return
+    if channel.startswith(KERNEL_CHANNELS):
+        raise PermissionDenied(f'"{channel}" is private, and no grant allows receiving on it.')
+    request.who.require("receive", channel)

@@ -1,0 +1,217 @@
+"""Writes documents."""
+
+import json
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from ...user.wcdcos.abi import (
+    Conflict,
+    Invalid,
+    Json,
+    LimitExceeded,
+    NotFound,
+    PermissionDenied,
+    checked_json,
+    conform,
+    schema_of,
+)
+from ..database import Row
+from ..request import Kind, Name, Request, Syscall
+from ..security.checks import per_item, require_in_scope
+from . import collections, finding, watching, words
+from .collections import Collection
+from .finding import DocumentId
+
+type Version = Annotated[int, {"minimum": 0, "maximum": 2**62}]
+
+MOST_WRITES = 10_000
+_ID = schema_of(DocumentId)
+
+
+def insert_new(
+    request: Request, scope: str, collection: Name, documents: list[dict[str, Any]]
+) -> Json:
+    """Store those whose `id` is new. Of two with one id, the first counts."""
+    system = request.system
+    require_in_scope(request, "documents.insert", scope)
+    by_id: dict[str, tuple[dict[str, Json], str]] = {}
+    for index, document in enumerate(documents):
+        if "id" not in document:
+            raise Invalid(f'Document {index + 1} has no "id".')
+        id = conform(_ID, document["id"], ("id",))
+        data = document if id is document["id"] else document | {"id": id}
+        by_id.setdefault(id, (data, checked_json(data, f'The document "{id[:100]}"')))
+    target = collections.ensure(system, scope, collection)
+    new = finding.absent(system, target, list(by_id))
+    changes = watching.Changes(system, target)
+    versions = [_store(request, target, changes, id, None, *by_id[id]) for id in new]
+    changes.announce()
+    request.detail = {"collection": collection, "documents": len(new)}
+    request.changed = bool(new)
+    return {"documents": [by_id[id][0] for id in new], "versions": versions}
+
+
+def put(
+    request: Request,
+    scope: str,
+    collection: Name,
+    id: DocumentId,
+    data: dict[str, Any],
+    if_version: Version | None = None,
+) -> Json:
+    return _write(request, scope, collection, id, if_version, lambda old: data)
+
+
+def update(
+    request: Request,
+    scope: str,
+    collection: Name,
+    id: DocumentId,
+    data: dict[str, Any] | None = None,
+    increment: dict[str, float] | None = None,
+    if_version: Version | None = None,
+) -> Json:
+    """Set top-level fields and add to numbers. Only an increment makes a missing document."""
+    require_in_scope(request, "documents.update", scope)
+
+    def change(old: dict[str, Json] | None) -> dict[str, Json]:
+        if old is None and not increment:
+            raise NotFound(f'There is no document "{id}" in "{collection}".')
+        new = (old or {}) | (data or {})
+        for field, amount in (increment or {}).items():
+            current = new.get(field) or 0
+            if isinstance(current, bool) or not isinstance(current, int | float):
+                raise Invalid(f'"{field}" holds no number, so it cannot be incremented.')
+            new[field] = current + amount
+        return new
+
+    answer = _write(request, scope, collection, id, if_version, change)
+    return _readable(request, scope, answer, {"id", *(data or ()), *(increment or ())})
+
+
+def delete(
+    request: Request,
+    scope: str,
+    collection: Name,
+    id: DocumentId,
+    if_version: Version | None = None,
+) -> Json:
+    """Answers with the document that was deleted, or None."""
+    require_in_scope(request, "documents.delete", scope)
+    system = request.system
+    target = collections.find(system, scope, collection)
+    _refuse_if_append_only(target)
+    old = _current(request, target, collection, id, if_version)
+    request.changed = old is not None
+    if old is None or target is None:
+        return {"document": None}
+    system.db.run("DELETE FROM documents WHERE number = ?", (old["number"],))
+    words.index(system, target, old["number"], None, new=False)
+    changes = watching.Changes(system, target)
+    changes.add(id, old["data"], None, None, system.turn())
+    changes.announce()
+    return _readable(request, scope, {"document": json.loads(old["data"])}, {"id"})
+
+
+def batch(request: Request, scope: str, writes: list[dict[str, Any]]) -> None:
+    """Several writes, each `{verb, collection, ...}`. If one fails, none happens."""
+    if len(writes) > MOST_WRITES:
+        raise LimitExceeded(f"A batch may hold at most {MOST_WRITES:,} writes.")
+    changed = False
+    for write in writes:
+        arguments = write | {"scope": scope}
+        verb = conform(
+            {"type": "string", "enum": list(_VERBS)}, arguments.pop("verb", None), ("verb",)
+        )
+        _VERBS[verb].handler(request, **conform(_VERBS[verb].schema, arguments))
+        changed |= request.changed
+    names = sorted({str(write["collection"]) for write in writes})
+    request.detail = {"collections": names[:20], "writes": len(writes)}
+    request.changed = changed
+
+
+def _current(
+    request: Request, target: Collection | None, name: str, id: str, if_version: int | None
+) -> Row | None:
+    request.detail = {"collection": name, "id": id}
+    sql = "SELECT number, version, data FROM documents WHERE collection = ? AND id = ?"
+    row = request.system.db.row(sql, (target.id, id)) if target else None
+    if if_version is not None and if_version != (row["version"] if row else 0):
+        what = "already exists" if if_version == 0 else "has changed since it was read"
+        raise Conflict(f'The document "{id}" in "{name}" {what}.')
+    return row
+
+
+def _write(
+    request: Request,
+    scope: str,
+    name: str,
+    id: str,
+    if_version: int | None,
+    change: Callable[[dict[str, Json] | None], dict[str, Json]],
+) -> Json:
+    system = request.system
+    # Checked before anything is looked up, so that an error tells a stranger nothing.
+    if not request.who.may("documents.update", scope):
+        require_in_scope(request, "documents.insert", scope)
+    target = collections.ensure(system, scope, name)
+    old = _current(request, target, name, id, if_version)
+    data = change(json.loads(old["data"]) if old else None) | {"id": id}
+    require_in_scope(request, "documents.update" if old else "documents.insert", scope)
+    text = checked_json(data, "The document")
+    if old:
+        _refuse_if_append_only(target)
+    request.changed = old is None or old["data"] != text
+    if old and not request.changed:
+        return {"document": data, "version": old["version"]}
+    changes = watching.Changes(system, target)
+    version = _store(request, target, changes, id, old, data, text)
+    changes.announce()
+    return {"document": data, "version": version}
+
+
+def _store(
+    request: Request,
+    target: Collection,
+    changes: watching.Changes,
+    id: str,
+    old: Row | None,
+    data: dict[str, Json],
+    text: str,
+) -> int:
+    system = request.system
+    version = system.turn()
+    if old:
+        number = old["number"]
+        system.db.run(
+            "UPDATE documents SET version = ?, data = ? WHERE number = ?", (version, text, number)
+        )
+    else:
+        number = system.db.run(
+            "INSERT INTO documents (collection, id, version, data) VALUES (?,?,?,?)",
+            (target.id, id, version, text),
+        ).lastrowid
+    words.index(system, target, number, data, new=old is None)
+    changes.add(id, old["data"] if old else None, data, text, version)
+    return version
+
+
+def _readable(request: Request, scope: str, answer: Json, own_fields: set[str]) -> Json:
+    """The right to write is not the right to read what others wrote."""
+    own_scope = request.process and scope == f"process:j{request.process.job}"
+    if own_scope or request.who.may("documents.read", scope):
+        return answer
+    return answer | {"document": {name: answer["document"][name] for name in own_fields}}
+
+
+def _refuse_if_append_only(target: Collection | None) -> None:
+    if target and target.settings.get("append_only"):
+        raise PermissionDenied(
+            f'"{target.name}" is append-only, so its documents cannot be changed or deleted. '
+            f"That is set under collections in apps/{target.scope[4:]}/app.yaml.",
+        )
+
+
+_VERBS = {
+    it.__name__: Syscall(it, per_item, Kind.EFFECT) for it in (insert_new, put, update, delete)
+}

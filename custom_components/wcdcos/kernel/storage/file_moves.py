@@ -1,0 +1,86 @@
+"""Makes a file change atomic with its commit: staged first, renamed afterwards.
+
+A move stays in the database until it has reached the folder, so a crash in between only delays it.
+"""
+
+import logging
+import os
+import shutil
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import paths
+
+if TYPE_CHECKING:
+    from ..system import System
+
+_LOGGER = logging.getLogger(__name__)
+
+
+def staging(system: System) -> Path:
+    return system.root / "staging"
+
+
+def kept(system: System) -> Path:
+    """Earlier contents of files, by hash, for the replays of the jobs that read them."""
+    return system.root / "kept"
+
+
+def schedule(system: System, scope: str, path: str, staged: str | None) -> None:
+    """Once this commits, `staged` becomes the file; None deletes it."""
+    sql = "INSERT INTO file_moves (scope, path, staged) VALUES (?,?,?)"
+    id = system.db.run(sql, (scope, path, staged)).lastrowid
+    system.after_commit.append(partial(_finish, system, id, scope, path, staged))
+
+
+def _finish(system: System, id: int | None, scope: str, path: str, staged: str | None) -> None:
+    *folders, name = path.split("/")
+    folder = paths.folder_of(system.root, scope)
+    try:
+        with paths.opened_folder(folder, folders, create=staged is not None) as parent:
+            if staged is None:
+                os.unlink(name, dir_fd=parent)
+            else:
+                os.rename(staging(system) / staged, name, dst_dir_fd=parent)
+            os.fsync(parent)
+    except FileNotFoundError:
+        pass  # It was done before the crash.
+    except OSError as error:
+        _LOGGER.error("Could not put %s of %s in place: %s", path, scope, error)
+        return
+    system.db.run(
+        "DELETE FROM file_moves WHERE scope = ? AND path = ? AND id <= ?", (scope, path, id)
+    )
+
+
+def finish_all(system: System) -> None:
+    """At a start: finish the committed moves, and clear away what no job can still need."""
+    for move in system.db.rows("SELECT id, scope, path, staged FROM file_moves ORDER BY id"):
+        _finish(system, *move)
+    _keep_only(staging(system), system.db.column("SELECT staged FROM file_moves"))
+    drop_unneeded_copies(system)
+
+
+def drop_unneeded_copies(system: System) -> None:
+    if kept(system).is_dir():
+        _keep_only(kept(system), system.db.column("SELECT DISTINCT sha256 FROM file_reads"))
+
+
+def _keep_only(folder: Path, names: list[str]) -> None:
+    with suppress(FileNotFoundError):
+        for name in set(os.listdir(folder)).difference(names):
+            (folder / name).unlink()
+
+
+def drop_scopes(system: System, scopes: list[str]) -> None:
+    def remove() -> None:
+        with suppress(FileNotFoundError):
+            present = set(os.listdir(system.root / "scratch"))
+            for scope in scopes:
+                if scope.partition(":")[2] in present:
+                    shutil.rmtree(paths.folder_of(system.root, scope), ignore_errors=True)
+        drop_unneeded_copies(system)
+
+    system.after_commit.append(remove)

@@ -1,0 +1,162 @@
+"""Turns `where` and `order_by` into SQL. Values are always parameters."""
+
+import base64
+import json
+import re
+from collections.abc import Collection
+from decimal import Decimal, InvalidOperation
+
+from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, dumps, suggest
+
+_COMPARISONS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
+_SYMBOLS = {sign: name for name, sign in _COMPARISONS.items()} | {"=": "eq", "==": "eq", "!=": "ne"}
+OPERATORS = ("eq", "ne", *_COMPARISONS, "in", "not_in", "exists", "contains")
+_FIELD = re.compile(r'[^."\\\x00]+(\.[^."\\\x00]+)*')
+_MOST_CONDITIONS = 100
+
+type Sql = tuple[str, list[Json]]
+
+
+def _path(field: str) -> str:
+    if not _FIELD.fullmatch(field) or len(field) > 255:
+        raise Invalid(f"{field[:100]!r} is no field. Write a nested one as shop.name.")
+    quoted = ".".join(f'"{part}"' for part in field.split("."))
+    return "'$." + quoted.replace("'", "''") + "'"
+
+
+def field_sql(field: str, decimals: Collection[str]) -> str:
+    """A field's value. An index serves a query only if both spell it exactly like this."""
+    if field == "id":
+        return "id"
+    value = f"json_extract(data, {_path(field)})"
+    return f"CAST({value} AS REAL)" if field in decimals else value
+
+
+def where_sql(where: dict[str, Json] | None, decimals: Collection[str]) -> Sql:
+    conditions = [
+        _condition(field, _operator(field, operator), operand, decimals)
+        for field, test in (where or {}).items()
+        for operator, operand in (test if isinstance(test, dict) and test else {"eq": test}).items()
+    ]
+    if len(conditions) > _MOST_CONDITIONS:
+        raise LimitExceeded(f"A query may have at most {_MOST_CONDITIONS} conditions.")
+    sql = " AND ".join(f"({sql})" for sql, _ in conditions) or "1"
+    return sql, [value for _, values in conditions for value in values]
+
+
+def _operator(field: str, written: str) -> str:
+    operator = _SYMBOLS.get(written, written.removeprefix("$"))
+    if operator not in OPERATORS:
+        raise Invalid(
+            f'"{written}" is no comparison.{suggest(operator, OPERATORS)} '
+            f'For a nested field, write "{field}.{written}".'
+        )
+    return operator
+
+
+def _condition(field: str, operator: str, operand: Json, decimals: Collection[str]) -> Sql:
+    if operator in ("ne", "not_in"):
+        sql, values = _condition(field, "eq" if operator == "ne" else "in", operand, decimals)
+        return f"NOT coalesce({sql}, 0)", values
+    value, kind = field_sql(field, decimals), f"json_type(data, {_path(field)})"
+    if operator == "exists":
+        return f"{kind} IS {'NOT ' if operand else ''}NULL", []
+    if operator == "contains":
+        sql, values = _compare("item.atom", "item.type", "=", operand)
+        items = f"SELECT 1 FROM json_each(data, {_path(field)}) AS item WHERE {sql}"
+        return f"{kind} = 'array' AND EXISTS ({items})", values
+    if operator == "in" and not isinstance(operand, list):
+        raise Invalid(f'"in" on "{field}" needs a list.')
+    operands = operand if operator == "in" else [operand]
+    if field in decimals:
+        operands, kind = [_as_number(field, each) for each in operands], "'real'"
+    elif field == "id":
+        operands = [str(each) if type(each) is int else each for each in operands]
+    if operator == "in":
+        return _one_of(value, kind, operands)
+    if operator != "eq" and type(operands[0]) not in (str, int, float):
+        raise Invalid(f'"{operator}" on "{field}" needs a number or a text.')
+    return _compare(value, kind, _COMPARISONS.get(operator, "="), operands[0])
+
+
+def _compare(value: str, kind: str, sign: str, operand: Json) -> Sql:
+    """SQLite takes true for 1 and puts all text above all numbers, so the type must fit too."""
+    if operand is None:
+        return f"{value} IS NULL", []
+    if isinstance(operand, bool):
+        return f"{value} = {int(operand)} AND {kind} = '{dumps(operand)}'", []
+    if isinstance(operand, dict | list):
+        return f"{value} = ? AND {kind} IN ('array', 'object')", [dumps(operand)]
+    kinds = "('text')" if isinstance(operand, str) else "('integer', 'real')"
+    return f"{value} {sign} ? AND {kind} IN {kinds}", [operand]
+
+
+def _one_of(value: str, kind: str, operands: list[Json]) -> Sql:
+    plain = [each for each in operands if type(each) in (str, int, float)]
+    listed = (
+        f"{value} IN (SELECT value FROM json_each(?)) AND {kind} IN ('text', 'integer', 'real')"
+    )
+    others = {dumps(each): each for each in operands if type(each) not in (str, int, float)}
+    if len(others) > _MOST_CONDITIONS:
+        raise LimitExceeded(f'"in" may list at most {_MOST_CONDITIONS} lists or mappings.')
+    options = [
+        (listed, [dumps(plain)]),
+        *(_compare(value, kind, "=", it) for it in others.values()),
+    ]
+    return " OR ".join(f"({sql})" for sql, _ in options), [it for _, each in options for it in each]
+
+
+def _as_number(field: str, operand: Json) -> float | None:
+    try:
+        return None if operand is None else float(Decimal(str(operand)))
+    except InvalidOperation, ValueError:
+        raise Invalid(f'"{field}" is a decimal number, and {operand!r} is none.') from None
+
+
+class Ordering:
+    """An order that ends in the order of insertion, so that a cursor names one place in it."""
+
+    def __init__(self, order_by: str | list[str] | None, decimals: Collection[str]) -> None:
+        fields = order_by.split(",") if isinstance(order_by, str) else order_by or []
+        if len(fields) > 10:
+            raise LimitExceeded("A query may be ordered by at most 10 fields.")
+        self.keys = [self._key(field.strip(), decimals) for field in fields]
+        self.keys.append(("number", bool(self.keys) and self.keys[0][1]))
+        self.sql = ", ".join(f"{sql} {'DESC' if down else 'ASC'}" for sql, down in self.keys)
+        self.columns = ", ".join(sql for sql, _ in self.keys)
+
+    @staticmethod
+    def _key(field: str, decimals: Collection[str]) -> tuple[str, bool]:
+        name, _, direction = field.rpartition(" ")
+        if name and direction.lower() in ("asc", "desc"):
+            return field_sql(name.strip(), decimals), direction.lower() == "desc"
+        return field_sql(field.removeprefix("-"), decimals), field.startswith("-")
+
+    def cursor(self, values: list[Json]) -> str:
+        return "c" + base64.urlsafe_b64encode(dumps(values).encode()).decode()
+
+    def after(self, cursor: str | None) -> Sql:
+        if cursor is None:
+            return "1", []
+        try:
+            values = json.loads(base64.urlsafe_b64decode(cursor[1:]))
+            pairs = list(zip(self.keys, values, strict=True))
+            if any(isinstance(value, dict | list) for value in values):
+                raise ValueError
+        except ValueError, TypeError:
+            raise Invalid("The cursor does not come from this query.") from None
+        sql, parameters = "0", list[Json]()
+        for (key, down), value in reversed(pairs):
+            # A missing field sorts first.
+            if value is None:
+                beyond, own = "0" if down else f"{key} IS NOT NULL", []
+            elif down and key != "number":
+                beyond, own = f"{key} < ? OR {key} IS NULL", [value]
+            else:
+                beyond, own = f"{key} {'<' if down else '>'} ?", [value]
+            if sql == "0":
+                sql, parameters = beyond, own
+            else:
+                sql = f"{beyond} OR ({key} IS ? AND ({sql}))"
+                parameters = [*own, value, *parameters]
+        return f"({sql})", parameters

@@ -1,0 +1,109 @@
+"""The one table of what may be asked of the kernel."""
+
+from .apps import listing
+from .audit import log as audit
+from .messaging import bus, interfaces
+from .process import cancel, host, notes, queries, queues, retry, submit, waits
+from .request import Kind, Syscall
+from .security import groups, secrets
+from .security.checks import (
+    admins,
+    all_of,
+    anyone,
+    holds,
+    home_only,
+    in_scope,
+    jobs_only,
+    may_call_action,
+    may_publish,
+    may_receive,
+    on_jobs,
+    on_name,
+    per_item,
+    reads_audit,
+)
+from .storage import documents, files, finding, watching
+
+READ, EFFECT, KEPT, DIRECT = Kind.READ, Kind.EFFECT, Kind.KEPT, Kind.DIRECT
+
+reads_documents = in_scope("documents.read")
+reads_files = in_scope("files.read")
+
+SYSCALLS: dict[str, Syscall] = {
+    # Documents. What a write needs depends on whether the document exists.
+    "documents.get": Syscall(finding.get, reads_documents, READ),
+    "documents.find": Syscall(finding.find, reads_documents, READ),
+    "documents.count": Syscall(finding.count, reads_documents, READ),
+    "documents.missing": Syscall(finding.missing, reads_documents, READ),
+    "documents.collections": Syscall(finding.collections, reads_documents, READ),
+    "documents.insert_new": Syscall(
+        documents.insert_new, in_scope("documents.insert"), EFFECT, stores=True
+    ),
+    "documents.put": Syscall(documents.put, in_scope(None), EFFECT, stores=True),
+    "documents.update": Syscall(documents.update, in_scope(None), EFFECT, stores=True),
+    "documents.delete": Syscall(documents.delete, in_scope("documents.delete"), EFFECT),
+    "documents.batch": Syscall(documents.batch, in_scope(None), EFFECT, stores=True),
+    "documents.watch": Syscall(watching.watch_documents, all_of(jobs_only, reads_documents), KEPT),
+    "documents.changes": Syscall(
+        watching.document_changes, all_of(jobs_only, reads_documents), KEPT
+    ),
+    # Files
+    "files.list": Syscall(files.list_files, reads_files, READ),
+    "files.open": Syscall(files.open_file, reads_files, READ),
+    "files.read": Syscall(files.read, reads_files, DIRECT),
+    "files.stage": Syscall(files.stage, in_scope("files.write"), DIRECT),
+    "files.write": Syscall(files.write, in_scope("files.write"), EFFECT),
+    "files.delete": Syscall(files.delete, in_scope("files.delete"), EFFECT),
+    "files.watch": Syscall(watching.watch_files, all_of(jobs_only, reads_files), KEPT),
+    "files.changes": Syscall(watching.file_changes, all_of(jobs_only, reads_files), KEPT),
+    # Jobs. A list shows only what the caller may see, and a submit checks each function.
+    "jobs.submit": Syscall(submit.submit, per_item, EFFECT, stores=True),
+    "jobs.get": Syscall(queries.get, on_jobs("jobs.read"), READ),
+    "jobs.inspect": Syscall(queries.inspect, on_jobs("jobs.read"), READ),
+    "jobs.list": Syscall(queries.list_jobs, per_item, READ),
+    "jobs.counts": Syscall(queries.counts, anyone, READ),
+    "jobs.wait": Syscall(waits.wait, all_of(jobs_only, on_jobs("jobs.read")), KEPT),
+    "jobs.cancel": Syscall(cancel.cancel, on_jobs("jobs.cancel"), EFFECT),
+    "jobs.retry": Syscall(retry.retry, on_jobs("jobs.cancel"), EFFECT),
+    "queues.configure": Syscall(queues.configure, holds("queues"), EFFECT),
+    # A job's own business
+    "jobs.back_off": Syscall(notes.back_off, jobs_only, KEPT),
+    "jobs.log": Syscall(notes.log, jobs_only, DIRECT),
+    "jobs.progress": Syscall(notes.progress, jobs_only, DIRECT),
+    "settings.keep": Syscall(notes.keep_settings, jobs_only, DIRECT),
+    "steps.record": Syscall(notes.record_step, jobs_only, KEPT),
+    "time.now": Syscall(notes.now, jobs_only, READ),
+    "time.sleep": Syscall(notes.sleep, jobs_only, KEPT),
+    "secrets.read": Syscall(secrets.read, jobs_only, DIRECT, audited=True),
+    "secrets.store": Syscall(secrets.store, jobs_only, EFFECT),
+    # Messages
+    "messages.publish": Syscall(bus.publish, may_publish, EFFECT, stores=True),
+    "messages.receive": Syscall(bus.receive, all_of(jobs_only, may_receive), KEPT),
+    "messages.channels": Syscall(bus.list_channels, per_item, READ),
+    "messages.request": Syscall(
+        interfaces.request_reply, all_of(jobs_only, may_publish), EFFECT, stores=True
+    ),
+    "messages.reply": Syscall(interfaces.reply, jobs_only, EFFECT, stores=True),
+    "messages.interfaces": Syscall(interfaces.interfaces, per_item, READ),
+    # Served by the host, Home Assistant
+    "ha.action": Syscall(host.action, all_of(jobs_only, may_call_action), KEPT),
+    "ha.state": Syscall(host.state, all_of(jobs_only, on_name("states", "entity_id")), READ),
+    "ha.wait_for_event": Syscall(
+        host.wait_for_event, all_of(jobs_only, on_name("events", "event_type")), KEPT
+    ),
+    "ha.ask": Syscall(host.ask, all_of(jobs_only, holds("models")), EFFECT),
+    "ha.confirm": Syscall(host.confirm, all_of(jobs_only, holds("approvals")), EFFECT),
+    "home.read": Syscall(host.for_home, home_only, READ),
+    "home.effect": Syscall(host.for_home, home_only, KEPT),
+    # Administration
+    "apps.list": Syscall(listing.list_apps, per_item, READ),
+    "access.check": Syscall(groups.check, per_item, READ),
+    "audit.list": Syscall(audit.list_entries, reads_audit, READ),
+    "groups.list": Syscall(groups.list_groups, admins, READ),
+    "groups.create": Syscall(groups.create, admins, EFFECT),
+    "groups.delete": Syscall(groups.delete, admins, EFFECT),
+    "groups.add_member": Syscall(groups.add_member, admins, EFFECT),
+    "groups.remove_member": Syscall(groups.remove_member, admins, EFFECT),
+    "groups.grant": Syscall(groups.grant, admins, EFFECT),
+    "groups.revoke": Syscall(groups.revoke, admins, EFFECT),
+}
