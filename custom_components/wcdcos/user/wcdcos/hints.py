@@ -10,7 +10,7 @@ from annotationlib import Format
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, cast, get_args, get_origin
 
 from .schema import Mismatch, Schema, conform
 from .values import Json
@@ -93,8 +93,10 @@ def _schema(cls: Hint, args: tuple[Hint, ...], within: tuple[Hint, ...]) -> Sche
         return dict(_CONVERTED[cls][0])
     if cls is typing.Union:
         return {"anyOf": [schema_of(arg, within) for arg in args]}
-    if cls is Literal or isinstance(cls, enum.EnumType):
-        values = [it.value for it in cls.__members__.values()] if not args else list(args)
+    if isinstance(cls, enum.EnumType):
+        cls, args = Literal, tuple(member.value for member in cast("type[enum.Enum]", cls))
+    if cls is Literal:
+        values = list(args)
         kinds = {_PLAIN.get(type(value)) for value in values}
         return {"enum": values} | ({"type": kinds.pop()} if len(kinds) == 1 else {})
     if cls in _LISTS:

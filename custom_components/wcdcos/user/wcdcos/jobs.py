@@ -27,6 +27,7 @@ class JobOptions(TypedDict, total=False):
     timeout: Duration | None
     expires_after: Duration | None
     detach: bool
+    label: str | None
 
 
 def options_to_wire(options: JobOptions) -> dict[str, Json]:

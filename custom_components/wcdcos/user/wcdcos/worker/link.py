@@ -100,9 +100,8 @@ class Link:
         self._writer.close()
 
 
-async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, load: Loader) -> None:
+async def serve(reader: asyncio.StreamReader, link: Link) -> None:
     """Run jobs until the kernel closes the stream. Unfinished jobs are left, not unwound."""
-    link = Link(writer, load)
     observe(link.loop)
     frames = abi.FrameReader()
     try:

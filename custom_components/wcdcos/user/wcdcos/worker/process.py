@@ -67,6 +67,12 @@ class Process:
         variables.run(current.set, self._activity)
         self._main = link.loop.create_task(self._run(), context=variables)
 
+    @property
+    def takes_real_time(self) -> bool:
+        """Whether it waits for something other than the kernel."""
+        activity = self._activity
+        return bool(self.steps or activity.outside or activity.has_timers(self.link.loop.time()))
+
     # Calls
 
     async def call(
@@ -363,7 +369,9 @@ class Process:
         for step in self.steps:
             step.cancel()
         for task in self._activity.tasks:
-            task._log_destroy_pending = False  # type: ignore[attr-defined]
+            if task is not asyncio.current_task():
+                # This marks it as done. `Task.cancel` would throw into its coroutine.
+                asyncio.Future.cancel(task)
 
 
 def _encoded(arguments: dict[str, Json]) -> str:

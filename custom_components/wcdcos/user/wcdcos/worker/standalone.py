@@ -9,7 +9,7 @@ import sys
 import threading
 from typing import NoReturn
 
-from .link import serve
+from .link import Link, serve
 from .loader import load_app
 from .steps import log_target
 
@@ -41,12 +41,8 @@ def run(descriptor: int) -> NoReturn:
 
     async def serve_socket() -> None:
         reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=descriptor))
-        await serve(reader, writer, load_app)
+        await serve(reader, Link(writer, load_app))
 
-    try:
-        asyncio.new_event_loop().run_until_complete(serve_socket())
-    except BaseException as error:
-        print(repr(error), file=sys.__stderr__, flush=True)
-        os._exit(1)
+    asyncio.new_event_loop().run_until_complete(serve_socket())
     # An orderly exit would unwind the waiting jobs and run their `finally` blocks.
     os._exit(0)

@@ -54,7 +54,8 @@ class Activity:
     def run(self, callback: Callable[..., object], task: Any, args: tuple[Any, ...]) -> None:
         while self.ready.popleft().cancelled():
             pass
-        if self.frozen and task is not None:
+        # A job that ended in good order has no tasks left, and its connections may still close.
+        if self.frozen and (task is not None or self.tasks):
             return
         started = time.monotonic()
         try:

@@ -1,0 +1,7 @@
+"""Runs apps on the real kernel in plain pytest, with virtual time and a fake Home Assistant."""
+
+from .clock import VirtualClock
+from .home import FakeHome
+from .system import System
+
+__all__ = ["FakeHome", "System", "VirtualClock"]

@@ -1,0 +1,134 @@
+"""A stand-in for Home Assistant: states that the test sets, and a list of the actions called."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import ActionFailed
+from ..schema import conform
+from ..values import Json
+from .clock import VirtualClock
+
+
+@dataclass
+class PendingApproval:
+    message: str
+    title: str | None
+    _answer: asyncio.Future[Json]
+
+    def answer(self, approved: bool, user_id: str = "admin") -> None:
+        self._answer.set_result({"approved": approved, "user_id": user_id})
+
+
+class FakeHome:
+    def __init__(self, clock: VirtualClock) -> None:
+        self.calls: list[tuple[str, dict[str, Json]]] = []
+        """Every action that was called, as its name and data."""
+        self.actions: dict[str, Callable[[dict[str, Json]], Any]] = {}
+        """What an action does and responds, by name. Others do nothing. It may be `async`."""
+        self.model: Callable[[str, dict[str, Json]], Any] | None = None
+        """Answers `ctx.ask`, given the prompt and the schema."""
+        self.approvals: list[PendingApproval] = []
+        self._clock = clock
+        self._states: dict[str, dict[str, Json]] = {}
+        self._changed = asyncio.Event()
+        self._listeners: dict[asyncio.Future[Json], tuple[str, dict[str, Json]]] = {}
+
+    def set_state(self, entity_id: str, state: object, **attributes: Json) -> None:
+        self._states[entity_id] = {
+            "entity_id": entity_id,
+            "state": str(state),
+            "attributes": attributes,
+            "last_changed": self._clock.now.isoformat(),
+        }
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    def fire(self, event_type: str, **data: Json) -> None:
+        for future, (wanted_type, wanted) in self._listeners.items():
+            if wanted_type == event_type and wanted.items() <= data.items() and not future.done():
+                future.set_result(data)
+
+    def handlers(self) -> dict[str, Callable[[Any], Awaitable[Json]]]:
+        return {
+            "ha.action": self._action,
+            "ha.state": self._state,
+            "ha.wait_for_event": self._wait_for_event,
+            "ha.ask": self._ask,
+            "ha.confirm": self._confirm,
+        }
+
+    def _state_of(self, entity_id: str) -> str | None:
+        return self._states.get(entity_id, {}).get("state")
+
+    async def _within(self, seconds: float, holds: Callable[[], bool]) -> bool:
+        deadline = self._clock.time() + seconds
+        cancel = self._clock.call_at(deadline, lambda: self._changed.set())
+        try:
+            while not holds() and self._clock.time() < deadline:
+                self._changed = asyncio.Event() if self._changed.is_set() else self._changed
+                await self._changed.wait()
+        finally:
+            cancel()
+        return holds()
+
+    async def _action(self, call: Any) -> Json:
+        request = call.arguments
+        name, data = request["name"], request["data"]
+        targets = _listed(data.get("entity_id", []))
+        for target in targets:
+            call.who.require("targets", target)
+
+        def available() -> bool:
+            return all(self._state_of(target) != "unavailable" for target in targets)
+
+        if not available():
+            await call.idle()
+        if not await self._within(request["available_within"], available):
+            raise ActionFailed(f"A target of {name} stayed unavailable.", code="unavailable")
+        await call.begin(repeatable=request["repeatable"], action=name)
+        self.calls.append((name, data))
+        response = await _resolved(self.actions[name](data)) if name in self.actions else None
+
+        def as_expected() -> bool:
+            return all(self._state_of(it) in _listed(to) for it, to in request["expect"].items())
+
+        if not await self._within(request["expect_within"], as_expected):
+            raise ActionFailed(f"{name} did not lead to {request['expect']}.", code="expect_unmet")
+        return response
+
+    async def _state(self, call: Any) -> Json:
+        return self._states.get(call.arguments["entity_id"])
+
+    async def _wait_for_event(self, call: Any) -> Json:
+        future = asyncio.get_running_loop().create_future()
+        self._listeners[future] = call.arguments["event_type"], call.arguments["data"]
+        try:
+            return await future
+        finally:
+            del self._listeners[future]
+
+    async def _ask(self, call: Any) -> Json:
+        if self.model is None:
+            raise ActionFailed("Set home.model to answer ctx.ask.", code="no_model")
+        prompt, output = call.arguments["prompt"], call.arguments["output"]
+        return conform(output, await _resolved(self.model(prompt, output)))
+
+    async def _confirm(self, call: Any) -> Json:
+        answer = asyncio.get_running_loop().create_future()
+        pending = PendingApproval(call.arguments["message"], call.arguments["title"], answer)
+        self.approvals.append(pending)
+        try:
+            return await answer
+        finally:
+            self.approvals.remove(pending)
+
+
+def _listed(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value
+
+
+async def _resolved(value: Any) -> Any:
+    return await value if inspect.isawaitable(value) else value

@@ -1,0 +1,159 @@
+"""The real kernel, in a folder of its own, under a test's control."""
+
+import asyncio
+import shutil
+import textwrap
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from ..errors import Invalid, JobFailed
+from ..values import Json
+from .clock import VirtualClock
+from .home import FakeHome
+from .integration import kernel_module
+from .workers import InlineLauncher
+
+_PATIENCE_SECONDS = 60
+
+
+class System:
+    """Each method returns once all that can happen without time passing has happened."""
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        start: datetime = datetime(2026, 1, 5, tzinfo=UTC),
+        time_zone: str = "UTC",
+    ) -> None:
+        self.folder = folder
+        self.time_zone = time_zone
+        self.clock = VirtualClock(start, self.settle)
+        self.home = FakeHome(self.clock)
+        self.launcher = InlineLauncher([])
+        self.wait_for_steps = True
+        """Turn it off to look at a job, or crash it, while it is inside a step."""
+        self.kernel: Any = None
+        self._configured: dict[str, dict[str, Json]] = {}
+
+    async def __aenter__(self) -> Self:
+        await self.start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.crash()
+
+    async def start(self) -> None:
+        self.launcher = InlineLauncher(self.launcher.left)
+        kernel = kernel_module().Kernel(
+            self.folder,
+            self.folder / ".cache",
+            self.launcher,
+            time_zone=self.time_zone,
+            clock=self.clock,
+            threaded=False,
+        )
+        kernel.host.update(self.home.handlers())
+        await kernel.open()
+        self.kernel = kernel
+        for app, configured in self._configured.items():
+            await kernel.configure(app, **configured)
+        await kernel.reload()
+        await kernel.activate()
+        await self.settle()
+
+    async def crash(self) -> None:
+        """Pull the plug: nothing unwinds, and only what was committed is left."""
+        if self.kernel is not None:
+            kernel, self.kernel = self.kernel, None
+            kernel.writer.refuse_work()
+            await kernel.close(grace=0)
+            self.launcher.forget_imports()
+
+    async def restart(self, **downtime: float) -> None:
+        """Crash, stay down for as long as given, as in `restart(hours=3)`, and start again."""
+        await self.crash()
+        await self.clock.advance(**downtime)
+        await self.start()
+
+    async def install(self, app: str | Path, files: Mapping[str, str] | None = None) -> None:
+        """Add or change an app, from its folder or from its name and the texts of its files."""
+        name = Path(app).resolve().name if files is None else str(app)
+        folder = self.folder / "apps" / name
+        shutil.rmtree(folder, ignore_errors=True)
+        if files is None:
+            shutil.copytree(app, folder, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+        for path, text in (files or {}).items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(textwrap.dedent(text).lstrip("\n"))
+        await self.kernel.reload()
+        await self.settle()
+        if problem := self.kernel.problems.get(name):
+            raise Invalid(problem.message, code=problem.code)
+
+    async def configure(
+        self,
+        app: str,
+        secrets: Mapping[str, str] | None = None,
+        settings: Mapping[str, Json] | None = None,
+    ) -> None:
+        self._configured[app] = {"secrets": secrets or {}, "settings": settings or {}}
+        await self.kernel.configure(app, **self._configured[app])
+
+    async def call(self, syscall: str, /, *, who: Any = None, **arguments: Json) -> Json:
+        """Make any syscall, by default as an administrator."""
+        who = who or kernel_module().Identity.user("admin", is_admin=True)
+        answer = await self.kernel.call(who, syscall, **arguments)
+        await self.settle()
+        return answer
+
+    async def submit(
+        self, function: str, arguments: Mapping[str, Json] | None = None, **options: Json
+    ) -> str:
+        """Submit `app.function` with the options of `ctx.submit`, and give the job's id."""
+        [job_id] = await self.call("jobs.submit", calls=[[function, arguments or {}]], **options)
+        return str(job_id)
+
+    async def run(self, function: str, /, **arguments: Json) -> Json:
+        """Submit a function that needs no time to pass, and give its result."""
+        return await self.result(await self.submit(function, arguments))
+
+    async def job(self, job_id: str) -> dict[str, Json]:
+        """A job's state, result, error, executions and log."""
+        await self.settle()
+        return dict(await self.call("jobs.inspect", job_id=job_id))
+
+    async def result(self, job_id: str) -> Json:
+        job = await self.job(job_id)
+        if job["finished_at"] is None:
+            raise AssertionError(f"{job['function']} is {job['state']}: {job['waiting_for']}")
+        if error := job["error"]:
+            failure = JobFailed(error["message"], code=error["code"], job_id=job_id)
+            failure.add_note(job["traceback"] or "")
+            raise failure
+        return job["result"]
+
+    async def documents(self, app: str, collection: str, **query: Json) -> list[dict[str, Json]]:
+        found: list[dict[str, Json]] = []
+        query |= {"scope": f"app:{app}", "collection": collection, "limit": 1000}
+        while True:
+            page = await self.call("documents.find", **query)
+            found += page["documents"]
+            if page["cursor"] is None:
+                return found
+            query["cursor"] = page["cursor"]
+
+    async def settle(self) -> None:
+        loop: Any = asyncio.get_running_loop()
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            await asyncio.sleep(0)
+            if loop._ready or self.clock.take_due():
+                continue
+            if not (self.wait_for_steps and self.launcher.busy):
+                return
+            await asyncio.sleep(0.001)
+        raise AssertionError(f"Jobs are still running after {_PATIENCE_SECONDS} s of real time.")
