@@ -1,0 +1,5 @@
+import { LitElement } from "lit";
+import { customElement } from "lit/decorators.js";
+
+@customElement("wcdcos-builder")
+export class Builder extends LitElement {}

@@ -1,0 +1,96 @@
+import { mdiSitemapOutline } from "@mdi/js";
+import { css, html, LitElement, type PropertyValues } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import { html as dynamicHtml, literal, type StaticValue } from "lit/static-html.js";
+import { type Hass, href } from "./shared/hass";
+import { icon } from "./shared/parts";
+import { styles } from "./shared/styles";
+
+interface Tab {
+  path: string;
+  title: string;
+  icon: string;
+  tag: StaticValue;
+  load(): Promise<unknown>;
+}
+
+const TABS: Tab[] = [
+  {
+    path: "builder",
+    title: "Builder",
+    icon: mdiSitemapOutline,
+    tag: literal`wcdcos-builder`,
+    load: () => import("./builder/builder"),
+  },
+];
+
+/** The sidebar panel: a bar of tabs, and the tab that the address names. */
+@customElement("wcdcos-panel")
+export class Panel extends LitElement {
+  @property({ attribute: false }) hass!: Hass;
+  @property({ type: Boolean, reflect: true }) narrow = false;
+  @property({ attribute: false }) route = { path: "" };
+  #segments: string[] = [];
+
+  override willUpdate(changed: PropertyValues): void {
+    if (changed.has("route")) {
+      this.#segments = this.route.path.split("/").slice(2).map(decodeURIComponent);
+    }
+  }
+
+  override render() {
+    const current = TABS.find((tab) => tab.path === this.route.path.split("/")[1]) ?? TABS[0];
+    if (!current) return;
+    void current.load();
+    return html`
+      <header class="row">
+        <ha-menu-button .hass=${this.hass} .narrow=${this.narrow}></ha-menu-button>
+        <h1>wcdcOS</h1>
+      </header>
+      <nav aria-label="wcdcOS">
+        ${TABS.map(
+          (
+            tab,
+          ) => html`<a href=${href(tab.path)} aria-current=${tab === current ? "page" : "false"}>
+            ${icon(tab.icon)}${tab.title}
+          </a>`,
+        )}
+      </nav>
+      <main>
+        ${dynamicHtml`<${current.tag} .hass=${this.hass} .narrow=${this.narrow} .path=${this.#segments}></${current.tag}>`}
+      </main>
+    `;
+  }
+
+  static override styles = [
+    styles,
+    css`
+      :host {
+        display: grid; height: 100dvh; background: var(--primary-background-color);
+        grid-template: "header nav ." var(--header-height, 56px) "main main main" minmax(0, 1fr) / 1fr auto 1fr;
+      }
+      header, nav {
+        color: var(--app-header-text-color); background: var(--app-header-background-color);
+      }
+      header { grid-area: 1 / 1 / 2 / 4; padding: 0 12px; border-bottom: var(--line); }
+      h1 { margin: 0 8px; font-size: 20px; font-weight: 400; }
+      nav { grid-area: nav; display: flex; border-bottom: var(--line); }
+      nav a {
+        display: flex; align-items: center; gap: 8px; padding: 0 24px; color: inherit;
+        border-bottom: 2px solid transparent; outline-offset: -2px;
+      }
+      nav a[aria-current="page"] { color: var(--primary-color); border-color: currentColor; }
+      main { grid-area: main; overflow: auto; }
+      :host([narrow]) {
+        grid-template: "header" var(--header-height, 56px) "main" minmax(0, 1fr) "nav" auto / minmax(0, 1fr);
+      }
+      :host([narrow]) header { grid-area: header; }
+      :host([narrow]) nav {
+        border: 0; border-top: var(--line); padding-bottom: var(--safe-area-inset-bottom, 0);
+      }
+      :host([narrow]) nav a {
+        flex: 1; flex-direction: column; gap: 2px; padding: 8px 0; border: 0; font-size: 12px;
+      }
+    `,
+  ];
+}
