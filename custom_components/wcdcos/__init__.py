@@ -1,1 +1,24 @@
 """wcdcOS: durable jobs, owned data and sandboxed apps for Home Assistant."""
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.typing import ConfigType
+
+from .bridge import lifecycle
+from .bridge.runtime import DOMAIN, WcdcosEntry
+
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+
+
+async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    await lifecycle.set_up(hass)
+    return True
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> bool:
+    await lifecycle.start(hass, entry)
+    return True
+
+
+async def async_unload_entry(hass: HomeAssistant, entry: WcdcosEntry) -> bool:
+    return await lifecycle.stop(hass, entry)

@@ -1,0 +1,1 @@
+"""The actions that pass a request straight to the kernel."""

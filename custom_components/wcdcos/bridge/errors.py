@@ -1,0 +1,36 @@
+"""The one place where the kernel's errors become Home Assistant's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+
+from ..user.wcdcos import abi
+from .runtime import DOMAIN
+
+# A denial is no `Unauthorized`, since that would lose the message that names the missing grant.
+_TRANSLATIONS: dict[type[abi.Error], tuple[type[HomeAssistantError], str]] = {
+    abi.PermissionDenied: (ServiceValidationError, "permission_denied"),
+    abi.NotFound: (ServiceValidationError, "not_found"),
+    abi.Invalid: (ServiceValidationError, "invalid"),
+    abi.Conflict: (ServiceValidationError, "conflict"),
+    abi.Unavailable: (HomeAssistantError, "unavailable"),
+    abi.Error: (HomeAssistantError, "failed"),
+}
+
+
+def translate(error: abi.Error) -> HomeAssistantError:
+    kind, key = next(it for ours, it in _TRANSLATIONS.items() if isinstance(error, ours))
+    return kind(
+        translation_domain=DOMAIN,
+        translation_key=key,
+        translation_placeholders={"message": error.message, "code": error.code},
+    )
+
+
+@contextmanager
+def translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except abi.Error as error:
+        raise translate(error) from None

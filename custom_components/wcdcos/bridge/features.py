@@ -1,0 +1,18 @@
+"""All that the bridge adds to Home Assistant.
+
+A feature is a module with either or both of these, which run in the order of the list:
+
+    async def async_setup(hass)                once: actions, views and websocket commands
+    async def async_setup_entry(hass, entry)   on each load: the kernel is open, and no job runs yet
+"""
+
+from types import ModuleType
+
+from homeassistant.config_entries import ConfigSubentryFlow
+from homeassistant.const import Platform
+
+FEATURES: list[ModuleType] = []
+
+PLATFORMS: list[Platform] = []
+
+SUBENTRY_FLOWS: dict[str, type[ConfigSubentryFlow]] = {}

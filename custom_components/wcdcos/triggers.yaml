@@ -1,0 +1,2 @@
+# Written by scripts/strings from strings/*.yaml.
+{}
