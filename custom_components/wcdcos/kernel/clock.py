@@ -10,6 +10,9 @@ from typing import Protocol
 
 type Cancel = Callable[[], None]
 
+# A Python that was built against old C headers lacks this in `os`.
+_TFD_TIMER_CANCEL_ON_SET = 2
+
 
 class Clock(Protocol):
     def time(self) -> float:
@@ -39,7 +42,7 @@ class SystemClock:
 
         def arm() -> float:
             # It never expires; setting the clock cancels it, which makes it readable.
-            flags = os.TFD_TIMER_ABSTIME | os.TFD_TIMER_CANCEL_ON_SET
+            flags = os.TFD_TIMER_ABSTIME | _TFD_TIMER_CANCEL_ON_SET
             with suppress(OSError):
                 os.timerfd_settime(timer, flags=flags, initial=2**33)
             return time.clock_gettime(time.CLOCK_REALTIME) - time.clock_gettime(time.CLOCK_BOOTTIME)
