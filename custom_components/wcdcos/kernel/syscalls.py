@@ -1,6 +1,6 @@
 """The one table of what may be asked of the kernel."""
 
-from .apps import listing
+from .apps import listing, sources
 from .audit import log as audit
 from .messaging import bus, interfaces
 from .process import cancel, host, notes, queries, queues, retry, submit, waits
@@ -97,6 +97,9 @@ SYSCALLS: dict[str, Syscall] = {
     "home.effect": Syscall(host.for_home, home_only, KEPT),
     # Administration
     "apps.list": Syscall(listing.list_apps, per_item, READ),
+    "apps.sources": Syscall(sources.list_sources, admins, READ),
+    "apps.read": Syscall(sources.read, admins, READ, audited=True),
+    "apps.write": Syscall(sources.write, admins, EFFECT),
     "access.check": Syscall(groups.check, per_item, READ),
     "audit.list": Syscall(audit.list_entries, reads_audit, READ),
     "groups.list": Syscall(groups.list_groups, admins, READ),
