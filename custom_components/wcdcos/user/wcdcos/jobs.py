@@ -62,6 +62,13 @@ class Job[R = Any]:
     def __repr__(self) -> str:
         return f"Job({self.id!r})"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Job) and other.id == self.id
+
+    def __hash__(self) -> int:
+        # By id, so that a set of jobs has the same order on a replay.
+        return hash(self.id)
+
     def __await__(self) -> Generator[Any, None, R]:
         result: Generator[Any, None, R] = wait_for_one(self._process, [self], "first").__await__()
         return result

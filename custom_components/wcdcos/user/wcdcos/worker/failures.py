@@ -1,6 +1,5 @@
 """How exceptions are recorded, brought back, and reported as a job's failure."""
 
-import sys
 import traceback
 from contextlib import suppress
 from pathlib import Path
@@ -69,12 +68,6 @@ def unpack(wire: dict[str, Json]) -> BaseException:
 
 
 def _find_class(module: str, name: str) -> type[BaseException] | None:
-    # An app's package is numbered afresh in each worker.
-    package, _, inner = module.partition(".")
-    if package.startswith("wcdcos_") and module not in sys.modules:
-        stem = package.rpartition("_")[0]
-        packages = [it for it in sys.modules if it.rpartition("_")[0] == stem and "." not in it]
-        module = f"{packages[-1]}.{inner}" if packages else module
     with suppress(ImportError, AttributeError):
         found: Json = __import__(module, fromlist=["_"])
         for part in name.split("."):
@@ -98,7 +91,7 @@ def report(error: BaseException, folder: Path | None) -> dict[str, Json]:
     elif isinstance(shown, MemoryError):
         code, message = "out_of_memory", "MemoryError: the app reached its memory limit."
     else:
-        code, message = "exception", "".join(traceback.format_exception_only(shown)).strip()
+        code, message = "exception", f"{type(shown).__name__}: {shown}".removesuffix(": ")
     summary = traceback.TracebackException.from_exception(error)
     summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(_SDK)]
     text = "".join(summary.format())

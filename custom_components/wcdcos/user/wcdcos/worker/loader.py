@@ -3,15 +3,12 @@
 import importlib
 import importlib.machinery
 import importlib.util
-import itertools
 import sys
 import traceback
 from pathlib import Path
 
 from ..functions import DEFINED, Runnable
 from ..yamlfile import DefinitionError
-
-_numbers = itertools.count()
 
 
 def load_app(app: str, folder: Path | None, thorough: bool) -> dict[str, Runnable]:
@@ -33,8 +30,10 @@ def _functions(app: str, folder: Path) -> dict[str, Runnable]:
     if not (folder / "main.py").is_file():
         return {}
     # A name of its own, since an app may well be called "calendar" or "email".
-    spec = importlib.machinery.ModuleSpec(f"wcdcos_{app}_{next(_numbers)}", None, is_package=True)
+    spec = importlib.machinery.ModuleSpec(f"wcdcos_app_{app}", None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
+    for name in [name for name in sys.modules if name.startswith(f"{spec.name}.")]:
+        del sys.modules[name]
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(folder))
     DEFINED.clear()

@@ -326,6 +326,7 @@ class Process:
             raise
         except BaseException as error:
             failure = error
+        self._check_alive()
         if self._verdict is None and self.stopwatch.overdue:
             self._verdict = self._timeout_error()
         verdict = self._verdict

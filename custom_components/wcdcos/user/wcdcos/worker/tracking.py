@@ -89,13 +89,13 @@ def _coordinates(task: Any) -> bool:
         return True
     if asyncio.isfuture(task._fut_waiter) and _is_shield(task._fut_waiter):
         return True
-    frame = asyncio.capture_call_graph(task, limit=1)
-    if frame is None or not frame.call_stack:
+    coroutine = task.get_coro()
+    while hasattr(getattr(coroutine, "cr_await", None), "cr_frame"):
+        coroutine = coroutine.cr_await
+    if (frame := getattr(coroutine, "cr_frame", None)) is None:
         return False
-    innermost = frame.call_stack[0].frame
-    return innermost.f_globals.get("__name__") in _COORDINATION or (
-        innermost.f_code.co_qualname == "_wait"
-    )
+    module = frame.f_globals.get("__name__")
+    return module in _COORDINATION or (module, frame.f_code.co_name) == ("asyncio.tasks", "_wait")
 
 
 def _is_shield(future: Any) -> bool:
