@@ -44,9 +44,12 @@ def _is_json(value: object) -> bool:
 
 def pack(error: BaseException) -> dict[str, Json]:
     """Describe a step's exception well enough that the same handlers catch it on a replay."""
+    args = list(error.args)
+    if isinstance(error, OSError) and error.filename is not None:
+        args.append(str(error.filename))
     return {
         "classes": [[cls.__module__, cls.__qualname__] for cls in type(error).__mro__[:-1]],
-        "args": list(error.args) if _is_json(error.args) else [str(error)],
+        "args": args if _is_json(args) else [str(error)],
         "fields": {name: it for name, it in vars(error).items() if _is_json(it)},
         "text": str(error),
     }

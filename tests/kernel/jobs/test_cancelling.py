@@ -1,0 +1,114 @@
+TREE = """
+@function
+async def node(ctx, name: str, below: int):
+    try:
+        if below:
+            await ctx.submit(work("detached", 100), detach=True)
+            await (await ctx.submit(node(name + "+", below - 1)))
+        await ctx.sleep(100)
+    finally:
+        await ctx.sleep(1)
+        await (await ctx.submit(work(f"{name} cleaned")))
+"""
+
+
+async def test_cancelling_reaches_descendants_and_clean_up_survives_a_restart(system, app, done):
+    await app(TREE)
+    job = await system.submit("app.node", {"name": "a", "below": 2})
+    await system.clock.advance(60)
+
+    assert await system.call("jobs.cancel", job_id=job) == {"cancelled": 3}
+    await system.restart()
+    assert await system.call("jobs.cancel", job_id=job) == {"cancelled": 0}
+    await system.clock.advance(60)
+
+    assert sorted(done()) == ["a cleaned", "a+ cleaned", "a++ cleaned", "detached", "detached"]
+    counts = await system.call("jobs.counts")
+    assert (counts["cancelled"], counts["succeeded"]) == (3, 5)
+
+
+async def test_cancelling_reaches_the_children_of_a_finished_parent(system, app, states):
+    await app("""
+        @function
+        async def parent(ctx) -> str:
+            return (await ctx.submit(work("x"), delay=60)).id
+    """)
+    parent = await system.submit("app.parent")
+    await system.call("jobs.cancel", job_id=parent)
+    assert await states(parent, await system.result(parent)) == ["succeeded", "cancelled"]
+
+
+async def test_a_cancel_inside_a_step_is_replayed_without_the_step(system, app, done, states):
+    await app("""
+        @function
+        async def main(ctx):
+            try:
+                await ctx.step(asyncio.sleep, 600)
+            finally:
+                await did(ctx, "cleaning")
+                await ctx.sleep(5)
+                await did(ctx, "cleaned")
+    """)
+    system.wait_for_steps = False
+    job = await system.submit("app.main")
+    await system.call("jobs.cancel", job_id=job)
+    await system.restart(seconds=5)
+    assert (done(), await states(job)) == (["cleaning", "cleaned"], ["cancelled"])
+
+
+async def test_an_action_that_waits_for_its_device_is_withdrawn(system, app):
+    await app("""
+        @function
+        async def lock(ctx):
+            try:
+                await ctx.action("lock.lock", {"entity_id": "lock.door"})
+            finally:
+                await ctx.sleep(60)
+    """)
+    system.home.set_state("lock.door", "unavailable")
+    await system.submit("app.lock", key="door")
+    await system.call("jobs.cancel", key="door")
+    system.home.set_state("lock.door", "unlocked")
+    await system.restart(seconds=60)
+    assert system.home.calls == []
+
+
+async def test_a_cancelled_tree_can_be_retried_from_where_it_was(system, app, done):
+    await app("""
+        @function
+        async def parent(ctx) -> str:
+            return await (await ctx.submit(work("child", 100)))
+    """)
+    job = await system.submit("app.parent")
+    await system.clock.advance(40)
+    await system.call("jobs.cancel", job_id=job)
+    await system.call("jobs.retry", job_id=job)
+    await system.clock.advance(60)
+    assert (await system.result(job), done()) == ("child", ["child"])
+
+
+async def test_branches_that_outlive_the_function_clean_up(system, app, done):
+    await app("""
+        async def branch(ctx):
+            try:
+                await ctx.sleep(100)
+            finally:
+                await did(ctx, "closed")
+
+        @function
+        async def main(ctx) -> int:
+            task = asyncio.create_task(branch(ctx))
+            await ctx.sleep(1)
+            return 7
+    """)
+    job = await system.submit("app.main")
+    await system.clock.advance(1)
+    assert (await system.result(job), done()) == (7, ["closed"])
+
+
+async def test_a_worker_that_exits_while_jobs_wait_unwinds_none(system, app, done):
+    await app(TREE)
+    await system.submit("app.node", {"name": "a", "below": 0})
+    await system.clock.advance(99)
+    assert [it["workers"] for it in (await system.call("apps.list"))["apps"]] == [0, 0]
+    assert done() == []

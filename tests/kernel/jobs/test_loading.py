@@ -1,0 +1,114 @@
+import shutil
+
+import pytest
+
+from wcdcos import Error, Invalid
+
+MANIFEST = "api: 1\nname: app\n"
+MAIN = "from wcdcos import function\n@function\nasync def hello(ctx):\n    return {!r}\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"app.yaml": MANIFEST + "exports: [\n"}, "app.yaml, line 4"),
+        ({"app.yaml": MANIFEST + "\tnetwork: true\n"}, "app.yaml, line 3"),
+        ({"app.yaml": MANIFEST + "netwrok: true\n"}, 'line 3: .*Did you mean "network"'),
+        ({"app.yaml": MANIFEST + "permissions:\n  app:\n  - documents.reed"}, "line 5: .*one of"),
+        ({"app.yaml": MANIFEST + "exports:\n  helo: {}"}, 'line 4: .*Did you mean "hello"'),
+        ({"app.yaml": MANIFEST + "network: true\nnetwork: false"}, "line 4: .*twice"),
+        ({"app.yaml": "api: 2\nname: app"}, 'line 1: "api" must be one of 1'),
+        ({"app.yaml": "api: 1\nname: other"}, "line 2: The name must be that of the folder"),
+        ({"app.yaml": "- a list"}, "must be a mapping"),
+        ({"main.py": "x = 1\ndef broken(:\n"}, "main.py, line 2: SyntaxError"),
+        ({"main.py": "x = 1\nimport nowhere\n"}, "main.py, line 2: ModuleNotFoundError"),
+        ({"main.py": "raise SystemExit"}, "main.py, line 1: SystemExit"),
+        ({"lib/later.py": "x = 1\n\nif x\n"}, "lib/later.py, line 3: SyntaxError"),
+        ({"main.py": MAIN.format(1).replace("async ", "")}, 'line 2: .*"async def"'),
+    ],
+)
+async def test_a_broken_change_names_its_place_and_the_old_version_runs_on(system, files, message):
+    good = {"app.yaml": MANIFEST, "main.py": MAIN.format("old")}
+    await system.install("app", good)
+    with pytest.raises(Invalid, match=message):
+        await system.install("app", good | files)
+    await system.restart()
+    assert await system.run("app.hello") == "old"
+    assert "app" in system.kernel.problems
+
+    await system.install("app", good | {"main.py": MAIN.format("new")})
+    assert await system.run("app.hello") == "new"
+
+
+async def test_an_app_that_never_loaded_refuses_jobs_with_the_cause(system):
+    with pytest.raises(Invalid):
+        await system.install("app", {"app.yaml": MANIFEST, "main.py": "1 / 0"})
+    with pytest.raises(Error, match=r"main\.py, line 1: ZeroDivisionError"):
+        await system.submit("app.hello")
+
+
+@pytest.mark.parametrize("statement", ["from helpers import WORD", "from .helpers import WORD"])
+async def test_apps_import_their_own_modules_whatever_they_are_called(system, statement):
+    for name in ("json", "calendar"):
+        main = f"import json\n{statement}\n" + MAIN.replace("{!r}", "json.dumps(WORD)")
+        files = {"app.yaml": f"api: 1\nname: {name}", "helpers.py": f"WORD = {name!r}"}
+        await system.install(name, files | {"main.py": main})
+    assert [await system.run(f"{it}.hello") for it in ("json", "calendar")] == [
+        '"json"',
+        '"calendar"',
+    ]
+
+
+async def test_jobs_of_a_removed_app_wait_for_its_return(system):
+    files = {"app.yaml": MANIFEST, "main.py": MAIN.format("back")}
+    await system.install("app", files)
+    job = await system.submit("app.hello", delay=1)
+    shutil.rmtree(system.folder / "apps" / "app")
+    await system.restart(seconds=1)
+    assert (await system.job(job))["waiting_for"][0]["kind"] == "app"
+
+    await system.install("app", files)
+    assert await system.result(job) == "back"
+
+
+async def test_a_copy_that_a_power_cut_emptied_is_made_again(system):
+    await system.install("app", {"app.yaml": MANIFEST, "main.py": MAIN.format("whole")})
+    [copy] = system.folder.glob(".cache/code/app/*/main.py")
+    copy.write_text("")
+    await system.restart()
+    assert await system.run("app.hello") == "whole"
+
+
+async def test_a_link_out_of_the_app_is_refused(system, tmp_path):
+    await system.install("app", {"app.yaml": MANIFEST, "main.py": MAIN.format("x")})
+    (tmp_path / "secrets.yaml").write_text("key: value")
+    (system.folder / "apps/app/notes.txt").symlink_to(tmp_path / "secrets.yaml")
+    await system.kernel.reload()
+    assert "outside the app" in system.kernel.problems["app"].message
+    assert not list(system.folder.glob(".cache/code/**/notes.txt"))
+
+
+async def test_a_signature_and_docstring_describe_the_form(system, install):
+    await install('''
+        from typing import Literal
+
+        @function
+        async def water(ctx, bed: Literal["north", "south"], minutes: int = 5):
+            """Water a bed.
+
+            Args:
+                bed: Which bed,
+                    by its side.
+            """
+    ''')
+    described = system.kernel.apps["app"].functions["water"]
+    assert described["description"] == "Water a bed."
+    assert described["parameters"]["required"] == ["bed"]
+    assert described["parameters"]["properties"] == {
+        "bed": {
+            "type": "string",
+            "enum": ["north", "south"],
+            "description": "Which bed, by its side.",
+        },
+        "minutes": {"type": "integer", "default": 5},
+    }

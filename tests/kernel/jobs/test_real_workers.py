@@ -1,0 +1,120 @@
+"""The threaded kernel with sandboxed OS processes: deaths, hangs and timeouts."""
+
+import asyncio
+import os
+import signal
+
+import pytest
+
+from wcdcos.testing.integration import kernel_module
+
+MAIN = """
+import asyncio, os, time
+from wcdcos import function
+
+@function
+async def innocent(ctx) -> str:
+    await ctx.app.collection("c").increment("n", "n")
+    await asyncio.sleep(0.3)
+    return "fine"
+
+@function
+async def dies(ctx):
+    await asyncio.sleep(0.1)
+    os._exit(3)
+
+@function(timeout=0.3)
+async def spins(ctx):
+    while True:
+        pass
+
+@function(timeout=0.3)
+async def blocks_in_a_step(ctx):
+    await ctx.step(time.sleep, 600)
+
+@function
+async def hoards(ctx):
+    return len(bytearray(2 * 1024**3))
+
+@function
+async def prints(ctx) -> int:
+    print("hello", 1)
+    await ctx.step(print, "from a step")
+    return hash("text")
+"""
+MANIFEST = "api: 1\nname: app\npermissions: {app: [documents.*]}"
+ADMIN = kernel_module().SYSTEM
+
+
+@pytest.fixture
+async def kernel(tmp_path):
+    root, cache = tmp_path / "wcdcos", tmp_path / ".cache"
+    (root / "apps/app").mkdir(parents=True)
+    (root / "apps/app/app.yaml").write_text(MANIFEST)
+    (root / "apps/app/main.py").write_text(MAIN)
+    launcher = kernel_module("security.sandbox").ProcessLauncher(tmp_path, cache)
+    kernel = kernel_module().Kernel(root, cache, launcher)
+    kernel.children = []
+    launch = launcher.launch
+
+    async def launch_and_note(spec):
+        kernel.children.append(await launch(spec))
+        return kernel.children[-1]
+
+    launcher.launch = launch_and_note
+    await kernel.open()
+    await kernel.reload()
+    await kernel.activate()
+    yield kernel
+    await kernel.close()
+
+
+async def run(kernel, *functions):
+    ids = await kernel.call(ADMIN, "jobs.submit", calls=[[f"app.{it}", {}] for it in functions])
+    jobs = [await kernel.wait(ADMIN, id, 60) for id in ids]
+    return [job["error"]["code"] if job["error"] else job["result"] for job in jobs]
+
+
+async def increments(kernel):
+    found = await kernel.call(ADMIN, "documents.get", scope="app:app", collection="c", id="n")
+    return found["document"] and found["document"]["n"]
+
+
+@pytest.mark.parametrize(
+    ("guilty", "code"),
+    [
+        ("dies", "worker_died"),
+        ("spins", "timeout"),
+        ("blocks_in_a_step", "timeout"),
+        ("hoards", "out_of_memory"),
+    ],
+)
+async def test_only_the_guilty_job_fails(kernel, guilty, code):
+    assert await run(kernel, "innocent", guilty, "innocent") == ["fine", code, "fine"]
+    assert await run(kernel, "innocent") == ["fine"]
+    assert await increments(kernel) == 3
+
+
+async def test_a_job_survives_somebody_killing_its_worker(kernel):
+    running = asyncio.create_task(run(kernel, "innocent"))
+    while not await increments(kernel):
+        await asyncio.sleep(0.01)
+    os.kill(kernel.children[-1].pid, signal.SIGKILL)
+    assert (await running, await increments(kernel)) == (["fine"], 1)
+
+
+async def test_an_app_that_keeps_crashing_is_paused_until_a_reload(kernel):
+    for _ in range(5):
+        assert await run(kernel, "dies") == ["worker_died"]
+    assert kernel.problems["app"].code == "keeps_crashing"
+    waiting = asyncio.create_task(run(kernel, "innocent"))
+    await kernel.reload()
+    assert await waiting == ["fine"]
+
+
+async def test_prints_reach_the_log_and_every_worker_hashes_alike(kernel):
+    [first] = await run(kernel, "prints")
+    job = await kernel.call(ADMIN, "jobs.inspect", job_id="j1")
+    assert [line["message"] for line in job["processes"][0]["log"]] == ["hello 1", "from a step"]
+    assert await run(kernel, "dies", "prints") == ["worker_died", first]
+    assert await run(kernel, "prints") == [first]
