@@ -1,0 +1,13 @@
+"""The commands of the panel and the card. Each acts in the kernel as the connection's user."""
+
+from homeassistant.components import websocket_api
+from homeassistant.core import HomeAssistant
+
+from . import changes, syscalls
+
+_COMMANDS = [syscalls.call, syscalls.run, changes.subscribe]
+
+
+async def async_setup(hass: HomeAssistant) -> None:
+    for command in _COMMANDS:
+        websocket_api.async_register_command(hass, command)

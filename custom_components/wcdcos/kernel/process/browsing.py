@@ -1,0 +1,101 @@
+"""Jobs as people look through them: filtered, counted, and without their bulky results."""
+
+from typing import Annotated
+
+from ...user.wcdcos.abi import Json, dumps
+from ..audit.log import Cursor
+from ..database import IN_LIST, Row
+from ..request import PageSize, Request
+from ..security.checks import may_touch
+from ..system import iso
+from . import rows
+from .queries import waiting_for
+from .rows import State
+
+type Search = Annotated[str, {"maxLength": 1000}]
+type Condition = tuple[str, list[Json]]
+
+_COLUMNS = (
+    "id, app, function, label, key, state, caller, attempts, progress, held, holding, queue,"
+    " created_at, due_at, started_at, finished_at, substr(error ->> 'message', 1, 300) AS error"
+)
+
+
+def group_of(table: str, by_label: bool = True) -> str:
+    """SQL for what the jobs of one fan-out have in common."""
+    name = f"{table}.depth || '/' || {table}.app || '.' || {table}.function || '/'"
+    return f"{name} || coalesce({table}.label, '')" if by_label else f"{name} || '*'"
+
+
+def selection(
+    request: Request,
+    search: str | None = None,
+    pipeline_id: str | None = None,
+    group: str | None = None,
+) -> Condition:
+    """The condition for the jobs that fit a filter and that the caller may see."""
+    who = request.who
+    conditions: list[Condition] = []
+    if not who.is_admin:
+        apps = [
+            it for it in request.system.apps if who.app == it or who.may("jobs.read", f"app:{it}")
+        ]
+        conditions.append((f"(caller = ? OR +app {IN_LIST})", [who.name, dumps(apps)]))
+    if pipeline_id is not None:
+        conditions.append(("pipeline = ?", [rows.number_of(pipeline_id.replace("p", "j", 1))]))
+    if group is not None:
+        conditions.append((f"{group_of('jobs', not group.endswith('/*'))} = ?", [group]))
+    for word in (search or "").split()[:10]:
+        text = (
+            "app || '.' || function || ' ' || coalesce(label, '') || ' ' || coalesce(key, '')"
+            " || ' ' || coalesce(error ->> 'message', '')"
+        )
+        conditions.append((f"('j' || id = ? OR instr(lower({text}), lower(?)))", [word, word]))
+    where = " AND ".join(sql for sql, _ in conditions) or "1"
+    return where, [value for _, values in conditions for value in values]
+
+
+def browse(
+    request: Request,
+    states: list[State] | None = None,
+    roots: bool = False,
+    search: Search | None = None,
+    pipeline_id: str | None = None,
+    group: Search | None = None,
+    limit: PageSize = 50,
+    cursor: Cursor | None = None,
+) -> Json:
+    """A page of jobs, newest first. `states` and `roots` do not narrow `counts`."""
+    system = request.system
+    where, values = selection(request, search, pipeline_id, group)
+    counting = f"SELECT state, count(*) FROM jobs WHERE {where} GROUP BY +state"
+    counts = system.db.rows("SELECT * FROM job_counts" if where == "1" else counting, values)
+    if states:
+        where += f" AND state IN ({','.join('?' * len(states))})"
+    if roots:
+        where += " AND depth = 0"
+    ids = system.db.column(
+        f"SELECT id FROM jobs WHERE {where} AND id < ? ORDER BY id DESC LIMIT ?",
+        [*values, *(states or []), int(cursor or 2**62), limit + 1],
+    )
+    page = system.db.rows(
+        f"SELECT {_COLUMNS} FROM jobs WHERE id {IN_LIST} ORDER BY id DESC", (dumps(ids[:limit]),)
+    )
+    return {
+        "jobs": [_summary(request, job) for job in page],
+        "counts": dict(map(tuple, counts)),
+        "cursor": str(ids[limit - 1]) if ids[limit:] else None,
+    }
+
+
+def _summary(request: Request, job: Row) -> dict[str, Json]:
+    return {
+        "job_id": rows.job_id(job["id"]),
+        "function": rows.name_of(job),
+        "key": job["key"] and job["key"].partition("/")[2],
+        "progress": rows.parsed(job["progress"]),
+        "waiting_for": waiting_for(request.system, job)[:3],
+        "may_change": may_touch(request.who, "jobs.cancel", job),
+        **{name: job[name] for name in ("label", "state", "attempts", "error")},
+        **{name: iso(job[name]) for name in ("created_at", "started_at", "finished_at")},
+    }
