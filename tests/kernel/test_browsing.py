@@ -2,10 +2,10 @@
 
 import pytest
 
-from custom_components.wcdcos.kernel import Identity
-from custom_components.wcdcos.user.wcdcos.abi import PermissionDenied
+from wcdcos import PermissionDenied
+from wcdcos.testing.integration import kernel_module
 
-ANN = Identity.user("ann", is_admin=False)
+ANN = kernel_module().Identity.user("ann", is_admin=False)
 CODE = """
     @function
     async def prepare(ctx: Context, n: int = 0):

@@ -11,7 +11,12 @@ from types import ModuleType
 from homeassistant.config_entries import ConfigSubentryFlow
 from homeassistant.const import Platform
 
-FEATURES: list[ModuleType] = []
+from . import panel, websocket
+
+FEATURES: list[ModuleType] = [
+    websocket,
+    panel,
+]
 
 PLATFORMS: list[Platform] = []
 

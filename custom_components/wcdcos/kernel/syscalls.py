@@ -3,9 +3,21 @@
 from .apps import listing, sources
 from .audit import log as audit
 from .messaging import bus, interfaces
-from .process import cancel, host, notes, queries, queues, retry, submit, waits
+from .process import (
+    browsing,
+    bulk,
+    cancel,
+    graph,
+    host,
+    notes,
+    queries,
+    queues,
+    retry,
+    submit,
+    waits,
+)
 from .request import Kind, Syscall
-from .security import groups, secrets
+from .security import groups, questions, secrets
 from .security.checks import (
     admins,
     all_of,
@@ -61,10 +73,13 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.get": Syscall(queries.get, on_jobs("jobs.read"), READ),
     "jobs.inspect": Syscall(queries.inspect, on_jobs("jobs.read"), READ),
     "jobs.list": Syscall(queries.list_jobs, per_item, READ),
+    "jobs.browse": Syscall(browsing.browse, per_item, READ),
+    "jobs.graph": Syscall(graph.graph, on_jobs("jobs.read"), READ),
     "jobs.counts": Syscall(queries.counts, anyone, READ),
     "jobs.wait": Syscall(waits.wait, all_of(jobs_only, on_jobs("jobs.read")), KEPT),
     "jobs.cancel": Syscall(cancel.cancel, on_jobs("jobs.cancel"), EFFECT),
     "jobs.retry": Syscall(retry.retry, on_jobs("jobs.cancel"), EFFECT),
+    "jobs.bulk": Syscall(bulk.apply, per_item, EFFECT),
     "queues.configure": Syscall(queues.configure, holds("queues"), EFFECT),
     # A job's own business
     "jobs.back_off": Syscall(notes.back_off, jobs_only, KEPT),
@@ -101,6 +116,7 @@ SYSCALLS: dict[str, Syscall] = {
     "apps.read": Syscall(sources.read, admins, READ, audited=True),
     "apps.write": Syscall(sources.write, admins, EFFECT),
     "access.check": Syscall(groups.check, per_item, READ),
+    "access.allowed": Syscall(questions.allowed, per_item, READ),
     "audit.list": Syscall(audit.list_entries, reads_audit, READ),
     "groups.list": Syscall(groups.list_groups, admins, READ),
     "groups.create": Syscall(groups.create, admins, EFFECT),
