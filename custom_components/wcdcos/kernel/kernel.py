@@ -154,6 +154,7 @@ class Kernel:
         jobs: some job changed. finished: a list of `Finished`. apps: `apps` or `problems` changed.
         document: {scope, collection, id, change, document}. file: {scope, path}.
         message: {channel, message, sender}. grants: a group changed.
+        schedules: one was changed or has moved on.
         storage: the error that stops writes, or None when they work again.
         """
         self._listeners.append(listener)

@@ -14,9 +14,12 @@ from .process import (
     queues,
     retry,
     submit,
+    unheard,
     waits,
 )
 from .request import Kind, Syscall
+from .schedules import listing as schedule_listing
+from .schedules import table as schedule_table
 from .security import groups, questions, secrets
 from .security.checks import (
     admins,
@@ -81,6 +84,13 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.retry": Syscall(retry.retry, on_jobs("jobs.cancel"), EFFECT),
     "jobs.bulk": Syscall(bulk.apply, per_item, EFFECT),
     "queues.configure": Syscall(queues.configure, holds("queues"), EFFECT),
+    "failures.unheard": Syscall(unheard.summary, anyone, READ),
+    "failures.dismiss": Syscall(unheard.dismiss, admins, KEPT),
+    # Schedules
+    "schedules.list": Syscall(schedule_listing.list_schedules, per_item, READ),
+    "schedules.agenda": Syscall(schedule_listing.agenda, admins, READ),
+    "schedules.set": Syscall(schedule_table.set_own, admins, EFFECT),
+    "schedules.locate": Syscall(schedule_table.locate, admins, EFFECT),
     # A job's own business
     "jobs.back_off": Syscall(notes.back_off, jobs_only, KEPT),
     "jobs.log": Syscall(notes.log, jobs_only, DIRECT),

@@ -111,6 +111,7 @@ def install(system: System, app: App) -> None:
     system.apps = system.apps | {app.name: app}
     system.crashes.pop(app.name, None)
     set_problem(system, app.name, None)
+    system.wake_at(system.now)  # for its schedules
     system.emit("apps")
 
 
@@ -119,6 +120,7 @@ def remove(system: System, name: str) -> None:
     system.db.run("DELETE FROM apps WHERE name = ?", (name,))
     system.apps = {key: app for key, app in system.apps.items() if key != name}
     set_problem(system, name, None)
+    system.wake_at(system.now)  # for its schedules
     system.emit("apps")
 
 

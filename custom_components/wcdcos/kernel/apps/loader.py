@@ -121,14 +121,16 @@ def _check_names(app: App, file: YamlFile) -> None:
 
     for name in app.manifest["exports"]:
         function_at(("exports", name), name)
-    for index, trigger in enumerate(app.manifest["triggers"]):
-        parameters = function_at(("triggers", index, "run"), trigger["run"])
+    sections = ("triggers", "schedules")
+    starts = [(key, *it) for key in sections for it in enumerate(app.manifest[key])]
+    for section, index, trigger in starts:
+        parameters = function_at((section, index, "run"), trigger["run"])
         required = app.functions[trigger["run"]]["parameters"].get("required", [])
         parameters["required"] = [name for name in required if name != "trigger"]
         try:
             conform(parameters, trigger.get("arguments", {}))
         except Mismatch as mismatch:
-            path = ("triggers", index, "arguments", *mismatch.path)
+            path = (section, index, "arguments", *mismatch.path)
             raise file.error(path, f"The argument {mismatch}") from None
 
 

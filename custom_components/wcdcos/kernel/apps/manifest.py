@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
-from ...user.wcdcos.abi import DefinitionError, Json, Schema, YamlFile
+from ...user.wcdcos.abi import DefinitionError, Invalid, Json, Mismatch, Schema, YamlFile
+from ..durations import seconds_of
+from ..schedules import definition as schedules
 from ..security.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
+from . import sensors
 
 FILE = "app.yaml"
 NAME = {"type": "string", "pattern": "[a-z0-9]{1,32}", "title": "lower-case letters and digits"}
@@ -13,7 +16,8 @@ NAME_GRANTS = ("actions", "targets", "states", "events", "run", "publish", "rece
 _TEXT: Schema = {"type": "string", "minLength": 1, "maxLength": 255}
 _TEXTS: Schema = {"type": "array", "items": _TEXT}
 _FLAG: Schema = {"type": "boolean"}
-_SECONDS: Schema = {"type": "number", "minimum": 0, "maximum": 366 * 86_400}
+_SECONDS: Schema = {}
+"""A duration in any form. `read` checks it and turns it into seconds."""
 _IDENTIFIER: Schema = {
     "type": "string",
     "pattern": "[a-z][a-z0-9_]{0,63}",
@@ -85,6 +89,12 @@ _SECTIONS: dict[str, Schema] = {
         )
     ),
     "exports": _by_name(_fields(allow=_TEXTS, assist=_FLAG), _IDENTIFIER),
+    "schedules": {"type": "array", "items": schedules.SCHEMA},
+    "sensors": {
+        "type": "object",
+        "propertyNames": _IDENTIFIER,
+        "additionalProperties": sensors.SCHEMA,
+    },
     "triggers": {
         "type": "array",
         "items": _fields("run", **START) | {"additionalProperties": True},
@@ -112,7 +122,27 @@ def read(folder: Path, name: str) -> YamlFile:
     for index, trigger in enumerate(file.data["triggers"]):
         if cause := _trigger_fault(who, trigger):
             raise file.error(("triggers", index), cause)
+        _convert_durations(file, "triggers", index, "delay")
+    for queue in file.data["queues"]:
+        _convert_durations(file, "queues", queue, "interval", "pause")
+    for index, schedule in enumerate(file.data["schedules"]):
+        try:
+            schedule |= schedules.checked(schedule)
+        except Mismatch as mismatch:
+            raise file.error(("schedules", index, *mismatch.path), mismatch.message) from None
+    for key, sensor in file.data["sensors"].items():
+        if cause := sensors.fault(who, sensor):
+            raise file.error(("sensors", key), cause)
     return file
+
+
+def _convert_durations(file: YamlFile, section: str, place: str | int, *keys: str) -> None:
+    entry = file.data[section][place]
+    for key in entry.keys() & keys:
+        try:
+            entry[key] = seconds_of(entry[key])
+        except Invalid as error:
+            raise file.error((section, place, key), error.message) from None
 
 
 def complete(manifest: dict[str, Json]) -> dict[str, Json]:

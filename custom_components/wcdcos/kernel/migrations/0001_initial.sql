@@ -89,6 +89,38 @@ CREATE TABLE links (
 ) WITHOUT ROWID;
 CREATE INDEX links_by_job ON links (job, met);
 
+-- Failed jobs that nobody has been told of yet.
+CREATE TABLE unheard (mark INTEGER PRIMARY KEY AUTOINCREMENT, job INTEGER NOT NULL UNIQUE);
+CREATE TRIGGER note_failure AFTER UPDATE OF state ON jobs WHEN new.state = 'failed' BEGIN
+    INSERT OR REPLACE INTO unheard (job) VALUES (new.id);
+END;
+CREATE TRIGGER forget_retried_failure AFTER UPDATE OF state ON jobs
+WHEN old.state = 'failed' AND new.state != 'failed' BEGIN
+    DELETE FROM unheard WHERE job = old.id;
+END;
+CREATE TRIGGER forget_pruned_failure AFTER DELETE ON jobs WHEN old.state = 'failed' BEGIN
+    DELETE FROM unheard WHERE job = old.id;
+END;
+
+CREATE TABLE schedules (
+    app TEXT NOT NULL,
+    id TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    place TEXT,                         -- the time zone and location that `next_at` is for
+    done REAL,                          -- every time up to here has been run or skipped
+    next_at REAL,
+    anchor INTEGER,                     -- the boot whose clock an interval was read from
+    leap_from REAL,                     -- the last span of over a day that passed unseen
+    leap_to REAL,
+    leap_boot INTEGER,
+    job INTEGER,                        -- its latest run
+    blocker INTEGER,                    -- the run that must end before there is another
+    skips INTEGER NOT NULL DEFAULT 0,
+    last_skip TEXT,
+    problem TEXT,                       -- why its last run could not be submitted
+    PRIMARY KEY (app, id)
+) WITHOUT ROWID;
+
 CREATE TABLE queues (
     name TEXT PRIMARY KEY,
     concurrency INTEGER NOT NULL DEFAULT 1,

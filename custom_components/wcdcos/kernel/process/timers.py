@@ -7,6 +7,7 @@ from ...user.wcdcos.abi import TimedOut
 from ..apps import catalog
 from ..audit import log as audit
 from ..messaging import channels
+from ..schedules import firing
 from ..system import NEVER, iso
 from . import endings, queues, readiness, records, retention, rows
 
@@ -66,6 +67,7 @@ def _end_waits(system: System) -> float | None:
 
 
 SOURCES: list[Callable[[System], float | None]] = [
+    firing.fire,
     _expire_jobs,
     _release_jobs,
     _end_waits,
@@ -92,6 +94,7 @@ def clock_stepped(system: System, seconds: float) -> None:
         "UPDATE records SET due_at = due_at + ? WHERE due_at NOT NULL AND anchor = ?",
         (seconds, system.boot),
     )
+    firing.clock_stepped(system, seconds)
     system.jobs_changed = True
 
 

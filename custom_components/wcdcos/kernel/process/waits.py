@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 from ...user.wcdcos.abi import Invalid, JobFailed, Json, dumps
 from ..database import IN_LIST, Row
 from ..request import Request, Seconds, Wait
-from . import records, rows
+from . import records, rows, unheard
 
 if TYPE_CHECKING:
     from ..system import System
@@ -25,6 +25,7 @@ def wait(
         raise Invalid("There are no jobs to wait for.")
     jobs = rows.load_heads(system, job_ids)
     ended = [job for job in jobs if job["finished_at"] is not None]
+    unheard.note_heard(system, [job["id"] for job in ended if job["state"] == "failed"])
     ended.sort(key=lambda job: (job["finished_at"], job["id"]))
     for job in ended:
         if _decides(until, job["state"]):
@@ -57,6 +58,7 @@ def tell_waiters(system: System, ended: str) -> set[int]:
     if not found:
         return set()
     db.run(f"DELETE FROM awaits WHERE target {IN_LIST}", (ended,))
+    unheard.note_heard(system, [row["target"] for row in found if row["state"] == "failed"])
     undecided = {}
     for target, job, seq, until, state in found:
         if _decides(until, state):

@@ -1,0 +1,1 @@
+"""Recurring schedules: cron lines, intervals and the sun."""

@@ -1,0 +1,99 @@
+"""Keeps the stored schedules in line with the apps and with Home Assistant's settings."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ...user.wcdcos.abi import Json, conform, dumps
+from ..request import Request
+from ..security.identity import HOME
+from . import definition, rules
+from .rules import Place
+
+if TYPE_CHECKING:
+    from ..system import System
+
+
+def set_own(request: Request, schedules: dict[str, dict[str, Any]]) -> None:
+    """Replace the schedules of `home`, by their ids. Their `run` names `app.function`."""
+    checked = {
+        id: definition.checked(conform(definition.SCHEMA, schedule))
+        for id, schedule in schedules.items()
+    }
+    request.changed = _replace(request.system, HOME, checked)
+    request.detail = {"schedules": len(checked)}
+
+
+def locate(
+    request: Request,
+    latitude: Annotated[float, {"minimum": -90, "maximum": 90}],
+    longitude: Annotated[float, {"minimum": -180, "maximum": 180}],
+    elevation: float = 0,
+) -> None:
+    """Say where the home is, for schedules that follow the sun."""
+    system = request.system
+    request.changed = place_of(system).observer != [latitude, longitude, elevation]
+    if request.changed:
+        observer = dumps([latitude, longitude, elevation])
+        system.db.run("INSERT OR REPLACE INTO meta VALUES ('observer', ?)", (observer,))
+        system.wake_at(system.now)
+
+
+def place_of(system: System) -> Place:
+    observer = system.db.value("SELECT value FROM meta WHERE name = 'observer'")
+    return Place(system.time_zone, observer and json.loads(observer))
+
+
+def follow_apps(system: System) -> None:
+    if system.memo.get("scheduled apps") is system.apps:
+        return
+    stored = system.db.column("SELECT DISTINCT app FROM schedules")
+    for name in {*stored, *system.apps} - {HOME}:
+        declared = system.apps[name].manifest["schedules"] if name in system.apps else []
+        _replace(system, name, _by_id(declared))
+    system.memo["scheduled apps"] = system.apps
+
+
+def _by_id(schedules: list[dict[str, Json]]) -> dict[str, dict[str, Json]]:
+    """Ids that do not shift when a schedule of another function is added or removed."""
+    found: dict[str, dict[str, Json]] = {}
+    for schedule in schedules:
+        id = name = str(schedule.get("name", schedule["run"]))
+        number = 1
+        while id in found:
+            number += 1
+            id = f"{name} {number}"
+        found[id] = schedule
+    return found
+
+
+def _replace(system: System, app: str, wanted: dict[str, dict[str, Json]]) -> bool:
+    db, place = system.db, place_of(system)
+    found = db.rows("SELECT id, definition FROM schedules WHERE app = ?", (app,))
+    stored = {id: json.loads(text) for id, text in found}
+    if stored == wanted:
+        return False
+    for id in stored.keys() - wanted.keys():
+        db.run("DELETE FROM schedules WHERE app = ? AND id = ?", (app, id))
+    for id, schedule in wanted.items():
+        db.run(
+            "INSERT INTO schedules (app, id, definition) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE"
+            " SET definition = ?3, problem = NULL WHERE definition != ?3",
+            (app, id, dumps(schedule)),
+        )
+        rule = rules.rule_of(schedule)
+        if id not in stored or rules.rule_of(stored[id]) != rule:
+            move(system, app, id, rule, place, system.now)
+    system.wake_at(system.now)
+    system.emit("schedules")
+    return True
+
+
+def move(system: System, app: str, id: str, rule: rules.Rule, place: Place, done: float) -> None:
+    """Note that every time up to `done` has been dealt with."""
+    next_at = next(rules.times(rule, place, done, done), None)
+    system.db.run(
+        "UPDATE schedules SET done = ?, next_at = ?, place = ?, anchor = ?"
+        " WHERE app = ? AND id = ?",
+        (done, next_at, dumps(place), system.boot if "interval" in rule else None, app, id),
+    )
+    system.emit("schedules")
