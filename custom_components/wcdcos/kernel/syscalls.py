@@ -80,6 +80,8 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.graph": Syscall(graph.graph, on_jobs("jobs.read"), READ),
     "jobs.counts": Syscall(queries.counts, anyone, READ),
     "jobs.wait": Syscall(waits.wait, all_of(jobs_only, on_jobs("jobs.read")), KEPT),
+    "jobs.results": Syscall(waits.results, on_jobs("jobs.read"), READ),
+    "functions.describe": Syscall(listing.describe_function, per_item, READ),
     "jobs.cancel": Syscall(cancel.cancel, on_jobs("jobs.cancel"), EFFECT),
     "jobs.retry": Syscall(retry.retry, on_jobs("jobs.cancel"), EFFECT),
     "jobs.bulk": Syscall(bulk.apply, per_item, EFFECT),
@@ -104,6 +106,7 @@ SYSCALLS: dict[str, Syscall] = {
     # Messages
     "messages.publish": Syscall(bus.publish, may_publish, EFFECT, stores=True),
     "messages.receive": Syscall(bus.receive, all_of(jobs_only, may_receive), KEPT),
+    "messages.start": Syscall(bus.start, jobs_only, READ),
     "messages.channels": Syscall(bus.list_channels, per_item, READ),
     "messages.request": Syscall(
         interfaces.request_reply, all_of(jobs_only, may_publish), EFFECT, stores=True
@@ -113,6 +116,8 @@ SYSCALLS: dict[str, Syscall] = {
     # Served by the host, Home Assistant
     "ha.action": Syscall(host.action, all_of(jobs_only, may_call_action), KEPT),
     "ha.state": Syscall(host.state, all_of(jobs_only, on_name("states", "entity_id")), READ),
+    "ha.states": Syscall(host.states, all_of(jobs_only, per_item), READ),
+    "ha.describe_action": Syscall(host.describe_action, all_of(jobs_only, may_call_action), READ),
     "ha.wait_for_event": Syscall(
         host.wait_for_event, all_of(jobs_only, on_name("events", "event_type")), KEPT
     ),

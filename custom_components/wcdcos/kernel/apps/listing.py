@@ -3,8 +3,9 @@
 from dataclasses import asdict
 
 from ...user.wcdcos.abi import Json
-from ..request import Request
-from ..security.checks import may_run
+from ..request import Name, Request
+from ..security.checks import may_run, require_run
+from . import catalog
 
 
 def list_apps(request: Request) -> Json:
@@ -32,3 +33,11 @@ def list_apps(request: Request) -> Json:
         if who.is_admin or entry["exports"]:
             listed.append(entry)
     return {"apps": listed}
+
+
+def describe_function(request: Request, function: Name) -> Json:
+    """What a function that the caller may run is for, and what it takes."""
+    app, name = catalog.resolve(request.system, function, request.who.app)
+    request.scope = f"app:{app.name}"
+    require_run(request.who, app, name)
+    return {key: app.functions[name][key] for key in ("kind", "description", "parameters")}

@@ -42,6 +42,11 @@ def send(request: Request, channel: str, message: Json) -> int:
     return id
 
 
+def start(request: Request) -> Json:
+    """The position from which this job receives. A child that receives for it can begin there."""
+    return request.system.db.value("SELECT since FROM jobs WHERE id = ?", (request.job.job,))
+
+
 def receive(
     request: Request,
     channel: Name,
@@ -51,7 +56,7 @@ def receive(
 ) -> Json:
     db, process = request.system.db, request.job
     if after is None:
-        after = db.value("SELECT since FROM jobs WHERE id = ?", (process.job,))
+        after = start(request)
     state: dict[str, Json] = {"channel": channel, "after": after}
     if subscription is not None:
         state["subscription"] = [process.app, subscription, channel]

@@ -59,6 +59,18 @@ def state(request: Request, entity_id: Name) -> Wait:
     return _open(request, "ha.state", {"entity_id": entity_id})
 
 
+def states(request: Request, patterns: list[Name]) -> Wait:
+    """The handler leaves out the entities that the app may not read."""
+    for pattern in patterns:
+        if "*" not in pattern or not request.who.grants.get("states"):
+            request.who.require("states", pattern)
+    return _open(request, "ha.states", {"patterns": patterns})
+
+
+def describe_action(request: Request, name: Name) -> Wait:
+    return _open(request, "ha.describe_action", {"name": name})
+
+
 def wait_for_event(
     request: Request, event_type: Name, data: dict[str, Any], timeout: Seconds | None
 ) -> Wait:
@@ -66,9 +78,17 @@ def wait_for_event(
     return _open(request, "ha.wait_for_event", arguments, timeout=timeout, idle=True)
 
 
-def ask(request: Request, prompt: str, output: dict[str, Any], model: Name | None) -> Wait:
+def ask(
+    request: Request,
+    prompt: str,
+    output: dict[str, Any],
+    model: Name | None = None,
+    timeout: Seconds | None = None,
+    check: bool = True,
+) -> Wait:
     request.detail = {"model": model}
-    return _open(request, "ha.ask", {"prompt": prompt, "output": output, "model": model})
+    arguments = {"prompt": prompt, "output": output, "model": model, "check": check}
+    return _open(request, "ha.ask", arguments, timeout=timeout)
 
 
 def confirm(

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from ...user.wcdcos.abi import Invalid, JobFailed, Json, dumps
+from ...user.wcdcos.abi import MIB, Invalid, JobFailed, Json, dumps
 from ..database import IN_LIST, Row
 from ..request import Request, Seconds, Wait
 from . import records, rows, unheard
@@ -45,6 +45,19 @@ def wait(
         system.db.run_each("INSERT OR IGNORE INTO links VALUES (?, ?, 'ref', 1)", foreign)
     system.new_waits.setdefault(process.job, []).append(request.seq)
     return Wait(job_ids, timeout, TOPIC)
+
+
+def results(request: Request, job_ids: list[str]) -> list[Json]:
+    """The results of as many of these jobs, from the first on, as fit in one answer."""
+    found, size = [], 0
+    for id in job_ids:
+        text = request.system.db.value(
+            "SELECT result FROM jobs WHERE id = ?", (rows.number_of(id),)
+        )
+        found.append(rows.parsed(text))
+        if (size := size + len(text or "")) > MIB:
+            break
+    return found
 
 
 def tell_waiters(system: System, ended: str) -> set[int]:

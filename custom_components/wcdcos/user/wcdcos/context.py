@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from .batches import batches
 from .errors import Invalid
 from .functions import Call, Duration, seconds_of
+from .hints import decode
 from .home import Home
 from .jobs import Job, JobOptions, job_ids, options_to_wire, wait_for_one
 from .messages import Messaging
@@ -109,6 +110,14 @@ class Context(Home, Messaging):
             request = {"job_ids": ids, "until": "all"}
             states += await self._process.call("jobs.wait", request, "all", idle=True)
         return states
+
+    async def results[R](self, jobs: Iterable[Job[R]]) -> list[R | None]:
+        """The results of many jobs, with None for each that has not succeeded. It does not wait."""
+        jobs = list(jobs)
+        found: list[Json] = []
+        while ids := job_ids(jobs[len(found) : len(found) + 1000]):
+            found += await self._process.call("jobs.results", {"job_ids": ids})
+        return [decode(it, job._returns) for job, it in zip(jobs, found, strict=True)]
 
     @overload
     async def step[**P, R](

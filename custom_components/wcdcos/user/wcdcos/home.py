@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from .errors import ActionFailed, TimedOut
 from .functions import Duration, seconds_of
@@ -33,6 +33,21 @@ class Approval:
 
     def __bool__(self) -> bool:
         return self.approved
+
+
+class AskOptions(TypedDict, total=False):
+    """The options of `ctx.ask`."""
+
+    model: str | None
+    """An `ai_task` entity. By default, Home Assistant's preferred one."""
+    timeout: Duration | None
+    """Raise `TimeoutError` after this long, and do not try again."""
+    check: bool
+    """With False, an answer that does not fit is given as it came, instead of failing."""
+
+
+class _OutOfTime(TimedOut):
+    retryable = False
 
 
 class Home:
@@ -92,17 +107,24 @@ class Home:
         return dict(await self._process.call("ha.wait_for_event", request, event_type, idle=True))
 
     @overload
-    async def ask(self, prompt: str, *, model: str | None = None) -> str: ...
+    async def ask(self, prompt: str, **options: Unpack[AskOptions]) -> str: ...
     @overload
-    async def ask[T](self, prompt: str, output: type[T], *, model: str | None = None) -> T: ...
+    async def ask[T](self, prompt: str, output: type[T], **options: Unpack[AskOptions]) -> T: ...
     @overload
-    async def ask(self, prompt: str, output: Schema, *, model: str | None = None) -> Any: ...
-    async def ask(self, prompt: str, output: Any = str, *, model: str | None = None) -> Any:
+    async def ask(self, prompt: str, output: Schema, **options: Unpack[AskOptions]) -> Any: ...
+    async def ask(self, prompt: str, output: Any = str, **options: Unpack[AskOptions]) -> Any:
         """One model call through an AI Task entity. `output` is a type or a JSON Schema."""
         typed = not isinstance(output, dict)
-        request = {"prompt": prompt, "output": schema_of(output) if typed else output}
-        request |= {"model": model}
-        answer = await self._process.retrying(lambda _: self._process.call("ha.ask", request))
+        request = {"prompt": prompt, "output": schema_of(output) if typed else output, **options}
+        request["timeout"] = seconds_of(options.get("timeout"))
+
+        async def attempt(_: object) -> Json:
+            try:
+                return await self._process.call("ha.ask", request)
+            except TimedOut as error:
+                raise _OutOfTime("The model did not answer in time.") from error
+
+        answer = await self._process.retrying(attempt)
         return decode(answer, output) if typed else answer
 
     async def confirm(

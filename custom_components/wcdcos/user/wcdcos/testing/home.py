@@ -4,6 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Any
 
 from ..errors import ActionFailed
@@ -28,6 +29,8 @@ class FakeHome:
         """Every action that was called, as its name and data."""
         self.actions: dict[str, Callable[[dict[str, Json]], Any]] = {}
         """What an action does and responds, by name. Others do nothing. It may be `async`."""
+        self.descriptions: dict[str, dict[str, Json]] = {}
+        """What an agent learns of an action: its `description`, `fields` and `target`."""
         self.model: Callable[[str, dict[str, Json]], Any] | None = None
         """Answers `ctx.ask`, given the prompt and the schema."""
         self.approvals: list[PendingApproval] = []
@@ -55,6 +58,8 @@ class FakeHome:
         return {
             "ha.action": self._action,
             "ha.state": self._state,
+            "ha.states": self._matching_states,
+            "ha.describe_action": self._describe_action,
             "ha.wait_for_event": self._wait_for_event,
             "ha.ask": self._ask,
             "ha.confirm": self._confirm,
@@ -102,6 +107,18 @@ class FakeHome:
     async def _state(self, call: Any) -> Json:
         return self._states.get(call.arguments["entity_id"])
 
+    async def _matching_states(self, call: Any) -> Json:
+        return [
+            state
+            for id, state in sorted(self._states.items())
+            if any(fnmatchcase(id, it) for it in call.arguments["patterns"])
+            and call.who.may("states", id)
+        ]
+
+    async def _describe_action(self, call: Any) -> Json:
+        nothing = {"description": "", "fields": {}, "target": False}
+        return nothing | self.descriptions.get(call.arguments["name"], {})
+
     async def _wait_for_event(self, call: Any) -> Json:
         future = asyncio.get_running_loop().create_future()
         self._listeners[future] = call.arguments["event_type"], call.arguments["data"]
@@ -114,7 +131,8 @@ class FakeHome:
         if self.model is None:
             raise ActionFailed("Set home.model to answer ctx.ask.", code="no_model")
         prompt, output = call.arguments["prompt"], call.arguments["output"]
-        return conform(output, await _resolved(self.model(prompt, output)))
+        answer = await _resolved(self.model(prompt, output))
+        return conform(output, answer) if call.arguments["check"] else answer
 
     async def _confirm(self, call: Any) -> Json:
         answer = asyncio.get_running_loop().create_future()
