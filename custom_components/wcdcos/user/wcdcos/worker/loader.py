@@ -19,7 +19,7 @@ def load_app(app: str, folder: Path | None, thorough: bool) -> dict[str, Runnabl
         if thorough:
             for file in sorted(folder.rglob("*.py")):
                 compile(file.read_bytes(), file, "exec")
-        return _functions(app, folder)
+        return _with_flows(app, folder, _functions(app, folder))
     except DefinitionError:
         raise
     except (Exception, SystemExit) as error:
@@ -49,6 +49,19 @@ def _functions(app: str, folder: Path) -> dict[str, Runnable]:
             raise DefinitionError(_relative(place[0], folder), place[1], cause)
         found.setdefault(function.name, function)
     return found
+
+
+def _with_flows(app: str, folder: Path, functions: dict[str, Runnable]) -> dict[str, Runnable]:
+    patterns = (
+        f"{kind}/[!.]*.{end}" for kind in ("pipelines", "agents") for end in ("yaml", "yml")
+    )
+    files = sorted(file for pattern in patterns for file in folder.glob(pattern))
+    if not files:
+        return functions
+    # Imported here, so that an app of plain functions pays nothing for the interpreters.
+    from ..definitions.loading import load_flows
+
+    return load_flows(app, folder, files, functions)
 
 
 def _locate(error: BaseException, folder: Path) -> DefinitionError:

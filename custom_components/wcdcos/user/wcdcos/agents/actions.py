@@ -1,0 +1,75 @@
+"""Home Assistant's actions as tools: which need approval, and what the model may pass."""
+
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+
+from ..definitions.fields import field_schema, selector_kind
+from ..definitions.vocabulary import ENTITY, listed, one_or_many, record
+from ..schema import Mismatch, Schema
+from ..values import Json
+
+_HAND_ON_CONTROL = {
+    "automation",
+    "conversation",
+    "homeassistant",
+    "pyscript",
+    "python_script",
+    "rest_command",
+    "scene",
+    "script",
+    "shell_command",
+}
+_OPENING_WORDS = {"disarm", "open", "unlatch", "unlock"}
+_GROUPINGS = ("area", "device", "floor", "label")
+_OTHER_TARGETS = {"target", *(f"{it}_id" for it in _GROUPINGS)}
+
+
+def is_sensitive(action: str) -> bool:
+    """Whether an action can unlock, open, disarm or hand on control."""
+    domain, _, name = action.partition(".")
+    words = set(name.split("_"))
+    if domain in ("cover", "valve"):
+        # Toggling and setting a position open it too.
+        return not words & {"close", "stop"}
+    return domain in _HAND_ON_CONTROL or bool(words & _OPENING_WORDS)
+
+
+class ActionGuard:
+    """An action's parameters as the model gets them. Entities are the only way to a target."""
+
+    def __init__(self, described: Mapping[str, Json], entities: list[str] | None) -> None:
+        self._entities = entities
+        fields = {
+            name: field
+            for name, field in described["fields"].items()
+            if name not in _OTHER_TARGETS and selector_kind(field) not in ("target", *_GROUPINGS)
+        }
+        self._entity_fields = [k for k, field in fields.items() if selector_kind(field) == "entity"]
+        required = [name for name, field in fields.items() if field.get("required")]
+        self.parameters: Schema = record({k: field_schema(v) for k, v in fields.items()}, required)
+        if described["target"] or "entity_id" in fields or (entities and not self._entity_fields):
+            self._entity_fields.append("entity_id")
+            self.parameters["properties"]["entity_id"] = one_or_many(ENTITY)
+            self.parameters["required"] = sorted({*required, "entity_id"})
+        if entities:
+            for name in self._entity_fields:
+                self.parameters["properties"][name]["description"] = f"Only: {', '.join(entities)}"
+        if not described["fields"] and not described["target"]:
+            # Nothing is known about it, so its own schema has to judge.
+            self.parameters["additionalProperties"] = True
+
+    def check(self, arguments: Mapping[str, Json]) -> None:
+        for name in sorted(arguments.keys() & _OTHER_TARGETS):
+            raise Mismatch((name,), "may not be used. Name entities under entity_id.")
+        # To some actions, no entity means every entity.
+        if arguments.get("entity_id") == []:
+            raise Mismatch(("entity_id",), "must name an entity.")
+        if self._entities is not None:
+            for name in sorted(arguments.keys() & {"entity_id", *self._entity_fields}):
+                check_entities(name, listed(arguments[name]), self._entities)
+
+
+def check_entities(name: str, entity_ids: list[Json], allowed: list[str]) -> None:
+    for entity_id in entity_ids:
+        if not any(fnmatchcase(str(entity_id), pattern) for pattern in allowed):
+            raise Mismatch((name,), f'may not be "{entity_id}". Allowed: {", ".join(allowed)}.')

@@ -1,0 +1,1 @@
+"""The pipeline interpreter: YAML steps, run as jobs through `ctx`."""

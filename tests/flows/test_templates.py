@@ -1,0 +1,105 @@
+"""What templates give, and what they cannot do."""
+
+import json
+
+import pytest
+
+from wcdcos import JobFailed
+from wcdcos.testing import System
+
+EXPRESSIONS = {
+    "{{ '007' }}": "007",
+    "{{ 3 }} ": 3,
+    "{{ 1 }}{{ 2 }}": "12",
+    "{{ {'items': [1]}.items }}": [1],
+    "{{ {'a': 1}.items() }}": [["a", 1]],
+    "{{ {'a': 1}.b.c | default(2) }}": 2,
+    "{% for n in [1, 2] %}{{ loop.index }}:{{ n }} {% endfor %}": "1:1 2:2",
+    "{{ states('sensor.soil') | float * 2 }}": 43.0,
+    "{{ states('sensor.none') }}": "unknown",
+    "{{ states('sensor.none') | int(7) }}": 7,
+    "{{ ['sensor.soil', 'sensor.none'] | select('has_value') | map('states') }}": ["21.5"],
+    "{{ is_state('sensor.soil', ['21.5']) and is_state_attr('sensor.soil', 'bed', 'n') }}": True,
+    "{{ now() }}": "2026-01-05T01:00:00+01:00",
+    "{{ utcnow().hour }}": 0,
+    "{{ (now().replace(day=1) - timedelta(days=1)).strftime('%Y-%m') }}": "2025-12",
+    "{{ today_at('7:30') - now() }}": 6.5 * 3600,
+    "{{ as_timestamp('2026-07-01 12:00') | timestamp_custom('%H:%M', false) }}": "10:00",
+    "{{ strptime('5.1.26', '%d.%m.%y').date() }}": "2026-01-05",
+    "{{ ['1.26' | round(1), 1.26 | round(1, 'floor'), '2.6' | round, '2.6' | int] }}": [
+        1.3,
+        1.2,
+        3,
+        2,
+    ],
+    "{{ [average([1, 2]), average(1, 2), average([], 0), max(1, 2)] }}": [1.5, 1.5, 0, 2],
+    "{{ ['on' | bool, 'x' is is_number, iif(none, 1, 2, 3)] }}": [True, False, 3],
+    "{{ ({'a': 'é'} | to_json | from_json).a }}": "é",
+    "{{ 'Grüße, Café!' | slugify | regex_replace('_', '-') }}": "grusse-cafe",
+}
+
+
+async def test_home_assistants_everyday_functions_work(tmp_path):
+    async with System(tmp_path, time_zone="Europe/Berlin") as system:
+        text = json.dumps({"steps": {}, "result": list(EXPRESSIONS)}, ensure_ascii=False)
+        manifest = "{api: 1, name: app, permissions: {states: [sensor.*]}}"
+        await system.install("app", {"app.yaml": manifest, "pipelines/p.yaml": text})
+        system.home.set_state("sensor.soil", 21.5, bed="n")
+        assert dict(zip(EXPRESSIONS, await system.run("app.p"), strict=True)) == EXPRESSIONS
+
+
+async def test_data_is_never_rendered(system, install):
+    await install(
+        pipelines_p="""
+        inputs: {text: }
+        steps:
+          a: {value: "{{ inputs.text }}"}
+          b: {for_each: "{{ [steps.a] }}", action: test.b, with: {text: "<{{ item }}>"}}
+        result: "{{ steps.a }}"
+        """
+    )
+    assert await system.run("app.p", text="{{ 6 * 7 }}") == "{{ 6 * 7 }}"
+    assert system.home.calls == [("test.b", {"text": "<{{ 6 * 7 }}>"})]
+
+
+async def test_an_input_that_was_left_out_is_left_out_of_calls(system, install):
+    await install(
+        pipelines_p="""
+        inputs: {a: {required: false}, b: {default: 2}}
+        steps: {}
+        result: {a: "{{ inputs.a }}", b: "{{ inputs.b }}", c: "<{{ inputs.a }}>",
+                 d: "{{ inputs.a or 1 }}", e: "{{ inputs }}"}
+        """
+    )
+    assert await system.run("app.p") == {"b": 2, "c": "<>", "d": 1, "e": {"b": 2}}
+
+
+@pytest.mark.parametrize(
+    ("template", "cause"),
+    [
+        ("{{ steps.a.spnt }}", "no attribute 'spnt'"),
+        ("Spent {{ steps.a.spnt }}", "no attribute 'spnt'"),
+        ("Spent {{ [steps.a.spnt] }}", "no attribute 'spnt'"),
+        ("{{ 'x' | float }}", "float cannot take 'x'"),
+        ("{{ 1 / 0 }}", "division by zero"),
+        ("{{ steps.a.__class__ }}", 'may not use "__class__"'),
+        ("{{ steps.a.clear() }}", 'may not use "clear"'),
+        ("{{ now }}", "not data"),
+    ],
+)
+async def test_a_failing_template_names_its_line_and_starts_nothing(
+    system, install, template, cause
+):
+    step = f'{{action: test.b, after: a, with: {{text: "{template}"}}}}'
+    await install(pipelines_p=f"steps:\n  a: {{value: {{spent: 1}}}}\n  b: {step}")
+    with pytest.raises(JobFailed, match=f"pipelines/p.yaml, line 3: .*{cause}") as caught:
+        await system.run("app.p")
+    assert (caught.value.code, system.home.calls) == ("template_error", [])
+
+
+async def test_a_template_reads_only_the_states_that_its_app_may(system, install):
+    text = "steps: {a: {value: \"{{ states('lock.front') }}\"}}"
+    await install(manifest="permissions: {states: [sensor.*]}", pipelines_p=text)
+    with pytest.raises(JobFailed) as caught:
+        await system.run("app.p")
+    assert caught.value.code == "permission_denied"
