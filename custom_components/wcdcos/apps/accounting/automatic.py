@@ -1,0 +1,32 @@
+"""The syncs that nobody has to ask for."""
+
+from contextlib import suppress
+
+from wcdcos import Call, Context, NotFound, function
+
+from .ledger.history import STARTED
+from .ledger.store import STATE
+from .sources import mail_files, statement_files
+
+# Long enough for more files to follow, and for whoever added them to run a sync themselves.
+QUIET_SECONDS = 10
+
+
+@function
+async def sync_new_files(ctx: Context) -> None:
+    """Sync once no more files arrive, unless another sync has read them by then."""
+    seen = None
+    while started := await ctx.app.collection(STATE).get(STARTED):
+        with suppress(NotFound):
+            await ctx.settle([ctx.job(started["job_id"])])
+        if not (unread := await ctx.step(_unread, ctx)):
+            return
+        if (started["job_id"], unread) == seen:
+            await ctx.submit(Call("sync"), detach=True)
+            return
+        seen = started["job_id"], unread
+        await ctx.sleep(QUIET_SECONDS)
+
+
+async def _unread(ctx: Context) -> list[str]:
+    return await statement_files.unread(ctx) + await mail_files.unread(ctx)

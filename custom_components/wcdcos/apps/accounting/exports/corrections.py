@@ -1,0 +1,193 @@
+"""The user's corrections. No sync undoes them."""
+
+from collections.abc import Awaitable, Callable
+from datetime import date as Date
+from decimal import Decimal
+
+from wcdcos import Conflict, Context, Invalid, NotFound, function
+
+from ..entries import Entry
+from ..ledger import annotations, transactions
+from ..ledger.plans import Piece
+from ..ledger.store import ENTRIES, RECEIPTS, TRANSACTIONS, Data
+from ..ledger.transactions import NO_CHOICES, Stored
+from ..money import format_amount
+
+type Correction = Callable[[Stored], Awaitable[list[tuple[Stored, Data]]]]
+"""From a transaction as it is stored to the changes for it, and for any other."""
+
+YEARS = range(1900, 2200)
+
+
+@function
+async def confirm_match(ctx: Context, transaction_id: str) -> Data:
+    """Confirm the receipt that a transaction shows.
+
+    Args:
+        transaction_id: The id of the transaction.
+    """
+
+    async def confirm(old: Stored) -> list[tuple[Stored, Data]]:
+        return [(old, {"linked": _shown_receipts(old, "confirm")})]
+
+    return await _correct(ctx, transaction_id, confirm)
+
+
+@function
+async def reject_match(ctx: Context, transaction_id: str) -> Data:
+    """Take a wrong receipt off a transaction for good.
+
+    Args:
+        transaction_id: The id of the transaction.
+    """
+
+    async def reject(old: Stored) -> list[tuple[Stored, Data]]:
+        rejected = {*old.data["rejected"], *old.data["linked"], *_shown_receipts(old, "reject")}
+        return [(old, {"linked": [], "rejected": sorted(rejected)})]
+
+    return await _correct(ctx, transaction_id, reject)
+
+
+@function
+async def link_receipt(ctx: Context, transaction_id: str, receipt: str, add: bool = False) -> Data:
+    """Give a transaction the receipt that you name.
+
+    Args:
+        transaction_id: The id of the transaction.
+        receipt: The Message-ID of the mail, or the id of the receipt.
+        add: Keep the receipts that are linked already, as when one payment settles several.
+    """
+    receipts, name = ctx.app.collection(RECEIPTS), receipt.strip()
+    found = await receipts.find({"id": name}) or await receipts.find(
+        {"message_id": f"<{name.strip('<>')}>"}
+    )
+    if not found:
+        raise NotFound(
+            f'There is no receipt "{name[:200]}". Only mail that may be a receipt is kept, '
+            "once a sync has read it."
+        )
+    ids = {document["id"] for document in found}
+
+    async def link(old: Stored) -> list[tuple[Stored, Data]]:
+        shown = old.data["receipt_ids"] if add and old.data["status"] == "matched" else []
+        rejected = sorted(set(old.data["rejected"]) - ids)
+        return [(old, {"linked": sorted({*ids, *shown}), "rejected": rejected})]
+
+    days = [Date.fromisoformat(document["date"]) for document in found if document["date"]]
+    return await _correct(ctx, transaction_id, link, days)
+
+
+@function
+async def edit_transaction(
+    ctx: Context,
+    transaction_id: str,
+    date: Date | None = None,
+    amount: Decimal | None = None,
+    description: str | None = None,
+    merchant: str | None = None,
+    summary: str | None = None,
+    note: str | None = None,
+    merge_into: str | None = None,
+    delete: bool = False,
+    reset: bool = False,
+) -> Data:
+    """Correct, merge or delete a transaction.
+
+    Args:
+        transaction_id: The id of the transaction.
+        date: Replaces the bank's date.
+        amount: Replaces the bank's amount. Money out is negative.
+        description: Replaces the bank's text.
+        merchant: Replaces the name of the shop.
+        summary: Replaces what the receipt says you bought.
+        note: A note of your own.
+        merge_into: The id of the transaction that this one repeats. That one stays.
+        delete: Stop counting it. No later import brings it back.
+        reset: First undo all that you have done to it, deleting and merging included.
+    """
+    if date and date.year not in YEARS:
+        raise Invalid(f"The date must lie between {YEARS[0]} and {YEARS[-1]}.")
+    if amount is not None and not (amount.is_finite() and abs(amount.adjusted()) < 15):
+        raise Invalid("The amount must be a sum of money, such as -12.50.")
+    if merge_into and (delete or merge_into == transaction_id):
+        raise Invalid("Either merge a transaction into another one, or delete it.")
+    given = {"description": description, "merchant": merchant, "summary": summary}
+    given["date"] = date.isoformat() if date else None
+    given["amount"] = None if amount is None else format_amount(amount)
+    edits = {name: value for name, value in given.items() if value is not None}
+    if not (edits or note is not None or merge_into or delete or reset):
+        raise Invalid("Say what to change: a field, merge_into, delete or reset.")
+
+    async def edit(old: Stored) -> list[tuple[Stored, Data]]:
+        new = dict(old.data)
+        if reset:
+            entry = await ctx.app.collection(ENTRIES).get(transaction_id)
+            new |= NO_CHOICES | (transactions.from_bank(Entry.from_json(entry)) if entry else {})
+        new["edits"] = new["edits"] | edits
+        new["note"] = new["note"] if note is None else note
+        if merge_into:
+            other = await _load(ctx, merge_into)
+            return _merged((old, new), (other, other.data))
+        return [(old, new | {"removed": "deleted"} if delete else new)]
+
+    return await _correct(ctx, transaction_id, edit, uncounted_too=reset or delete)
+
+
+def _merged(
+    copy: tuple[Stored, Data], original: tuple[Stored, Data]
+) -> list[tuple[Stored, Data]]:
+    # A hold lapses, and would take the payment with it.
+    if original[1].get("hold") and not copy[1].get("hold"):
+        copy, original = original, copy
+    gone, kept = copy[1], original[1]
+    both = {
+        "note": "\n".join(dict.fromkeys(filter(None, (kept["note"], gone["note"])))),
+        "edits": {k: v for k, v in gone["edits"].items() if k not in ("date", "amount")}
+        | kept["edits"],
+        "linked": kept["linked"] or gone["linked"],
+        "rejected": sorted({*kept["rejected"], *gone["rejected"]}),
+    }
+    return [(original[0], kept | both), (copy[0], gone | {"removed": "merged"})]
+
+
+def _shown_receipts(old: Stored, verb: str) -> list[str]:
+    if not old.data.get("receipt_ids"):
+        raise Invalid(f"The transaction shows no receipt to {verb}. Use link_receipt to name one.")
+    return list(old.data["receipt_ids"])
+
+
+async def _load(ctx: Context, id: str, uncounted_too: bool = False) -> Stored:
+    found = (await transactions.load(ctx, [id])).get(id)
+    if not found:
+        raise NotFound(f'There is no transaction "{id[:200]}".')
+    if found.collection != TRANSACTIONS and not uncounted_too:
+        why = found.data["removed"] or "a hold that never posted"
+        raise Invalid(f'The transaction "{id}" does not count: it was {why}.')
+    return Stored(found.collection, transactions.changed(found.data), found.version)
+
+
+async def _correct(
+    ctx: Context,
+    transaction_id: str,
+    correction: Correction,
+    days: list[Date] | None = None,
+    uncounted_too: bool = False,
+) -> Data:
+    """Store the correction, match anew what it bears on, and give the transaction."""
+    while True:
+        changes = await correction(await _load(ctx, transaction_id, uncounted_too))
+        piece, touched = Piece(), list(days or ())
+        for old, change in changes:
+            new = transactions.changed(old.data, change)
+            transactions.replace(piece, old, new)
+            touched += [Date.fromisoformat(it["date"]) for it in (old.data, new)]
+        piece.revise()
+        try:
+            await piece.write(ctx)
+            break
+        except Conflict:
+            ctx.log("A sync changed the transaction meanwhile, so it is read again.")
+    subject = changes[0][0].data["id"]
+    for id in await ctx.step(annotations.outdated, ctx, touched, subject):
+        await annotations.write(ctx, id)
+    return (await _load(ctx, subject, uncounted_too=True)).data

@@ -1,0 +1,184 @@
+"""Answers from the ledger."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from wcdcos import Context, NotFound, function
+
+from ..ledger import transactions
+from ..ledger.store import RECEIPT_TEXTS, RECEIPTS, TRANSACTIONS, Data, by_id
+from ..money import format_amount
+from .filters import AccountName, EndDate, Filter, ItemName, Merchant, Month, StartDate, Status, Text
+
+type Limit = Annotated[int, {"minimum": 1, "maximum": 500}, "The most results to give."]
+type Grouping = Literal["month", "year", "shop", "account"]
+
+_LISTED = (
+    "id", "account", "date", "amount", "currency", "description", "status", "summary", "items",
+    "receipts", "shop", "note", "hold",
+)  # fmt: skip
+_FIELDS = {"month": "date", "year": "date", "shop": "shop", "account": "account"}
+_LENGTHS = {"month": 7, "year": 4}
+MOST_GROUPS = 1000
+
+
+@function
+async def find_transactions(
+    ctx: Context,
+    text: Text = None,
+    item: ItemName = None,
+    merchant: Merchant = None,
+    month: Month = None,
+    start_date: StartDate = None,
+    end_date: EndDate = None,
+    amount: Decimal | None = None,
+    min_amount: Decimal | None = None,
+    max_amount: Decimal | None = None,
+    account: AccountName = None,
+    status: Status | None = None,
+    limit: Limit = 100,
+    cursor: str | None = None,
+) -> Data:
+    """Find bank transactions, the newest first, with what was bought. Money out is negative.
+
+    Args:
+        amount: The exact amount. Without a minus, it may be money in or out.
+        min_amount: The least amount.
+        max_amount: The greatest amount.
+        status: Whether a receipt was found.
+        cursor: From an earlier answer, to get the next page.
+    """
+    wanted = Filter(
+        text=text,
+        item=item,
+        merchant=merchant,
+        month=month,
+        start_date=start_date,
+        end_date=end_date,
+        account=account,
+        status=status,
+        amount=amount,
+        min_amount=min_amount,
+        max_amount=max_amount,
+    )
+
+    async def find() -> Data:
+        ledger, where = ctx.app.collection(TRANSACTIONS), await wanted.where(ctx)
+        page = await ledger.page(
+            where, search=wanted.search, order_by="-date", limit=limit, cursor=cursor
+        )
+        return {
+            "transactions": [{name: it.get(name) for name in _LISTED} for it in page.documents],
+            "total": await ledger.count(where, search=wanted.search),
+            "cursor": page.cursor,
+        }
+
+    return await ctx.step(find)
+
+
+@dataclass
+class _Tally:
+    spent: Decimal = Decimal(0)
+    received: Decimal = Decimal(0)
+    count: int = 0
+
+    def to_json(self) -> Data:
+        sums = {"spent": self.spent, "received": self.received, "net": self.received - self.spent}
+        return {name: format_amount(it) for name, it in sums.items()} | {"count": self.count}
+
+
+@function
+async def totals(
+    ctx: Context,
+    month: Month = None,
+    start_date: StartDate = None,
+    end_date: EndDate = None,
+    text: Text = None,
+    item: ItemName = None,
+    merchant: Merchant = None,
+    account: AccountName = None,
+    by: Grouping | None = None,
+) -> Data:
+    """Add up how much money was spent and received, in each currency apart.
+
+    Args:
+        by: Also give the totals of each month, year, shop or account.
+    """
+    wanted = Filter(
+        text=text,
+        item=item,
+        merchant=merchant,
+        month=month,
+        start_date=start_date,
+        end_date=end_date,
+        account=account,
+    )
+    return await ctx.step(_totals, ctx, wanted, by)
+
+
+async def _totals(ctx: Context, wanted: Filter, by: Grouping | None) -> Data:
+    fields = list(dict.fromkeys(["currency", "account", _FIELDS[by or "account"]]))
+    sums = await ctx.app.collection(TRANSACTIONS).sum(
+        "amount", await wanted.where(ctx), by=fields, search=wanted.search
+    )
+    whole: dict[str, _Tally] = defaultdict(_Tally)
+    groups: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
+    for found in sums:
+        # Two accounts that name no currency may well be in different ones.
+        currency = found.key["currency"] or f"unknown ({found.key['account']})"
+        name = (found.key[_FIELDS[by]] or "")[: _LENGTHS.get(by)] if by else ""
+        for tally in (whole[currency], groups[name, currency]):
+            tally.spent -= found.negative
+            tally.received += found.positive
+            tally.count += found.count
+    figures = {currency: whole[currency].to_json() for currency in sorted(whole)}
+    answer: Data = {
+        name: {currency: it[name] for currency, it in figures.items()}
+        for name in ("spent", "received", "net")
+    }
+    answer["count"] = sum(tally.count for tally in whole.values())
+    if by:
+        order = sorted(groups, key=lambda key: (0 if by in _LENGTHS else -groups[key].spent, key))
+        answer["groups"] = [
+            {by: name, "currency": currency} | groups[name, currency].to_json()
+            for name, currency in order[:MOST_GROUPS]
+        ]
+    return answer
+
+
+@function
+async def get_transaction(ctx: Context, transaction_id: str) -> Data:
+    """Give all that is known of a transaction, with the text of its receipts.
+
+    Args:
+        transaction_id: The id of the transaction.
+    """
+    if not (found := (await transactions.load(ctx, [transaction_id])).get(transaction_id)):
+        raise NotFound(f'There is no transaction "{transaction_id[:200]}".')
+    ids = found.data.get("receipt_ids", [])
+    receipts, texts = await by_id(ctx, RECEIPTS, ids), await by_id(ctx, RECEIPT_TEXTS, ids)
+    return {"transaction": found.data, "receipts": [receipts[id] | texts[id] for id in ids]}
+
+
+@function
+async def find_receipts(
+    ctx: Context,
+    text: str | None = None,
+    month: Month = None,
+    start_date: StartDate = None,
+    end_date: EndDate = None,
+    limit: Limit = 20,
+) -> Data:
+    """Find receipts, the newest first, such as one to link to a transaction.
+
+    Args:
+        text: Words in the shop's name, the subject, the order number or the items.
+    """
+    where = await Filter(month=month, start_date=start_date, end_date=end_date).where(ctx)
+    found = await ctx.app.collection(RECEIPTS).find(
+        where, search=text, order_by="-date", limit=limit
+    )
+    shown = ("id", "message_id", "date", "merchant", "subject", "total", "currency")
+    return {"receipts": [{name: it[name] for name in shown} for it in found]}

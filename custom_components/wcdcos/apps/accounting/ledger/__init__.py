@@ -1,0 +1,1 @@
+"""What the app stores, and how that changes."""

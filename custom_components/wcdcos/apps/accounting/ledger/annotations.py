@@ -1,0 +1,173 @@
+"""Working out and writing annotations.
+
+Transactions compete for receipts, so up to a year of them is matched at once, and the result is
+shared by all jobs until the ledger's revision changes. No job's order can matter to it.
+"""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import batched, groupby
+
+from wcdcos import Conflict, Context
+
+from ..matching.matcher import match
+from ..matching.model import Annotation, Link, Transaction
+from ..matching.window import DAYS_AFTER, DAYS_BEFORE, Span, window
+from ..receipts.model import Receipt
+from . import transactions
+from .plans import Piece
+from .store import RECEIPTS, REVISION, STALE, STATE, TRANSACTIONS, Data, by_id, each
+
+# Two transactions that want one receipt lie at most this far apart.
+_REACH = timedelta(DAYS_BEFORE + DAYS_AFTER)
+
+
+class _Worked:
+    """The annotations that this worker has worked out for one revision."""
+
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+        self._revision = 0
+        self._found: dict[str, Annotation] = {}
+
+    async def annotation(
+        self, ctx: Context, revision: int, document: Data, spans: list[Span] | None = None
+    ) -> Annotation | None:
+        async with self._lock:
+            if revision != self._revision:
+                self._revision, self._found = revision, {}
+            if document["id"] not in self._found:
+                day = date.fromisoformat(document["date"])
+                spans = spans or _spans_around([*await _stale_days(ctx), day])
+                self._found |= await _match(ctx, next(it for it in spans if it[0] <= day <= it[1]))
+            return self._found.get(document["id"])
+
+
+_worked = _Worked()
+
+
+async def pending(ctx: Context) -> list[str]:
+    return [it["id"] async for it in each(ctx, TRANSACTIONS, {"status": "pending"})]
+
+
+async def write(ctx: Context, transaction_id: str) -> None:
+    """Annotate a transaction, unless it or the ledger changes meanwhile: then begin again."""
+    while piece := await ctx.step(_annotated, ctx, transaction_id):
+        with suppress(Conflict):
+            return await piece.write(ctx)
+    return None
+
+
+async def outdated(
+    ctx: Context, days: list[date] | None = None, corrected: str | None = None
+) -> list[str]:
+    """The transactions that should say something else, near the days or near all changes.
+
+    After a correction, the other pending ones are left to the sync that is reading their mail.
+    """
+    revision, found = await _revision(ctx), []
+    spans = _spans_around(days or await _stale_days(ctx))
+    for span in spans:
+        async for document in each(ctx, TRANSACTIONS, _dated(span), order_by="date"):
+            if document["status"] == "pending" and corrected not in (None, document["id"]):
+                continue
+            annotation = await _worked.annotation(ctx, revision, document, spans)
+            if annotation and transactions.changed(document, annotation.to_json()) != document:
+                found.append(document["id"])
+    return found
+
+
+async def mark_current(ctx: Context) -> None:
+    await ctx.app.collection(STATE).delete(STALE)
+
+
+async def count_matched(ctx: Context, ids: list[str]) -> int:
+    counts = [
+        await ctx.app.collection(TRANSACTIONS).count({"id": {"in": some}, "status": "matched"})
+        for some in batched(set(ids), 10_000, strict=False)
+    ]
+    return sum(counts)
+
+
+async def _annotated(ctx: Context, transaction_id: str) -> Piece | None:
+    revision = await _revision(ctx)
+    document = await ctx.app.collection(TRANSACTIONS).get(transaction_id)
+    annotation = document and await _worked.annotation(ctx, revision, document)
+    if not document or not annotation:
+        return None
+    piece = Piece()
+    if revision:
+        piece.update(STATE, REVISION, {}, revision)
+    piece.put(TRANSACTIONS, transactions.changed(document, annotation.to_json()), document.version)
+    return piece
+
+
+async def _revision(ctx: Context) -> int:
+    document = await ctx.app.collection(STATE).get(REVISION)
+    return document.version if document else 0
+
+
+async def _stale_days(ctx: Context) -> list[date]:
+    months = (await ctx.app.collection(STATE).get(STALE) or {}).keys() - {"id"}
+    starts = [date.fromisoformat(f"{month}-01") for month in months]
+    return starts + [start + timedelta(30) for start in starts]
+
+
+def _spans_around(days: list[date]) -> list[Span]:
+    """The dates that changes on these days can reach, as one span for each calendar year."""
+    edges = {edge for day in days for edge in (day - _REACH, day + _REACH)}
+    for day in days:
+        if (year := (day - _REACH).year) != (day + _REACH).year:
+            edges |= {date(year, 12, 31), date(year + 1, 1, 1)}
+    years = [list(group) for _, group in groupby(sorted(edges), lambda day: day.year)]
+    return [(year[0], year[-1]) for year in years]
+
+
+def _dated(span: Span) -> Data:
+    return {"date": {"gte": span[0].isoformat(), "lte": span[1].isoformat()}}
+
+
+async def _match(ctx: Context, span: Span) -> dict[str, Annotation]:
+    needed = window(*span)
+    payments: dict[str, Transaction] = {}
+    links: dict[str, set[Link]] = {"linked": set(), "rejected": set()}
+    # The user's links hold however far apart their ends are.
+    for where, order in ((_dated(needed.transactions), "date"), ({"confirmed": True}, None)):
+        async for document in each(ctx, TRANSACTIONS, where, order_by=order):
+            payments[document["id"]] = Transaction.from_json(document)
+            for kind, made in links.items():
+                made.update(Link(document["id"], receipt) for receipt in document.get(kind, ()))
+
+    receipts: dict[str, Receipt] = {}
+    wordings: dict[str, str] = {}
+
+    def keep(document: Data) -> None:
+        receipts[document["id"]] = Receipt.from_json(document)
+        if wording := document.get("wording"):
+            wordings[document["id"]] = wording
+
+    async for document in each(ctx, RECEIPTS, _dated(needed.receipts), order_by="date"):
+        keep(document)
+    far = {link.receipt for link in links["linked"]} - receipts.keys()
+    for document in (await by_id(ctx, RECEIPTS, far)).values():
+        keep(document)
+
+    found = await asyncio.to_thread(
+        match, payments.values(), receipts.values(), links["linked"], links["rejected"]
+    )
+    return {
+        id: _worded(annotation, receipts, wordings)
+        for id, annotation in found.items()
+        if span[0] <= payments[id].date <= span[1]
+    }
+
+
+def _worded(found: Annotation, receipts: dict[str, Receipt], wordings: dict[str, str]) -> Annotation:
+    """A model's wording is of one whole receipt, so it serves only a payment of just that."""
+    for id in found.receipt_ids:
+        whole = len(found.items) == len(receipts[id].items) and not found.difference
+        if id in wordings and whole and receipts[id].kind != "refund":
+            return replace(found, summary=wordings[id])
+    return found

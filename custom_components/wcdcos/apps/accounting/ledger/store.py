@@ -1,0 +1,53 @@
+"""The app's collections."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping
+from itertools import batched
+from typing import Any
+
+from wcdcos import Context, Document
+
+type Data = dict[str, Any]
+
+TRANSACTIONS = "transactions"
+"""What counts, and nothing else."""
+SET_ASIDE = "set_aside"
+"""Transactions that do not count: deleted, merged, withdrawn, and holds that lapsed."""
+ENTRIES = "entries"
+"""What the banks said of each transaction, counted or not."""
+ACCOUNTS = "accounts"
+ANSWERS = "answers"
+"""How the user has said that a folder's statements are to be read."""
+RECEIPTS = "receipts"
+RECEIPT_TEXTS = "receipt_texts"
+"""Apart from the receipts, because matching loads those by the thousand."""
+STATEMENT_FILES = "statement_files"
+MAIL_FILES = "mail_files"
+POSITIONS = "positions"
+"""How far each connection has been read."""
+STATE = "state"
+
+REVISION = "revision"
+"""The document in STATE that changes with anything that matching depends on."""
+STALE = "stale"
+"""The document in STATE whose keys are the months with changes not yet matched."""
+
+
+async def each(
+    ctx: Context, collection: str, where: Mapping[str, Any] | None = None, **query: Any
+) -> AsyncIterator[Document]:
+    """The documents that fit, with one page in memory at a time."""
+    cursor = None
+    while True:
+        page = await ctx.app.collection(collection).page(where, limit=1000, cursor=cursor, **query)
+        for document in page.documents:
+            yield document
+        if (cursor := page.cursor) is None:
+            return
+
+
+async def by_id(ctx: Context, collection: str, ids: Iterable[str]) -> dict[str, Document]:
+    return {
+        document["id"]: document
+        for some in batched(sorted(set(ids)), 1000, strict=False)
+        async for document in each(ctx, collection, {"id": {"in": some}})
+    }

@@ -1,0 +1,72 @@
+"""Bank transactions go in, and come out saying what you bought.
+
+wcdcOS imports this module before the app's requirements are installed. So the modules that need
+them are imported where they are used.
+"""
+
+from dataclasses import dataclass
+
+from wcdcos import Context, Job, function
+
+from . import automatic, exports  # noqa: F401  They define the app's other functions.
+from .ledger import annotations, history
+from .ledger.plans import Problem
+from .model import consult_model
+from .sources.mail_files import read_mail_files
+from .sources.statement_files import import_statements
+
+PROGRESS_STEPS = 50
+
+
+@dataclass
+class Report:
+    new_transactions: int
+    annotated: int
+    """How many transactions got their receipt."""
+    problems: list[Problem]
+
+
+@function(concurrency=1)
+async def sync(ctx: Context) -> Report:
+    """Import new transactions, read new mail, and give each transaction its receipt."""
+    await history.note_start(ctx)
+    imported = await import_statements(ctx)
+
+    emails = await ctx.submit(sync_emails())
+    pending = await ctx.step(annotations.pending, ctx)
+    jobs = await ctx.submit_all(map(annotate, pending), after=[emails])
+    await wait_for(ctx, jobs)
+    problems = imported.problems + await history.problems_of(emails)
+
+    # A late receipt, or a new rival for one, changes what older transactions should say.
+    outdated = await ctx.step(annotations.outdated, ctx)
+    if await wait_for(ctx, await ctx.submit_all(map(annotate, outdated))):
+        await annotations.mark_current(ctx)
+    else:
+        problems.append(history.NOT_ANNOTATED)
+
+    annotated = await ctx.step(annotations.count_matched, ctx, pending + outdated)
+    return await history.keep(ctx, Report(imported.new, annotated, problems))
+
+
+@function(concurrency=1)
+async def sync_emails(ctx: Context) -> list[Problem]:
+    """Keep the receipts that are in new mail."""
+    return history.shortened(await read_mail_files(ctx) + await consult_model(ctx))
+
+
+@function
+async def annotate(ctx: Context, transaction_id: str) -> None:
+    """Say what one transaction paid for."""
+    await annotations.write(ctx, transaction_id)
+
+
+async def wait_for(ctx: Context, jobs: list[Job[None]]) -> bool:
+    """Show the progress of the jobs until they have ended, and tell whether all succeeded."""
+    states: list[str] = []
+    stride = max(10, len(jobs) // PROGRESS_STEPS)
+    while len(states) < len(jobs):
+        ctx.progress(len(states), len(jobs))
+        states += await ctx.settle(jobs[len(states) : len(states) + stride])
+        ctx.progress(len(states), len(jobs))
+    return set(states) <= {"succeeded"}

@@ -1,0 +1,1 @@
+"""Where transactions and receipts come from."""

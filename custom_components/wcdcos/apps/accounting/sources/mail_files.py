@@ -1,0 +1,134 @@
+"""Reading the files in `mail/`."""
+
+import asyncio
+import hashlib
+import io
+from collections.abc import AsyncIterator, Buffer, Iterator
+from itertools import islice
+
+from wcdcos import Context, Error, FileInfo
+
+from ..ledger import receipts
+from ..ledger.history import MOST_PROBLEMS
+from ..ledger.plans import Piece, Plan, Problem, carry_out, unexpected
+from ..ledger.store import MAIL_FILES, Data, each
+from ..receipts.model import Reading, Receipt
+from .folders import files_in, stamp
+
+FOLDER = "mail"
+# Files up to this size are fetched side by side. A larger one is streamed.
+SMALL = 2**20
+GROUP_BYTES = 8 * SMALL
+
+
+async def read_mail_files(ctx: Context) -> list[Problem]:
+    return (await carry_out(ctx, _plan, ctx)).problems
+
+
+async def unread(ctx: Context) -> list[str]:
+    return await ctx.app.collection(MAIL_FILES).missing(await _listing(ctx))
+
+
+async def _listing(ctx: Context) -> dict[str, FileInfo]:
+    """The files, each by an id that changes with it."""
+    return {
+        hashlib.sha256(f"{file.path} {stamp(file)}".encode()).hexdigest()[:24]: file
+        for file in await files_in(ctx, FOLDER)
+    }
+
+
+async def _plan(ctx: Context) -> Plan:
+    files = await _listing(ctx)
+    new = await ctx.app.collection(MAIL_FILES).missing(files)
+    done = 0
+    for group in _groups({id: files[id] for id in new}):
+        ctx.progress(done, len(new))
+        done += len(group)
+        async for piece in _read_group(ctx, group):
+            yield piece
+
+    piece = Piece()
+    async for failed in each(ctx, MAIL_FILES, {"failed": True}):
+        if file := files.get(failed["id"]):
+            piece.problems += [Problem(file.path, message) for message in failed["problems"]]
+    yield piece
+
+
+def _groups(files: dict[str, FileInfo]) -> Iterator[dict[str, FileInfo]]:
+    group: dict[str, FileInfo] = {}
+    size = 0
+    for id, file in files.items():
+        if group and (len(group) == receipts.AT_ONCE or size + file.size > GROUP_BYTES):
+            yield group
+            group, size = {}, 0
+        group[id], size = file, size + file.size
+    if group:
+        yield group
+
+
+async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
+    """A file counts as read in the commit of its last receipts, or after it."""
+    small = [file.path for file in files.values() if file.size <= SMALL]
+    fetched = await asyncio.gather(*map(ctx.app.files.read, small), return_exceptions=True)
+    contents = dict(zip(small, fetched, strict=True))
+    found: list[Receipt] = []
+    read: list[Data] = []
+    unreached: list[Problem] = []
+    for id, file in files.items():
+        problems: list[str] = []
+        try:
+            async for readings in _readings(ctx, file, contents.pop(file.path, None)):
+                found += [receipt for it in readings for receipt in it.receipts]
+                problems += [problem.message for it in readings for problem in it.problems]
+                if len(found) > receipts.AT_ONCE:
+                    yield await receipts.add(ctx, found)
+                    found = []
+        except Error as error:
+            unreached.append(Problem(file.path, error.message))
+            continue
+        except Exception as error:
+            problems.append(unexpected(error))
+        failure = {"failed": True, "problems": problems[:MOST_PROBLEMS]} if problems else {}
+        read.append({"id": id} | failure)
+    piece = await receipts.add(ctx, found)
+    piece.insert(MAIL_FILES, read)
+    piece.problems = unreached
+    yield piece
+
+
+async def _readings(
+    ctx: Context, file: FileInfo, content: bytes | BaseException | None
+) -> AsyncIterator[list[Reading]]:
+    from ..mail.files import read_file
+
+    if isinstance(content, BaseException):
+        raise content
+    raw = _Download(ctx.app.files.stream(file.path)) if content is None else io.BytesIO(content)
+    readings = read_file(file.path.removeprefix(f"{FOLDER}/"), io.BufferedReader(raw))
+    while True:
+        some = await asyncio.to_thread(list, islice(readings, receipts.AT_ONCE))
+        yield some
+        if len(some) < receipts.AT_ONCE:
+            return
+
+
+class _Download(io.RawIOBase):
+    """Lets a thread read a file as it arrives, so that no mailbox is in memory whole."""
+
+    def __init__(self, chunks: AsyncIterator[bytes]) -> None:
+        self._chunks = chunks
+        self._loop = asyncio.get_running_loop()
+        self._chunk = io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Buffer) -> int:
+        if not (size := self._chunk.readinto(buffer)):
+            arriving = asyncio.run_coroutine_threadsafe(self._next(), self._loop)
+            self._chunk = io.BytesIO(arriving.result())
+            size = self._chunk.readinto(buffer)
+        return size
+
+    async def _next(self) -> bytes:
+        return await anext(self._chunks, b"")
