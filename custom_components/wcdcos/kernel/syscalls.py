@@ -37,7 +37,7 @@ from .security.checks import (
     per_item,
     reads_audit,
 )
-from .storage import documents, files, finding, watching
+from .storage import documents, files, finding, sums, watching
 
 READ, EFFECT, KEPT, DIRECT = Kind.READ, Kind.EFFECT, Kind.KEPT, Kind.DIRECT
 
@@ -49,6 +49,7 @@ SYSCALLS: dict[str, Syscall] = {
     "documents.get": Syscall(finding.get, reads_documents, READ),
     "documents.find": Syscall(finding.find, reads_documents, READ),
     "documents.count": Syscall(finding.count, reads_documents, READ),
+    "documents.sum": Syscall(sums.sum_up, reads_documents, READ),
     "documents.missing": Syscall(finding.missing, reads_documents, READ),
     "documents.collections": Syscall(finding.collections, reads_documents, READ),
     "documents.insert_new": Syscall(

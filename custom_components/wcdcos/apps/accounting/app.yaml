@@ -51,6 +51,13 @@ exports:
   edit_transaction:
   settle_account:
 
+sensors:
+  needs_review:
+    name: Transactions to review
+    collection: transactions
+    where: {status: suggested}
+    icon: mdi:receipt-text
+
 triggers:
   - {run: sync_new_files, files: statements, key: new files}
   - {run: sync_new_files, files: mail, key: new files}

@@ -41,7 +41,7 @@ def find(
 ) -> Json:
     """A page of documents. Large ones make it shorter than `limit`."""
     system = request.system
-    (condition, values), decimals = _selection(system, scope, collection, where, search)
+    (condition, values), decimals = selection(system, scope, collection, where, search)
     ordering = Ordering(order_by, decimals)
     after, after_values = ordering.after(cursor)
     rows = system.db.run(
@@ -71,7 +71,7 @@ def count(
     where: dict[str, Any] | None = None,
     search: Search | None = None,
 ) -> Json:
-    (condition, values), _ = _selection(request.system, scope, collection, where, search)
+    (condition, values), _ = selection(request.system, scope, collection, where, search)
     return request.system.db.value(f"SELECT count(*) FROM documents WHERE {condition}", values)
 
 
@@ -102,7 +102,7 @@ def collections(request: Request, scope: str) -> Json:
     return {"collections": listed}
 
 
-def _selection(
+def selection(
     system: System, scope: str, name: str, where: dict[str, Json] | None, search: str | None
 ) -> tuple[Sql, list[str]]:
     collection = catalog.find(system, scope, name)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Self
 
 from .batches import batches
@@ -34,6 +35,19 @@ class Change:
     id: str
     document: Document | None
     """None when the document was deleted, or no longer fits the query."""
+
+
+@dataclass(frozen=True)
+class Sum:
+    key: dict[str, Json]
+    """This group's values of the fields in `by`."""
+    count: int
+    positive: Decimal
+    negative: Decimal
+
+    @property
+    def total(self) -> Decimal:
+        return self.positive + self.negative
 
 
 def _documents(answer: dict[str, Json]) -> list[Document]:
@@ -106,6 +120,21 @@ class Collection:
 
     async def count(self, where: Where | None = None, *, search: str | None = None) -> int:
         return int(await self._call("count", where=where, search=search))
+
+    async def sum(
+        self,
+        field: str,
+        where: Where | None = None,
+        *,
+        by: Sequence[str] = (),
+        search: str | None = None,
+    ) -> list[Sum]:
+        """Add up a field exactly, for each value of the `by` fields. `date[:7]` is a prefix."""
+        groups = await self._call("sum", field=field, by=list(by), where=where, search=search)
+        return [
+            Sum(it["key"], it["count"], Decimal(it["positive"]), Decimal(it["negative"]))
+            for it in groups
+        ]
 
     async def missing(self, ids: Iterable[str]) -> list[str]:
         """Those of `ids` that no document has."""

@@ -133,9 +133,7 @@ async def edit_transaction(
     return await _correct(ctx, transaction_id, edit, uncounted_too=reset or delete)
 
 
-def _merged(
-    copy: tuple[Stored, Data], original: tuple[Stored, Data]
-) -> list[tuple[Stored, Data]]:
+def _merged(copy: tuple[Stored, Data], original: tuple[Stored, Data]) -> list[tuple[Stored, Data]]:
     # A hold lapses, and would take the payment with it.
     if original[1].get("hold") and not copy[1].get("hold"):
         copy, original = original, copy

@@ -10,7 +10,17 @@ from wcdcos import Context, NotFound, function
 from ..ledger import transactions
 from ..ledger.store import RECEIPT_TEXTS, RECEIPTS, TRANSACTIONS, Data, by_id
 from ..money import format_amount
-from .filters import AccountName, EndDate, Filter, ItemName, Merchant, Month, StartDate, Status, Text
+from .filters import (
+    AccountName,
+    EndDate,
+    Filter,
+    ItemName,
+    Merchant,
+    Month,
+    StartDate,
+    Status,
+    Text,
+)
 
 type Limit = Annotated[int, {"minimum": 1, "maximum": 500}, "The most results to give."]
 type Grouping = Literal["month", "year", "shop", "account"]
@@ -19,8 +29,7 @@ _LISTED = (
     "id", "account", "date", "amount", "currency", "description", "status", "summary", "items",
     "receipts", "shop", "note", "hold",
 )  # fmt: skip
-_FIELDS = {"month": "date", "year": "date", "shop": "shop", "account": "account"}
-_LENGTHS = {"month": 7, "year": 4}
+_FIELDS = {"month": "date[:7]", "year": "date[:4]", "shop": "shop", "account": "account"}
 MOST_GROUPS = 1000
 
 
@@ -128,7 +137,7 @@ async def _totals(ctx: Context, wanted: Filter, by: Grouping | None) -> Data:
     for found in sums:
         # Two accounts that name no currency may well be in different ones.
         currency = found.key["currency"] or f"unknown ({found.key['account']})"
-        name = (found.key[_FIELDS[by]] or "")[: _LENGTHS.get(by)] if by else ""
+        name = found.key[_FIELDS[by or "account"]] or ""
         for tally in (whole[currency], groups[name, currency]):
             tally.spent -= found.negative
             tally.received += found.positive
@@ -140,7 +149,7 @@ async def _totals(ctx: Context, wanted: Filter, by: Grouping | None) -> Data:
     }
     answer["count"] = sum(tally.count for tally in whole.values())
     if by:
-        order = sorted(groups, key=lambda key: (0 if by in _LENGTHS else -groups[key].spent, key))
+        order = sorted(groups, key=lambda key: (-groups[key].spent if by == "shop" else 0, key))
         answer["groups"] = [
             {by: name, "currency": currency} | groups[name, currency].to_json()
             for name, currency in order[:MOST_GROUPS]

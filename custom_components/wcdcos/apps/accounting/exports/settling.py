@@ -64,5 +64,5 @@ async def _folder(ctx: Context, account: str) -> str:
     found = named.get(account) or {k.lower(): v for k, v in named.items()}.get(account.lower())
     if not found:
         there = f" There are: {', '.join(sorted(folders))}." if folders else ""
-        raise NotFound(f'There are no files in {FOLDER}/{account[:200]}/.{there}')
+        raise NotFound(f"There are no files in {FOLDER}/{account[:200]}/.{there}")
     return found

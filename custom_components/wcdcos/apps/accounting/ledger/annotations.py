@@ -164,7 +164,9 @@ async def _match(ctx: Context, span: Span) -> dict[str, Annotation]:
     }
 
 
-def _worded(found: Annotation, receipts: dict[str, Receipt], wordings: dict[str, str]) -> Annotation:
+def _worded(
+    found: Annotation, receipts: dict[str, Receipt], wordings: dict[str, str]
+) -> Annotation:
     """A model's wording is of one whole receipt, so it serves only a payment of just that."""
     for id in found.receipt_ids:
         whole = len(found.items) == len(receipts[id].items) and not found.difference
