@@ -40,8 +40,8 @@ async def consult_model(ctx: Context) -> list[Problem]:
     failures: list[Problem] = []
     receipts = ctx.app.collection(RECEIPTS)
     for document in await receipts.find({"asked": False}, order_by="-date", limit=MOST_PER_SYNC):
-        text = await ctx.app.collection(RECEIPT_TEXTS).get(document["id"]) or {}
-        receipt = Receipt.from_json(document | text)
+        text = await ctx.app.collection(RECEIPT_TEXTS).get(document["id"])
+        receipt = Receipt.from_json(document | (text or {}))
         mail = {"from": receipt.sender, "subject": receipt.subject, "text": receipt.text}
         try:
             prompt = _PROMPT + json.dumps(mail, ensure_ascii=False)

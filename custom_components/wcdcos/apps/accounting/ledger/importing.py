@@ -30,8 +30,8 @@ async def add(ctx: Context, account: Account, batch: Batch) -> Plan:
         yield piece
     withdrawn = [it async for it in each(ctx, SET_ASIDE, {"withdrawn": True})]
     earlier: dict[tuple[str, str], list[Data]] = defaultdict(list)
-    for document in sorted(withdrawn, key=lambda it: it["date"], reverse=True):
-        earlier[document["bought"][0], document["bought"][1]].append(document)
+    for old in sorted(withdrawn, key=lambda it: it["date"], reverse=True):
+        earlier[old["bought"][0], old["bought"][1]].append(old)
     for entries in batched(changes.new, AT_ONCE, strict=False):
         piece, documents = Piece(), []
         for entry in entries:
@@ -58,9 +58,9 @@ async def withdraw(ctx: Context, account: Account, batch: Batch) -> Plan:
     for entry in await _entries_near(ctx, account.id, batch):
         for seen in entry.sightings:
             listed = rows[seen.row.date, seen.row.amount, seen.row.pending]
-            row = next((row for row in listed if alike(row, seen.row)), None)
-            if row and seen.source == batch.source:
-                listed.remove(row)
+            same = next((row for row in listed if alike(row, seen.row)), None)
+            if same and seen.source == batch.source:
+                listed.remove(same)
                 rest = tuple(other for other in entry.sightings if other is not seen)
                 found.append((entry, replace(entry, sightings=rest)))
                 break
