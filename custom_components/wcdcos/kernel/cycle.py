@@ -52,10 +52,10 @@ class Cycle:
 
     def commit(self) -> list[Thunk]:
         system = self.system
+        deadlock.check_new_waits(system)
         if system.active and self._recovered:
             if system.now >= system.next_due:
                 timers.fire(system)
-            deadlock.check_new_waits(system)
             dispatch.dispatch(system)
         sends = executions.flush(system)
         wrote = system.db.connection.total_changes != self._changes
@@ -63,7 +63,11 @@ class Cycle:
 
         follow_ups, system.after_commit = system.after_commit, []
         for follow_up in follow_ups:
-            follow_up()
+            try:
+                follow_up()
+            except Exception:
+                # The commit stands, so its callers must not be told that it failed.
+                _LOGGER.exception("Error after a commit; the next start makes up for it")
         if self._failure and self._recovered and wrote:
             _LOGGER.info("Storage works again")
             self._failure, self._retry_after = None, _FIRST_RETRY

@@ -35,6 +35,11 @@ class Database:
         self.run = self.connection.execute
         try:
             self.connection.row_factory = sqlite3.Row
+            # Otherwise SQLite plans a query on a partial index anew for each set of parameters.
+            self.connection.setconfig(sqlite3.SQLITE_DBCONFIG_ENABLE_QPSG, True)
+            # A commit touches a dozen pages, so small ones spare an SD card.
+            self.run("PRAGMA page_size = 1024")
+            self.run("PRAGMA wal_autocheckpoint = 4000")
             self.run("PRAGMA journal_mode = WAL")
             self.run("PRAGMA synchronous = FULL")
             self.run("PRAGMA temp_store = MEMORY")

@@ -29,6 +29,7 @@ def call_from_outside(
 ) -> Json:
     """Serve Home Assistant: an action, the panel, a trigger or a voice command."""
     checked_json(arguments, "The request", 64 * MIB, spare_levels=4)
+    system.bursts.note_call(system.now, system.threaded and name == "jobs.submit")
     request = Request(system, groups.with_grants(system, who), context=context)
     outcome = invoke(request, name, find(name), arguments)
     if isinstance(outcome, Error):

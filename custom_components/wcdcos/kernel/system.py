@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..user.wcdcos.abi import Json
 from .database import Database
+from .process.bursts import Bursts
 from .security.vault import Vault
 
 if TYPE_CHECKING:
@@ -57,13 +58,15 @@ class System:
             " RETURNING value"
         )
         self._turn: int = self.boot << 34
-        self.last_job: int = db.value("SELECT seq FROM sqlite_sequence WHERE name = 'jobs'") or 0
+        self.last_job: int = db.value(
+            "SELECT max(coalesce((SELECT max(id) FROM jobs), 0),"
+            " coalesce((SELECT value FROM meta WHERE name = 'last_job'), 0))"
+        )
 
         self.workers: list[Worker] = []
         self.executions: dict[int, Execution] = {}
         self.crashes: dict[str, int] = {}
-        self.suspects: set[str] = set()
-        """Apps that may have jobs to run one by one."""
+        self.bursts = Bursts()
         self.memo: dict[Any, Any] = {}
         """Things derived from the database. A rollback empties it."""
         self.counters: dict[str, Any] = {}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ...user.wcdcos.abi import Json, NotFound, Unavailable, dumps, suggest
 from ..process import queues
 from ..process.launch import WorkerSpec
+from ..process.readiness import stir
 from ..security.identity import HOME, Identity
 from ..storage import collections
 from . import manifest as manifests
@@ -132,17 +133,6 @@ def set_problem(system: System, name: str, problem: Problem | None) -> None:
     if problem is not None:
         system.wake_at(problem.retry_at)
     stir(system, name)
-
-
-def stir(system: System, name: str) -> None:
-    """Have the dispatcher look at every function of an app that has jobs ready."""
-    function = ""
-    while function := system.db.value(
-        "SELECT function FROM jobs INDEXED BY jobs_ready WHERE state = 'queued' AND held = 0"
-        " AND app = ? AND function > ? ORDER BY function LIMIT 1",
-        (name, function),
-    ):
-        system.lanes[name, function] = None
 
 
 def is_runnable(system: System, name: str) -> bool:

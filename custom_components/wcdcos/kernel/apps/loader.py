@@ -81,7 +81,9 @@ class Loader:
             _check_name(name)
             copy = await asyncio.to_thread(snapshots.take, folder, store)
             if known and known.digest == copy.name:
-                await self._run(partial(_confirm, app=replace(known, code=copy, shipped=shipped)))
+                await self._run(
+                    partial(catalog.install, app=replace(known, code=copy, shipped=shipped))
+                )
                 return
             file = await asyncio.to_thread(manifest.read, copy, name)
             app = App(name, copy.name, file.data, {}, copy, shipped)
@@ -145,12 +147,6 @@ def _problem(error: Exception, file: YamlFile | None) -> Problem:
         index = listed.index(error.requirement) if error.requirement in listed else 0
         line = file.line(("requirements", index))
     return Problem(error.code, str(error), line=line)
-
-
-def _confirm(system: System, app: App) -> None:
-    """The folder holds the version that is stored."""
-    if system.apps.get(app.name) != app or app.name in system.problems:
-        catalog.install(system, app)
 
 
 def _keep(system: System, name: str, previous: App | None, problem: Problem) -> None:

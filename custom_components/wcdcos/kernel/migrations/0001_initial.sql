@@ -9,7 +9,7 @@ CREATE TABLE apps (
 );
 
 CREATE TABLE jobs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,
     app TEXT NOT NULL,
     function TEXT NOT NULL,
     state TEXT NOT NULL,
@@ -167,7 +167,6 @@ CREATE TABLE processes (
     outcome TEXT,
     PRIMARY KEY (job, number)
 ) WITHOUT ROWID;
-CREATE INDEX processes_open ON processes (job) WHERE finished_at IS NULL;
 
 CREATE TABLE logs (
     job INTEGER NOT NULL,

@@ -6,7 +6,7 @@ from ...user.wcdcos.abi import DefinitionError, dumps
 from ..apps import catalog
 from ..apps.catalog import Problem
 from ..database import IN_LIST
-from . import executions, outcomes, records
+from . import executions, outcomes, readiness, records
 from .executions import Worker
 from .launch import LaunchError
 
@@ -25,7 +25,7 @@ def worker_started(system: System, worker: Worker) -> None:
     problem = system.problems.get(name)
     if problem and problem.retry_at is not None:
         catalog.set_problem(system, name, None)
-    catalog.stir(system, name)
+    readiness.stir(system, name)
 
 
 def start_failed(system: System, worker: Worker, error: LaunchError | DefinitionError) -> None:
@@ -50,7 +50,6 @@ def worker_died(system: System, worker: Worker, reason: str, hung: bool = False)
         start_failed(system, worker, LaunchError("worker_failed", f"Its worker ended: {reason}."))
         return
     running = executions.dismiss(system, worker, "hung" if hung else "died")
-    catalog.stir(system, name)
     if not running:
         return
     [first, *others] = running
@@ -71,7 +70,6 @@ def worker_died(system: System, worker: Worker, reason: str, hung: bool = False)
     else:
         listed = dumps([process.job for process in running])
         system.db.run(f"UPDATE jobs SET strikes = 1 WHERE id {IN_LIST}", (listed,))
-        system.suspects.add(name)
     if hung:
         return
     system.crashes[name] = system.crashes.get(name, 0) + 1

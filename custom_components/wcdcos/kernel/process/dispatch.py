@@ -29,6 +29,9 @@ _BYTES_A_TURN = 4 * 1024 * 1024
 
 def dispatch(system: System) -> None:
     executions.park_those_at_rest(system)
+    system.lanes |= system.bursts.release(system.now)
+    if system.bursts.lanes:
+        system.wake_at(system.bursts.until)
     # Twice, because stopping a worker that retired may free jobs for its successor.
     for _ in range(2):
         for name in list(system.queues):
@@ -45,7 +48,7 @@ def dispatch(system: System) -> None:
 
 def _fill(system: System, app: App, function: str) -> None:
     limit = app.functions.get(function, {}).get("concurrency")
-    for alone in (True, False) if app.name in system.suspects else (False,):
+    for alone in (True, False):
         worker = _find_worker(system, app, alone)
         if worker is None:
             room = 1
@@ -55,7 +58,11 @@ def _fill(system: System, app: App, function: str) -> None:
             room = 0 if worker.running else 1
         else:
             room = WINDOW - len(worker.running.get(function, ()))
-        jobs = _take(system, app.name, function, alone, room, limit) if room > 0 else []
+        jobs, more = _take(system, app.name, function, alone, max(room, 0), limit)
+        if worker and more:
+            worker.behind.add(function)
+        elif worker:
+            worker.behind.discard(function)
         if jobs and worker:
             _start(system, worker, jobs, holding=limit is not None)
         elif jobs:
@@ -73,22 +80,24 @@ def _find_worker(system: System, app: App, alone: bool) -> Worker | None:
 
 def _take(
     system: System, app: str, function: str, alone: bool, room: int, limit: int | None
-) -> list[Row]:
+) -> tuple[list[Row], bool]:
+    """The jobs to start, and whether more are ready."""
     slots = room
     if limit is not None:
         sql = "SELECT count(*) FROM jobs WHERE holding = 1 AND app = ? AND function = ?"
         slots = limit - system.db.value(sql, (app, function))
     jobs: list[Row] = []
-    size = 0
-    cursor = system.db.run(_READY, (app, function, alone, room))
+    size, more = 0, False
+    cursor = system.db.run(_READY, (app, function, alone, room + 1))
     for job in cursor:
         slots -= not job["holding"]
         size += len(job["arguments"])
-        if (slots < 0 and not job["holding"]) or (jobs and size > _BYTES_A_TURN):
+        more = len(jobs) == room or (bool(jobs) and size > _BYTES_A_TURN)
+        if more or (slots < 0 and not job["holding"]):
             break
         jobs.append(job)
     cursor.close()
-    return jobs
+    return jobs, more
 
 
 def settings_of(system: System, app: App) -> dict[str, Json]:

@@ -34,6 +34,8 @@ class Worker:
     jobs: dict[int, Execution] = field(default_factory=dict)
     running: dict[str, set[Execution]] = field(default_factory=dict)
     """By function: its jobs that are not waiting."""
+    behind: set[str] = field(default_factory=set)
+    """Functions with more jobs ready than it had room for."""
     idle_since: float | None = None
     patience: float | None = None
 
@@ -75,9 +77,8 @@ def set_running(system: System, process: Execution, running: bool) -> None:
         worker.running[process.function].remove(process)
         if not worker.running[process.function]:
             del worker.running[process.function]
-        system.lanes[process.app, process.function] = None
-        if worker.alone:
-            system.lanes.update(dict.fromkeys((process.app, it) for it in worker.app.functions))
+        for function in worker.behind:
+            system.lanes[process.app, function] = None
 
 
 def _store_state(system: System, process: Execution, running: bool) -> None:
@@ -102,7 +103,8 @@ def park_those_at_rest(system: System) -> None:
     for process in parking:
         if process.running and process.parked_at == process.sent and process not in awaiting_news:
             _store_state(system, process, False)
-            process.worker.retiring |= process.worker.alone
+            if process.worker.alone:
+                retire(system, process.worker)
 
 
 def leave(system: System, outcomes: list[tuple[Execution, str]]) -> None:
@@ -114,6 +116,13 @@ def leave(system: System, outcomes: list[tuple[Execution, str]]) -> None:
         "UPDATE processes SET finished_at = ?, outcome = ? WHERE job = ? AND number = ?",
         [(system.now, outcome, process.job, process.number) for process, outcome in outcomes],
     )
+
+
+def retire(system: System, worker: Worker) -> None:
+    """Give it no new job, and stop it once none of its jobs is running."""
+    if not worker.retiring:
+        worker.retiring = True
+        readiness.stir(system, worker.app.name)
 
 
 def dismiss(system: System, worker: Worker, outcome: str) -> list[Execution]:
@@ -128,6 +137,7 @@ def dismiss(system: System, worker: Worker, outcome: str) -> list[Execution]:
         f"id {IN_LIST} AND finished_at IS NULL",
         dumps([*woken, *(process.job for process in running)]),
     )
+    readiness.stir(system, worker.app.name)
     worker.gone = True
     system.workers.remove(worker)
     system.on_loop.append(partial(system.pool.kill, worker))
@@ -139,7 +149,8 @@ def stop_idle(system: System) -> float | None:
     next_stop = None
     for worker in list(system.workers):
         outdated = system.apps.get(worker.app.name) is not worker.app
-        worker.retiring |= outdated or len(worker.jobs) > MOST_PARKED
+        if outdated or len(worker.jobs) > MOST_PARKED:
+            retire(system, worker)
         if worker.running or not (worker.ready or worker.retiring):
             worker.idle_since = None
             continue
@@ -148,7 +159,6 @@ def stop_idle(system: System) -> float | None:
         stop_at = worker.idle_since + (0 if worker.retiring or worker.alone else IDLE_SECONDS)
         if stop_at <= system.now:
             dismiss(system, worker, "parked")
-            system.lanes.update(dict.fromkeys((worker.app.name, it) for it in worker.app.functions))
         else:
             next_stop = min(stop_at, next_stop or stop_at)
     return next_stop

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ...user.wcdcos import abi
 from ...user.wcdcos.abi import Error, Json, LimitExceeded, PermissionDenied, ProtocolError, dumps
 from .. import gate
-from ..apps import catalog
 from ..apps.describe import broken
 from ..request import Kind, Request, Wait
 from ..security.identity import Identity
@@ -58,8 +57,7 @@ def _handle(
 ) -> None:
     kind, *fields = message
     if kind == "retire":
-        worker.retiring = True
-        catalog.stir(system, worker.app.name)
+        executions.retire(system, worker)
     elif kind in ("ready", "broken"):
         if worker.ready:
             raise ProtocolError("it loaded twice")
@@ -134,7 +132,7 @@ def _stop_runaway(system: System, process: Execution) -> None:
         f"The job made more than the limit of {MOST_CALLS:,} recorded calls. "
         "A loop that runs for long should call ctx.start_over."
     )
-    process.worker.retiring = True
+    executions.retire(system, process.worker)
     outcomes.fail(system, process, {"code": LimitExceeded.code, "message": message}, False, [])
 
 

@@ -49,3 +49,14 @@ def release(system: System, jobs: list[int]) -> None:
 def wake(system: System, job: int) -> None:
     """A job that waits in no worker must be replayed to go on."""
     change(system, "state = 'queued'", "id = ? AND state = 'waiting'", job)
+
+
+def stir(system: System, name: str) -> None:
+    """Have the dispatcher look at every function of an app that has jobs ready."""
+    function = ""
+    while function := system.db.value(
+        "SELECT function FROM jobs INDEXED BY jobs_ready WHERE state = 'queued' AND held = 0"
+        " AND app = ? AND function > ? ORDER BY function LIMIT 1",
+        (name, function),
+    ):
+        system.lanes[name, function] = None

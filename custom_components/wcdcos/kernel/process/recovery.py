@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ..apps import catalog
 from . import host, readiness
 
 if TYPE_CHECKING:
@@ -14,7 +13,8 @@ def recover(system: System) -> None:
     db.run(
         "UPDATE processes SET finished_at = ?, outcome = (SELECT"
         " iif(state = 'waiting', 'parked', 'stopped') FROM jobs WHERE id = job)"
-        " WHERE finished_at IS NULL",
+        " WHERE job IN (SELECT id FROM jobs WHERE state IN ('running', 'waiting'))"
+        " AND finished_at IS NULL",
         (system.now,),
     )
     readiness.change(system, "state = 'queued'", "state = 'running'")
@@ -27,9 +27,8 @@ def recover(system: System) -> None:
 def activate(system: System) -> None:
     system.active = True
     system.next_due = 0
-    system.suspects.update(system.apps)
     for app in system.apps:
-        catalog.stir(system, app)
+        readiness.stir(system, app)
     queue = ""
     while queue := system.db.value(
         "SELECT queue FROM jobs INDEXED BY jobs_in_line WHERE state = 'queued' AND held = 1"

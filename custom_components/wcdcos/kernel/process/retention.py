@@ -57,6 +57,8 @@ def _delete(system: System, roots: list[int], jobs: list[int]) -> None:
     for table in ("links", "processes", "logs", "watches", "file_reads"):
         system.db.run(f"DELETE FROM {table} WHERE job {IN_LIST}", (listed,))
     system.db.run(f"DELETE FROM links WHERE target {IN_LIST} AND +met = 1", (listed,))
+    # So that no id is given out twice.
+    system.db.run("INSERT OR REPLACE INTO meta VALUES ('last_job', ?)", (system.last_job,))
     system.db.run(f"DELETE FROM jobs WHERE id {IN_LIST}", (listed,))
     scopes = [f"process:j{job}" for job in jobs] + [f"pipeline:p{root}" for root in roots]
     collections.drop_scopes(system, scopes)

@@ -9,7 +9,7 @@ from ..audit import log as audit
 from ..messaging import channels
 from ..schedules import firing
 from ..system import NEVER, iso
-from . import endings, queues, readiness, records, retention, rows
+from . import endings, executions, queues, readiness, records, retention, rows
 
 if TYPE_CHECKING:
     from ..system import System
@@ -103,4 +103,4 @@ def change_time_zone(system: System, name: str) -> None:
         system.time_zone = name
         system.next_due = 0
         for worker in system.workers:
-            worker.retiring = True
+            executions.retire(system, worker)
