@@ -19,6 +19,20 @@ shared_fields:
     required: true
     example: j42
     selector: {text: {}}
+  scope:
+    name: Scope
+    description: Whose data it is. Automations and users share app:home, the default.
+    example: app:accounting
+    selector: {text: {}}
+  limit:
+    name: Limit
+    description: The most entries that one page holds.
+    default: 100
+    selector: {number: {min: 1, max: 1000, mode: box}}
+  cursor:
+    name: Cursor
+    description: The cursor of the last page, to get the next.
+    selector: {text: {}}
   job_options:
     name: Job options
     collapsed: true

@@ -22,3 +22,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> bool:
 
 async def async_unload_entry(hass: HomeAssistant, entry: WcdcosEntry) -> bool:
     return await lifecycle.stop(hass, entry)
+
+
+async def async_remove_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
+    lifecycle.remove(hass)

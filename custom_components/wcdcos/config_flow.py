@@ -12,11 +12,17 @@ from homeassistant.core import callback
 
 from .bridge.features import SUBENTRY_FLOWS
 from .bridge.runtime import DOMAIN
+from .bridge.settings.form import SettingsFlow
 
 
 class WcdcosConfigFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         return self.async_create_entry(title="wcdcOS", data={})
+
+    @staticmethod
+    @callback
+    def async_get_options_flow(config_entry: ConfigEntry) -> SettingsFlow:
+        return SettingsFlow()
 
     @classmethod
     @callback

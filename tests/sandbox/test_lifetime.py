@@ -141,5 +141,5 @@ async def test_without_a_sandbox_only_shipped_apps_start_until_that_is_accepted(
         with pytest.raises(LaunchError, match="garden") as refusal:
             await rig.start()
         assert refusal.value.code == "sandbox_unavailable"
-        rig.launcher.allow_unsandboxed = True
+        rig.launcher.unsandboxed = {"garden"}
         await rig.start()

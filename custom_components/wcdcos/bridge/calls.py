@@ -16,6 +16,7 @@ from homeassistant.core import (
 from ..kernel import Identity, Kernel
 from ..user.wcdcos.abi import Json
 from .errors import translated_errors
+from .fields import plain
 from .identities import identity_of
 from .runtime import DOMAIN, get_runtime
 
@@ -33,6 +34,15 @@ class ActionCall:
 
 
 type ActionHandler = Callable[[ActionCall], Awaitable[Json]]
+
+
+def forward(syscall: str, **fixed: Json) -> ActionHandler:
+    """The handler of an action whose fields are a syscall's arguments."""
+
+    async def handler(action: ActionCall) -> Json:
+        return await action.syscall(syscall, **plain(action.data), **fixed) or {}
+
+    return handler
 
 
 @callback

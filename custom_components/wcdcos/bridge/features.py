@@ -11,9 +11,22 @@ from types import ModuleType
 from homeassistant.config_entries import ConfigSubentryFlow
 from homeassistant.const import Platform
 
-from . import panel, websocket
+from . import downloads, exports, issues, loading, panel, settings, unsandboxed, watcher, websocket
+from .actions import access, documents, files, jobs, messages
 
 FEATURES: list[ModuleType] = [
+    issues,
+    unsandboxed,
+    settings,
+    exports,
+    loading,
+    watcher,
+    jobs,
+    documents,
+    messages,
+    access,
+    files,
+    downloads,
     websocket,
     panel,
 ]

@@ -1,6 +1,7 @@
 """Validators that turn what people write in Home Assistant into what syscalls take."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from enum import Enum
 from typing import Any
@@ -32,17 +33,21 @@ def duration(value: Any) -> float:
 
 def moment(value: Any) -> str:
     """ISO text, from a date and time, or from a time of day, which means the next such time."""
-    text = str(value).strip()
-    try:
-        if isinstance(value, str | date) and (parsed := dt_util.parse_datetime(text)):
-            return parsed.isoformat()
-        if isinstance(value, str | time) and (clock := dt_util.parse_time(text)) is not None:
-            return _next(clock).isoformat()
-    except ValueError:
-        pass
+    with suppress(probatio.Invalid):
+        return date_and_time(value)
+    if isinstance(value, str | time) and (clock := dt_util.parse_time(str(value))) is not None:
+        return _next(clock).isoformat()
     raise probatio.Invalid(
         f'{value!r:.60} is no time. Give "2030-12-24 18:00", or a time of day in quotes: "18:00"'
     )
+
+
+def date_and_time(value: Any) -> str:
+    """ISO text. A date alone means the start of that day."""
+    with suppress(ValueError):
+        if isinstance(value, str | date) and (parsed := dt_util.parse_datetime(str(value).strip())):
+            return parsed.isoformat()
+    raise probatio.Invalid(f'{value!r:.60} is no date and time, such as "2030-12-24 18:00"')
 
 
 def _next(clock: time) -> datetime:
@@ -84,6 +89,9 @@ def text(value: Any) -> str:
     return str(cv.string(value))
 
 
+# Where a field takes any `object`, the kernel checks it.
+SCOPE: dict[Any, Any] = {probatio.Optional("scope", default="app:home"): text}
+PAGE: dict[Any, Any] = {probatio.Optional("limit"): object, probatio.Optional("cursor"): object}
 JOB_OPTIONS: dict[Any, Any] = {
     probatio.Optional("after"): probatio.All(cv.ensure_list, [text]),
     probatio.Optional("delay"): duration,
@@ -91,8 +99,8 @@ JOB_OPTIONS: dict[Any, Any] = {
     probatio.Optional("key"): text,
     probatio.Optional("if_exists"): probatio.In(["keep", "replace"]),
     probatio.Optional("queue"): text,
-    probatio.Optional("priority"): probatio.Coerce(int),
-    probatio.Optional("retries"): probatio.Coerce(int),
+    probatio.Optional("priority"): object,
+    probatio.Optional("retries"): object,
     probatio.Optional("timeout"): duration,
     probatio.Optional("expires_after"): duration,
     probatio.Optional("detach"): cv.boolean,

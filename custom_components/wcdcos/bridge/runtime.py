@@ -9,6 +9,7 @@ from homeassistant.util.signal_type import SignalType
 
 from ..kernel import Event, Kernel
 from ..user.wcdcos.abi import Unavailable
+from .configuration import Configuration
 from .launcher import AppLauncher
 
 DOMAIN = "wcdcos"
@@ -24,6 +25,7 @@ RUNNING: HassKey[Runtime] = HassKey(DOMAIN)
 class Runtime:
     kernel: Kernel
     launcher: AppLauncher
+    configuration: Configuration
 
 
 type WcdcosEntry = ConfigEntry[Runtime]

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -53,6 +53,7 @@ class Kernel:
         self._waiters: dict[str, set[asyncio.Future[None]]] = {}
         self._cancel_timer: Cancel = lambda: None
         self._unwatch_clock: Cancel = lambda: None
+        self._halting: asyncio.Task[None] | None = None
         self._closed = False
         self._cycle = Cycle(self.clock, self._arm, self._announce)
         self.writer = Writer(self._cycle, threaded)
@@ -100,14 +101,23 @@ class Kernel:
 
     async def activate(self) -> None:
         """Let jobs run."""
-        with suppress(Unavailable):
-            await self.run(recovery.activate)
+        if not self._halting:
+            with suppress(Unavailable):
+                await self.run(recovery.activate)
+
+    async def halt(self, grace: float = _GRACE_SECONDS) -> None:
+        """Stop all work promptly, for good. Until `close`, requests are still served and stored."""
+        self._halting = self._halting or asyncio.create_task(self._halt(grace), name="wcdcos halt")
+        await asyncio.shield(self._halting)
 
     async def close(self, grace: float = _GRACE_SECONDS) -> None:
         """Stop promptly. Unfinished jobs are not unwound; they go on after the next `open`."""
-        if self._closed:
-            return
-        self._closed = True
+        if not self._closed:
+            self._closed = True
+            await self.halt(grace)
+            await self.writer.close(self._system.db.close)
+
+    async def _halt(self, grace: float) -> None:
         self._unwatch_clock()
         self._cancel_timer()
         await self._loader.close()
@@ -115,10 +125,9 @@ class Kernel:
             await self.writer.run(partial(setattr, self._system, "active", False), alone=True)
         await self.pool.close()
         await self._host_calls.close(grace)
-        await self.writer.close(self._system.db.close)
         for waiter in [waiter for waiters in self._waiters.values() for waiter in waiters]:
             if not waiter.done():
-                waiter.set_exception(Unavailable("wcdcOS stopped. The job goes on afterwards."))
+                waiter.set_result(None)
 
     def run[T](self, work: Callable[[System], T]) -> asyncio.Future[T]:
         """Run the kernel's own work in a transaction. It skips the syscall table."""
@@ -140,8 +149,11 @@ class Kernel:
             job = await self.call(who, "jobs.get", job_id=job_id)
             if job["finished_at"] is not None:
                 return job
-            with suppress(TimeoutError):
-                await asyncio.wait_for(waiter, timeout)
+            if not self._halting:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(waiter, timeout)
+            if self._halting:
+                raise Unavailable("wcdcOS stopped. The job goes on afterwards.")
             return await self.call(who, "jobs.get", job_id=job_id)
         finally:
             self._waiters[job_id].discard(waiter)
@@ -160,9 +172,10 @@ class Kernel:
         self._listeners.append(listener)
         return partial(self._listeners.remove, listener)
 
-    async def reload(self) -> None:
+    async def reload(self, only: Collection[str] | None = None) -> None:
         """Load the apps whose folders changed, and give those with a problem another try."""
-        await self._loader.reload()
+        if not self._halting:
+            await self._loader.reload(only)
 
     async def configure(
         self, app: str, *, secrets: Mapping[str, str], settings: Mapping[str, Json]
@@ -184,7 +197,7 @@ class Kernel:
 
     def _arm(self, when: float) -> None:
         self._cancel_timer()
-        if when != NEVER and not self._closed:
+        if when != NEVER and not self._halting:
             self._cancel_timer = self.clock.call_at(when, self._tick)
 
     def _tick(self) -> None:

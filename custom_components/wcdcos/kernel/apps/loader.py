@@ -1,7 +1,9 @@
 """Brings the catalog into line with the apps' folders."""
 
 import asyncio
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +11,7 @@ from pathlib import Path
 from ...user.wcdcos.abi import (
     DefinitionError,
     Invalid,
+    Json,
     Mismatch,
     YamlFile,
     conform,
@@ -35,10 +38,15 @@ class Loader:
         self._lock = asyncio.Lock()
         self._describing = asyncio.Semaphore(4)
         self._tasks: set[asyncio.Task[None]] = set()
+        self._app_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._importing: dict[str, tuple[str, asyncio.Task[Json]]] = {}
+        self._newest: dict[str, App | None] = {}
+        self._refused: set[str] = set()
+        """Apps that call an export which another app may yet come to have."""
 
-    async def reload(self) -> None:
+    async def reload(self, only: Collection[str] | None = None) -> None:
         # A task of its own, so that a caller who gives up leaves no load half done.
-        task = asyncio.create_task(self._reload(), name="wcdcos reload")
+        task = asyncio.create_task(self._reload(only), name="wcdcos reload")
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         await asyncio.wait([task])
@@ -50,31 +58,70 @@ class Loader:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    async def _reload(self) -> None:
+    async def _reload(self, only: Collection[str] | None) -> None:
         async with self._lock:
             own = await asyncio.to_thread(snapshots.app_folders, self._folder)
             shipped = await asyncio.to_thread(snapshots.app_folders, self._shipped)
-            apps, problems = await self._run(lambda system: (system.apps, system.problems))
             folders = own | shipped
-            for name in (apps.keys() | problems.keys()) - folders.keys() - {HOME}:
-                await self._run(partial(catalog.remove, name=name))
-            # An app that calls another's new export is checked once that one has loaded.
-            deferred: list[App] = []
-            async with asyncio.TaskGroup() as group:
-                for name, folder in folders.items():
-                    if name != HOME:
-                        known = apps.get(name)
-                        group.create_task(
-                            self._load(name, folder, known, name in shipped, deferred)
-                        )
-            await self._run(partial(_install_callers, deferred=deferred))
-            await self._run(partial(_report_taken, taken={HOME, *shipped}, own=set(own)))
-            copies = await self._run(_copies_in_use)
-            await asyncio.to_thread(snapshots.keep_only, self._store, copies)
+            known = await self._run(lambda system: {*system.apps, *system.problems})
+        names = {*known, *folders, *self._importing} - {HOME}
+        if only is not None:
+            names &= {*only, *self._refused}
+        # An app that calls another's new export is checked once that one has loaded.
+        deferred: list[App] = []
+        async with asyncio.TaskGroup() as group:
+            for name in sorted(names):
+                group.create_task(self._update(name, folders.get(name), name in shipped, deferred))
+        callers = [app for app in deferred if self._newest[app.name] == app]
+        self._refused.update(await self._run(partial(_install_callers, deferred=callers)))
+        await self._run(partial(_report_taken, taken={HOME, *shipped}, own=set(own)))
+        async with self._lock:
+            # Another reload's copies are not in use yet.
+            if len(self._tasks) == 1:
+                copies = await self._run(_copies_in_use)
+                await asyncio.to_thread(snapshots.keep_only, self._store, copies)
 
-    async def _load(
-        self, name: str, folder: Path, known: App | None, shipped: bool, deferred: list[App]
+    async def _update(
+        self, name: str, folder: Path | None, shipped: bool, deferred: list[App]
     ) -> None:
+        """Each app takes turns with itself only, so one that is slow to load holds up no other."""
+        await self._drop_stale_import(name, folder)
+        async with self._app_locks[name]:
+            self._refused.discard(name)
+            if folder is None:
+                self._newest[name] = None
+                await self._run(partial(catalog.remove, name=name))
+                return
+            known = await self._run(lambda system: system.apps.get(name))
+            caller = self._newest[name] = await self._load(name, folder, known, shipped)
+            if caller:
+                deferred.append(caller)
+
+    async def _drop_stale_import(self, name: str, folder: Path | None) -> None:
+        """The version that mends an import that hangs does not wait for that import."""
+        if importing := self._importing.get(name):
+            digest = None
+            with suppress(Invalid, OSError):
+                if folder:
+                    digest = await asyncio.to_thread(snapshots.digest_of, folder)
+            if digest != importing[0]:
+                importing[1].cancel()
+
+    async def _describe(self, app: App) -> App | None:
+        """The app with its functions, unless a newer version has come meanwhile."""
+        async with self._describing:
+            task = asyncio.create_task(describe(self._launcher, app.spec("UTC")))
+            self._importing[app.name] = app.digest, task
+            try:
+                await asyncio.wait([task])
+            finally:
+                del self._importing[app.name]
+                task.cancel()
+                await asyncio.wait([task])
+        return None if task.cancelled() else replace(app, functions=task.result())
+
+    async def _load(self, name: str, folder: Path, known: App | None, shipped: bool) -> App | None:
+        """Install the app or note its problem. One that calls other apps is given back instead."""
         store = self._store / name
         file = None
         try:
@@ -84,11 +131,11 @@ class Loader:
                 await self._run(
                     partial(catalog.install, app=replace(known, code=copy, shipped=shipped))
                 )
-                return
+                return None
             file = await asyncio.to_thread(manifest.read, copy, name)
-            app = App(name, copy.name, file.data, {}, copy, shipped)
-            async with self._describing:
-                app = replace(app, functions=await describe(self._launcher, app.spec("UTC")))
+            app = await self._describe(App(name, copy.name, file.data, {}, copy, shipped))
+            if app is None:
+                return None
             _check_names(app, file)
         except (Invalid, LaunchError, OSError) as error:
             previous = None
@@ -98,11 +145,11 @@ class Loader:
             await self._run(
                 partial(_keep, name=name, previous=previous, problem=_problem(error, file))
             )
-            return
+            return None
         if any(function.get("calls") for function in app.functions.values()):
-            deferred.append(app)
-        else:
-            await self._run(partial(catalog.install, app=app))
+            return app
+        await self._run(partial(catalog.install, app=app))
+        return None
 
 
 def _check_name(name: str) -> None:
@@ -157,8 +204,10 @@ def _keep(system: System, name: str, previous: App | None, problem: Problem) -> 
     catalog.set_problem(system, name, replace(problem, blocks=blocks))
 
 
-def _install_callers(system: System, deferred: list[App]) -> None:
+def _install_callers(system: System, deferred: list[App]) -> list[str]:
+    """Gives the names of those that were refused."""
     apps = system.apps | {app.name: app for app in deferred}
+    refused = []
     for app in deferred:
         problem = _unknown_call(app, apps)
         if problem is None:
@@ -168,6 +217,8 @@ def _install_callers(system: System, deferred: list[App]) -> None:
         if known and known.code is None and app.code:
             known = replace(known, code=snapshots.find(app.code.parent, known.digest))
         _keep(system, app.name, known, problem)
+        refused.append(app.name)
+    return refused
 
 
 def _unknown_call(app: App, apps: Mapping[str, App]) -> Problem | None:

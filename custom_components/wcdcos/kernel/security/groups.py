@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from ...user.wcdcos.abi import Invalid, Json, NotFound, PermissionDenied, suggest
 from ..request import Name, Request
-from .checks import require_in_scope
+from .checks import admins, require_in_scope
 from .identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
 
 if TYPE_CHECKING:
@@ -64,6 +64,8 @@ def check(request: Request, capability: Name, target: Name = "*") -> None:
     """Raise the denial that using a capability would. For triggers and subscriptions."""
     if capability in SCOPE_CAPABILITIES:
         require_in_scope(request, capability, target)
+    elif capability == "admin":
+        admins(request, {})
     else:
         request.who.require(capability, target)
 

@@ -42,7 +42,8 @@ class ProcessLauncher:
         sdk: Path = SDK,
         landlock_abi: int | None = None,
     ) -> None:
-        self.allow_unsandboxed = False
+        self.unsandboxed: set[str] = set()
+        """The apps that may run where there is no sandbox."""
         self._config_dir = config_dir
         self._temp_folders = TempFolders(cache_dir / "tmp")
         self._form = form
@@ -65,7 +66,7 @@ class ProcessLauncher:
     async def launch(self, spec: WorkerSpec) -> WorkerProcess:
         try:
             form = await self.form()
-            if form == "none" and not (spec.shipped or self.allow_unsandboxed):
+            if form == "none" and not (spec.shipped or spec.app in self.unsandboxed):
                 raise LaunchError(
                     "sandbox_unavailable",
                     f'The app "{spec.app}" was not started: this system offers neither namespaces '

@@ -1,0 +1,83 @@
+"""The Repairs that an administrator can fix in place."""
+
+from typing import Any
+
+import probatio
+from homeassistant.components.repairs import RepairsFlow, RepairsFlowResult
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import issue_registry as ir
+
+from .bridge import unsandboxed
+from .bridge.runtime import DOMAIN, WcdcosEntry
+from .bridge.settings import SETTINGS, missing_secrets
+from .bridge.settings.form import PASSWORD, with_secrets
+
+
+class _AppFix(RepairsFlow):
+    """One form about one app."""
+
+    def __init__(self, entry: WcdcosEntry, app: str) -> None:
+        self._entry = entry
+        self._app = app
+
+    async def async_step_init(self, user_input: dict[str, Any] | None = None) -> RepairsFlowResult:
+        return await self.async_step_confirm()
+
+    async def async_step_confirm(
+        self, user_input: dict[str, Any] | None = None
+    ) -> RepairsFlowResult:
+        issue = ir.async_get(self.hass).async_get_issue(DOMAIN, self.issue_id)
+        if issue is None:
+            return self.async_create_entry(data={})
+        if user_input is None:
+            return self.async_show_form(
+                step_id="confirm",
+                data_schema=probatio.Schema(await self._fields()),
+                description_placeholders=issue.translation_placeholders,
+            )
+        await self._fix(user_input)
+        # Finishing deletes the Repair, which by now may tell of the app's next problem.
+        if ir.async_get(self.hass).async_get_issue(DOMAIN, self.issue_id):
+            return self.async_abort(reason="remains")
+        return self.async_create_entry(data={})
+
+    async def _fields(self) -> dict[Any, Any]:
+        return {}
+
+    async def _fix(self, answers: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+
+class _Resume(_AppFix):
+    async def _fix(self, answers: dict[str, Any]) -> None:
+        await self._entry.runtime_data.kernel.reload([self._app])
+
+
+class _RunUnsandboxed(_AppFix):
+    async def _fix(self, answers: dict[str, Any]) -> None:
+        await unsandboxed.accept(self.hass, self._entry, self._app)
+
+
+class _SetSecrets(_AppFix):
+    async def _fields(self) -> dict[Any, Any]:
+        missing = await missing_secrets(self._entry.runtime_data.kernel)
+        return {probatio.Required(name): PASSWORD for name in missing.get(self._app, ())}
+
+    async def _fix(self, answers: dict[str, Any]) -> None:
+        options = with_secrets(self._entry.options, self._app, answers)
+        self.hass.config_entries.async_update_entry(self._entry, options=options)
+        await self.hass.data[SETTINGS].apply()
+
+
+_FIXES: dict[str, type[_AppFix]] = {
+    "keeps_crashing": _Resume,
+    "missing_secret": _SetSecrets,
+    "sandbox_unavailable": _RunUnsandboxed,
+}
+
+
+async def async_create_fix_flow(
+    hass: HomeAssistant, issue_id: str, data: dict[str, Any]
+) -> RepairsFlow:
+    [entry] = hass.config_entries.async_entries(DOMAIN)
+    return _FIXES[data["key"]](entry, data["subject"])

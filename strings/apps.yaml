@@ -1,0 +1,92 @@
+actions:
+  reload:
+    name: Reload
+    description: Reads the apps and secrets.yaml again, gives broken apps another try, and returns the problems. For administrators.
+    icon: mdi:reload
+
+options:
+  abort:
+    not_running: wcdcOS is not running.
+    nothing_to_set: No app declares a secret or a setting.
+  step:
+    init:
+      title: Secrets and settings
+      data: {app: App}
+      data_description: {app: The app whose secrets and settings you want to change.}
+    app:
+      title: Secrets and settings of {app}
+      description: "A secret that you leave empty keeps its value. Changes apply at once.\n\n{notes}"
+      data: {forget-secrets: Forget these secrets}
+      data_description: {forget-secrets: "A secret that is also in secrets.yaml is then taken from there."}
+
+issues:
+  app_broken:
+    title: The wcdcOS app {app} cannot run
+    description: |-
+      {place}
+
+      {cause}
+
+      Its jobs wait, and other apps are not affected. A saved change takes effect by itself. To try again without a change, run the action `wcdcos.reload`.
+  change_refused:
+    title: A change to the wcdcOS app {app} did not load
+    description: |-
+      {place}
+
+      {cause}
+
+      The last version that worked goes on running. A saved change takes effect by itself. To try again without a change, run the action `wcdcos.reload`.
+  keeps_crashing:
+    title: The wcdcOS app {app} keeps crashing
+    fix_flow:
+      abort: &remains
+        remains: The app still has a problem. Its Repair says which.
+      step:
+        confirm:
+          title: Resume {app}
+          description: |-
+            {place}
+
+            {cause}
+
+            Its jobs wait. Save a mended version, or submit this form to resume the app as it is.
+  sandbox_unavailable:
+    title: The wcdcOS app {app} would run without a sandbox
+    fix_flow:
+      abort: *remains
+      step:
+        confirm:
+          title: Run {app} without a sandbox?
+          description: |-
+            This system offers neither namespaces nor Landlock, so wcdcOS cannot hold the app to its `app.yaml`. Its code could do all that Home Assistant can: read your secrets and other apps' data, go online, and control every device.
+
+            Submit this form only if you trust the app and its requirements. That holds for this app alone, with its later versions, until you remove it.
+  missing_secret:
+    title: The wcdcOS app {app} needs a secret
+    fix_flow:
+      abort: *remains
+      step:
+        confirm:
+          title: Secrets of {app}
+          description: |-
+            The app declares {secrets}, and a job that reads a missing secret fails.
+
+            Fill in this form, or add {keys} to `secrets.yaml`.
+  storage_failing:
+    title: wcdcOS cannot store anything
+    description: |-
+      {cause}
+
+      New work is refused and jobs rest. Free some disk space or check the disk. wcdcOS tries again every minute and goes on by itself.
+  database_too_new:
+    title: The database is from a newer wcdcOS
+    description: |-
+      {cause}
+
+      Install the newer version again, or restore a backup that was made with this one.
+  database_unusable:
+    title: wcdcOS cannot open its database
+    description: |-
+      {cause}
+
+      Check that the disk has space and that Home Assistant may write to the folder `wcdcos`. If the file is damaged, restore a backup. wcdcOS keeps trying.
