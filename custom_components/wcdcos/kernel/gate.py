@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import nullcontext
+from functools import partial
 
 from ..user.wcdcos.abi import (
     MIB,
@@ -13,6 +14,7 @@ from ..user.wcdcos.abi import (
     checked_json,
     conform,
 )
+from .aside import Done, SetAside
 from .audit import log as audit
 from .request import Arguments, Kind, Request, Syscall
 from .security import groups
@@ -25,12 +27,19 @@ _LOGGER = logging.getLogger(__name__)
 
 
 def call_from_outside(
-    system: System, who: Identity, name: str, arguments: Arguments, context: str | None
+    system: System,
+    who: Identity,
+    name: str,
+    arguments: Arguments,
+    context: str | None,
+    done_aside: Done | None = None,
 ) -> Json:
     """Serve Home Assistant: an action, the panel, a trigger or a voice command."""
     checked_json(arguments, "The request", 64 * MIB, spare_levels=4)
     system.bursts.note_call(system.now, system.threaded and name == "jobs.submit")
-    request = Request(system, groups.with_grants(system, who), context=context)
+    request = Request(
+        system, groups.with_grants(system, who), context=context, done_aside=done_aside
+    )
     outcome = invoke(request, name, find(name), arguments)
     if isinstance(outcome, Error):
         raise outcome
@@ -44,12 +53,13 @@ def find(name: str) -> Syscall:
 
 
 def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) -> Json:
-    """Give the handler's value, its `Wait`, or the `Error` that is the answer."""
+    """Give the handler's value, its `Wait` or `SetAside`, or the `Error` that is the answer."""
     system = request.system
     try:
         arguments = conform(syscall.schema, arguments)
         if syscall.stores and request.process:
-            arguments = system.vault.redact_data(request.process.app, arguments)
+            redact = partial(system.vault.redact_data, request.process.app)
+            arguments = {key: it if key == "scope" else redact(it) for key, it in arguments.items()}
         with nullcontext() if syscall.kind is Kind.READ else system.atomic():
             syscall.needs(request, arguments)
             outcome = syscall.handler(request, **arguments)
@@ -59,7 +69,7 @@ def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) 
     except PermissionDenied as denial:
         audit.record_denial(request, name, denial)
         return denial
-    except Error as error:
+    except (Error, SetAside) as error:
         return error
     except Exception as error:
         if is_storage_failure(error):

@@ -13,6 +13,7 @@ from . import gate
 from .apps import catalog
 from .apps.catalog import App, Problem
 from .apps.loader import Loader
+from .aside import SetAside
 from .clock import Cancel, Clock, SystemClock
 from .cycle import Cycle
 from .database import Database
@@ -124,6 +125,7 @@ class Kernel:
         with suppress(Unavailable):
             await self.writer.run(partial(setattr, self._system, "active", False), alone=True)
         await self.pool.close()
+        await self._system.aside.close()
         await self._host_calls.close(grace)
         for waiter in [waiter for waiters in self._waiters.values() for waiter in waiters]:
             if not waiter.done():
@@ -137,9 +139,14 @@ class Kernel:
         self, who: Identity, syscall: str, /, *, context: str | None = None, **arguments: Json
     ) -> Json:
         """Make a syscall as `who`. Its answer, or its `Error`, comes after the commit."""
-        return await self.run(
-            lambda system: gate.call_from_outside(system, who, syscall, arguments, context)
+        call = partial(
+            gate.call_from_outside, who=who, name=syscall, arguments=arguments, context=context
         )
+        outcome = await self.run(call)
+        while isinstance(outcome, SetAside):
+            done = await self._system.aside.perform(who.name, outcome.work)
+            outcome = await self.run(partial(call, done_aside=done))
+        return outcome
 
     async def wait(self, who: Identity, job_id: str, timeout: float | None = None) -> Json:
         """A job's description once it has ended, or as it stands when `timeout` is over."""

@@ -11,6 +11,7 @@ from ..user.wcdcos.abi import Json, Schema, hints_of, parameters_schema
 from .security.identity import Identity
 
 if TYPE_CHECKING:
+    from .aside import Done
     from .process.executions import Execution
     from .system import System
 
@@ -33,6 +34,10 @@ class Request:
     recorded: bool = False
     context: str | None = None
     """The id of the Home Assistant context that led to it."""
+    done_aside: Done | None = None
+    """The slow work that this same call set aside."""
+    attached: Arguments | None = None
+    """Arguments that the kernel adds to a submit. They have passed the limits as other things."""
 
     # For the audit entry. The handler fills in what it knows.
     scope: str | None = None
@@ -71,6 +76,12 @@ class Kind(Enum):
 type Check = Callable[[Request, Arguments], None]
 
 
+def arguments_schema(handler: Callable[..., Json]) -> Schema:
+    """The schema of what a handler takes after its request."""
+    _, *parameters = inspect.signature(handler, annotation_format=Format.STRING).parameters.values()
+    return parameters_schema(parameters, hints_of(handler))
+
+
 @dataclass(slots=True)
 class Syscall:
     handler: Callable[..., Json]
@@ -84,8 +95,5 @@ class Syscall:
     schema: Schema = field(init=False)
 
     def __post_init__(self) -> None:
-        parameters = list(
-            inspect.signature(self.handler, annotation_format=Format.STRING).parameters.values()
-        )[1:]
-        self.schema = parameters_schema(parameters, hints_of(self.handler))
+        self.schema = arguments_schema(self.handler)
         self.audited |= self.kind is Kind.EFFECT

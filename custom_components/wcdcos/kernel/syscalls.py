@@ -2,7 +2,7 @@
 
 from .apps import listing, sources
 from .audit import log as audit
-from .messaging import bus, interfaces
+from .messaging import bus, interfaces, replies
 from .process import (
     browsing,
     bulk,
@@ -27,6 +27,7 @@ from .security.checks import (
     anyone,
     holds,
     home_only,
+    in_cache,
     in_scope,
     jobs_only,
     may_call_action,
@@ -37,7 +38,19 @@ from .security.checks import (
     per_item,
     reads_audit,
 )
-from .storage import documents, files, finding, sums, watching
+from .storage import (
+    cache,
+    documents,
+    entities,
+    export,
+    files,
+    finding,
+    stats,
+    sums,
+    uploads,
+    watching,
+)
+from .storage import listing as file_listing
 
 READ, EFFECT, KEPT, DIRECT = Kind.READ, Kind.EFFECT, Kind.KEPT, Kind.DIRECT
 
@@ -63,11 +76,20 @@ SYSCALLS: dict[str, Syscall] = {
     "documents.changes": Syscall(
         watching.document_changes, all_of(jobs_only, reads_documents), KEPT
     ),
+    "documents.export": Syscall(export.export, all_of(admins, reads_documents), EFFECT),
+    # Caches. A rerun forgets a claim, as it does a read, because the failure released it.
+    "cache.get": Syscall(cache.get, in_cache("documents.read"), READ),
+    "cache.claim": Syscall(cache.claim, in_cache("documents.read", "documents.insert"), READ),
+    "cache.fill": Syscall(cache.fill, in_cache("documents.insert"), KEPT, stores=True),
+    "cache.release": Syscall(cache.release, in_cache("documents.insert"), READ),
+    "cache.set": Syscall(cache.put, in_cache("documents.update"), KEPT, stores=True),
+    "cache.delete": Syscall(cache.delete, in_cache("documents.update"), KEPT),
     # Files
-    "files.list": Syscall(files.list_files, reads_files, READ),
+    "files.list": Syscall(file_listing.list_files, reads_files, READ),
     "files.open": Syscall(files.open_file, reads_files, READ),
     "files.read": Syscall(files.read, reads_files, DIRECT),
-    "files.stage": Syscall(files.stage, in_scope("files.write"), DIRECT),
+    "files.stage": Syscall(uploads.stage, in_scope("files.write"), DIRECT),
+    "files.discard": Syscall(uploads.discard, per_item, DIRECT),
     "files.write": Syscall(files.write, in_scope("files.write"), EFFECT),
     "files.delete": Syscall(files.delete, in_scope("files.delete"), EFFECT),
     "files.watch": Syscall(watching.watch_files, all_of(jobs_only, reads_files), KEPT),
@@ -112,12 +134,15 @@ SYSCALLS: dict[str, Syscall] = {
     "messages.request": Syscall(
         interfaces.request_reply, all_of(jobs_only, may_publish), EFFECT, stores=True
     ),
-    "messages.reply": Syscall(interfaces.reply, jobs_only, EFFECT, stores=True),
+    "messages.reply": Syscall(replies.reply, jobs_only, EFFECT, stores=True),
     "messages.interfaces": Syscall(interfaces.interfaces, per_item, READ),
     # Served by the host, Home Assistant
     "ha.action": Syscall(host.action, all_of(jobs_only, may_call_action), KEPT),
     "ha.state": Syscall(host.state, all_of(jobs_only, on_name("states", "entity_id")), READ),
     "ha.states": Syscall(host.states, all_of(jobs_only, per_item), READ),
+    "ha.wait_for_state": Syscall(
+        entities.wait_for_state, all_of(jobs_only, on_name("states", "entity_id")), KEPT
+    ),
     "ha.describe_action": Syscall(host.describe_action, all_of(jobs_only, may_call_action), READ),
     "ha.wait_for_event": Syscall(
         host.wait_for_event, all_of(jobs_only, on_name("events", "event_type")), KEPT
@@ -133,6 +158,7 @@ SYSCALLS: dict[str, Syscall] = {
     "apps.write": Syscall(sources.write, admins, EFFECT),
     "access.check": Syscall(groups.check, per_item, READ),
     "access.allowed": Syscall(questions.allowed, per_item, READ),
+    "kernel.stats": Syscall(stats.stats, admins, READ),
     "audit.list": Syscall(audit.list_entries, reads_audit, READ),
     "groups.list": Syscall(groups.list_groups, admins, READ),
     "groups.create": Syscall(groups.create, admins, EFFECT),

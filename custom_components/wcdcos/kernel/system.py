@@ -8,9 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..user.wcdcos.abi import Json
+from .aside import Aside
+from .audit.floods import DenialLimits
 from .database import Database
 from .process.bursts import Bursts
 from .security.vault import Vault
+from .storage import scans
+from .storage.memory import StorageMemory
 
 if TYPE_CHECKING:
     from .apps.catalog import App, Problem
@@ -45,6 +49,8 @@ class System:
         self.host = host
         self.time_zone = time_zone
         self.vault = Vault(root / "secrets.json")
+        self.aside = Aside()
+        scans.add_functions(db.connection)
         self.threaded = threaded
         """If not, a test drives it, and nothing may depend on how long work really takes."""
         self.now = 0.0
@@ -69,8 +75,9 @@ class System:
         self.bursts = Bursts()
         self.memo: dict[Any, Any] = {}
         """Things derived from the database. A rollback empties it."""
-        self.counters: dict[str, Any] = {}
-        """Statistics and rate limits, which a rollback leaves alone."""
+        self.storage = StorageMemory()
+        self.denials = DenialLimits()
+        self.schedules_have_fired = False
 
         # Hints of where there may be work. A needless one costs a query and nothing more.
         self.lanes: dict[tuple[str, str], None] = {}

@@ -79,7 +79,7 @@ _SECTIONS: dict[str, Schema] = {
         **dict.fromkeys(NAME_GRANTS, _TEXTS),
     ),
     "collections": _by_name(
-        _fields(append_only=_FLAG, indexes=_FIELDS, search=_FIELDS, decimals=_FIELDS)
+        _fields(append_only=_FLAG, bloom=_FLAG, indexes=_FIELDS, search=_FIELDS, decimals=_FIELDS)
     ),
     "queues": _by_name(
         _fields(
@@ -123,6 +123,10 @@ def read(folder: Path, name: str) -> YamlFile:
         if cause := _trigger_fault(who, trigger):
             raise file.error(("triggers", index), cause)
         _convert_durations(file, "triggers", index, "delay")
+    for collection, settings in file.data["collections"].items():
+        if settings.get("bloom") and not settings.get("append_only"):
+            cause = 'A bloom filter cannot forget an id, so it needs "append_only: true".'
+            raise file.error(("collections", collection, "bloom"), cause)
     for queue in file.data["queues"]:
         _convert_durations(file, "queues", queue, "interval", "pause")
     for index, schedule in enumerate(file.data["schedules"]):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from ...user.wcdcos.abi import Json, PermissionDenied, dumps
 from ..process import rows
 from ..request import PageSize, Request
+from ..storage import scans
 from ..system import iso
 from ..times import Moment, next_day, timestamp_of
 
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 KEEP_SECONDS = 90 * 86_400
 # Denials have bounds of their own for each caller, so a flood pushes out nobody else's entries.
-DENIALS_A_MINUTE = 60
 DENIALS_KEPT = 1000
 
 type Cursor = Annotated[str, {"pattern": "[0-9]{1,18}", "title": "a cursor from an earlier page"}]
@@ -36,23 +36,20 @@ def record(request: Request, syscall: str, denied: bool = False) -> None:
 
 
 def record_denial(request: Request, syscall: str, denial: PermissionDenied) -> None:
-    system, who = request.system, request.who.name
-    minute = int(system.now // 60)
-    last_minute, count = system.counters.get(f"denials of {who}", (minute, 0))
-    request.detail = {"message": denial.message[:500]}
-    if last_minute != minute:
-        if count > DENIALS_A_MINUTE:
-            request.detail["left_out_before"] = count - DENIALS_A_MINUTE
-        count = 0
-    system.counters[f"denials of {who}"] = minute, count + 1
-    if count >= DENIALS_A_MINUTE:
+    system, who, process = request.system, request.who.name, request.process
+    message = system.vault.redact(process.app, denial.message) if process else denial.message
+    kind = syscall, process and process.job, message
+    if (left_out := system.denials.admit(who, kind, system.now)) is None:
         return
-    if count == DENIALS_A_MINUTE - 1:
-        request.detail["note"] = "Further denials of this caller in this minute are only counted."
+    request.detail["message"] = message[:500]
+    if left_out:
+        request.detail["left_out_before"] = left_out
     record(request, syscall, denied=True)
+    # The call that is refused most gives way, so a flood does not even hide the caller's others.
+    own = "FROM audit WHERE denied = 1 AND who = ?1"
     system.db.run(
-        "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE denied = 1 AND who = ?"
-        " ORDER BY id DESC LIMIT -1 OFFSET ?)",
+        f"DELETE FROM audit WHERE id = (SELECT min(id) {own} GROUP BY syscall"
+        f" ORDER BY count(*) DESC LIMIT 1) AND (SELECT count(*) {own}) > ?2",
         (who, DENIALS_KEPT),
     )
 
@@ -85,10 +82,8 @@ def list_entries(
     }
     given = {sql: value for sql, value in conditions.items() if value is not None}
     where = " AND ".join(sql.replace("?", f"?{index}") for index, sql in enumerate(given, 1))
-    found = request.system.db.rows(
-        f"SELECT * FROM audit WHERE {where or 1} ORDER BY id DESC LIMIT {limit + 1}",
-        list(given.values()),
-    )
+    query = f"SELECT * FROM audit WHERE {where or 1} ORDER BY id DESC LIMIT {limit + 1}"
+    found = scans.run(request, lambda db: db.execute(query, list(given.values())).fetchall())
     entries = [
         {
             "at": iso(row["at"]),

@@ -33,12 +33,13 @@ def send(request: Request, channel: str, message: Json) -> int:
             raise Conflict(f"The job {rows.job_id(job['id'])} has ended, so it takes no messages.")
         request.subject = job["id"]
     id = channels.append(system, channel, sender, body)
-    channels.wake_readers(system, channel)
+    channels.wake_readers(system, channel, _next_message)
     if not to_job:
         cause = {"channel": channel, "message": message, "sender": sender}
         system.emit("message", cause)
         for app in system.apps.values():
-            triggers.start_matching(system, app, "channel", partial(matches, name=channel), cause)
+            fits = partial(matches, name=channel)
+            triggers.start_matching(system, app, "channel", fits, cause, request)
     return id
 
 
@@ -63,7 +64,7 @@ def receive(
         db.run(
             "INSERT OR IGNORE INTO subscriptions VALUES (?,?,?,?)", (*state["subscription"], after)
         )
-    return channels.poll_or_wait(request.system, "messages.receive", state, timeout)
+    return channels.poll_or_wait(request.system, _next_message, state, timeout)
 
 
 def _next_message(system: System, state: dict[str, Json]) -> Json:
@@ -82,9 +83,6 @@ def _next_message(system: System, state: dict[str, Json]) -> Json:
     [row] = found
     envelope = {name: row[name] for name in ("id", "channel", "sender")}
     return envelope | {"message": json.loads(row["body"])}
-
-
-channels.POLLS["messages.receive"] = _next_message
 
 
 def list_channels(request: Request, channel: Name | None = None) -> Json:

@@ -22,9 +22,6 @@ MOST_BYTES = 64 * MIB
 type Poll = Callable[[System, dict[str, Json]], Json]
 """Gives a reader's next answer, or None after moving `after` in its state past what it skipped."""
 
-POLLS: dict[str, Poll] = {}
-"""By syscall. The modules that define those calls add theirs."""
-
 
 def append(system: System, channel: str, sender: str, body: str) -> int:
     """Store a message. Readers hear of it through `wake_readers`."""
@@ -36,19 +33,20 @@ def append(system: System, channel: str, sender: str, body: str) -> int:
     [(count, size)] = db.rows(
         "INSERT INTO channels VALUES (?1, ?2, 1, ?3, 0, ?4) ON CONFLICT DO UPDATE SET"
         " messages = messages + 1, size = size + ?3, last_at = ?4 RETURNING messages, size",
-        (channel, plain, len(body), system.now),
+        (channel, plain, len(body.encode()), system.now),
     )
     most = MOST_CHANGES if channel.startswith(("documents:", "files:")) else MOST_MESSAGES
-    if count > most or size > MOST_BYTES:
+    while count > most or size > MOST_BYTES:
         _trim(system, "channel = ? ORDER BY id LIMIT ?", channel, max(count // 100, 1))
+        [(count, size)] = db.rows("SELECT messages, size FROM channels WHERE name = ?", (channel,))
     system.wake_at(next_day(system.now + KEEP_SECONDS))
     return id
 
 
-def _trim(system: System, selection: str, *parameters: object) -> int:
+def _trim(system: System, selection: str, *parameters: object) -> None:
     dropped = system.db.rows(
         f"DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE {selection})"
-        " RETURNING length(body), id, channel",
+        " RETURNING length(CAST(body AS BLOB)), id, channel",
         parameters,
     )
     system.db.run_each(
@@ -56,7 +54,6 @@ def _trim(system: System, selection: str, *parameters: object) -> int:
         " trimmed_to = max(trimmed_to, ?) WHERE name = ?",
         map(tuple, dropped),
     )
-    return len(dropped)
 
 
 def _matching(column: str, pattern: str) -> tuple[str, str]:
@@ -72,53 +69,56 @@ def _as_glob(pattern: str) -> str:
 def read(system: System, pattern: str, after: int, limit: int) -> list[Row] | Error:
     """The messages after a position, or the error that says that some are gone."""
     condition, value = _matching("name", pattern)
-    trimmed_to = system.db.value(
-        f"SELECT max(trimmed_to) FROM channels WHERE {condition}", (value,)
+    gap_end = system.db.value(
+        f"SELECT min(trimmed_to) FROM channels WHERE {condition} AND trimmed_to > ?", (value, after)
     )
-    if trimmed_to and trimmed_to > after:
-        return Error(
-            f'This reader fell behind what "{pattern}" keeps, so it has missed some messages.',
-            code="messages_missed",
-            position=trimmed_to,
-        )
     condition, value = _matching("channel", pattern)
     found, size = [], 0
+    # What a pattern's other channels still hold from before the gap comes first.
     cursor = system.db.run(
-        f"SELECT * FROM messages WHERE {condition} AND id > ? ORDER BY id LIMIT ?",
-        (value, after, limit),
+        f"SELECT * FROM messages WHERE {condition} AND id > ? AND id < ? ORDER BY id LIMIT ?",
+        (value, after, gap_end or 2**62, limit),
     )
     for row in cursor:
         found.append(row)
         if (size := size + len(row["body"])) > MIB:
             break
     cursor.close()
+    if gap_end and not found:
+        return Error(
+            f'This reader fell behind what "{pattern}" keeps, so it has missed some messages.',
+            code="messages_missed",
+            position=gap_end,
+        )
     return found
 
 
 def poll_or_wait(
-    system: System, syscall: str, state: dict[str, Json], timeout: float | None = None
+    system: System, poll: Poll, state: dict[str, Json], timeout: float | None = None
 ) -> Json:
-    if (answer := POLLS[syscall](system, state)) is not None:
+    if (answer := poll(system, state)) is not None:
         return answer
     pattern = state["channel"]
     return Wait(state, timeout, f"*{_as_glob(pattern)}" if "*" in pattern else f"={pattern}")
 
 
-def wake_readers(system: System, channel: str) -> None:
-    db = system.db
-    columns = "SELECT job, seq, syscall, wait, turn FROM records"
+def wake_readers(system: System, channel: str, poll: Poll) -> None:
+    db, vault = system.db, system.vault
+    columns = "SELECT job, seq, app, wait, turn FROM records JOIN jobs ON jobs.id = job"
     readers = db.rows(f"{columns} WHERE topic = ?", (f"={channel}",))
     if not channel.startswith(KERNEL_CHANNELS):
         readers += db.rows(
             f"{columns} WHERE topic > '*' AND topic < '+' AND ? GLOB substr(topic, 2)", (channel,)
         )
-    for job, seq, syscall, stored, _ in sorted(readers, key=lambda reader: reader["turn"]):
-        state = json.loads(stored)
-        if (answer := POLLS[syscall](system, state)) is not None:
+    for job, seq, app, stored, _ in sorted(readers, key=lambda reader: reader["turn"]):
+        state = vault.unmask(app, json.loads(stored))
+        position = state["after"]
+        if (answer := poll(system, state)) is not None:
             records.answer(system, job, seq, answer)
-        else:
+        elif state["after"] != position:
             db.run(
-                "UPDATE records SET wait = ? WHERE job = ? AND seq = ?", (dumps(state), job, seq)
+                "UPDATE records SET wait = json_set(wait, '$.after', ?) WHERE job = ? AND seq = ?",
+                (state["after"], job, seq),
             )
 
 

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ...user.wcdcos.abi import Invalid, Json, checked_json, dumps
-from ..process import records, rows
+from ...user.wcdcos.abi import Json
+from ..process import rows
 from ..request import Name, Request, Seconds, Wait
 from ..security.checks import may_message
 from ..security.identity import matches
-from . import bus
+from . import bus, replies
 
 if TYPE_CHECKING:
     from ..system import System
@@ -15,20 +15,7 @@ if TYPE_CHECKING:
 
 def request_reply(request: Request, job_id: str, message: Any, timeout: Seconds) -> Wait:
     id = bus.send(request, f"process:{job_id}", message)
-    return Wait(id, timeout, f"reply:{job_id}")
-
-
-def reply(request: Request, to: bus.Position, answer: Any = None, error: str | None = None) -> None:
-    system = request.system
-    checked_json(answer, "The answer")
-    asker = system.db.row(
-        "SELECT job, seq FROM records WHERE topic = ? AND wait = ?",
-        (f"reply:j{request.job.job}", dumps(to)),
-    )
-    request.changed = asker is not None
-    if asker is not None:
-        outcome = answer if error is None else Invalid(error[:4000], code="message_refused")
-        records.answer(system, asker["job"], asker["seq"], outcome)
+    return Wait(id, timeout, replies.topic(job_id))
 
 
 def interfaces(request: Request, channel: Name | None = None) -> Json:

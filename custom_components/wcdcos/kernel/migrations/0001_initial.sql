@@ -196,6 +196,22 @@ CREATE TABLE documents (
 CREATE INDEX documents_in_order ON documents (collection);
 CREATE VIRTUAL TABLE document_words USING fts5(words, tokenize = 'unicode61 remove_diacritics 2');
 
+-- While `job` computes a value, the entry has none and expires when another job may take over.
+CREATE TABLE cache (
+    scope TEXT NOT NULL,
+    key TEXT NOT NULL,
+    turn INTEGER NOT NULL,
+    size INTEGER NOT NULL,
+    expires_at REAL,
+    job INTEGER,
+    execution INTEGER,
+    value TEXT,
+    UNIQUE (scope, key)
+);
+CREATE INDEX cache_by_age ON cache (scope, turn, size);
+CREATE INDEX cache_expiring ON cache (expires_at) WHERE expires_at IS NOT NULL;
+CREATE INDEX cache_claims ON cache (job) WHERE job IS NOT NULL;
+
 -- A file change that is committed, and may not have reached the folder yet.
 CREATE TABLE file_moves (id INTEGER PRIMARY KEY, scope TEXT NOT NULL, path TEXT NOT NULL, staged TEXT);
 -- Files that a job may have to read again on a replay.
@@ -257,7 +273,7 @@ CREATE TABLE audit (
     detail TEXT NOT NULL
 );
 CREATE INDEX audit_by_job ON audit (job) WHERE job IS NOT NULL;
-CREATE INDEX audit_denials ON audit (who) WHERE denied = 1;
+CREATE INDEX audit_denials ON audit (who, syscall) WHERE denied = 1;
 CREATE TRIGGER audit_is_append_only BEFORE UPDATE ON audit BEGIN
     SELECT raise(ABORT, 'The audit log is append-only.');
 END;

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...user.wcdcos.abi import Json, dumps
 from ..database import IN_LIST, Row
+from ..messaging import replies
+from ..storage import cache
 from ..times import next_hour
 from . import queues, readiness, records, rows, waits
 
@@ -84,6 +86,8 @@ def _end_these(system: System, endings: dict[int, Ending]) -> list[Ending]:
     if others:
         records.drop_open(system, others)
     listed = dumps([job["id"] for job in jobs])
+    replies.fail_requests_to(system, list(endings))
+    cache.release_claims_of(system, list(endings))
     awaited = waits.tell_waiters(system, listed)
     met = db.rows(
         f"UPDATE links SET met = 1 WHERE target {IN_LIST} AND +met = 0"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...user.wcdcos import abi
 from ...user.wcdcos.abi import Json, dumps
 from ..database import IN_LIST
+from ..storage import upkeep
 from ..writer import Thunk
 from . import readiness
 
@@ -109,6 +110,7 @@ def park_those_at_rest(system: System) -> None:
 
 def leave(system: System, outcomes: list[tuple[Execution, str]]) -> None:
     """These executions are over."""
+    upkeep.executions_ended(system)
     for process, _ in outcomes:
         set_running(system, process, False)
         del system.executions[process.job], process.worker.jobs[process.job]

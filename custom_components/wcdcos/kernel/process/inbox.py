@@ -2,12 +2,15 @@
 
 import time
 from collections import deque
+from collections.abc import Awaitable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos import abi
 from ...user.wcdcos.abi import Error, Json, LimitExceeded, PermissionDenied, ProtocolError, dumps
 from .. import gate
 from ..apps.describe import broken
+from ..aside import Done, SetAside
 from ..request import Kind, Request, Wait
 from ..security.identity import Identity
 from ..writer import BATCH_SECONDS
@@ -92,12 +95,14 @@ def _call(
     label: str,
     digest: str | None,
     has_seen_cancel: bool,
+    done_aside: Done | None = None,
 ) -> None:
     if seq == abi.CANCEL_SEQ or (seq is None and digest is not None):
         raise ProtocolError("a call has no number")
     app = system.apps.get(process.app)
     who = app.identity if app else Identity(f"app:{process.app}")
     request = Request(system, who, process, seq, has_seen_cancel, recorded=digest is not None)
+    request.done_aside = done_aside
     kind = Kind.READ
     outcome: Json
     try:
@@ -113,6 +118,12 @@ def _call(
     if seq is None:
         return
     executions.resume(system, process)
+    if isinstance(outcome, SetAside):
+        again = partial(
+            _call, system, process, seq, name, arguments, label, digest, has_seen_cancel
+        )
+        _set_aside(system, process, outcome, again)
+        return
     if digest is None:
         if isinstance(outcome, Wait):
             outcome = abi.Invalid(f"{name} cannot be called inside a step.")
@@ -125,6 +136,17 @@ def _call(
     process.calls += 1
     if process.calls > MOST_CALLS:
         _stop_runaway(system, process)
+
+
+def _set_aside(system: System, process: Execution, slow: SetAside, call: partial[None]) -> None:
+    def call_again(system: System, done: Done) -> None:
+        if system.executions.get(process.job) is process:
+            call(done_aside=done)
+
+    def then(done: Done) -> Awaitable[None]:
+        return system.host.run(partial(call_again, done=done))
+
+    system.on_loop.append(partial(system.aside.start, f"app:{process.app}", slow.work, then))
 
 
 def _stop_runaway(system: System, process: Execution) -> None:

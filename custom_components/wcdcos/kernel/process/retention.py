@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ...user.wcdcos.abi import dumps
 from ..database import IN_LIST
 from ..messaging import channels
-from ..storage import collections, file_moves
+from ..storage import upkeep
 from ..times import next_hour
 from . import records
 from .endings import KEEP_SECONDS
@@ -61,7 +61,6 @@ def _delete(system: System, roots: list[int], jobs: list[int]) -> None:
     system.db.run("INSERT OR REPLACE INTO meta VALUES ('last_job', ?)", (system.last_job,))
     system.db.run(f"DELETE FROM jobs WHERE id {IN_LIST}", (listed,))
     scopes = [f"process:j{job}" for job in jobs] + [f"pipeline:p{root}" for root in roots]
-    collections.drop_scopes(system, scopes)
     channels.drop(system, scopes)
-    file_moves.drop_scopes(system, scopes)
+    upkeep.drop_scopes(system, scopes)
     system.jobs_changed = True

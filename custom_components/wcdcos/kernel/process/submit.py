@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, Mismatch, checked_json, conform
+from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, Mismatch, checked_json, conform, dumps
 from ..apps import catalog
 from ..database import Row
 from ..request import TEN_YEARS, Name, Request, Seconds
@@ -136,11 +136,17 @@ def _check_calls(
             found[name] = app.name, function, app.functions[function]
         app_name, function, described = found[name]
         try:
-            arguments = conform(described["parameters"], arguments)
+            schema = described["parameters"]
+            arguments = conform(
+                schema | {"required": []} if request.attached else schema, arguments
+            )
         except Mismatch as mismatch:
             message = f"{app_name}.{function}: the argument {mismatch}"
             raise Invalid(message, code="invalid_argument") from None
-        work.append((app_name, function, checked_json(arguments, "A job's arguments"), described))
+        text = checked_json(arguments, "A job's arguments")
+        if request.attached:
+            text = dumps(arguments | request.attached)
+        work.append((app_name, function, text, described))
     return work
 
 

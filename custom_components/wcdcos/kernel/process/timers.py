@@ -8,6 +8,7 @@ from ..apps import catalog
 from ..audit import log as audit
 from ..messaging import channels
 from ..schedules import firing
+from ..storage import upkeep
 from ..system import NEVER, iso
 from . import endings, executions, queues, readiness, records, retention, rows
 
@@ -76,6 +77,7 @@ SOURCES: list[Callable[[System], float | None]] = [
     retention.prune,
     audit.prune,
     channels.prune,
+    upkeep.tend,
 ]
 """Each does what is due and says when it next has something to do."""
 

@@ -31,8 +31,8 @@ _DAY = 86_400
 
 def fire(system: System) -> float | None:
     table.follow_apps(system)
-    just_started = not system.counters.get("schedules have fired")
-    system.counters["schedules have fired"] = True
+    just_started = not system.schedules_have_fired
+    system.schedules_have_fired = True
     place = table.place_of(system)
     for row in system.db.rows(
         "SELECT * FROM schedules WHERE next_at <= ?1 OR place != ?2 OR leap_to > ?1"

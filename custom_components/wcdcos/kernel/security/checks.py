@@ -103,6 +103,24 @@ def require_in_scope(request: Request, capability: str | None, scope: str) -> No
         _require_existing(request, scope)
 
 
+def may_in_scope(request: Request, capability: str, scope: str) -> bool:
+    """For a scope that `require_in_scope` has already found to be within reach."""
+    is_own = request.process is not None and scope == f"process:j{request.process.job}"
+    return is_own or request.who.may(capability, scope)
+
+
+def in_cache(*capabilities: str) -> Check:
+    """An app's own caches need no grant. A pipeline's is shared, so it counts as documents."""
+
+    def check(request: Request, arguments: Arguments) -> None:
+        jobs_only(request, arguments)
+        scope = arguments["scope"]
+        for capability in capabilities if scope.startswith("pipeline:") else (None,):
+            require_in_scope(request, capability, scope)
+
+    return check
+
+
 def _require_existing(request: Request, scope: str) -> None:
     """A mistyped scope must not read as an empty one."""
     system = request.system

@@ -30,10 +30,8 @@ BUILT_IN: dict[str, list[tuple[str, str]]] = {
     "voice": [],
 }
 _ON_SCOPES = (*SCOPE_CAPABILITIES, *SHORTHANDS, "jobs.read", "jobs.cancel")
-GRANTABLE = (
-    *_ON_SCOPES,
-    *("run", "publish", "receive", "sequences", "queues", "approvals", "audit.read"),
-)
+_WITHOUT_TARGET = ("sequences", "queues", "approvals", "audit.read")
+GRANTABLE = (*_ON_SCOPES, "run", "publish", "receive", *_WITHOUT_TARGET)
 
 
 def with_grants(system: System, who: Identity) -> Identity:
@@ -122,6 +120,8 @@ def grant(request: Request, group: Name, capability: Name, target: Name = "*") -
         raise PermissionDenied('No grant leads into the scope "kernel".')
     if capability in _ON_SCOPES and not re.fullmatch(r"\*|(app|process|pipeline):.+", target):
         raise Invalid(f'{capability} is granted on a scope such as "app:{target}", or on "*".')
+    if capability in _WITHOUT_TARGET and target != "*":
+        raise Invalid(f"{capability} is granted whole, so leave out the target.")
     sql = "INSERT OR IGNORE INTO grants VALUES (:group, :capability, :target)"
     _change(request, sql, group=group, capability=capability, target=target)
 

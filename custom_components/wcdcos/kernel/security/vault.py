@@ -14,7 +14,8 @@ from ..storage.disk import write_atomically
 REDACTED = "[redacted]"
 # Shorter secrets also occur by chance, and replacing them inside other words would damage data.
 _DISTINCTIVE = 8
-_MASK = re.compile("\x00secret:([^\x00]*)\x00")
+_MARK = "\x00secret:"
+_MASK = re.compile(f"{_MARK}(?:([0-9]+):([^\x00]*))?\x00")
 
 
 class Vault:
@@ -26,6 +27,7 @@ class Vault:
         )
         self._seen: dict[str, dict[str, None]] = {}
         self._patterns: dict[tuple[str, bool], re.Pattern[str] | None] = {}
+        self._masks: dict[str, dict[str, str]] = {}
         for app in self._stored:
             self._remember(app)
 
@@ -58,6 +60,12 @@ class Vault:
         earlier = [value for value in self._seen.get(app, {}) if value not in values]
         self._seen[app] = dict.fromkeys(filter(None, earlier[-100:] + values))
         self._patterns.clear()
+        self._masks[app] = {
+            spelling: f"{_MARK}{index}:{name}\x00"
+            for name, secret in self.secrets(app).items()
+            for index, spelling in reversed(list(enumerate(_spellings(secret))))
+            if "\x00" not in name
+        }
 
     def redact(self, app: str, value: Json) -> Json:
         """For logs, errors and results: short secrets go too, where they stand as a word."""
@@ -71,19 +79,22 @@ class Vault:
         """For a job's record: `unmask` puts the secrets back on a replay."""
         if not self._seen.get(app):
             return value
-        names = {secret: name for name, secret in self.secrets(app).items()}
-        return self._replace(
-            app,
-            value,
-            True,
-            lambda found: f"\x00secret:{names[found[0]]}\x00" if found[0] in names else REDACTED,
-        )
+        # Text from a stranger that looks like a mask must not come back as a secret.
+        value = _each_text(value, lambda text: text.replace(_MARK, f"{_MARK}\x00"))
+        masks = self._masks[app]
+        return self._replace(app, value, True, lambda found: masks.get(found[0], REDACTED))
 
     def unmask(self, app: str, value: Json) -> Json:
         secrets = self.secrets(app)
-        return _each_text(
-            value, lambda text: _MASK.sub(lambda it: secrets.get(it[1], REDACTED), text)
-        )
+
+        def restore(found: re.Match[str]) -> str:
+            index, name = found.groups()
+            if index is None:
+                return _MARK
+            spellings = _spellings(secrets[name]) if name in secrets else []
+            return spellings[int(index)] if index in map(str, range(len(spellings))) else REDACTED
+
+        return _each_text(value, lambda text: _MASK.sub(restore, text))
 
     def _replace(
         self, app: str, value: Json, short: bool, by: Callable[[re.Match[str]], str]
@@ -99,7 +110,7 @@ def _pattern(secrets: list[str], short: bool) -> re.Pattern[str] | None:
     parts: list[str] = []
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _DISTINCTIVE:
-            parts += map(re.escape, _spellings(secret))
+            parts += map(re.escape, dict.fromkeys(_spellings(secret)))
         elif short and len(secret) >= 3:
             parts.append(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])")
     return re.compile("|".join(parts)) if parts else None
@@ -109,7 +120,12 @@ def _spellings(secret: str) -> list[str]:
     """The forms in which libraries' errors show a value."""
     forms = [secret, repr(secret)[1:-1], json.dumps(secret)[1:-1], repr(secret.encode())[2:-1]]
     forms += [quote(secret, safe=""), quote(secret), quote_plus(secret)]
-    return list(dict.fromkeys([*forms, base64.b64encode(secret.encode()).decode()]))
+    forms.append(base64.b64encode(secret.encode()).decode())
+    # Within longer base64, as in an Authorization header, a value has one of three alignments.
+    for before, skipped in enumerate((0, 2, 3)):
+        padded = bytes(before) + secret.encode()
+        forms.append(base64.b64encode(padded).decode()[skipped : len(padded) * 4 // 3])
+    return forms
 
 
 def _each_text(value: Json, change: Callable[[str], str]) -> Json:

@@ -62,6 +62,8 @@ def configure(system: System, old: Collection, settings: dict[str, Json]) -> Col
     db, new = system.db, Collection(old.id, old.scope, old.name, settings)
     db.run("UPDATE collections SET settings = ? WHERE id = ?", (dumps(settings), old.id))
     system.memo.pop("collections", None)
+    if not settings.get("bloom"):
+        system.storage.filters.pop(old.id, None)
     before, after = _indexes(old), _indexes(new)
     for name in before.keys() - after.keys():
         db.run(f"DROP INDEX IF EXISTS {name}")

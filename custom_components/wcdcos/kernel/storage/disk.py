@@ -1,6 +1,7 @@
 """Writes that survive a power cut."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -20,3 +21,9 @@ def write_atomically(path: Path, content: bytes) -> None:
     sync(draft)
     draft.replace(path)
     sync(path.parent)
+
+
+def keep_only(folder: Path, names: list[str]) -> None:
+    with suppress(FileNotFoundError):
+        for name in set(os.listdir(folder)).difference(names):
+            (folder / name).unlink()

@@ -6,21 +6,24 @@ from typing import Annotated, Any
 
 from ...user.wcdcos.abi import (
     Conflict,
+    Error,
     Invalid,
     Json,
     LimitExceeded,
     NotFound,
     PermissionDenied,
+    Schema,
     checked_json,
     conform,
     schema_of,
 )
 from ..database import Row
-from ..request import Kind, Name, Request, Syscall
-from ..security.checks import per_item, require_in_scope
-from . import collections, finding, watching, words
+from ..request import Name, Request, arguments_schema
+from ..security.checks import may_in_scope, require_in_scope
+from . import bloom, collections, fields, finding, hot, watching, words
 from .collections import Collection
 from .finding import DocumentId
+from .scans import canonical
 
 type Version = Annotated[int, {"minimum": 0, "maximum": 2**62}]
 
@@ -41,9 +44,12 @@ def insert_new(
         id = conform(_ID, document["id"], ("id",))
         data = document if id is document["id"] else document | {"id": id}
         by_id.setdefault(id, (data, checked_json(data, f'The document "{id[:100]}"')))
+    if not by_id:
+        request.changed = False
+        return {"documents": [], "versions": []}
     target = collections.ensure(system, scope, collection)
     new = finding.absent(system, target, list(by_id))
-    changes = watching.Changes(system, target)
+    changes = watching.Changes(request, target)
     versions = [_store(request, target, changes, id, None, *by_id[id]) for id in new]
     changes.announce()
     request.detail = {"collection": collection, "documents": len(new)}
@@ -71,18 +77,20 @@ def update(
     increment: dict[str, float] | None = None,
     if_version: Version | None = None,
 ) -> Json:
-    """Set top-level fields and add to numbers. Only an increment makes a missing document."""
+    """Set fields and add to numbers. Only an increment makes a missing document."""
     require_in_scope(request, "documents.update", scope)
 
     def change(old: dict[str, Json] | None) -> dict[str, Json]:
         if old is None and not increment:
             raise NotFound(f'There is no document "{id}" in "{collection}".')
-        new = (old or {}) | (data or {})
+        new = old or {}
+        for field, value in (data or {}).items():
+            new = fields.changed(new, field, value)
         for field, amount in (increment or {}).items():
-            current = new.get(field) or 0
-            if isinstance(current, bool) or not isinstance(current, int | float):
+            current = fields.get(new, field)
+            if type(current) not in (int, float, type(None)):
                 raise Invalid(f'"{field}" holds no number, so it cannot be incremented.')
-            new[field] = current + amount
+            new = fields.changed(new, field, (current or 0) + amount)
         return new
 
     answer = _write(request, scope, collection, id, if_version, change)
@@ -106,8 +114,9 @@ def delete(
     if old is None or target is None:
         return {"document": None}
     system.db.run("DELETE FROM documents WHERE number = ?", (old["number"],))
+    hot.of(system).forget((target.id, id))
     words.index(system, target, old["number"], None, new=False)
-    changes = watching.Changes(system, target)
+    changes = watching.Changes(request, target)
     changes.add(id, old["data"], None, None, system.turn())
     changes.announce()
     return _readable(request, scope, {"document": json.loads(old["data"])}, {"id"})
@@ -118,12 +127,16 @@ def batch(request: Request, scope: str, writes: list[dict[str, Any]]) -> None:
     if len(writes) > MOST_WRITES:
         raise LimitExceeded(f"A batch may hold at most {MOST_WRITES:,} writes.")
     changed = False
-    for write in writes:
+    for number, write in enumerate(writes, 1):
         arguments = write | {"scope": scope}
-        verb = conform(
-            {"type": "string", "enum": list(_VERBS)}, arguments.pop("verb", None), ("verb",)
-        )
-        _VERBS[verb].handler(request, **conform(_VERBS[verb].schema, arguments))
+        try:
+            verbs = {"type": "string", "enum": list(_VERBS)}
+            handler, schema = _VERBS[conform(verbs, arguments.pop("verb", None), ("verb",))]
+            handler(request, **conform(schema, arguments))
+        except Error as error:
+            error.message = f"Write {number} of the batch: {error.message}"
+            error.args = (error.message,)
+            raise
         changed |= request.changed
     names = sorted({str(write["collection"]) for write in writes})
     request.detail = {"collections": names[:20], "writes": len(writes)}
@@ -152,19 +165,25 @@ def _write(
 ) -> Json:
     system = request.system
     # Checked before anything is looked up, so that an error tells a stranger nothing.
-    if not request.who.may("documents.update", scope):
-        require_in_scope(request, "documents.insert", scope)
+    may_update = may_in_scope(request, "documents.update", scope)
+    require_in_scope(request, "documents.update" if may_update else "documents.insert", scope)
     target = collections.ensure(system, scope, name)
     old = _current(request, target, name, id, if_version)
-    data = change(json.loads(old["data"]) if old else None) | {"id": id}
-    require_in_scope(request, "documents.update" if old else "documents.insert", scope)
-    text = checked_json(data, "The document")
+    before = json.loads(old["data"]) if old else None
     if old:
         _refuse_if_append_only(target)
-    request.changed = old is None or old["data"] != text
+        if not may_update:
+            denial = request.who.denial("documents.update", scope)
+            message = f'"{id}" is already in "{name}", so this would change it. {denial.message}'
+            raise PermissionDenied(message, **denial.details)
+    data = change(before) | {"id": id}
+    if old is None:
+        require_in_scope(request, "documents.insert", scope)
+    text = checked_json(data, "The document")
+    request.changed = data != before or canonical(data) != canonical(before)
     if old and not request.changed:
-        return {"document": data, "version": old["version"]}
-    changes = watching.Changes(system, target)
+        return {"document": before, "version": old["version"]}
+    changes = watching.Changes(request, target)
     version = _store(request, target, changes, id, old, data, text)
     changes.announce()
     return {"document": data, "version": version}
@@ -191,6 +210,8 @@ def _store(
             "INSERT INTO documents (collection, id, version, data) VALUES (?,?,?,?)",
             (target.id, id, version, text),
         ).lastrowid
+        bloom.add(system, target, id)
+    hot.of(system).forget((target.id, id))
     words.index(system, target, number, data, new=old is None)
     changes.add(id, old["data"] if old else None, data, text, version)
     return version
@@ -198,10 +219,9 @@ def _store(
 
 def _readable(request: Request, scope: str, answer: Json, own_fields: set[str]) -> Json:
     """The right to write is not the right to read what others wrote."""
-    own_scope = request.process and scope == f"process:j{request.process.job}"
-    if own_scope or request.who.may("documents.read", scope):
+    if may_in_scope(request, "documents.read", scope):
         return answer
-    return answer | {"document": {name: answer["document"][name] for name in own_fields}}
+    return answer | {"document": {it: fields.get(answer["document"], it) for it in own_fields}}
 
 
 def _refuse_if_append_only(target: Collection | None) -> None:
@@ -212,6 +232,6 @@ def _refuse_if_append_only(target: Collection | None) -> None:
         )
 
 
-_VERBS = {
-    it.__name__: Syscall(it, per_item, Kind.EFFECT) for it in (insert_new, put, update, delete)
+_VERBS: dict[str, tuple[Callable[..., Json], Schema]] = {
+    it.__name__: (it, arguments_schema(it)) for it in (insert_new, put, update, delete)
 }

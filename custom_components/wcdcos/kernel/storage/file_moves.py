@@ -5,27 +5,15 @@ A move stays in the database until it has reached the folder, so a crash in betw
 
 import logging
 import os
-import shutil
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from . import paths
+from . import copies, disk, paths, uploads
 
 if TYPE_CHECKING:
     from ..system import System
 
 _LOGGER = logging.getLogger(__name__)
-
-
-def staging(system: System) -> Path:
-    return system.root / "staging"
-
-
-def kept(system: System) -> Path:
-    """Earlier contents of files, by hash, for the replays of the jobs that read them."""
-    return system.root / "kept"
 
 
 def schedule(system: System, scope: str, path: str, staged: str | None) -> None:
@@ -43,7 +31,7 @@ def _finish(system: System, id: int | None, scope: str, path: str, staged: str |
             if staged is None:
                 os.unlink(name, dir_fd=parent)
             else:
-                os.rename(staging(system) / staged, name, dst_dir_fd=parent)
+                os.rename(uploads.folder(system) / staged, name, dst_dir_fd=parent)
             os.fsync(parent)
     except FileNotFoundError:
         pass  # It was done before the crash.
@@ -59,28 +47,6 @@ def finish_all(system: System) -> None:
     """At a start: finish the committed moves, and clear away what no job can still need."""
     for move in system.db.rows("SELECT id, scope, path, staged FROM file_moves ORDER BY id"):
         _finish(system, *move)
-    _keep_only(staging(system), system.db.column("SELECT staged FROM file_moves"))
-    drop_unneeded_copies(system)
-
-
-def drop_unneeded_copies(system: System) -> None:
-    if kept(system).is_dir():
-        _keep_only(kept(system), system.db.column("SELECT DISTINCT sha256 FROM file_reads"))
-
-
-def _keep_only(folder: Path, names: list[str]) -> None:
-    with suppress(FileNotFoundError):
-        for name in set(os.listdir(folder)).difference(names):
-            (folder / name).unlink()
-
-
-def drop_scopes(system: System, scopes: list[str]) -> None:
-    def remove() -> None:
-        with suppress(FileNotFoundError):
-            present = set(os.listdir(system.root / "scratch"))
-            for scope in scopes:
-                if scope.partition(":")[2] in present:
-                    shutil.rmtree(paths.folder_of(system.root, scope), ignore_errors=True)
-        drop_unneeded_copies(system)
-
-    system.after_commit.append(remove)
+    system.storage.uploads.clear()
+    disk.keep_only(uploads.folder(system), system.db.column("SELECT staged FROM file_moves"))
+    copies.repair(system)

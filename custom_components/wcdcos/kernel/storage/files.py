@@ -1,89 +1,58 @@
-"""The files of a scope."""
+"""Reads, writes and deletes the files of a scope."""
 
 import base64
-import binascii
+import errno
 import hashlib
 import os
-import secrets
-import shutil
-import stat
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from ...user.wcdcos.abi import FILE_CHUNK, MAX_FILE, MIB, Error, Invalid, Json, LimitExceeded
+from ...user.wcdcos.abi import FILE_CHUNK, MAX_FILE, Error, Invalid, Json
+from .. import aside
 from ..request import Request
-from . import disk, file_moves, paths, watching
+from . import copies, disk, file_moves, paths, uploads, watching
+from .uploads import Hex
 
 if TYPE_CHECKING:
     from ..system import System
 
-type Hex = Annotated[str, {"pattern": "[0-9a-f]{32,64}"}]
-
-_PAGE = 5000
-
-
-def list_files(request: Request, scope: str, folder: str = "", cursor: str | None = None) -> Json:
-    """The files in a folder and below it. Links are left out."""
-    parts = paths.parts_of(folder, allow_empty=True)
-    base = paths.folder_of(request.system.root, scope)
-    found: list[tuple[str, os.stat_result]] = []
-    with (
-        paths.explained(folder),
-        suppress(FileNotFoundError),
-        paths.opened_folder(base, parts) as it,
-    ):
-        found = sorted(_walk(it, parts, cursor or ""))
-    listed = [
-        {"path": path, "size": it.st_size, "modified": it.st_mtime} for path, it in found[:_PAGE]
-    ]
-    return {"files": listed, "cursor": listed[-1]["path"] if found[_PAGE:] else None}
-
-
-def _walk(descriptor: int, prefix: list[str], after: str) -> Iterator[tuple[str, os.stat_result]]:
-    for folder, _, names, inner in os.fwalk(".", dir_fd=descriptor):
-        parts = [*prefix, *folder.split("/")[1:]]
-        for name in names:
-            path = "/".join([*parts, name])
-            # A name that is not UTF-8 cannot be put into JSON.
-            with suppress(FileNotFoundError, UnicodeEncodeError):
-                if path > after and path.encode():
-                    info = os.lstat(name, dir_fd=inner)
-                    if stat.S_ISREG(info.st_mode):
-                        yield path, info
+_MOST_REMEMBERED = 10_000
 
 
 def _open(system: System, scope: str, path: str) -> BufferedReader:
     return paths.open_for_reading(paths.folder_of(system.root, scope), paths.parts_of(path))
 
 
-def _normal(path: str) -> str:
-    return "/".join(paths.parts_of(path))
-
-
-def _hash(file: BufferedReader) -> str:
-    return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _too_large(path: str) -> LimitExceeded:
-    return LimitExceeded(f"{path} is past the limit of {MAX_FILE // MIB} MiB for a file.")
+def _stamp(info: os.stat_result) -> tuple[int, int, int]:
+    return info.st_ino, info.st_size, info.st_mtime_ns
 
 
 def open_file(request: Request, scope: str, path: str) -> Json:
     """A file's size and hash, which is all that a job's record keeps of it."""
-    with paths.explained(path), _open(request.system, scope, path) as file:
-        size = os.fstat(file.fileno()).st_size
-        if size > MAX_FILE:
-            raise _too_large(f'"{path}"')
-        sha256 = _hash(file)
+    system, path = request.system, paths.normal(path)
+
+    def measure() -> tuple[int, int, str]:
+        with _open(system, scope, path) as file:
+            sha256 = copies.hash_of(file)
+            return os.fstat(file.fileno()).st_ino, file.tell(), sha256
+
+    with paths.explained(path), _open(system, scope, path) as file:
+        info = os.fstat(file.fileno())
+        if info.st_size > MAX_FILE:
+            raise uploads.too_large(f'"{path}"')
+        content: bytes | None = None
+        if info.st_size <= copies.SMALL:
+            content = file.read(info.st_size)
+            size, sha256 = len(content), hashlib.sha256(content).hexdigest()
+        else:
+            inode = None
+            while inode != info.st_ino:  # It was replaced while it was hashed.
+                inode, size, sha256 = aside.result_of(request, measure)
     if request.recorded:
-        request.system.db.run(
-            "INSERT OR IGNORE INTO file_reads VALUES (?,?,?,?)",
-            (scope, _normal(path), request.job.job, sha256),
-        )
+        copies.keep(system, scope, path, request.job.job, sha256, content)
     return {"size": size, "sha256": sha256}
 
 
@@ -95,67 +64,73 @@ def read(
     sha256: Hex,
 ) -> str:
     """A piece of the content that `open_file` reported. The reader checks the hash."""
+    system, process, path = request.system, request.process, paths.normal(path)
+    with paths.explained(path):
+        copy = copies.open_kept(system, scope, path, process.job, sha256) if process else None
+        with copy or _open(system, scope, path) as file:
+            file.seek(offset)
+            return base64.b64encode(file.read(FILE_CHUNK)).decode()
+
+
+def write(
+    request: Request, scope: str, path: str, upload: Hex | None = None, data: str = ""
+) -> None:
+    """Make a file of an upload, or of `data` if its content fits into one request."""
     system = request.system
-    copy = file_moves.kept(system) / sha256
-    was_read = request.process and system.db.value(
-        "SELECT 1 FROM file_reads WHERE scope = ? AND path = ? AND job = ? AND sha256 = ?",
-        (scope, _normal(path), request.process.job, sha256),
-    )
-    use_copy = was_read and copy.exists()
-    with paths.explained(path), copy.open("rb") if use_copy else _open(system, scope, path) as file:
-        file.seek(offset)
-        return base64.b64encode(file.read(FILE_CHUNK)).decode()
-
-
-def _staged(request: Request, upload: str) -> Path:
-    """An upload's name holds its owner, so nobody else can add to it or use it."""
-    owner = request.process.job if request.process else request.who.name
-    name = hashlib.sha256(f"{owner}/{upload}".encode()).hexdigest()
-    return file_moves.staging(request.system) / name
-
-
-def stage(request: Request, scope: str, data: str, upload: Hex | None = None) -> str:
-    """Add a piece to an upload, and give the upload's name."""
+    if upload and data:
+        raise Invalid('Give "upload" or "data", not both.')
+    staged = uploads.staged(request, upload or uploads.stage(request, scope, data))
     try:
-        content = base64.b64decode(data, validate=True)
-    except binascii.Error:
-        raise Invalid("A file's content must be base64.") from None
-    name = upload or secrets.token_hex(16)
-    staged = _staged(request, name)
-    try:
-        with paths.explained("The file"):
-            staged.parent.mkdir(exist_ok=True)
-            with staged.open("r+b" if upload else "xb") as file:
-                if file.seek(0, os.SEEK_END) + len(content) > MAX_FILE:
-                    raise _too_large("The file")
-                file.write(content)
-    except Error:
-        staged.unlink(missing_ok=True)
-        raise
-    return name
-
-
-def write(request: Request, scope: str, path: str, upload: Hex | None = None) -> None:
-    system, parts = request.system, paths.parts_of(path)
-    staged = _staged(request, upload or stage(request, scope, ""))
-    try:
+        path = paths.normal(path)
         with paths.explained(path):
-            disk.sync(staged)
-            disk.sync(staged.parent)
-            with paths.opened_folder(paths.folder_of(system.root, scope), parts[:-1], create=True):
-                pass
-            with suppress(FileNotFoundError):
-                _keep_for_replays(system, scope, path)
+            prepare = partial(_prepare, system, scope, path, staged)
+            is_slow = upload and staged.stat().st_size > copies.SMALL
+            same = aside.result_of(request, prepare) if is_slow else prepare()
+            if same and same == _stamp_of(system, scope, path):
+                request.changed = False
+                uploads.drop(system, staged.name)
+                return
+            if same:
+                disk.sync(staged)
+        place(request, scope, path, staged.name)
     except Error:
-        staged.unlink(missing_ok=True)
+        uploads.drop(system, staged.name)
         raise
-    _change(request, scope, path, staged.name)
+
+
+def _prepare(system: System, scope: str, path: str, staged: Path) -> object:
+    """Give the stamp of the present file if it has this content; else make the new one durable."""
+    with suppress(FileNotFoundError), _open(system, scope, path) as old, staged.open("rb") as new:
+        info = os.fstat(old.fileno())
+        if info.st_size == staged.stat().st_size and copies.hash_of(old) == copies.hash_of(new):
+            return _stamp(info)
+    disk.sync(staged)
+    return None
+
+
+def place(request: Request, scope: str, path: str, upload: str) -> None:
+    """Commit a synced upload as a file. What would stop the rename must show before the commit."""
+    system, staging = request.system, uploads.folder(request.system)
+    folder, parts = paths.folder_of(system.root, scope), path.split("/")
+    with paths.explained(path):
+        disk.sync(staging)
+        with suppress(FileNotFoundError):
+            _open(system, scope, path).close()
+        with paths.opened_folder(folder, parts[:-1], create=True) as parent:
+            if not os.access(".", os.W_OK, dir_fd=parent):
+                raise OSError(errno.EACCES, "Its folder is read-only")
+            # A rename onto another mount is refused before its source is looked for.
+            with suppress(FileNotFoundError):
+                os.rename(staging / "nothing", parts[-1], dst_dir_fd=parent)
+    _change(request, scope, path, upload)
+    del system.storage.uploads[upload]
 
 
 def delete(request: Request, scope: str, path: str) -> bool:
+    path = paths.normal(path)
     with paths.explained(path):
         try:
-            _keep_for_replays(request.system, scope, path)
+            _open(request.system, scope, path).close()
         except FileNotFoundError:
             request.changed = False
             return False
@@ -164,46 +139,30 @@ def delete(request: Request, scope: str, path: str) -> bool:
 
 
 def _change(request: Request, scope: str, path: str, staged: str | None) -> None:
-    system, path = request.system, _normal(path)
-    request.detail = {"path": path}
+    system = request.system
+    request.detail["path"] = path
+    with paths.explained(path):
+        copies.make_durable(system, scope, path)
     file_moves.schedule(system, scope, path, staged)
-    watching.file_changed(system, scope, path)
+    watching.file_changed(system, scope, path, request)
     if scope.startswith("app:"):
         system.after_commit.append(partial(_is_news, system, scope, path))
 
 
-def _keep_for_replays(system: System, scope: str, path: str) -> None:
-    """Copy the content aside if an unfinished job has read it. Raises if it is no plain file."""
-    sql = "SELECT sha256 FROM file_reads WHERE scope = ? AND path = ?"
-    with _open(system, scope, path) as file:
-        wanted = system.db.column(sql, (scope, _normal(path)))
-        if not wanted or (sha256 := _hash(file)) not in wanted:
-            return
-        file_moves.drop_unneeded_copies(system)
-        copy = file_moves.kept(system) / sha256
-        if not copy.exists():
-            copy.parent.mkdir(exist_ok=True)
-            draft = copy.with_suffix(".new")
-            file.seek(0)
-            with draft.open("wb") as target:
-                shutil.copyfileobj(file, target)
-            disk.sync(draft)
-            draft.rename(copy)
-            disk.sync(copy.parent)
+def _stamp_of(system: System, scope: str, path: str) -> object:
+    try:
+        return _stamp((paths.folder_of(system.root, scope) / path).lstat())
+    except OSError:
+        return None
 
 
 def _is_news(system: System, scope: str, path: str) -> bool:
     """Whether a file differs from when watchers last heard of it."""
-    seen: dict[tuple[str, str], object] = system.counters.setdefault("files seen", {})
-    try:
-        info = (paths.folder_of(system.root, scope) / path).lstat()
-        now: object = info.st_ino, info.st_size, info.st_mtime_ns
-    except OSError:
-        now = None
-    news = seen.pop((scope, path), "unknown") != now
-    seen[scope, path] = now
-    if len(seen) > 10_000:
-        del seen[next(iter(seen))]
+    announced, now = system.storage.announced, _stamp_of(system, scope, path)
+    news = announced.pop((scope, path), "unknown") != now
+    announced[scope, path] = now
+    if len(announced) > _MOST_REMEMBERED:
+        del announced[next(iter(announced))]
     return news
 
 
@@ -211,5 +170,5 @@ def note_outside_changes(system: System, scope: str, changed: list[str]) -> None
     """The folder's watcher also sees our own writes, which were announced when they committed."""
     for path in changed:
         with suppress(Error, UnicodeEncodeError):
-            if path.encode() and _is_news(system, scope, path):
-                watching.file_changed(system, scope, path)
+            if _is_news(system, scope, paths.normal(path)):
+                watching.file_changed(system, scope, paths.normal(path), None)

@@ -1,12 +1,15 @@
 """Reads documents."""
 
 import json
+from contextlib import closing
+from sqlite3 import Connection
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ...user.wcdcos.abi import MIB, Json, dumps
+from ..database import IN_LIST
 from ..request import Name, PageSize, Request
+from . import bloom, hot, scans, words
 from . import collections as catalog
-from . import words
 from .query import Ordering, Sql, where_sql
 
 if TYPE_CHECKING:
@@ -20,12 +23,8 @@ _PAGE_BYTES = 2 * MIB
 
 def get(request: Request, scope: str, collection: Name, id: DocumentId) -> Json:
     found = catalog.find(request.system, scope, collection)
-    row = found and request.system.db.row(
-        "SELECT data, version FROM documents WHERE collection = ? AND id = ?", (found.id, id)
-    )
-    if not row:
-        return {"document": None, "version": 0}
-    return {"document": json.loads(row["data"]), "version": row["version"]}
+    text, version = hot.read(request.system, found.id, id) if found else (None, 0)
+    return {"document": text and json.loads(text), "version": version}
 
 
 def find(
@@ -40,28 +39,28 @@ def find(
     with_total: bool = False,
 ) -> Json:
     """A page of documents. Large ones make it shorter than `limit`."""
-    system = request.system
-    (condition, values), decimals = selection(system, scope, collection, where, search)
+    (condition, values), decimals = selection(request.system, scope, collection, where, search)
     ordering = Ordering(order_by, decimals)
     after, after_values = ordering.after(cursor)
-    rows = system.db.run(
+    sql = (
         f"SELECT data, version, {ordering.columns} FROM documents"
-        f" WHERE {condition} AND {after} ORDER BY {ordering.sql} LIMIT ?",
-        [*values, *after_values, limit + 1],
+        f" WHERE {condition} AND {after} ORDER BY {ordering.sql} LIMIT ?"
     )
-    page: dict[str, Json] = {"documents": [], "versions": [], "cursor": None}
-    size, last = 0, list[Json]()
-    for data, version, *keys in rows:
-        if len(page["versions"]) == limit or size > _PAGE_BYTES:
-            page["cursor"] = ordering.cursor(last)
-            break
-        page["documents"].append(json.loads(data))
-        page["versions"].append(version)
-        size, last = size + len(data), keys
-    rows.close()
-    if with_total:
-        page["total"] = system.db.value(f"SELECT count(*) FROM documents WHERE {condition}", values)
-    return page
+
+    def read_page(connection: Connection) -> Json:
+        page: dict[str, Json] = {"documents": [], "versions": [], "cursor": None}
+        size, last = 0, list[Json]()
+        with closing(connection.execute(sql, [*values, *after_values, limit + 1])) as rows:
+            for data, version, *keys in rows:
+                if len(page["versions"]) == limit or size > _PAGE_BYTES:
+                    page["cursor"] = ordering.cursor(last)
+                    break
+                page["documents"].append(json.loads(data))
+                page["versions"].append(version)
+                size, last = size + len(data), keys
+        return page | {"total": _count(connection, condition, values)} if with_total else page
+
+    return scans.run(request, read_page)
 
 
 def count(
@@ -72,7 +71,12 @@ def count(
     search: Search | None = None,
 ) -> Json:
     (condition, values), _ = selection(request.system, scope, collection, where, search)
-    return request.system.db.value(f"SELECT count(*) FROM documents WHERE {condition}", values)
+    return scans.run(request, lambda connection: _count(connection, condition, values))
+
+
+def _count(connection: Connection, condition: str, values: list[Json]) -> Json:
+    sql = f"SELECT count(*) FROM documents WHERE {condition}"
+    return connection.execute(sql, values).fetchall()[0][0]
 
 
 def missing(request: Request, scope: str, collection: Name, ids: list[DocumentId]) -> list[str]:
@@ -82,22 +86,20 @@ def missing(request: Request, scope: str, collection: Name, ids: list[DocumentId
 
 def absent(system: System, collection: catalog.Collection, ids: list[str]) -> list[str]:
     """Those of `ids` that no document has, each once, in their order."""
-    present = set(
-        system.db.column(
-            "SELECT id FROM documents WHERE collection = ?"
-            " AND id IN (SELECT value FROM json_each(?))",
-            (collection.id, dumps(ids)),
-        )
-    )
-    return [id for id in dict.fromkeys(ids) if id not in present]
+    ids = list(dict.fromkeys(ids))
+    if not (maybe := bloom.candidates(system, collection, ids)):
+        return ids
+    sql = f"SELECT id FROM documents WHERE collection = ? AND id {IN_LIST}"
+    present = set(system.db.column(sql, (collection.id, dumps(maybe))))
+    return [id for id in ids if id not in present]
 
 
 def collections(request: Request, scope: str) -> Json:
-    found = request.system.db.rows(
+    sql = (
         "SELECT name, settings, (SELECT count(*) FROM documents WHERE collection = collections.id)"
-        " FROM collections WHERE scope = ? ORDER BY name",
-        (scope,),
+        " FROM collections WHERE scope = ? ORDER BY name"
     )
+    found = scans.run(request, lambda connection: connection.execute(sql, (scope,)).fetchall())
     listed = [{"name": name, "documents": n, **json.loads(settings)} for name, settings, n in found]
     return {"collections": listed}
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from ...user.wcdcos.abi import Invalid, NotFound, PermissionDenied, Unavailable
 
-_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_CLOEXEC
+MOST_PARTS = 64
+FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_CLOEXEC
 
 
 def folder_of(root: Path, scope: str) -> Path:
@@ -22,10 +23,14 @@ def parts_of(path: str, allow_empty: bool = False) -> list[str]:
     parts = [part for part in path.split("/") if part not in ("", ".")]
     if path.startswith("/") or ".." in parts:
         raise PermissionDenied(f"The path {path[:200]!r} leads out of its scope.")
-    too_long = len(parts) > 64 or any(len(part.encode()) > 255 for part in parts)
+    too_long = len(parts) > MOST_PARTS or any(len(part.encode()) > 255 for part in parts)
     if "\0" in path or too_long or not (parts or allow_empty):
         raise Invalid(f"{path[:200]!r} is no file name.")
     return parts
+
+
+def normal(path: str) -> str:
+    return "/".join(parts_of(path))
 
 
 @contextmanager
@@ -33,7 +38,7 @@ def opened_folder(folder: Path, parts: list[str], create: bool = False) -> Itera
     """A descriptor of the folder at `parts`, reached one step at a time."""
     if create:
         folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, _FOLDER)
+    descriptor = os.open(folder, FOLDER)
     try:
         for part in parts:
             if create:
@@ -42,7 +47,7 @@ def opened_folder(folder: Path, parts: list[str], create: bool = False) -> Itera
                     os.fsync(descriptor)
             if stat.S_ISLNK(os.lstat(part, dir_fd=descriptor).st_mode):
                 raise OSError(errno.ELOOP, "link")
-            inner = os.open(part, _FOLDER | os.O_NOFOLLOW, dir_fd=descriptor)
+            inner = os.open(part, FOLDER | os.O_NOFOLLOW, dir_fd=descriptor)
             os.close(descriptor)
             descriptor = inner
         yield descriptor

@@ -2,11 +2,15 @@
 
 import base64
 import json
+import math
 import re
+import zlib
 from collections.abc import Collection
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
-from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, dumps, suggest
+from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, checked_json, dumps, suggest
+from .scans import canonical
 
 _COMPARISONS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _SYMBOLS = {sign: name for name, sign in _COMPARISONS.items()} | {"=": "eq", "==": "eq", "!=": "ne"}
@@ -20,8 +24,10 @@ type Sql = tuple[str, list[Json]]
 def _path(field: str) -> str:
     if not _FIELD.fullmatch(field) or len(field) > 255:
         raise Invalid(f"{field[:100]!r} is no field. Write a nested one as shop.name.")
-    quoted = ".".join(f'"{part}"' for part in field.split("."))
-    return "'$." + quoted.replace("'", "''") + "'"
+    escaped = field.replace("'", "''")
+    plain, nested = (f"""'$."{it}"'""" for it in (escaped, escaped.replace(".", '"."')))
+    # A key may have a dot in it, as an entity's id does.
+    return f"iif(json_type(data, {plain}) IS NULL, {nested}, {plain})" if "." in field else plain
 
 
 def field_sql(field: str, decimals: Collection[str]) -> str:
@@ -29,7 +35,10 @@ def field_sql(field: str, decimals: Collection[str]) -> str:
     if field == "id":
         return "id"
     value = f"json_extract(data, {_path(field)})"
-    return f"CAST({value} AS REAL)" if field in decimals else value
+    if field not in decimals:
+        return value
+    # A cast alone would turn "n/a" into 0.
+    return f"iif(CAST({value} AS REAL) = {value}, CAST({value} AS REAL), NULL)"
 
 
 def where_sql(where: dict[str, Json] | None, decimals: Collection[str]) -> Sql:
@@ -58,13 +67,19 @@ def _condition(field: str, operator: str, operand: Json, decimals: Collection[st
     if operator in ("ne", "not_in"):
         sql, values = _condition(field, "eq" if operator == "ne" else "in", operand, decimals)
         return f"NOT coalesce({sql}, 0)", values
-    value, kind = field_sql(field, decimals), f"json_type(data, {_path(field)})"
+    value = field_sql(field, decimals)
+    kind = "'text'" if field == "id" else f"json_type(data, {_path(field)})"
     if operator == "exists":
+        if not isinstance(operand, bool):
+            raise Invalid(f'"exists" on "{field}" needs true or false.')
         return f"{kind} IS {'NOT ' if operand else ''}NULL", []
     if operator == "contains":
-        sql, values = _compare("item.atom", "item.type", "=", operand)
+        sql, values = _compare("item.value", "item.type", "=", operand)
         items = f"SELECT 1 FROM json_each(data, {_path(field)}) AS item WHERE {sql}"
-        return f"{kind} = 'array' AND EXISTS ({items})", values
+        sql = f"{kind} = 'array' AND EXISTS ({items})"
+        if isinstance(operand, str):
+            return f"{sql} OR {kind} = 'text' AND instr({value}, ?)", [*values, operand]
+        return sql, values
     if operator == "in" and not isinstance(operand, list):
         raise Invalid(f'"in" on "{field}" needs a list.')
     operands = operand if operator == "in" else [operand]
@@ -86,7 +101,8 @@ def _compare(value: str, kind: str, sign: str, operand: Json) -> Sql:
     if isinstance(operand, bool):
         return f"{value} = {int(operand)} AND {kind} = '{dumps(operand)}'", []
     if isinstance(operand, dict | list):
-        return f"{value} = ? AND {kind} IN ('array', 'object')", [dumps(operand)]
+        same = f"iif({kind} IN ('array', 'object'), canonical({value}) = ?, 0)"
+        return same, [canonical(operand)]
     kinds = "('text')" if isinstance(operand, str) else "('integer', 'real')"
     return f"{value} {sign} ? AND {kind} IN {kinds}", [operand]
 
@@ -107,10 +123,12 @@ def _one_of(value: str, kind: str, operands: list[Json]) -> Sql:
 
 
 def _as_number(field: str, operand: Json) -> float | None:
-    try:
-        return None if operand is None else float(Decimal(str(operand)))
-    except InvalidOperation, ValueError:
-        raise Invalid(f'"{field}" is a decimal number, and {operand!r} is none.') from None
+    if operand is None:
+        return None
+    with suppress(InvalidOperation, ValueError):
+        if math.isfinite(number := float(Decimal(str(operand)))):
+            return number
+    raise Invalid(f'"{field}" is a decimal number, and {str(operand)[:100]!r} is none.')
 
 
 class Ordering:
@@ -124,6 +142,7 @@ class Ordering:
         self.keys.append(("number", bool(self.keys) and self.keys[0][1]))
         self.sql = ", ".join(f"{sql} {'DESC' if down else 'ASC'}" for sql, down in self.keys)
         self.columns = ", ".join(sql for sql, _ in self.keys)
+        self._mark = zlib.crc32(self.sql.encode())
 
     @staticmethod
     def _key(field: str, decimals: Collection[str]) -> tuple[str, bool]:
@@ -133,17 +152,18 @@ class Ordering:
         return field_sql(field.removeprefix("-"), decimals), field.startswith("-")
 
     def cursor(self, values: list[Json]) -> str:
-        return "c" + base64.urlsafe_b64encode(dumps(values).encode()).decode()
+        return "c" + base64.urlsafe_b64encode(dumps([self._mark, *values]).encode()).decode()
 
     def after(self, cursor: str | None) -> Sql:
         if cursor is None:
             return "1", []
         try:
-            values = json.loads(base64.urlsafe_b64decode(cursor[1:]))
+            mark, *values = json.loads(base64.urlsafe_b64decode(cursor[1:]))
             pairs = list(zip(self.keys, values, strict=True))
-            if any(isinstance(value, dict | list) for value in values):
+            checked_json(values, "The cursor", len(cursor))
+            if mark != self._mark or any(isinstance(value, dict | list) for value in values):
                 raise ValueError
-        except ValueError, TypeError:
+        except ValueError, TypeError, RecursionError:
             raise Invalid("The cursor does not come from this query.") from None
         sql, parameters = "0", list[Json]()
         for (key, down), value in reversed(pairs):
@@ -159,4 +179,8 @@ class Ordering:
             else:
                 sql = f"{beyond} OR ({key} IS ? AND ({sql}))"
                 parameters = [*own, value, *parameters]
+        (key, down), value = pairs[0]
+        if not down and value is not None:
+            # It says nothing new, but lets an index start at the right place.
+            return f"{key} >= ? AND ({sql})", [value, *parameters]
         return f"({sql})", parameters

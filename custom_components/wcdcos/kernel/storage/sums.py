@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from ...user.wcdcos.abi import Json, LimitExceeded
 from ..request import Name, Request
+from . import scans
 from .finding import Search, selection
 from .query import field_sql
 
@@ -31,11 +32,11 @@ def sum_up(
     """
     (condition, values), _ = selection(request.system, scope, collection, where, search)
     keys = ", ".join(map(_key_sql, by or ())) or "NULL"
-    rows = request.system.db.rows(
+    sql = (
         f"SELECT json_group_array({field_sql(field, ())}), {keys} FROM documents"
-        f" WHERE {condition} GROUP BY {keys} ORDER BY {keys} LIMIT {MOST_GROUPS + 1}",
-        values,
+        f" WHERE {condition} GROUP BY {keys} ORDER BY {keys} LIMIT {MOST_GROUPS + 1}"
     )
+    rows = scans.run(request, lambda connection: connection.execute(sql, values).fetchall())
     if len(rows) > MOST_GROUPS:
         raise LimitExceeded(f"A sum may have at most {MOST_GROUPS:,} groups.")
     return [

@@ -1,6 +1,7 @@
 """Tells watchers, triggers and listeners of changes to documents and files."""
 
 import json
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ...user.wcdcos.abi import Error, Json, dumps
@@ -30,8 +31,9 @@ def _watch(request: Request, channel: str) -> int:
 class Changes:
     """The changes that one request makes to one collection."""
 
-    def __init__(self, system: System, collection: Collection) -> None:
-        self._system = system
+    def __init__(self, request: Request, collection: Collection) -> None:
+        self._request = request
+        self._system = system = request.system
         self._collection = collection
         self._watched = _is_watched(system, collection.channel)
         self._app = system.apps.get(collection.scope.removeprefix("app:"))
@@ -45,11 +47,12 @@ class Changes:
         cause = {"collection": collection.name, "id": id, "change": change, "document": data}
         system.emit("document", cause | {"scope": collection.scope})
         if self._app:
-            triggers.start_matching(system, self._app, "collection", collection.name.__eq__, cause)
+            fits = collection.name.__eq__
+            triggers.start_matching(system, self._app, "collection", fits, cause, self._request)
 
     def announce(self) -> None:
         if self._watched:
-            channels.wake_readers(self._system, self._collection.channel)
+            channels.wake_readers(self._system, self._collection.channel, _poll_documents)
 
 
 def watch_documents(request: Request, scope: str, collection: Name) -> int:
@@ -70,10 +73,10 @@ def document_changes(
         "after": after,
         "test": where_sql(where, found.settings.get("decimals", ()) if found else ()),
     }
-    return channels.poll_or_wait(request.system, "documents.changes", state)
+    return channels.poll_or_wait(request.system, _poll_documents, state)
 
 
-def _poll(system: System, state: dict[str, Json], pick: Any) -> Json:
+def _poll(system: System, state: dict[str, Json], pick: Callable[[Json], Json]) -> Json:
     while found := channels.read(system, state["channel"], state["after"], _AT_ONCE):
         if isinstance(found, Error):
             return found
@@ -101,18 +104,18 @@ def _poll_documents(system: System, state: dict[str, Json]) -> Json:
 
 
 def is_within(path: str, folder: str) -> bool:
-    folder = folder.strip("/")
-    return folder in ("", ".", path) or path.startswith(f"{folder}/")
+    folder = "/".join(part for part in folder.split("/") if part not in ("", "."))
+    return folder in ("", path) or path.startswith(f"{folder}/")
 
 
-def file_changed(system: System, scope: str, path: str) -> None:
+def file_changed(system: System, scope: str, path: str, by: Request | None) -> None:
     if _is_watched(system, f"files:{scope}"):
         channels.append(system, f"files:{scope}", "kernel", dumps(path))
-        channels.wake_readers(system, f"files:{scope}")
+        channels.wake_readers(system, f"files:{scope}", _poll_files)
     system.emit("file", {"scope": scope, "path": path})
     if app := system.apps.get(scope.removeprefix("app:")):
         triggers.start_matching(
-            system, app, "files", lambda it: is_within(path, it), {"path": path}
+            system, app, "files", lambda it: is_within(path, it), {"path": path}, by
         )
 
 
@@ -122,12 +125,8 @@ def watch_files(request: Request, scope: str) -> int:
 
 def file_changes(request: Request, scope: str, folder: str, after: Position) -> Json:
     state = {"channel": f"files:{scope}", "after": after, "folder": folder[:4096]}
-    return channels.poll_or_wait(request.system, "files.changes", state)
+    return channels.poll_or_wait(request.system, _poll_files, state)
 
 
 def _poll_files(system: System, state: dict[str, Json]) -> Json:
     return _poll(system, state, lambda path: path if is_within(path, state["folder"]) else None)
-
-
-channels.POLLS["documents.changes"] = _poll_documents
-channels.POLLS["files.changes"] = _poll_files

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 EVERY_FIELD = "*"
 # Letters that are not a base letter plus a mark, but that people type as one.
 _LOOKALIKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_MARKS = re.compile("[\u0300-\u036f]")
+_MARKS = re.compile("[\u0300-\u036f\u3099\u309a]")
+# Thai, Japanese and Chinese put no space between words, so each character counts as one.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 
 
 def fold(text: str) -> str:
@@ -27,13 +29,19 @@ def fold(text: str) -> str:
 def match_expression(text: str) -> str | None:
     """Every word must begin a word of the document. Each is quoted, so none is an operator."""
     found = re.findall(r"[^\W_]+", fold(text))
-    return " ".join(f'"{word}"*' for word in found) or None
+    return " ".join(f'"{_spaced(word)}"*' for word in found) or None
+
+
+def _spaced(text: str) -> str:
+    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
 
 
 def _texts(value: Json, path: list[str]) -> Iterator[str]:
     if isinstance(value, list):
         for item in value:
             yield from _texts(item, path)
+    elif isinstance(value, dict) and len(path) > 1 and ".".join(path) in value:
+        yield from _texts(value[".".join(path)], [])
     elif isinstance(value, dict):
         for item in [value.get(path[0])] if path else value.values():
             yield from _texts(item, path[1:])
@@ -53,7 +61,7 @@ def index(
         paths: list[list[str]] = [
             [] if field == EVERY_FIELD else field.split(".") for field in fields
         ]
-        words = fold("\n".join(text for path in paths for text in _texts(data, path)))
+        words = _spaced(fold("\n".join(text for path in paths for text in _texts(data, path))))
     if not new:
         if words == system.db.value("SELECT words FROM document_words WHERE rowid = ?", (number,)):
             return

@@ -1,5 +1,6 @@
 """The wcdcOS SDK: all that an app imports."""
 
+from .cache import Cache
 from .context import Caller, Context
 from .documents import Batch, Change, Collection, Document, Page
 from .errors import (
@@ -22,12 +23,14 @@ from .hints import Selector
 from .home import Approval, State
 from .jobs import Job
 from .messages import Envelope
+from .resources import Resource
 from .scopes import Scope
 
 __all__ = [
     "ActionFailed",
     "Approval",
     "Batch",
+    "Cache",
     "Call",
     "Caller",
     "Change",
@@ -50,6 +53,7 @@ __all__ = [
     "NotFound",
     "Page",
     "PermissionDenied",
+    "Resource",
     "Scope",
     "Selector",
     "State",

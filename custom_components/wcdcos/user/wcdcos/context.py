@@ -14,6 +14,7 @@ from .hints import decode
 from .home import Home
 from .jobs import Job, JobOptions, job_ids, options_to_wire, wait_for_one
 from .messages import Messaging
+from .resources import Resource, resource_at
 from .scopes import Scope
 from .values import Json
 from .worker.failures import StartOver
@@ -69,6 +70,10 @@ class Context(Home, Messaging):
         """The app's settings as they were when this job first read them."""
         self._process.notify("settings.keep", {})
         return dict(self._process.start["settings"])
+
+    def resource(self, uri: str) -> Resource:
+        """What a URI names: `document://app/beds/north`, `file://app/a.txt`, `entity://sun.sun`."""
+        return resource_at(self, self._process, uri)
 
     async def submit[R](self, call: Call[R], **options: Unpack[JobOptions]) -> Job[R]:
         """Store a job. It is never lost once this returns."""

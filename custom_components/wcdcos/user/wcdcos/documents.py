@@ -1,5 +1,6 @@
 """Collections of documents."""
 
+import copy
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -138,7 +139,7 @@ class Collection:
 
     async def missing(self, ids: Iterable[str]) -> list[str]:
         """Those of `ids` that no document has."""
-        groups = batches(ids, "An id")
+        groups = batches(dict.fromkeys(ids), "An id")
         return [id for group in groups for id in await self._call("missing", ids=group)]
 
     async def insert_new(self, documents: Iterable[Mapping[str, Json]]) -> list[Document]:
@@ -164,7 +165,7 @@ class Collection:
         increment: Mapping[str, float] | None = None,
         if_version: int | None = None,
     ) -> Document:
-        """Set some top-level fields of a document, and add to others, in one write."""
+        """Set some fields of a document, and add to others, in one write."""
         answer = await self._call(
             "update", id=id, data=changes, increment=increment, if_version=if_version
         )
@@ -172,7 +173,11 @@ class Collection:
 
     async def increment(self, id: str, field: str, by: float = 1) -> Any:
         """Add to a number and give the sum. A missing document or field counts as 0."""
-        return (await self.update(id, increment={field: by}))[field]
+        found: Json = await self.update(id, increment={field: by})
+        while field not in found:
+            first, _, field = field.partition(".")
+            found = found[first]
+        return found[field]
 
     async def delete(self, id: str, *, if_version: int | None = None) -> bool:
         """Delete a document, and tell whether there was one."""
@@ -230,7 +235,9 @@ class Batch:
         self._add("insert_new", collection, documents=list(documents))
 
     def _add(self, verb: str, collection: str, **arguments: Json) -> None:
-        self._writes.append({"verb": verb, "collection": collection} | _given(**arguments))
+        # A copy, because the caller may change and add the same mapping again.
+        given = copy.deepcopy(_given(**arguments))
+        self._writes.append({"verb": verb, "collection": collection} | given)
 
     async def __aenter__(self) -> Self:
         return self

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .abi import FILE_CHUNK
-from .errors import Error, LimitExceeded
+from .errors import Error, Invalid, LimitExceeded
 from .values import MAX_FILE, MIB, Json
 
 if TYPE_CHECKING:
@@ -48,29 +48,41 @@ class Files:
         digest = hashlib.sha256()
         for offset in range(0, opened["size"], FILE_CHUNK):
             piece = await self._move("read", path=path, offset=offset, sha256=opened["sha256"])
-            digest.update(chunk := base64.b64decode(piece))
+            # What was appended since is not part of what this job opened.
+            digest.update(chunk := base64.b64decode(piece)[: opened["size"] - offset])
             if offset + FILE_CHUNK >= opened["size"] and digest.hexdigest() != opened["sha256"]:
-                raise Error(f'"{path}" changed while it was read.', code="file_changed")
+                raise Error(f'"{path}" has changed since this job opened it.', code="file_changed")
             yield chunk
 
     async def write(self, path: str, content: bytes | str | AsyncIterable[bytes]) -> None:
         """Replace a file whole: a reader sees the old content or the new, never a part."""
         if isinstance(content, str):
             content = content.encode()
+        elif isinstance(content, bytearray | memoryview):
+            content = bytes(content)
+        elif not isinstance(content, bytes | AsyncIterable):
+            raise Invalid(f"A file takes bytes or text, not {type(content).__name__}.")
         if isinstance(content, bytes) and len(content) > MAX_FILE:
             raise LimitExceeded(f'"{path}" is past the limit of {MAX_FILE // MIB} MiB for a file.')
+        if isinstance(content, bytes) and len(content) <= FILE_CHUNK:
+            await self._commit(path, hashlib.sha256(content).hexdigest(), data=_encoded(content))
+            return
         digest = hashlib.sha256()
         upload = None
-        async for chunk in _chunks(content):
-            digest.update(chunk)
-            upload = await self._move("stage", upload=upload, data=base64.b64encode(chunk).decode())
+        try:
+            async for chunk in _chunks(content):
+                digest.update(chunk)
+                upload = await self._move("stage", upload=upload, data=_encoded(chunk))
+            await self._commit(path, digest.hexdigest(), upload=upload)
+        finally:
+            # On a replay or after a failure, the upload has not become a file.
+            if upload:
+                self._process.notify("files.discard", {"upload": upload})
+
+    async def _commit(self, path: str, sha256: str, **content: Json) -> None:
         request = {"scope": self._scope, "path": path}
-        await self._process.call(
-            "files.write",
-            request | {"upload": upload},
-            self._scope,
-            identity=request | {"sha256": digest.hexdigest()},
-        )
+        identity = request | {"sha256": sha256}
+        await self._process.call("files.write", request | content, self._scope, identity=identity)
 
     async def delete(self, path: str) -> bool:
         """Delete a file, and tell whether there was one."""
@@ -96,11 +108,21 @@ class Files:
                 yield path
 
 
+def _encoded(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
 async def _chunks(content: bytes | AsyncIterable[bytes]) -> AsyncIterator[bytes]:
+    """Full pieces, so that a stream of short lines does not cost a request each."""
     if isinstance(content, bytes):
         for offset in range(0, len(content), FILE_CHUNK):
             yield content[offset : offset + FILE_CHUNK]
-    else:
-        async for piece in content:
-            async for chunk in _chunks(piece):
-                yield chunk
+        return
+    buffer = bytearray()
+    async for piece in content:
+        buffer += piece
+        while len(buffer) >= FILE_CHUNK:
+            yield bytes(buffer[:FILE_CHUNK])
+            del buffer[:FILE_CHUNK]
+    if buffer:
+        yield bytes(buffer)

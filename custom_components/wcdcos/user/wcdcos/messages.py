@@ -95,7 +95,7 @@ class Messaging:
         return name, decode(conform(schema_of(accepts[name]), data, (name,)), accepts[name])
 
     async def request(self, job: Job[Any] | str, message: Json, timeout: Duration = 60) -> Any:
-        """Send a message to one job and wait for its `reply`."""
+        """Send a message to one job and wait for its `reply`. If it ends first: `Conflict`."""
         [job_id] = job_ids([job])
         request = {"job_id": job_id, "message": message, "timeout": seconds_of(timeout)}
         return await self._process.call("messages.request", request, idle=True)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from .cache import Cache
 from .documents import Batch, Collection
 from .files import Files
 
@@ -15,6 +16,7 @@ class Scope:
         self.id = id
         self.name = f"{kind}:{id}"
         self.files = Files(process, self.name)
+        self.cache = Cache(process, self.name)
 
     def collection(self, name: str) -> Collection:
         return Collection(self._process, self.name, name)

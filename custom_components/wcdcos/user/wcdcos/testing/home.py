@@ -59,6 +59,7 @@ class FakeHome:
             "ha.action": self._action,
             "ha.state": self._state,
             "ha.states": self._matching_states,
+            "ha.wait_for_state": self._wait_for_state,
             "ha.describe_action": self._describe_action,
             "ha.wait_for_event": self._wait_for_event,
             "ha.ask": self._ask,
@@ -114,6 +115,12 @@ class FakeHome:
             if any(fnmatchcase(id, it) for it in call.arguments["patterns"])
             and call.who.may("states", id)
         ]
+
+    async def _wait_for_state(self, call: Any) -> Json:
+        while (state := await self._state(call)) == call.arguments["known"]:
+            self._changed = asyncio.Event() if self._changed.is_set() else self._changed
+            await self._changed.wait()
+        return state
 
     async def _describe_action(self, call: Any) -> Json:
         nothing = {"description": "", "fields": {}, "target": False}

@@ -1,0 +1,39 @@
+"""Answers the jobs that wait for a reply."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ...user.wcdcos.abi import Conflict, Invalid, checked_json, dumps
+from ..database import IN_LIST
+from ..process import records, rows
+from ..request import Request
+
+if TYPE_CHECKING:
+    from ..system import System
+
+type MessageId = Annotated[int, {"minimum": 0, "maximum": 2**62}]
+
+
+def topic(job_id: str) -> str:
+    return f"reply:{job_id}"
+
+
+def reply(request: Request, to: MessageId, answer: Any = None, error: str | None = None) -> None:
+    system = request.system
+    checked_json(answer, "The answer")
+    asker = system.db.row(
+        "SELECT job, seq FROM records WHERE topic = ? AND wait = ?",
+        (topic(rows.job_id(request.job.job)), dumps(to)),
+    )
+    request.changed = asker is not None
+    if asker is not None:
+        outcome = answer if error is None else Invalid(error[:4000], code="message_refused")
+        records.answer(system, asker["job"], asker["seq"], outcome)
+
+
+def fail_requests_to(system: System, jobs: list[int]) -> None:
+    """These jobs have ended, so no reply will come."""
+    ended = {topic(id): id for id in map(rows.job_id, jobs)}
+    sql = f"SELECT job, seq, topic FROM records WHERE topic {IN_LIST} ORDER BY turn"
+    for job, seq, asked in system.db.rows(sql, (dumps(list(ended)),)):
+        error = Conflict(f"The job {ended[asked]} ended without replying.", code="no_reply")
+        records.answer(system, job, seq, error)

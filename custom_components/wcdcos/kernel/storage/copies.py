@@ -1,0 +1,103 @@
+"""Keeps the content of files that jobs have read, by hash, so that a replay reads the same.
+
+A small file is copied without a sync: most jobs end, and the copy goes, before it reaches the
+disk. A large one gets a second link, which outlasts all but an edit in place from outside.
+"""
+
+import hashlib
+import os
+from contextlib import suppress
+from io import BufferedReader
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...user.wcdcos.abi import FILE_CHUNK
+from . import disk, paths
+
+if TYPE_CHECKING:
+    from ..system import System
+
+SMALL = FILE_CHUNK
+
+
+def folder(system: System) -> Path:
+    return system.root / "kept"
+
+
+def hash_of(file: BufferedReader) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def keep(
+    system: System, scope: str, path: str, job: int, sha256: str, content: bytes | None
+) -> None:
+    """`content` is that of a small file."""
+    system.db.run("INSERT OR IGNORE INTO file_reads VALUES (?,?,?,?)", (scope, path, job, sha256))
+    system.storage.has_copies = True
+    _store(system, scope, path, sha256, content)
+
+
+def _store(system: System, scope: str, path: str, sha256: str, content: bytes | None) -> None:
+    copy = folder(system) / sha256
+    draft = copy.with_suffix(".new")
+    # Without a copy the reader gets the file itself, and checks its hash.
+    with suppress(OSError):
+        copy.parent.mkdir(exist_ok=True)
+        draft.unlink(missing_ok=True)
+        if content is None:
+            *folders, name = path.split("/")
+            with paths.opened_folder(paths.folder_of(system.root, scope), folders) as parent:
+                os.link(name, draft, src_dir_fd=parent, follow_symlinks=False)
+        elif copy.exists():
+            return
+        else:
+            draft.write_bytes(content)
+        draft.rename(copy)
+
+
+def open_kept(
+    system: System, scope: str, path: str, job: int, sha256: str
+) -> BufferedReader | None:
+    """Knowing a hash gives nothing: the job must have read that content at that path."""
+    sql = "SELECT 1 FROM file_reads WHERE scope = ? AND path = ? AND job = ? AND sha256 = ?"
+    if system.db.value(sql, (scope, path, job, sha256)):
+        with suppress(FileNotFoundError):
+            return paths.open_for_reading(folder(system), [sha256])
+    return None
+
+
+def make_durable(system: System, scope: str, path: str) -> None:
+    """The file is about to be replaced, so its copies can no longer be made again."""
+    sql = "SELECT DISTINCT sha256 FROM file_reads WHERE scope = ? AND path = ?"
+    for sha256 in system.db.column(sql, (scope, path)):
+        with suppress(FileNotFoundError):
+            disk.sync(folder(system) / sha256)
+            disk.sync(folder(system))
+
+
+def repair(system: System) -> None:
+    """At a start: a power cut may have lost or emptied a copy, so make it again if we can."""
+    for scope, path, sha256 in system.db.rows(
+        "SELECT DISTINCT scope, path, sha256 FROM file_reads"
+    ):
+        with suppress(OSError), paths.open_for_reading(folder(system), [sha256]) as copy:
+            if len(content := copy.read(SMALL + 1)) > SMALL or _has(content, sha256):
+                continue
+            (folder(system) / sha256).unlink()
+        base = paths.folder_of(system.root, scope)
+        with suppress(OSError), paths.open_for_reading(base, path.split("/")) as file:
+            if len(content := file.read(SMALL + 1)) > SMALL:
+                _store(system, scope, path, sha256, None)
+            elif _has(content, sha256):
+                _store(system, scope, path, sha256, content)
+    drop_unneeded(system)
+
+
+def _has(content: bytes, sha256: str) -> bool:
+    return hashlib.sha256(content).hexdigest() == sha256
+
+
+def drop_unneeded(system: System) -> None:
+    needed = system.db.column("SELECT DISTINCT sha256 FROM file_reads")
+    system.storage.has_copies = bool(needed)
+    disk.keep_only(folder(system), needed)

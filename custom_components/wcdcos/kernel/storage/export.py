@@ -1,0 +1,55 @@
+"""Writes all documents of a scope into one of its files, as JSON Lines."""
+
+import sqlite3
+from functools import partial
+from pathlib import Path
+
+from ...user.wcdcos.abi import Error, Json, dumps
+from .. import aside
+from ..request import Request
+from . import disk, files, paths, scans, uploads
+
+
+def export(request: Request, scope: str, path: str) -> Json:
+    """Each line is `{collection, document}`, and all of them show one moment."""
+    system, path = request.system, paths.normal(path)
+    upload = uploads.begin(request) if request.done_aside is None else ""
+    query = partial(_write_lines, scope=scope, target=uploads.folder(system) / upload)
+
+    def write() -> tuple[str, int]:
+        return upload, scans.on_snapshot(system, query)
+
+    try:
+        with paths.explained(path):
+            upload, count = aside.result_of(request, write)
+        files.place(request, scope, path, uploads.staged(request, upload).name)
+    except Error:
+        uploads.drop(system, upload)
+        raise
+    request.detail["documents"] = count
+    return {"path": path, "documents": count}
+
+
+def _write_lines(connection: sqlite3.Connection, scope: str, target: Path) -> int:
+    count = 0
+    sql = "SELECT id, name FROM collections WHERE scope = ? ORDER BY name"
+    try:
+        with target.open("w", encoding="utf-8") as file:
+            for id, name in connection.execute(sql, (scope,)).fetchall():
+                head = f'{{"collection":{dumps(name)},"document":'
+                in_order = "SELECT data FROM documents WHERE collection = ? ORDER BY number"
+                for (data,) in connection.execute(in_order, (id,)):
+                    file.write(f"{head}{_on_one_line(data)}}}\n")
+                    count += 1
+        disk.sync(target)
+    except OSError:
+        target.unlink(missing_ok=True)
+        raise
+    return count
+
+
+def _on_one_line(text: str) -> str:
+    """JSON allows these as they are, but some readers break lines at them."""
+    for separator in "\x85\u2028\u2029":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text
