@@ -27,7 +27,9 @@ def allowed_imports(module: str) -> list[str]:
             return [f"{ROOT}.apps.{app}", "wcdcos"]
         case ["bridge", *_]:
             # The app `home` has no code of its own, so the bridge starts its worker loop.
-            return [*allowed_imports("kernel"), f"{ROOT}.bridge", f"{SDK}.worker", "homeassistant"]
+            # The rest is pure: the checks of definitions, and the cutting of results for a model.
+            sdk = [f"{SDK}.{part}" for part in ("worker", "definitions", "agents.shortening")]
+            return [*allowed_imports("kernel"), f"{ROOT}.bridge", *sdk, "homeassistant"]
         case _:
             return [ROOT, "homeassistant"]
 

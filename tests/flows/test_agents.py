@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from wcdcos import ActionFailed, JobFailed
+from wcdcos.agents.shortening import shortened
 from wcdcos.testing.integration import kernel_module
 
 CODE = '''
@@ -308,3 +309,9 @@ async def test_an_agent_learns_nothing_of_what_its_app_may_not_use(system, agent
     model = Model(system, finish())
     job = await agent("tools: [action: light.turn_on]", "permissions: {models: true}")
     assert ((await system.job(job))["error"]["code"], model.prompts) == ("permission_denied", [])
+
+
+def test_a_long_list_loses_whole_items_and_keeps_the_figures_beside_it():
+    short = shortened({"rows": [{"text": "x" * 990}] * 50, "total": 50})
+    assert (len(short["rows"]), short["total"]) == (7, 50)
+    assert short["incomplete"].startswith("Only 7 of 50 rows")

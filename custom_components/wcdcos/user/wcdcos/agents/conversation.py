@@ -11,17 +11,7 @@ from .tools import Tool
 
 FINISH = "finish"
 
-_MOST_CHARACTERS = 8000
 _FOR_PEOPLE = ("selector", "title", "pattern", "minLength")
-
-
-def shortened(value: Json) -> Json:
-    """`value`, or the start of its text if it would crowd out the rest of the prompt."""
-    text = dumps(value)
-    if len(text) <= _MOST_CHARACTERS:
-        return value
-    cut = len(text) - _MOST_CHARACTERS
-    return f"{text[:_MOST_CHARACTERS]}... [incomplete: {cut:,} characters were cut; ask for less]"
 
 
 def _brief(schema: Schema) -> Schema:

@@ -8,14 +8,15 @@ from ..definitions.fields import with_defaults
 from ..definitions.inbox import Inbox
 from ..definitions.operations import ask_person
 from ..definitions.vocabulary import filled
-from ..errors import Error, Invalid, JobFailed, TimedOut
+from ..errors import Error, Invalid, JobFailed, NotFound, TimedOut
 from ..home import AskOptions
 from ..jobs import Job
 from ..schema import Mismatch, conform
 from ..values import Json, checked_json, dumps
 from .budget import Budget, exceeded
-from .conversation import FINISH, Conversation, shortened
+from .conversation import FINISH, Conversation
 from .memory import Memory
+from .shortening import shortened
 from .tools import Tool, equip
 from .transcript import Transcript, spelt_out
 
@@ -61,7 +62,15 @@ class Run:
     async def _prepare(self) -> None:
         agent, notes = self._agent, {}
         operations = f"{agent.name}:{agent.part}"
-        tools = [await equip(self._ctx, it, operations) for it in agent.tools.values()]
+        tools = []
+        for listing in agent.tools.values():
+            try:
+                tools.append(await equip(self._ctx, listing, operations))
+            except NotFound as error:
+                # An integration that is down must not take the agent's other tools with it.
+                text = f"The tool {listing.name} is left out. {error.message}"
+                self._ctx.log(text, level="warning")
+                await self._transcript.add("problem", text, reply=None)
         if agent.has_memory:
             memory = Memory(self._ctx, agent.name, operations)
             notes = await memory.recall()
