@@ -11,7 +11,20 @@ from types import ModuleType
 from homeassistant.config_entries import ConfigSubentryFlow
 from homeassistant.const import Platform
 
-from . import downloads, exports, issues, loading, panel, settings, unsandboxed, watcher, websocket
+from . import (
+    downloads,
+    exports,
+    issues,
+    llm_api,
+    loading,
+    lookups,
+    models,
+    panel,
+    settings,
+    unsandboxed,
+    watcher,
+    websocket,
+)
 from .actions import access, documents, files, jobs, messages
 
 FEATURES: list[ModuleType] = [
@@ -27,6 +40,9 @@ FEATURES: list[ModuleType] = [
     access,
     files,
     downloads,
+    models,
+    lookups,
+    llm_api,
     websocket,
     panel,
 ]
