@@ -1,6 +1,9 @@
 import type { Connection } from "home-assistant-js-websocket";
 
-export type Topic = "jobs" | "apps" | "documents" | "files" | "messages" | "grants";
+type Stored = "documents" | "files" | "messages";
+
+/** What is stored can be narrowed to a scope or a channel, as in `documents/app:home`. */
+export type Topic = "jobs" | "apps" | "approvals" | "schedules" | Stored | `${Stored}/${string}`;
 
 const RETRY_MILLISECONDS = 1000;
 
@@ -29,14 +32,14 @@ class Changes {
   #subscribe(missedChanges: boolean): void {
     if (this.#unsubscribe || !this.#listeners.size || !this.connection.connected) return;
     this.#unsubscribe = this.connection
-      .subscribeMessage<{ topics?: Topic[] }>(
+      .subscribeMessage<{ topics: string[] }>(
         ({ topics }) => this.#tell(topics),
         { type: "wcdcos/subscribe" },
         { resubscribe: false },
       )
       .then(
         (unsubscribe) => {
-          if (missedChanges) this.#tell();
+          if (missedChanges) this.#tell(["all"]);
           return unsubscribe;
         },
         () => {
@@ -54,12 +57,10 @@ class Changes {
     this.#unsubscribe = undefined;
   }
 
-  /** Without topics, anything may have changed. */
-  #tell(changed?: Topic[]): void {
+  #tell(changed: string[]): void {
+    const names = new Set(changed.flatMap((topic) => [topic, topic.split("/")[0]]));
     for (const [listener, topics] of this.#listeners) {
-      if (!changed || changed.some((topic) => topic === "grants" || topics.includes(topic))) {
-        listener();
-      }
+      if (names.has("all") || topics.some((topic) => names.has(topic))) listener();
     }
   }
 }

@@ -25,6 +25,8 @@ export interface Hass {
   fetchWithAuth(path: string, init?: RequestInit): Promise<Response>;
 }
 
+export const INTEGRATION_PAGE = "/config/integrations/integration/wcdcos";
+
 export function fire(node: EventTarget, type: string, detail?: unknown): void {
   node.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
 }

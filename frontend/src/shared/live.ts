@@ -1,14 +1,15 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
-import { messageOf } from "./api";
+import { isOutage, messageOf } from "./api";
 import { onChange, type Topic } from "./changes";
 import type { Hass } from "./hass";
 
-type Host = ReactiveControllerHost & { hass: Hass };
+type Host = ReactiveControllerHost & { hass: Hass; isConnected: boolean };
+
+const LONGEST_REST = 5000;
 
 /**
  * An answer that keeps itself up to date. It is asked for again when `key` changes, when one of
- * the topics does, and when Home Assistant is back. One request is under way at a time, so a slow
- * machine gets fewer of them.
+ * the topics does, and when Home Assistant is back.
  */
 export class Live<T> implements ReactiveController {
   value: T | undefined;
@@ -16,6 +17,8 @@ export class Live<T> implements ReactiveController {
   #key: string | undefined;
   #busy = false;
   #stale = false;
+  #restUntil = 0;
+  #timer: number | undefined;
   #stop: (() => void) | undefined;
 
   constructor(
@@ -32,8 +35,8 @@ export class Live<T> implements ReactiveController {
   }
 
   hostUpdate(): void {
-    if (!this.host.hass) return;
-    this.#stop ??= onChange(this.host.hass.connection, this.topics, () => this.refresh());
+    if (!this.host.hass || !this.host.isConnected) return;
+    this.#stop ??= onChange(this.host.hass.connection, this.topics, () => this.#refreshRested());
     const key = JSON.stringify(this.key() ?? null);
     if (key !== this.#key) {
       this.#key = key;
@@ -43,22 +46,41 @@ export class Live<T> implements ReactiveController {
 
   hostDisconnected(): void {
     this.#stop?.();
+    clearTimeout(this.#timer);
     this.#stop = this.#key = undefined;
+    this.#stale = false;
   }
 
   async refresh(): Promise<void> {
-    this.#stale = true;
+    clearTimeout(this.#timer);
+    this.#stale = this.#busy;
     if (this.#busy) return;
     this.#busy = true;
-    while (this.#stale) {
-      this.#stale = false;
-      const key = this.#key;
-      const [outcome] = await Promise.allSettled([this.load()]);
-      if (key !== this.#key) continue;
-      if (outcome.status === "fulfilled") this.value = outcome.value;
-      this.error = outcome.status === "rejected" ? messageOf(outcome.reason) : undefined;
-      this.host.requestUpdate();
-    }
+    const [key, began] = [this.#key, performance.now()];
+    const [outcome] = await Promise.allSettled([this.load()]);
     this.#busy = false;
+    // Reads and jobs share the database, so an open view takes at most a third of its time.
+    const now = performance.now();
+    this.#restUntil = now + Math.min(2 * (now - began), LONGEST_REST);
+    if (this.#key === undefined) return;
+    if (key !== this.#key) return this.refresh();
+    this.#show(outcome);
+    if (this.#stale) this.#refreshRested();
+  }
+
+  #refreshRested(): void {
+    this.#stale = true;
+    clearTimeout(this.#timer);
+    if (!this.#busy) this.#timer = setTimeout(() => this.refresh(), this.#restUntil - performance.now());
+  }
+
+  #show(outcome: PromiseSettledResult<T>): void {
+    if (outcome.status === "fulfilled") {
+      [this.value, this.error] = [outcome.value, undefined];
+    } else {
+      this.error = messageOf(outcome.reason);
+      if (!isOutage(outcome.reason)) this.value = undefined;
+    }
+    this.host.requestUpdate();
   }
 }

@@ -14,6 +14,11 @@ export const styles = css`
   h2, h3 { margin: 0; overflow-wrap: anywhere; }
   h2 { font-size: 20px; font-weight: 400; }
   h3 { font-size: 16px; font-weight: 500; }
+  h4 { margin: 0; font-size: 12px; font-weight: 500; color: var(--secondary-text-color); }
+  ul { margin: 0; padding-inline-start: 20px; overflow-wrap: anywhere; }
+  dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 2px 16px; margin: 0; }
+  dt { color: var(--secondary-text-color); }
+  dd { margin: 0; overflow-wrap: anywhere; }
   p { margin: 0; overflow-wrap: anywhere; }
   pre, code { font: 12px/1.5 var(--ha-font-family-code, monospace); overflow-wrap: anywhere; }
   pre {
@@ -28,6 +33,7 @@ export const styles = css`
   .row { display: flex; align-items: center; gap: 8px; }
   .wrap { flex-wrap: wrap; }
   .stack { display: flex; flex-direction: column; gap: 12px; min-width: 0; }
+  .tight { gap: 4px; }
   .card {
     min-width: 0; border-radius: var(--radius);
     background: var(--ha-card-background, var(--card-background-color));
@@ -78,6 +84,8 @@ export const styles = css`
     width: min(560px, 100vw - 32px); padding: 24px; border: 0; border-radius: 24px;
     color: inherit; background: var(--card-background-color);
   }
+  dialog label { display: flex; flex-direction: column; gap: 4px; }
+  dialog textarea { font: 12px/1.5 var(--ha-font-family-code, monospace); resize: vertical; }
   dialog::backdrop { background: rgb(0 0 0 / 0.5); }
   .empty {
     display: grid; justify-items: center; gap: 8px; max-width: 480px; margin: auto;

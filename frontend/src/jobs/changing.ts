@@ -1,0 +1,49 @@
+// Retrying and cancelling.
+import { mdiReplay, mdiStopCircleOutline } from "@mdi/js";
+import { html } from "lit";
+import { call, messageOf } from "../shared/api";
+import { ask } from "../shared/dialog";
+import { count } from "../shared/format";
+import { toast } from "../shared/hass";
+import type { View } from "../shared/view";
+import { ENDED_BADLY, UNFINISHED } from "./states";
+import type { BulkPage, Change, Filter, State } from "./types";
+
+export const CHANGES = {
+  retry: { title: "Retry", done: "Retried", icon: mdiReplay, states: ENDED_BADLY },
+  cancel: { title: "Cancel", done: "Cancelled", icon: mdiStopCircleOutline, states: UNFINISHED },
+};
+
+export function changeFor(state: State): Change | undefined {
+  return (["retry", "cancel"] as const).find((change) => CHANGES[change].states.includes(state));
+}
+
+export async function changeOne(host: View, change: Change, job_id: string): Promise<void> {
+  try {
+    await call(host.hass, `jobs.${change}`, { job_id });
+    toast(host, `${CHANGES[change].done} ${job_id}.`);
+  } catch (error) {
+    toast(host, messageOf(error));
+  }
+}
+
+/** Ask first, since `jobs` may be far more than are on the screen. */
+export function changeMany(host: View, action: Change, jobs: number, which: Filter & { job_ids?: string[] }): Promise<boolean> {
+  const { title, done } = CHANGES[action];
+  const confirm = `${title} ${count(host.hass, jobs, "job")}`;
+  return ask(host, {
+    title: `${confirm}?`,
+    body: html`<p>${action === "retry" ? "Jobs that failed because of them run again too." : "The jobs that they started are cancelled too."}</p>`,
+    confirm,
+    danger: action === "cancel",
+    async submit() {
+      const pages: BulkPage[] = [];
+      do {
+        pages.push(await call(host.hass, "jobs.bulk", { action, ...which, ...pages.at(-1)?.next }));
+      } while (pages.at(-1)?.next);
+      const sum = (name: "changed" | "refused") => count(host.hass, pages.reduce((all, page) => all + page[name], 0), "job");
+      const reason = pages.find((page) => page.reason)?.reason;
+      toast(host, `${done} ${sum("changed")}.${reason ? ` Left ${sum("refused")}: ${reason}` : ""}`);
+    },
+  });
+}

@@ -1,0 +1,94 @@
+import { css, html, nothing } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import { call } from "../shared/api";
+import { duration, time } from "../shared/format";
+import { href } from "../shared/hass";
+import { pageStyles } from "../shared/layout";
+import { Live } from "../shared/live";
+import { facts, icon, json, problem, section } from "../shared/parts";
+import { loadPeople, nameOf } from "../shared/people";
+import { View } from "../shared/view";
+import { CHANGES, changeFor, changeOne } from "./changing";
+import { jobLink, reasonInWords } from "./reasons";
+import { stateBadge } from "./states";
+import { OUTCOMES } from "./timeline";
+import type { InspectedJob } from "./types";
+
+/** All that is known of one job. */
+@customElement("wcdcos-job-details")
+export class JobDetails extends View {
+  @property() jobId = "";
+  @property({ type: Boolean }) mayChange = false;
+  readonly #people = new Live(this, [], () => loadPeople(this.hass));
+  readonly #job = new Live(this, ["jobs"], () => call(this.hass, "jobs.inspect", { job_id: this.jobId }), () => this.jobId);
+
+  override render() {
+    const job = this.#job.value;
+    if (!job) return problem(this.#job.error);
+    const change = this.mayChange ? changeFor(job.state) : undefined;
+    return html`<div class="card padded stack">
+      <div class="row wrap">
+        <h3>${job.label ?? job.function}</h3>
+        ${stateBadge(job.state)}<span class="grow"></span>
+        ${
+          change &&
+          html`<button class=${change === "retry" ? "primary" : "danger"} @click=${() => changeOne(this, change, job.job_id)}>
+            ${icon(CHANGES[change].icon)}${CHANGES[change].title}
+          </button>`
+        }
+      </div>
+      ${job.error ? html`<div class="alert ${job.state}">${job.error.message} <code class="muted">${job.error.code}</code></div>` : nothing}
+      ${
+        job.waiting_for.length
+          ? html`<div class="alert waiting">${job.waiting_for.map((reason) => html`<p>${reasonInWords(this.hass, reason)}</p>`)}</div>`
+          : nothing
+      }
+      ${this.#facts(job)}
+      ${Object.keys(job.arguments).length ? section("Arguments", json(job.arguments)) : nothing}
+      ${job.result === null ? nothing : section("Result", json(job.result))}
+      ${job.traceback ? section("Traceback", json(job.traceback)) : nothing}
+      ${job.processes.length ? section("Processes", job.processes.slice(-50).map((it) => this.#process(it))) : nothing}
+    </div>`;
+  }
+
+  #facts(job: InspectedJob) {
+    const { hass } = this;
+    return facts({
+      Job: `${job.job_id}, ${job.function}`,
+      "Started by": job.parent_id ? html`Job ${jobLink(job.parent_id)}` : nameOf(job.caller, this.#people.value),
+      After: job.after.length && job.after.slice(0, 20).map((id) => html`${jobLink(id)} `),
+      Key: job.key,
+      Queue: job.queue,
+      Attempts: job.attempts,
+      Submitted: time(hass, job.created_at),
+      Due: time(hass, job.due_at),
+      Expires: time(hass, job.expires_at),
+      Finished: time(hass, job.finished_at),
+      See:
+        hass.user.is_admin &&
+        html`<a href=${href("system", "data", `process:${job.job_id}`)}>Its data</a> ·
+          <a href=${href("system", "data", `pipeline:${job.pipeline_id}`)}>The run's data</a> ·
+          <a href=${href("system", "audit", job.job_id)}>Audit log</a>`,
+    });
+  }
+
+  #process({ number, started_at, finished_at, outcome, log }: InspectedJob["processes"][number]) {
+    const { hass } = this;
+    const end = finished_at
+      ? `${OUTCOMES[outcome ?? ""]?.[1] ?? outcome} after ${duration(hass, Date.parse(finished_at) - Date.parse(started_at))}`
+      : "is under way";
+    const lines = log.map(
+      ({ at, level, message }) => html`<div class="level-${level}"><span class="muted">${time(hass, at)}</span> ${message}</div>`,
+    );
+    return html`<p>${number}. Began at ${time(hass, started_at)} and ${end}</p>
+      ${lines.length ? html`<pre tabindex="0" aria-label="Log">${lines}</pre>` : nothing}`;
+  }
+
+  static override styles = [
+    pageStyles,
+    css`
+      .level-warning { color: var(--warning-color); }
+      .level-error { color: var(--error-color); }
+    `,
+  ];
+}

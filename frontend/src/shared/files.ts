@@ -1,0 +1,29 @@
+// Moving files between the browser and a scope.
+import { action, command } from "./api";
+import type { Hass } from "./hass";
+
+const LARGEST = 100 * 1024 * 1024;
+
+/** Store a file in a folder, under another name if its own is taken. */
+export async function upload(hass: Hass, scope: string, folder: string, file: File): Promise<void> {
+  if (file.size > LARGEST) throw new Error(`"${file.name}" is past the limit of 100 MiB for a file.`);
+  const body = new FormData();
+  body.append("file", file);
+  const response = await hass.fetchWithAuth("/api/file_upload", { method: "POST", body });
+  if (!response.ok) throw new Error(`"${file.name}" was not uploaded: ${await response.text()}`);
+  const { file_id } = await response.json();
+  await action(hass, "upload_file", { scope, file: file_id, ...(folder && { folder }) });
+}
+
+export async function download(hass: Hass, scope: string, path: string): Promise<void> {
+  const address = [scope, ...path.split("/")].map(encodeURIComponent).join("/");
+  const signed = await command<{ path: string }>(hass, "auth/sign_path", { path: `/api/wcdcos/files/${address}` });
+  Object.assign(document.createElement("a"), { href: signed.path, download: "" }).click();
+}
+
+/** Open the browser's file picker. */
+export function pickFiles(chosen: (files: File[]) => unknown): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.onchange = () => chosen([...(input.files ?? [])]);
+  input.click();
+}
