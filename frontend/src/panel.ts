@@ -1,9 +1,14 @@
-import { mdiCogOutline, mdiFormatListChecks, mdiReceiptTextOutline, mdiSitemapOutline } from "@mdi/js";
+import {
+  mdiCogOutline,
+  mdiFormatListChecks,
+  mdiReceiptTextOutline,
+  mdiSitemapOutline,
+} from "@mdi/js";
 import { css, html, LitElement, type PropertyValues } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { html as dynamicHtml, literal, type StaticValue } from "lit/static-html.js";
-import { type Hass, href } from "./shared/hass";
 import { may } from "./shared/api";
+import { type Hass, href } from "./shared/hass";
 import { Live } from "./shared/live";
 import { icon } from "./shared/parts";
 import { styles } from "./shared/styles";
@@ -17,10 +22,34 @@ interface Tab {
 }
 
 const TABS: Tab[] = [
-  { path: "jobs", title: "Jobs", icon: mdiFormatListChecks, tag: literal`wcdcos-jobs`, load: () => import("./jobs/jobs") },
-  { path: "builder", title: "Builder", icon: mdiSitemapOutline, tag: literal`wcdcos-builder`, load: () => import("./builder/builder") },
-  { path: "ledger", title: "Ledger", icon: mdiReceiptTextOutline, tag: literal`wcdcos-ledger`, load: () => import("./ledger/ledger") },
-  { path: "system", title: "System", icon: mdiCogOutline, tag: literal`wcdcos-system`, load: () => import("./system/system") },
+  {
+    path: "jobs",
+    title: "Jobs",
+    icon: mdiFormatListChecks,
+    tag: literal`wcdcos-jobs`,
+    load: () => import("./jobs/jobs"),
+  },
+  {
+    path: "builder",
+    title: "Builder",
+    icon: mdiSitemapOutline,
+    tag: literal`wcdcos-builder`,
+    load: () => import("./builder/builder"),
+  },
+  {
+    path: "ledger",
+    title: "Ledger",
+    icon: mdiReceiptTextOutline,
+    tag: literal`wcdcos-ledger`,
+    load: () => import("./ledger/ledger"),
+  },
+  {
+    path: "system",
+    title: "System",
+    icon: mdiCogOutline,
+    tag: literal`wcdcos-system`,
+    load: () => import("./system/system"),
+  },
 ];
 
 /** The sidebar panel: a bar of tabs, and the tab that the address names. */
@@ -30,7 +59,9 @@ export class Panel extends LitElement {
   @property({ type: Boolean, reflect: true }) narrow = false;
   @property({ attribute: false }) route = { path: "" };
   #segments: string[] = [];
-  readonly #seesLedger = new Live(this, [], () => may(this.hass, "documents.read", "app:accounting"));
+  readonly #seesLedger = new Live(this, [], () =>
+    may(this.hass, "documents.read", "app:accounting"),
+  );
 
   override willUpdate(changed: PropertyValues<this>): void {
     // Home Assistant makes a new `route` whenever any entity changes.
@@ -43,7 +74,8 @@ export class Panel extends LitElement {
     const admin = this.hass.user.is_admin;
     const hidden = [!admin && "builder", !admin && !this.#seesLedger.value && "ledger"];
     const tabs = TABS.filter(({ path }) => !hidden.includes(path));
-    const current = tabs.find((tab) => tab.path === this.route.path.split("/")[1]) ?? (TABS[0] as Tab);
+    const current =
+      tabs.find((tab) => tab.path === this.route.path.split("/")[1]) ?? (TABS[0] as Tab);
     void current.load();
     return html`
       <header class="row">

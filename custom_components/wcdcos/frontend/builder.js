@@ -1,1 +1,1 @@
-import{a as m,i as o,j as e}from"./shared-1.js";var t=class extends o{};t=m([e("wcdcos-builder")],t);export{t as Builder};
+import{a as m,n as o,o as e}from"./shared-12.js";var t=class extends o{};t=m([e("wcdcos-builder")],t);export{t as Builder};

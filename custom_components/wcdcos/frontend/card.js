@@ -1,0 +1,1 @@
+window.customCards??=[];window.customCards.push({type:"wcdcos-card",name:"wcdcOS jobs",description:"Pending, running and failed jobs, and approvals to answer.",preview:!0});customElements.whenDefined("home-assistant").then(()=>import("./jobs-card.js"));

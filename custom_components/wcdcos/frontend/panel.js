@@ -1,102 +1,18 @@
-import{a as i,b as S,c as u,d as c,e as d,f as A,g as s,h as O,i as h,j as g,k as p}from"./shared-1.js";var f="M21 16V13C21 11.89 20.11 11 19 11H13V8H15V2H9V8H11V11H5C3.89 11 3 11.89 3 13V16H1V22H7V16H5V13H11V16H9V22H15V16H13V13H19V16H17V22H23V16H21M11 4H13V6H11V4M5 20H3V18H5V20M13 20H11V18H13V20M21 20H19V18H21V20Z";var B=Symbol.for(""),y=V=>{if(V?.r===B)return V?._$litStatic$};var P=(V,...L)=>({_$litStatic$:L.reduce((C,H,a)=>C+(e=>{if(e._$litStatic$!==void 0)return e._$litStatic$;throw Error(`Value passed to 'literal' function must be a 'literal' result: ${e}. Use 'unsafeStatic' to pass non-literal values, but
-            take care to ensure page security.`)})(H)+V[a+1],V[0]),r:B}),k=new Map,x=V=>(L,...C)=>{let H=C.length,a,e,t=[],Z=[],m,M=0,l=!1;for(;M<H;){for(m=L[M];M<H&&(e=C[M],(a=y(e))!==void 0);)m+=a+L[++M],l=!0;M!==H&&Z.push(e),t.push(m),M++}if(M===H&&t.push(L[H]),l){let n=t.join("$$lit$$");(L=k.get(n))===void 0&&(t.raw=t,k.set(n,L=t)),C=Z}return V(L,...C)},w=x(A),E=x(s),W=x(O);function T(...V){return["/wcdcos",...V.map(encodeURIComponent)].join("/")}function F(V){return A`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${V}></path></svg>`}var b=d`
-  :host {
-    display: block;
-    color: var(--primary-text-color);
-    --line: 1px solid var(--divider-color);
-    --radius: var(--ha-card-border-radius, 12px);
-  }
-  * { box-sizing: border-box; }
-  :focus-visible { outline: 2px solid var(--primary-color); outline-offset: 1px; }
-  a { color: var(--primary-color); text-decoration: none; }
-  h2, h3 { margin: 0; overflow-wrap: anywhere; }
-  h2 { font-size: 20px; font-weight: 400; }
-  h3 { font-size: 16px; font-weight: 500; }
-  p { margin: 0; overflow-wrap: anywhere; }
-  pre, code { font: 12px/1.5 var(--ha-font-family-code, monospace); overflow-wrap: anywhere; }
-  pre {
-    margin: 0; padding: 8px 12px; max-height: 360px; overflow: auto; white-space: pre-wrap;
-    border-radius: 8px; background: var(--primary-background-color);
-  }
-  .icon { width: 20px; height: 20px; flex: none; fill: currentColor; vertical-align: middle; }
-  .muted { color: var(--secondary-text-color); }
-  .small { font-size: 12px; }
-  .grow { flex: 1; min-width: 0; }
-  .clip { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-  .row { display: flex; align-items: center; gap: 8px; }
-  .wrap { flex-wrap: wrap; }
-  .stack { display: flex; flex-direction: column; gap: 12px; min-width: 0; }
-  .card {
-    min-width: 0; border-radius: var(--radius);
-    background: var(--ha-card-background, var(--card-background-color));
-    border: var(--ha-card-border-width, 1px) solid var(--ha-card-border-color, var(--divider-color));
-    box-shadow: var(--ha-card-box-shadow, none);
-  }
-  .padded { padding: 16px; }
-
-  /* The name of a job's state, as a class, sets --tone. */
-  .blocked, .queued, .cancelled { --tone: var(--secondary-text-color); }
-  .scheduled { --tone: var(--purple-color, #926bc7); }
-  .running { --tone: var(--info-color); }
-  .waiting { --tone: var(--warning-color); }
-  .succeeded { --tone: var(--success-color); }
-  .failed { --tone: var(--error-color); }
-  .badge, .alert {
-    background: color-mix(in srgb, var(--tone, var(--secondary-text-color)) 14%, transparent);
-  }
-  .badge {
-    display: inline-flex; align-items: center; gap: 4px; padding: 2px 10px; border-radius: 12px;
-    font-size: 12px; font-weight: 500; white-space: nowrap;
-    color: color-mix(in srgb, var(--tone, currentColor) 65%, var(--primary-text-color));
-  }
-  .badge .icon { width: 14px; height: 14px; }
-  .alert { padding: 10px 14px; border-radius: 8px; overflow-wrap: anywhere; }
-
-  button, .button {
-    display: inline-flex; align-items: center; justify-content: center; gap: 6px; flex: none;
-    min-height: 36px; padding: 0 16px; border: 0; border-radius: 18px; cursor: pointer;
-    font: inherit; font-weight: 500; color: var(--primary-color);
-    background: color-mix(in srgb, currentColor 12%, transparent);
-  }
-  button:hover, .button:hover { background: color-mix(in srgb, currentColor 20%, transparent); }
-  button:disabled { opacity: 0.45; cursor: default; }
-  button.primary, .button.primary { background: var(--primary-color); color: var(--text-primary-color); }
-  button.danger { color: var(--error-color); }
-  .round { width: 36px; padding: 0; color: var(--secondary-text-color); }
-  .round:not(:hover) { background: none; }
-  input, select, textarea {
-    min-width: 0; min-height: 36px; padding: 6px 12px; border-radius: 8px; font: inherit;
-    color: var(--primary-text-color); background: var(--card-background-color);
-    border: 1px solid var(--outline-color, var(--divider-color));
-  }
-  input[type="checkbox"] {
-    width: 18px; height: 18px; min-height: 0; margin: 0; flex: none; accent-color: var(--primary-color);
-  }
-  dialog {
-    width: min(560px, 100vw - 32px); padding: 24px; border: 0; border-radius: 24px;
-    color: inherit; background: var(--card-background-color);
-  }
-  dialog::backdrop { background: rgb(0 0 0 / 0.5); }
-  .empty {
-    display: grid; justify-items: center; gap: 8px; max-width: 480px; margin: auto;
-    padding: 48px 16px; text-align: center;
-  }
-  .empty > .icon { width: 48px; height: 48px; color: var(--disabled-text-color); }
-  .empty p { color: var(--secondary-text-color); }
-`;var v=[{path:"builder",title:"Builder",icon:f,tag:P`wcdcos-builder`,load:()=>import("./builder.js")}],o,r=class extends h{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};u(this,o,[])}willUpdate(C){C.has("route")&&c(this,o,this.route.path.split("/").slice(2).map(decodeURIComponent))}render(){let C=v.find(H=>H.path===this.route.path.split("/")[1])??v[0];if(C)return C.load(),A`
+import{C as _,H as L,P as j,V as E,X as H,fa as U,m as S,qa as z,s as k}from"./shared-11.js";import{a as d,b as g,c as v,d as y,f as O,g as p,h as T,i as V,n as B,o as C,p as c}from"./shared-12.js";var A=Symbol.for(""),J=i=>{if(i?.r===A)return i?._$litStatic$};var m=(i,...e)=>({_$litStatic$:e.reduce((a,o,l)=>a+(r=>{if(r._$litStatic$!==void 0)return r._$litStatic$;throw Error(`Value passed to 'literal' function must be a 'literal' result: ${r}. Use 'unsafeStatic' to pass non-literal values, but
+            take care to ensure page security.`)})(o)+i[l+1],i[0]),r:A}),R=new Map,b=i=>(e,...a)=>{let o=a.length,l,r,t=[],$=[],f,s=0,w=!1;for(;s<o;){for(f=e[s];s<o&&(r=a[s],(l=J(r))!==void 0);)f+=l+e[++s],w=!0;s!==o&&$.push(r),t.push(f),s++}if(s===o&&t.push(e[o]),w){let x=t.join("$$lit$$");(e=R.get(x))===void 0&&(t.raw=t,R.set(x,e=t)),a=$}return i(e,...a)},F=b(p),q=b(T),D=b(V);var I=[{path:"jobs",title:"Jobs",icon:k,tag:m`wcdcos-jobs`,load:()=>import("./jobs.js")},{path:"builder",title:"Builder",icon:L,tag:m`wcdcos-builder`,load:()=>import("./builder.js")},{path:"ledger",title:"Ledger",icon:_,tag:m`wcdcos-ledger`,load:()=>import("./ledger.js")},{path:"system",title:"System",icon:S,tag:m`wcdcos-system`,load:()=>import("./system.js")}],h,u,n=class extends B{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};v(this,h,[]);v(this,u,new H(this,[],()=>j(this.hass,"documents.read","app:accounting")))}willUpdate(a){a.has("route")&&a.get("route")?.path!==this.route.path&&y(this,h,this.route.path.split("/").slice(2).filter(Boolean).map(decodeURIComponent))}render(){let a=this.hass.user.is_admin,o=[!a&&"builder",!a&&!g(this,u).value&&"ledger"],l=I.filter(({path:t})=>!o.includes(t)),r=l.find(t=>t.path===this.route.path.split("/")[1])??I[0];return r.load(),p`
       <header class="row">
         <ha-menu-button .hass=${this.hass} .narrow=${this.narrow}></ha-menu-button>
         <h1>wcdcOS</h1>
       </header>
       <nav aria-label="wcdcOS">
-        ${v.map(H=>A`<a href=${T(H.path)} aria-current=${H===C?"page":"false"}>
-            ${F(H.icon)}${H.title}
+        ${l.map(t=>p`<a href=${E(t.path)} aria-current=${t===r?"page":"false"}>
+            ${U(t.icon)}${t.title}
           </a>`)}
       </nav>
       <main>
-        ${w`<${C.tag} .hass=${this.hass} .narrow=${this.narrow} .path=${S(this,o)}></${C.tag}>`}
+        ${F`<${r.tag} .hass=${this.hass} .narrow=${this.narrow} .path=${g(this,h)}></${r.tag}>`}
       </main>
-    `}};o=new WeakMap,r.styles=[b,d`
+    `}};h=new WeakMap,u=new WeakMap,n.styles=[z,O`
       :host {
         display: grid; height: 100dvh; background: var(--primary-background-color);
         grid-template: "header nav ." var(--header-height, 56px) "main main main" minmax(0, 1fr) / 1fr auto 1fr;
@@ -123,7 +39,7 @@ import{a as i,b as S,c as u,d as c,e as d,f as A,g as s,h as O,i as h,j as g,k a
       :host([narrow]) nav a {
         flex: 1; flex-direction: column; gap: 2px; padding: 8px 0; border: 0; font-size: 12px;
       }
-    `],i([p({attribute:!1})],r.prototype,"hass",2),i([p({type:Boolean,reflect:!0})],r.prototype,"narrow",2),i([p({attribute:!1})],r.prototype,"route",2),r=i([g("wcdcos-panel")],r);export{r as Panel};
+    `],d([c({attribute:!1})],n.prototype,"hass",2),d([c({type:Boolean,reflect:!0})],n.prototype,"narrow",2),d([c({attribute:!1})],n.prototype,"route",2),n=d([C("wcdcos-panel")],n);export{n as Panel};
 /*! Bundled license information:
 
 lit-html/static.js:

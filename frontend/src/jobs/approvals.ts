@@ -27,7 +27,11 @@ declare module "../shared/api" {
 
 /** The approvals that the user may answer. */
 export function liveApprovals(host: View): Live<Approval[]> {
-  return new Live(host, ["approvals"], async () => (await call(host.hass, "approvals.list", {})).approvals);
+  return new Live(
+    host,
+    ["approvals"],
+    async () => (await call(host.hass, "approvals.list", {})).approvals,
+  );
 }
 
 export function approvalRow(host: View, approval: Approval) {

@@ -28,7 +28,12 @@ export async function changeOne(host: View, change: Change, job_id: string): Pro
 }
 
 /** Ask first, since `jobs` may be far more than are on the screen. */
-export function changeMany(host: View, action: Change, jobs: number, which: Filter & { job_ids?: string[] }): Promise<boolean> {
+export function changeMany(
+  host: View,
+  action: Change,
+  jobs: number,
+  which: Filter & { job_ids?: string[] },
+): Promise<boolean> {
   const { title, done } = CHANGES[action];
   const confirm = `${title} ${count(host.hass, jobs, "job")}`;
   return ask(host, {
@@ -41,9 +46,17 @@ export function changeMany(host: View, action: Change, jobs: number, which: Filt
       do {
         pages.push(await call(host.hass, "jobs.bulk", { action, ...which, ...pages.at(-1)?.next }));
       } while (pages.at(-1)?.next);
-      const sum = (name: "changed" | "refused") => count(host.hass, pages.reduce((all, page) => all + page[name], 0), "job");
+      const sum = (name: "changed" | "refused") =>
+        count(
+          host.hass,
+          pages.reduce((all, page) => all + page[name], 0),
+          "job",
+        );
       const reason = pages.find((page) => page.reason)?.reason;
-      toast(host, `${done} ${sum("changed")}.${reason ? ` Left ${sum("refused")}: ${reason}` : ""}`);
+      toast(
+        host,
+        `${done} ${sum("changed")}.${reason ? ` Left ${sum("refused")}: ${reason}` : ""}`,
+      );
     },
   });
 }

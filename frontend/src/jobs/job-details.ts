@@ -20,7 +20,12 @@ export class JobDetails extends View {
   @property() jobId = "";
   @property({ type: Boolean }) mayChange = false;
   readonly #people = new Live(this, [], () => loadPeople(this.hass));
-  readonly #job = new Live(this, ["jobs"], () => call(this.hass, "jobs.inspect", { job_id: this.jobId }), () => this.jobId);
+  readonly #job = new Live(
+    this,
+    ["jobs"],
+    () => call(this.hass, "jobs.inspect", { job_id: this.jobId }),
+    () => this.jobId,
+  );
 
   override render() {
     const job = this.#job.value;
@@ -47,7 +52,14 @@ export class JobDetails extends View {
       ${Object.keys(job.arguments).length ? section("Arguments", json(job.arguments)) : nothing}
       ${job.result === null ? nothing : section("Result", json(job.result))}
       ${job.traceback ? section("Traceback", json(job.traceback)) : nothing}
-      ${job.processes.length ? section("Processes", job.processes.slice(-50).map((it) => this.#process(it))) : nothing}
+      ${
+        job.processes.length
+          ? section(
+              "Processes",
+              job.processes.slice(-50).map((it) => this.#process(it)),
+            )
+          : nothing
+      }
     </div>`;
   }
 
@@ -55,7 +67,9 @@ export class JobDetails extends View {
     const { hass } = this;
     return facts({
       Job: `${job.job_id}, ${job.function}`,
-      "Started by": job.parent_id ? html`Job ${jobLink(job.parent_id)}` : nameOf(job.caller, this.#people.value),
+      "Started by": job.parent_id
+        ? html`Job ${jobLink(job.parent_id)}`
+        : nameOf(job.caller, this.#people.value),
       After: job.after.length && job.after.slice(0, 20).map((id) => html`${jobLink(id)} `),
       Key: job.key,
       Queue: job.queue,
@@ -78,7 +92,8 @@ export class JobDetails extends View {
       ? `${OUTCOMES[outcome ?? ""]?.[1] ?? outcome} after ${duration(hass, Date.parse(finished_at) - Date.parse(started_at))}`
       : "is under way";
     const lines = log.map(
-      ({ at, level, message }) => html`<div class="level-${level}"><span class="muted">${time(hass, at)}</span> ${message}</div>`,
+      ({ at, level, message }) =>
+        html`<div class="level-${level}"><span class="muted">${time(hass, at)}</span> ${message}</div>`,
     );
     return html`<p>${number}. Began at ${time(hass, started_at)} and ${end}</p>
       ${lines.length ? html`<pre tabindex="0" aria-label="Log">${lines}</pre>` : nothing}`;

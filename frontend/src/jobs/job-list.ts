@@ -34,14 +34,23 @@ export class JobList extends View {
   @state() private search = "";
   @state() private chosen = new Map<string, State>();
   readonly #pager = new Pager(this);
-  readonly #page = new Live(this, ["jobs"], () => call(this.hass, "jobs.browse", this.#query), () => this.#query);
+  readonly #page = new Live(
+    this,
+    ["jobs"],
+    () => call(this.hass, "jobs.browse", this.#query),
+    () => this.#query,
+  );
 
   get #filter(): Filter {
     return { ...this.within, states: SHOWS[this.show]?.states, search: this.search };
   }
 
   get #query() {
-    return this.#pager.at({ ...this.#filter, roots: this.show === "runs", limit: this.within ? 10 : 50 });
+    return this.#pager.at({
+      ...this.#filter,
+      roots: this.show === "runs",
+      limit: this.within ? 10 : 50,
+    });
   }
 
   override willUpdate(changed: PropertyValues): void {
@@ -52,7 +61,8 @@ export class JobList extends View {
     const page = this.#page.value;
     const counts = page?.counts ?? {};
     const shows = Object.entries(SHOWS).filter(
-      ([name, { states }]) => !this.within || name === this.show || (name !== "runs" && total(counts, states)),
+      ([name, { states }]) =>
+        !this.within || name === this.show || (name !== "runs" && total(counts, states)),
     );
     return html`<div class="stack">
       <div class="row wrap">
@@ -70,7 +80,11 @@ export class JobList extends View {
         page &&
         html`<div class="card list">
           ${page.jobs.length ? this.#header(page.jobs, counts) : this.#empty(counts)}
-          ${repeat(page.jobs, (job) => job.job_id, (job) => jobRow(this, job, this.#checkbox(`Select ${job.job_id}`, [job])))}
+          ${repeat(
+            page.jobs,
+            (job) => job.job_id,
+            (job) => jobRow(this, job, this.#checkbox(`Select ${job.job_id}`, [job])),
+          )}
           ${this.#pager.render(page.cursor)}
         </div>`
       }
@@ -88,7 +102,8 @@ export class JobList extends View {
   }
 
   #empty(counts: Counts) {
-    if (this.search || total(counts)) return empty(mdiMagnify, "No such jobs", "Try another filter or other words.");
+    if (this.search || total(counts))
+      return empty(mdiMagnify, "No such jobs", "Try another filter or other words.");
     const advice = this.hass.user.is_admin
       ? html`Draw a pipeline in the <a href=${href("builder")}>builder</a>, or add the action “wcdcOS: Submit sequence” to an automation.`
       : html`The jobs that you start show here. See what you can run under <a href=${href("system", "apps")}>Apps</a>.`;
@@ -99,7 +114,10 @@ export class JobList extends View {
     const mayChange = jobs.some((job) => job.may_change);
     for (const job of jobs) if (this.chosen.has(job.job_id)) this.chosen.set(job.job_id, job.state);
     const states = SHOWS[this.show]?.states ?? ALL;
-    const shown = this.show === "runs" ? "Jobs that no other job started" : count(this.hass, total(counts, states), "job");
+    const shown =
+      this.show === "runs"
+        ? "Jobs that no other job started"
+        : count(this.hass, total(counts, states), "job");
     return html`<header class="row wrap" style="min-height: 53px; gap: 12px">
       ${this.#checkbox("Select all on this page", jobs)}
       <span class="grow muted">${this.chosen.size ? `${this.chosen.size} selected` : shown}</span>
@@ -112,14 +130,18 @@ export class JobList extends View {
     const { title, states } = CHANGES[change];
     const job_ids = [...this.chosen].filter(([, it]) => states.includes(it)).map(([id]) => id);
     // Somebody wanted a cancelled job stopped, so it is retried only where it is asked for.
-    const fitting = states.filter((it) => shown.includes(it) && (it !== "cancelled" || shown !== ALL));
+    const fitting = states.filter(
+      (it) => shown.includes(it) && (it !== "cancelled" || shown !== ALL),
+    );
     const [jobs, which] = this.chosen.size
       ? [job_ids.length, { job_ids }]
       : [this.show === "runs" ? 0 : total(counts, fitting), { ...this.#filter, states: fitting }];
     const act = async () => {
       if (await changeMany(this, change, jobs, which)) this.chosen = new Map();
     };
-    return jobs ? html`<button @click=${act}>${title} ${this.chosen.size ? "" : "all"} ${number(this.hass, jobs)}</button>` : nothing;
+    return jobs
+      ? html`<button @click=${act}>${title} ${this.chosen.size ? "" : "all"} ${number(this.hass, jobs)}</button>`
+      : nothing;
   }
 
   #checkbox(label: string, jobs: JobSummary[]) {

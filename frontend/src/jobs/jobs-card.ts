@@ -20,7 +20,12 @@ const SECTIONS = {
 };
 type Section = keyof typeof SECTIONS;
 
-const DEFAULTS = { title: "", show: ["approvals", "failed", "running", "pending"], rows: 3, search: "" };
+const DEFAULTS = {
+  title: "",
+  show: ["approvals", "failed", "running", "pending"],
+  rows: 3,
+  search: "",
+};
 const MOST_ROWS = 50;
 const LABELS: Record<string, string> = {
   title: "Title",
@@ -34,7 +39,12 @@ const LABELS: Record<string, string> = {
 export class JobsCard extends View {
   @state() private config = DEFAULTS;
   readonly #approvals = liveApprovals(this);
-  readonly #sections = new Live(this, ["jobs"], () => this.#load(), () => this.config);
+  readonly #sections = new Live(
+    this,
+    ["jobs"],
+    () => this.#load(),
+    () => this.config,
+  );
 
   static getStubConfig() {
     return { title: "Jobs", show: DEFAULTS.show, rows: DEFAULTS.rows };
@@ -83,7 +93,12 @@ export class JobsCard extends View {
       names.map(async (name) => {
         const { states } = SECTIONS[name];
         const page = await call(this.hass, "jobs.browse", { states, search, limit: rows || 1 });
-        return { name, ...SECTIONS[name], jobs: page.jobs.slice(0, rows), all: total(page.counts, states) };
+        return {
+          name,
+          ...SECTIONS[name],
+          jobs: page.jobs.slice(0, rows),
+          all: total(page.counts, states),
+        };
       }),
     );
   }
@@ -101,8 +116,16 @@ export class JobsCard extends View {
         ${sections.map(({ name, title, tone, all }) => figure(title, tone, all, href("jobs", "list", name)))}
       </div>
       ${problem(this.#sections.error)}
-      ${repeat(approvals.slice(0, this.config.rows), ({ token }) => token, (approval) => approvalRow(this, approval))}
-      ${repeat(jobs, (job) => job.job_id, (job) => jobRow(this, job))}
+      ${repeat(
+        approvals.slice(0, this.config.rows),
+        ({ token }) => token,
+        (approval) => approvalRow(this, approval),
+      )}
+      ${repeat(
+        jobs,
+        (job) => job.job_id,
+        (job) => jobRow(this, job),
+      )}
     </ha-card>`;
   }
 

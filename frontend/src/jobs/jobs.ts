@@ -30,16 +30,22 @@ export class Jobs extends View {
   }
 
   #page(page: string, detail: string | undefined) {
-    if (page === "run") return html`<wcdcos-run .hass=${this.hass} .jobId=${detail ?? ""}></wcdcos-run>`;
+    if (page === "run")
+      return html`<wcdcos-run .hass=${this.hass} .jobId=${detail ?? ""}></wcdcos-run>`;
     if (page === "schedules") return html`<wcdcos-schedules .hass=${this.hass}></wcdcos-schedules>`;
-    if (page !== "approvals") return html`<wcdcos-job-list .hass=${this.hass} .show=${detail ?? "runs"} @show=${this.#remember}></wcdcos-job-list>`;
+    if (page !== "approvals")
+      return html`<wcdcos-job-list .hass=${this.hass} .show=${detail ?? "runs"} @show=${this.#remember}></wcdcos-job-list>`;
     const { value, error } = this.#approvals;
     const advice = html`A job asks here before it goes on. Add the step <code>wcdcos.confirm</code> to a sequence, or “Confirm” to a pipeline.`;
     return html`${problem(error)}
       ${
         value &&
         html`<div class="card list">
-          ${repeat(value, ({ token }) => token, (approval) => approvalRow(this, approval))}
+          ${repeat(
+            value,
+            ({ token }) => token,
+            (approval) => approvalRow(this, approval),
+          )}
           ${value.length ? nothing : empty(mdiAccountCheckOutline, "Nothing waits for your answer", advice)}
         </div>`
       }`;

@@ -13,8 +13,16 @@ export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
   const { hass } = host;
   const change = job.may_change ? changeFor(job.state) : undefined;
   const [reason] = job.waiting_for;
-  const about = [job.job_id, job.label && job.function, job.key, job.attempts > 1 && `${job.attempts} attempts`];
-  const took = job.started_at && job.finished_at && duration(hass, Date.parse(job.finished_at) - Date.parse(job.started_at));
+  const about = [
+    job.job_id,
+    job.label && job.function,
+    job.key,
+    job.attempts > 1 && `${job.attempts} attempts`,
+  ];
+  const took =
+    job.started_at &&
+    job.finished_at &&
+    duration(hass, Date.parse(job.finished_at) - Date.parse(job.started_at));
   return html`<div class="item">
     ${lead}${stateIcon(job.state)}
     <div class="grow">
@@ -31,7 +39,9 @@ export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
     </div>
     ${
       change
-        ? iconButton(CHANGES[change].icon, `${CHANGES[change].title} ${job.job_id}`, () => changeOne(host, change, job.job_id))
+        ? iconButton(CHANGES[change].icon, `${CHANGES[change].title} ${job.job_id}`, () =>
+            changeOne(host, change, job.job_id),
+          )
         : html`<span class="round roomy"></span>`
     }
   </div>`;

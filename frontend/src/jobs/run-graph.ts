@@ -17,10 +17,15 @@ const ENDED: State[] = ["succeeded", "failed", "cancelled"];
 
 /** A job that comes after a sibling needs no line from their parent as well. */
 function essential({ edges }: Graph): Graph["edges"] {
-  const children = new Set(edges.filter((it) => it.kind === "child").map((it) => `${it.from}>${it.to}`));
+  const children = new Set(
+    edges.filter((it) => it.kind === "child").map((it) => `${it.from}>${it.to}`),
+  );
   return edges.filter(
     ({ kind, from: parent, to }) =>
-      kind === "after" || !edges.some((it) => it.kind === "after" && it.to === to && children.has(`${parent}>${it.from}`)),
+      kind === "after" ||
+      !edges.some(
+        (it) => it.kind === "after" && it.to === to && children.has(`${parent}>${it.from}`),
+      ),
   );
 }
 
@@ -60,7 +65,9 @@ export class RunGraph extends View {
   #plan!: ReturnType<typeof arrange>;
   readonly #resizes = new ResizeObserver(() => {
     // A change of size from within the observer would be reported as a loop.
-    requestAnimationFrame(() => { this.room = this.clientWidth; });
+    requestAnimationFrame(() => {
+      this.room = this.clientWidth;
+    });
   });
 
   override connectedCallback(): void {
@@ -75,7 +82,11 @@ export class RunGraph extends View {
 
   override willUpdate(): void {
     this.room ||= this.clientWidth;
-    const shape = JSON.stringify([this.graph.nodes.map(({ id }) => id), this.graph.edges, this.room]);
+    const shape = JSON.stringify([
+      this.graph.nodes.map(({ id }) => id),
+      this.graph.edges,
+      this.room,
+    ]);
     if (shape === this.#shape) return;
     this.#shape = shape;
     const across = arrange(this.graph, "LR");
@@ -93,7 +104,11 @@ export class RunGraph extends View {
         </marker>
         ${lines.map(({ kind, path }) => svg`<path class="line ${kind}" d=${path} marker-end="url(#arrow)"></path>`)}
       </svg>
-      ${repeat(this.graph.nodes, ({ id }) => id, (node) => this.#node(node))}
+      ${repeat(
+        this.graph.nodes,
+        ({ id }) => id,
+        (node) => this.#node(node),
+      )}
     </div>`;
   }
 
@@ -111,7 +126,15 @@ export class RunGraph extends View {
         <div class="clip muted small">
           ${jobs > 1 ? `${number(this.hass, ended)} / ${number(this.hass, jobs)}${failures}` : STATES[now].title}
         </div>
-        ${jobs > 1 ? progressBar(ended, jobs, ENDED.map((it) => [it, counts[it] ?? 0])) : nothing}
+        ${
+          jobs > 1
+            ? progressBar(
+                ended,
+                jobs,
+                ENDED.map((it) => [it, counts[it] ?? 0]),
+              )
+            : nothing
+        }
         ${progress && !ended ? progressBar(progress.done, progress.total) : nothing}
       </span>
     </button>`;

@@ -21,7 +21,12 @@ import type { Graph, GraphNode } from "./types";
 export class Run extends View {
   @property() jobId = "";
   @state() private group: string | undefined;
-  readonly #graph = new Live(this, ["jobs"], () => call(this.hass, "jobs.graph", { job_id: this.jobId }), () => this.jobId);
+  readonly #graph = new Live(
+    this,
+    ["jobs"],
+    () => call(this.hass, "jobs.graph", { job_id: this.jobId }),
+    () => this.jobId,
+  );
 
   override willUpdate(changed: PropertyValues): void {
     if (changed.has("jobId")) this.group = undefined;
@@ -55,8 +60,11 @@ export class Run extends View {
       </div>
       ${
         this.group
-          ? keyed(this.group, html`<wcdcos-job-list show="all" .hass=${this.hass} .within=${within}
-              @click=${this.#leaveGroup}></wcdcos-job-list>`)
+          ? keyed(
+              this.group,
+              html`<wcdcos-job-list show="all" .hass=${this.hass} .within=${within}
+              @click=${this.#leaveGroup}></wcdcos-job-list>`,
+            )
           : html`<wcdcos-job-details .hass=${this.hass} .jobId=${this.jobId} .mayChange=${graph.may_change}></wcdcos-job-details>`
       }
     </div>`;
@@ -69,7 +77,8 @@ export class Run extends View {
 
   /** A link to the job that the address already names changes no route. */
   #leaveGroup(event: Event): void {
-    if ((event.composedPath()[0] as HTMLAnchorElement).pathname === location.pathname) this.group = undefined;
+    if ((event.composedPath()[0] as HTMLAnchorElement).pathname === location.pathname)
+      this.group = undefined;
   }
 
   static override styles = pageStyles;

@@ -42,7 +42,9 @@ const SKIPS: Record<string, string> = {
 
 @customElement("wcdcos-schedules")
 export class Schedules extends View {
-  readonly #listed = new Live(this, ["schedules", "jobs"], () => call(this.hass, "schedules.list", { runs: 3 }));
+  readonly #listed = new Live(this, ["schedules", "jobs"], () =>
+    call(this.hass, "schedules.list", { runs: 3 }),
+  );
 
   override render() {
     const schedules = this.#listed.value?.schedules;
@@ -66,7 +68,9 @@ export class Schedules extends View {
         Runs: schedule.name !== schedule.function && schedule.function,
         When: this.#rule(schedule),
         Next: schedule.next_runs.map((run) => html`<div>${time(hass, run)}</div>`),
-        Last: last_job && html`<a href=${href("jobs", "run", last_job.job_id)}>${stateBadge(last_job.state)}</a>`,
+        Last:
+          last_job &&
+          html`<a href=${href("jobs", "run", last_job.job_id)}>${stateBadge(last_job.state)}</a>`,
         Skipped:
           last_skip &&
           `${number(hass, schedule.skips)}, last at ${time(hass, last_skip.time)}: ${SKIPS[last_skip.reason] ?? last_skip.reason}`,

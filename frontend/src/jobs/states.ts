@@ -1,4 +1,13 @@
-import { mdiAlertCircle, mdiCancel, mdiCheckCircle, mdiClockOutline, mdiLinkVariant, mdiPauseCircle, mdiPlayCircle, mdiTrayFull } from "@mdi/js";
+import {
+  mdiAlertCircle,
+  mdiCancel,
+  mdiCheckCircle,
+  mdiClockOutline,
+  mdiLinkVariant,
+  mdiPauseCircle,
+  mdiPlayCircle,
+  mdiTrayFull,
+} from "@mdi/js";
 import { html } from "lit";
 import { icon } from "../shared/parts";
 import type { Counts, State } from "./types";
@@ -37,7 +46,11 @@ export function stateIcon(state: State) {
   return html`<span class=${state} style="color: var(--tone)" role="img" aria-label=${STATES[state].title}>${icon(STATES[state].icon)}</span>`;
 }
 
-export function progressBar(done: number, all: number, parts: [State, number][] = [["running", done]]) {
+export function progressBar(
+  done: number,
+  all: number,
+  parts: [State, number][] = [["running", done]],
+) {
   return html`<div class="bar" role="progressbar" aria-valuenow=${done} aria-valuemax=${all}>
     ${parts.map(([state, part]) => html`<span class=${state} style="width: ${(100 * part) / (all || 1)}%"></span>`)}
   </div>`;

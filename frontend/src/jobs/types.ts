@@ -1,4 +1,5 @@
-export type State = "blocked" | "scheduled" | "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
+export type State =
+  "blocked" | "scheduled" | "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled";
 export type Counts = Partial<Record<State, number>>;
 
 export interface Reason {
@@ -98,7 +99,15 @@ declare module "../shared/api" {
     "jobs.cancel": [One, { cancelled: number }];
     "jobs.retry": [One, { retried: number }];
     "jobs.list": [
-      { state?: State | State[]; function?: string; app?: string; pipeline_id?: string; parent_id?: string; limit?: number; cursor?: string },
+      {
+        state?: State | State[];
+        function?: string;
+        app?: string;
+        pipeline_id?: string;
+        parent_id?: string;
+        limit?: number;
+        cursor?: string;
+      },
       { jobs: Job[]; total: number; cursor: string | null },
     ];
     "jobs.browse": [

@@ -1,4 +1,12 @@
-import { BarController, BarElement, CategoryScale, Chart, Legend, LinearScale, Tooltip } from "chart.js";
+import {
+  BarController,
+  BarElement,
+  CategoryScale,
+  Chart,
+  Legend,
+  LinearScale,
+  Tooltip,
+} from "chart.js";
 import { css, html } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { View } from "../shared/view";
@@ -36,7 +44,8 @@ export class BarChart extends View {
     const { title, labels, series, format } = this.bars;
     return html`<div><canvas><table aria-label=${title}>
       ${labels.map(
-        (label, index) => html`<tr><th>${label}</th>${series.map(({ name, values }) => html`<td>${name} ${format(values[index] ?? 0)}</td>`)}</tr>`,
+        (label, index) =>
+          html`<tr><th>${label}</th>${series.map(({ name, values }) => html`<td>${name} ${format(values[index] ?? 0)}</td>`)}</tr>`,
       )}
     </table></canvas></div>`;
   }
@@ -51,11 +60,18 @@ export class BarChart extends View {
       const label = labels[index] ?? "";
       return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
     };
-    const names = { grid: { display: false }, ticks: { color, callback: shortened, autoSkip: !sideways } };
+    const names = {
+      grid: { display: false },
+      ticks: { color, callback: shortened, autoSkip: !sideways },
+    };
     const amounts = {
       grid: { color: theme("--divider-color") },
       border: { display: false },
-      ticks: { color, maxTicksLimit: 5, callback: (value: string | number) => format(Number(value)) },
+      ticks: {
+        color,
+        maxTicksLimit: 5,
+        callback: (value: string | number) => format(Number(value)),
+      },
     };
     this.#chart?.destroy();
     this.#chart = new Chart(this.renderRoot.querySelector("canvas") as HTMLCanvasElement, {
@@ -76,8 +92,14 @@ export class BarChart extends View {
         indexAxis: sideways ? "y" : "x",
         scales: sideways ? { x: amounts, y: names } : { x: names, y: amounts },
         plugins: {
-          legend: { display: series.length > 1, position: "bottom", labels: { color, boxWidth: 12 } },
-          tooltip: { callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${format(Number(raw))}` } },
+          legend: {
+            display: series.length > 1,
+            position: "bottom",
+            labels: { color, boxWidth: 12 },
+          },
+          tooltip: {
+            callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${format(Number(raw))}` },
+          },
         },
       },
     });

@@ -19,9 +19,16 @@ import { uploadFiles } from "./uploading";
 export class Ledger extends View {
   @property({ attribute: false }) path: string[] = [];
   @state() private dragging = false;
-  readonly #toReview = new Live(this, CHANGES, () => call(this.hass, "documents.count", { ...TRANSACTIONS, where: { status: "suggested" } }));
+  readonly #toReview = new Live(this, CHANGES, () =>
+    call(this.hass, "documents.count", { ...TRANSACTIONS, where: { status: "suggested" } }),
+  );
   readonly #accounts = new Live(this, CHANGES, () =>
-    find<{ name: string; folder: string | null }>(this.hass, { scope, collection: "accounts", order_by: "name", limit: 1000 }),
+    find<{ name: string; folder: string | null }>(this.hass, {
+      scope,
+      collection: "accounts",
+      order_by: "name",
+      limit: 1000,
+    }),
   );
 
   override render() {
@@ -45,7 +52,10 @@ export class Ledger extends View {
         ${
           page === "spending"
             ? html`<wcdcos-spending .hass=${this.hass}></wcdcos-spending>`
-            : keyed(page, html`<wcdcos-transactions .hass=${this.hass} .page=${page} .chosen=${chosen} .accounts=${accounts}></wcdcos-transactions>`)
+            : keyed(
+                page,
+                html`<wcdcos-transactions .hass=${this.hass} .page=${page} .chosen=${chosen} .accounts=${accounts}></wcdcos-transactions>`,
+              )
         }
       </div>
     </div>`;

@@ -17,18 +17,33 @@ const DAYS_AFTER = 3;
 export class ReceiptPicker extends View {
   @property() near = "";
   @state() private search = "";
-  readonly #found = new Live(this, [], () => this.#load(), () => this.search);
+  readonly #found = new Live(
+    this,
+    [],
+    () => this.#load(),
+    () => this.search,
+  );
 
   #load() {
-    const latest = new Date(Date.parse(this.near) + DAYS_AFTER * 86_400_000).toISOString().slice(0, 10);
+    const latest = new Date(Date.parse(this.near) + DAYS_AFTER * 86_400_000)
+      .toISOString()
+      .slice(0, 10);
     const which = this.search ? { search: this.search } : { where: { date: { lte: latest } } };
-    return find<Receipt>(this.hass, { scope, collection: "receipts", ...which, order_by: "-date", limit: 30 });
+    return find<Receipt>(this.hass, {
+      scope,
+      collection: "receipts",
+      ...which,
+      order_by: "-date",
+      limit: 30,
+    });
   }
 
   override render() {
     const receipts = this.#found.value?.documents ?? [];
     return html`<div class="stack">
-      <div class="row">${searchBox("Search receipts", (text) => { this.search = text; })}</div>
+      <div class="row">${searchBox("Search receipts", (text) => {
+        this.search = text;
+      })}</div>
       ${problem(this.#found.error)}
       <div class="card list" style="height: 320px; overflow: auto">
         ${repeat(

@@ -42,16 +42,28 @@ const ANSWERS: Record<string, string> = {
 /** How the latest sync is going or went, and what it needs from the user. */
 @customElement("wcdcos-sync-status")
 export class SyncStatus extends View {
-  readonly #job = new Live(this, ["jobs"], async () => (await call(this.hass, "jobs.list", { function: "accounting.sync", limit: 1 })).jobs[0]);
-  readonly #report = new Live(this, CHANGES, () => get<Report>(this.hass, { scope, collection: "state", id: "last_sync" }));
+  readonly #job = new Live(
+    this,
+    ["jobs"],
+    async () =>
+      (await call(this.hass, "jobs.list", { function: "accounting.sync", limit: 1 })).jobs[0],
+  );
+  readonly #report = new Live(this, CHANGES, () =>
+    get<Report>(this.hass, { scope, collection: "state", id: "last_sync" }),
+  );
   readonly #doubts = new Live(this, CHANGES, () =>
-    find<Doubt>(this.hass, { scope, collection: "statement_files", where: { question: { in: Object.keys(QUESTIONS) } } }),
+    find<Doubt>(this.hass, {
+      scope,
+      collection: "statement_files",
+      where: { question: { in: Object.keys(QUESTIONS) } },
+    }),
   );
 
   override render() {
     const [job, report] = [this.#job.value, this.#report.value];
     const doubts = this.#doubts.value?.documents.filter((doubt) => doubt.folder) ?? [];
-    const problems = report?.problems.filter(({ source }) => !doubts.some(({ id }) => id === source)) ?? [];
+    const problems =
+      report?.problems.filter(({ source }) => !doubts.some(({ id }) => id === source)) ?? [];
     const link = job && html`<a href=${href("jobs", "run", job.job_id)}>See the run</a>`;
     const syncing = job && !job.finished_at;
     return html`<div class="stack">
@@ -60,7 +72,8 @@ export class SyncStatus extends View {
           ? html`<div class="alert running stack tight" role="status">
               <p>Syncing. ${link}</p>${job.progress && progressBar(job.progress.done, job.progress.total)}
             </div>`
-          : report && html`<p class="muted small">Synced at ${time(this.hass, report.finished_at)}: ${count(this.hass, report.new_transactions, "new transaction")}. ${link}</p>`
+          : report &&
+            html`<p class="muted small">Synced at ${time(this.hass, report.finished_at)}: ${count(this.hass, report.new_transactions, "new transaction")}. ${link}</p>`
       }
       ${job?.state === "failed" ? html`<div class="alert failed">The sync failed: ${job.error?.message} ${link}</div>` : nothing}
       ${syncing ? nothing : doubts.map((doubt) => this.#question(doubt))}
@@ -76,7 +89,8 @@ export class SyncStatus extends View {
   }
 
   #question({ id, folder, question, choices }: Doubt) {
-    const answer = (choice: string) => this.attempt(() => run(this.hass, "settle_account", { account: folder, [question]: choice }));
+    const answer = (choice: string) =>
+      this.attempt(() => run(this.hass, "settle_account", { account: folder, [question]: choice }));
     return html`<div class="alert waiting row wrap">
       <p class="grow" style="flex-basis: 240px"><b>${id}</b> was not imported yet. ${QUESTIONS[question]}</p>
       ${choices.map((choice) => html`<button @click=${() => answer(choice)}>${ANSWERS[choice] ?? choice}</button>`)}

@@ -9,7 +9,15 @@ import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { facts, icon, json, problem, section } from "../shared/parts";
 import { View } from "../shared/view";
-import { CHANGES, type Receipt, run, scope, statusBadge, TRANSACTIONS, type Transaction } from "./books";
+import {
+  CHANGES,
+  type Receipt,
+  run,
+  scope,
+  statusBadge,
+  TRANSACTIONS,
+  type Transaction,
+} from "./books";
 import "./receipt-picker";
 
 /** A transaction, with its receipts and the reasons for the match. */
@@ -18,7 +26,12 @@ export class TransactionDetails extends View {
   @property() transactionId = "";
   @property() back = "";
   @state() private busy = false;
-  readonly #shown = new Live(this, CHANGES, () => this.#load(), () => this.transactionId);
+  readonly #shown = new Live(
+    this,
+    CHANGES,
+    () => this.#load(),
+    () => this.transactionId,
+  );
 
   async #load() {
     const row = await get<Transaction>(this.hass, { ...TRANSACTIONS, id: this.transactionId });
@@ -36,8 +49,10 @@ export class TransactionDetails extends View {
     if (!this.#shown.value) return problem(this.#shown.error);
     const { row, receipts } = this.#shown.value;
     const close = html`<a class="button round" href=${this.back} aria-label="Back to the list">${icon(mdiClose)}</a>`;
-    if (!row) return html`<div class="card padded row"><p class="grow">This transaction is no longer in the ledger.</p>${close}</div>`;
-    const bullets = (lines: string[]) => html`<ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
+    if (!row)
+      return html`<div class="card padded row"><p class="grow">This transaction is no longer in the ledger.</p>${close}</div>`;
+    const bullets = (lines: string[]) =>
+      html`<ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
     return html`<div class="card padded stack">
       <div class="row">
         <h3 class="grow">${row.shop}</h3>
@@ -98,7 +113,9 @@ export class TransactionDetails extends View {
     void ask(this, {
       title: "Choose a receipt",
       body: html`<wcdcos-receipt-picker .hass=${this.hass} .near=${row.date}
-        @pick=${({ detail }: CustomEvent<string>) => { receipt = detail; }}></wcdcos-receipt-picker>`,
+        @pick=${({ detail }: CustomEvent<string>) => {
+          receipt = detail;
+        }}></wcdcos-receipt-picker>`,
       confirm: "Link",
       submit: async () => {
         if (!receipt) throw new Error("Choose a receipt from the list.");
@@ -108,15 +125,24 @@ export class TransactionDetails extends View {
   }
 
   #edit(row: Transaction): void {
-    const before: Record<string, string> = { merchant: row.shop, summary: row.summary ?? "", note: row.note ?? "" };
-    const field = (name: string, label: string) => html`<label>${label} <input name=${name} .value=${before[name] ?? ""} /></label>`;
+    const before: Record<string, string> = {
+      merchant: row.shop,
+      summary: row.summary ?? "",
+      note: row.note ?? "",
+    };
+    const field = (name: string, label: string) =>
+      html`<label>${label} <input name=${name} .value=${before[name] ?? ""} /></label>`;
     void ask(this, {
       title: "Edit transaction",
       body: html`${field("merchant", "Shop")}${field("summary", "What was bought")}${field("note", "Note")}`,
       confirm: "Save",
       submit: async (fields) => {
         const changed = Object.entries(fields).filter(([name, value]) => value !== before[name]);
-        if (changed.length) await run(this.hass, "edit_transaction", { transaction_id: row.id, ...Object.fromEntries(changed) });
+        if (changed.length)
+          await run(this.hass, "edit_transaction", {
+            transaction_id: row.id,
+            ...Object.fromEntries(changed),
+          });
       },
     });
   }

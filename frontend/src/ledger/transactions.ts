@@ -12,7 +12,15 @@ import { Live } from "../shared/live";
 import { Pager } from "../shared/pager";
 import { choice, empty, icon, problem, searchBox } from "../shared/parts";
 import { View } from "../shared/view";
-import { CHANGES, run, STATUSES, scope, statusBadge, TRANSACTIONS, type Transaction } from "./books";
+import {
+  CHANGES,
+  run,
+  STATUSES,
+  scope,
+  statusBadge,
+  TRANSACTIONS,
+  type Transaction,
+} from "./books";
 import "./transaction";
 
 /** The ledger, or only its suggestions, with one transaction beside it. */
@@ -25,12 +33,24 @@ export class Transactions extends View {
   @state() private account = "";
   @state() private status = "";
   readonly #pager = new Pager(this);
-  readonly #found = new Live(this, CHANGES, () => find<Transaction>(this.hass, this.#query), () => this.#query);
+  readonly #found = new Live(
+    this,
+    CHANGES,
+    () => find<Transaction>(this.hass, this.#query),
+    () => this.#query,
+  );
 
   get #query() {
     const status = this.page === "review" ? "suggested" : this.status;
     const where = { status: status || undefined, account: this.account || undefined };
-    return this.#pager.at({ ...TRANSACTIONS, where, search: this.search, order_by: "-date", limit: 50, with_total: true });
+    return this.#pager.at({
+      ...TRANSACTIONS,
+      where,
+      search: this.search,
+      order_by: "-date",
+      limit: 50,
+      with_total: true,
+    });
   }
 
   override render() {
@@ -38,15 +58,24 @@ export class Transactions extends View {
     const rows = found?.documents ?? [];
     const shown = this.chosen ?? rows[0]?.id;
     const accounts = this.accounts.map((name): [string, string] => [name, name]);
-    const statuses = Object.entries(STATUSES).map(([name, { title }]): [string, string] => [name, title]);
+    const statuses = Object.entries(STATUSES).map(([name, { title }]): [string, string] => [
+      name,
+      title,
+    ]);
     return html`<div class="stack">
       <div class="row wrap ${this.chosen ? "beside" : ""}">
-        ${searchBox("Search shops, items and notes", (text) => { this.search = text; })}
-        ${choice("Account", [["", "All accounts"], ...accounts], this.account, (it) => { this.account = it; })}
+        ${searchBox("Search shops, items and notes", (text) => {
+          this.search = text;
+        })}
+        ${choice("Account", [["", "All accounts"], ...accounts], this.account, (it) => {
+          this.account = it;
+        })}
         ${
           this.page === "review"
             ? nothing
-            : html`${choice("Status", [["", "Any status"], ...statuses], this.status, (it) => { this.status = it; })}
+            : html`${choice("Status", [["", "Any status"], ...statuses], this.status, (it) => {
+                this.status = it;
+              })}
               <button @click=${this.#export}>${icon(mdiDownload)}Export</button>`
         }
       </div>
@@ -56,7 +85,11 @@ export class Transactions extends View {
         html`<div class=${shown ? "columns" : ""}>
           <div class="card list ${this.chosen ? "beside" : ""}">
             ${rows.length ? nothing : this.#empty()}
-            ${repeat(rows, ({ id }) => id, (row) => this.#row(row, row.id === shown))}
+            ${repeat(
+              rows,
+              ({ id }) => id,
+              (row) => this.#row(row, row.id === shown),
+            )}
             ${this.#pager.render(found.cursor, found.total ? count(this.hass, found.total, "transaction") : "")}
           </div>
           ${
@@ -84,8 +117,14 @@ export class Transactions extends View {
   }
 
   #empty() {
-    if (this.search || this.account || this.status) return empty(mdiMagnify, "No such transactions", "Try other words or another filter.");
-    if (this.page === "review") return empty(mdiCheckAll, "Nothing to review", "When a receipt only probably belongs to a transaction, it waits here for you.");
+    if (this.search || this.account || this.status)
+      return empty(mdiMagnify, "No such transactions", "Try other words or another filter.");
+    if (this.page === "review")
+      return empty(
+        mdiCheckAll,
+        "Nothing to review",
+        "When a receipt only probably belongs to a transaction, it waits here for you.",
+      );
     const advice = html`Drop a bank statement (CSV, Excel, OFX, QIF, CAMT or MT940) and your receipts (.eml, .mbox or PDF) on this page,
       or <a href=${INTEGRATION_PAGE}>connect a bank and a mailbox</a>.`;
     return empty(mdiTrayArrowUp, "No transactions yet", advice);
@@ -98,7 +137,10 @@ export class Transactions extends View {
   }
 
   #export(): void {
-    const narrowed = [this.account && `of ${this.account}`, this.search && `with “${this.search}”`].filter(Boolean);
+    const narrowed = [
+      this.account && `of ${this.account}`,
+      this.search && `with “${this.search}”`,
+    ].filter(Boolean);
     void ask(this, {
       title: "Export as CSV",
       body: html`<p>All transactions ${narrowed.join(" ")} between these days, whatever their status. Leave them empty for all time.</p>
@@ -106,8 +148,14 @@ export class Transactions extends View {
         <label>To <input type="date" name="end_date" /></label>`,
       confirm: "Download",
       submit: async (days) => {
-        const given = Object.entries({ ...days, text: this.search, account: this.account }).filter(([, it]) => it);
-        const { path } = await run<{ path: string }>(this.hass, "export_csv", Object.fromEntries(given));
+        const given = Object.entries({ ...days, text: this.search, account: this.account }).filter(
+          ([, it]) => it,
+        );
+        const { path } = await run<{ path: string }>(
+          this.hass,
+          "export_csv",
+          Object.fromEntries(given),
+        );
         await download(this.hass, scope, path);
       },
     });

@@ -14,7 +14,15 @@ export function uploadFiles(host: View, files: File[], folders: string[]): void 
   const mail = files.filter((file) => MAIL.test(file.name));
   const names = (title: string, some: File[]) => {
     const more = some.length > 5 ? ` and ${some.length - 5} more` : "";
-    return some.length ? section(title, html`<p>${some.slice(0, 5).map((file) => file.name).join(", ")}${more}</p>`) : nothing;
+    return some.length
+      ? section(
+          title,
+          html`<p>${some
+            .slice(0, 5)
+            .map((file) => file.name)
+            .join(", ")}${more}</p>`,
+        )
+      : nothing;
   };
   const left = new Set(files);
   void ask(host, {

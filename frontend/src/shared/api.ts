@@ -25,7 +25,12 @@ export async function may(hass: Hass, capability: string, target = "*"): Promise
 }
 
 /** Call one of wcdcOS's actions in Home Assistant. With `response`, wait for what it answers. */
-export async function action<T>(hass: Hass, name: string, data: object, response = false): Promise<T> {
+export async function action<T>(
+  hass: Hass,
+  name: string,
+  data: object,
+  response = false,
+): Promise<T> {
   const fields = { domain: "wcdcos", service: name, service_data: data, return_response: response };
   return (await command<{ response: T }>(hass, "call_service", fields)).response;
 }

@@ -6,7 +6,8 @@ const LARGEST = 100 * 1024 * 1024;
 
 /** Store a file in a folder, under another name if its own is taken. */
 export async function upload(hass: Hass, scope: string, folder: string, file: File): Promise<void> {
-  if (file.size > LARGEST) throw new Error(`"${file.name}" is past the limit of 100 MiB for a file.`);
+  if (file.size > LARGEST)
+    throw new Error(`"${file.name}" is past the limit of 100 MiB for a file.`);
   const body = new FormData();
   body.append("file", file);
   const response = await hass.fetchWithAuth("/api/file_upload", { method: "POST", body });
@@ -17,7 +18,9 @@ export async function upload(hass: Hass, scope: string, folder: string, file: Fi
 
 export async function download(hass: Hass, scope: string, path: string): Promise<void> {
   const address = [scope, ...path.split("/")].map(encodeURIComponent).join("/");
-  const signed = await command<{ path: string }>(hass, "auth/sign_path", { path: `/api/wcdcos/files/${address}` });
+  const signed = await command<{ path: string }>(hass, "auth/sign_path", {
+    path: `/api/wcdcos/files/${address}`,
+  });
   Object.assign(document.createElement("a"), { href: signed.path, download: "" }).click();
 }
 

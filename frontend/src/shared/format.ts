@@ -12,13 +12,21 @@ const DATE_ORDERS: Record<string, string> = { DMY: "en-GB", MDY: "en-US", YMD: "
 // Making a formatter takes far longer than using one.
 const formatters = new Map<string, unknown>();
 
-function formatter<T, O>(kind: new (locale?: string, options?: O) => T, locale: string | undefined, options: O): T {
+function formatter<T, O>(
+  kind: new (locale?: string, options?: O) => T,
+  locale: string | undefined,
+  options: O,
+): T {
   const key = JSON.stringify([kind.name, locale, options]);
   if (!formatters.has(key)) formatters.set(key, new kind(locale, options));
   return formatters.get(key) as T;
 }
 
-export function number({ locale }: Hass, value: number, options: Intl.NumberFormatOptions = {}): string {
+export function number(
+  { locale }: Hass,
+  value: number,
+  options: Intl.NumberFormatOptions = {},
+): string {
   const format = locale.number_format;
   const language = format === "system" ? undefined : (NUMBER_LOCALES[format] ?? locale.language);
   const grouping = format === "none" ? { useGrouping: false } : {};
@@ -42,18 +50,29 @@ export function size(hass: Hass, bytes: number): string {
   return number(hass, bytes / scale, { style: "unit", unit, maximumSignificantDigits: 2 });
 }
 
-const UNITS = [["day", 86_400_000], ["hour", 3_600_000], ["minute", 60_000], ["second", 1000]] as const;
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+  ["second", 1000],
+] as const;
 
 export function duration(hass: Hass, milliseconds: number): string {
   const [unit, scale] = UNITS.find(([, scale]) => milliseconds >= scale) ?? ["millisecond", 1];
   const maximumFractionDigits = scale > 1 ? 1 : 0;
-  return number(hass, Math.max(milliseconds, 0) / scale, { style: "unit", unit, maximumFractionDigits });
+  return number(hass, Math.max(milliseconds, 0) / scale, {
+    style: "unit",
+    unit,
+    maximumFractionDigits,
+  });
 }
 
 function dateIn({ locale }: Hass, moment: Date, timeZone: string | undefined): string {
   const order = DATE_ORDERS[locale.date_format];
   const language = locale.date_format === "system" ? undefined : locale.language;
-  const options: Intl.DateTimeFormatOptions = order ? { timeZone } : { timeZone, dateStyle: "medium" };
+  const options: Intl.DateTimeFormatOptions = order
+    ? { timeZone }
+    : { timeZone, dateStyle: "medium" };
   return formatter(Intl.DateTimeFormat, order ?? language, options).format(moment);
 }
 
@@ -76,7 +95,11 @@ export function time(hass: Hass, value: string | number | null | undefined): str
   const hourCycle = ({ 12: "h12", 24: "h23" } as const)[time_format];
   const options = { timeStyle: "medium", timeZone, hourCycle } as const;
   const moment = new Date(value);
-  const clock = formatter(Intl.DateTimeFormat, time_format === "system" ? undefined : language, options).format(moment);
+  const clock = formatter(
+    Intl.DateTimeFormat,
+    time_format === "system" ? undefined : language,
+    options,
+  ).format(moment);
   const date = dateIn(hass, moment, timeZone);
   return date === dateIn(hass, new Date(), timeZone) ? clock : `${date}, ${clock}`;
 }

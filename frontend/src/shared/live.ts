@@ -71,7 +71,8 @@ export class Live<T> implements ReactiveController {
   #refreshRested(): void {
     this.#stale = true;
     clearTimeout(this.#timer);
-    if (!this.#busy) this.#timer = setTimeout(() => this.refresh(), this.#restUntil - performance.now());
+    if (!this.#busy)
+      this.#timer = setTimeout(() => this.refresh(), this.#restUntil - performance.now());
   }
 
   #show(outcome: PromiseSettledResult<T>): void {

@@ -55,10 +55,15 @@ export function chip(title: unknown, pressed: boolean, click: () => void): Templ
 }
 
 /** The pages of one tab. The address of each is the tab's, followed by its key. */
-export function subpages(tab: string, titles: Record<string, unknown>, current: string): TemplateResult {
+export function subpages(
+  tab: string,
+  titles: Record<string, unknown>,
+  current: string,
+): TemplateResult {
   return html`<nav class="subpages">
     ${Object.entries(titles).map(
-      ([page, title]) => html`<a href=${href(tab, page)} aria-current=${page === current ? "page" : "false"}>${title}</a>`,
+      ([page, title]) =>
+        html`<a href=${href(tab, page)} aria-current=${page === current ? "page" : "false"}>${title}</a>`,
     )}
   </nav>`;
 }

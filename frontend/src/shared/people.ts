@@ -12,7 +12,11 @@ export function loadPeople(hass: Hass): Promise<Person[]> {
   return hass.user.is_admin ? command(hass, "config/auth/list") : Promise.resolve([hass.user]);
 }
 
-const CALLERS: Record<string, string> = { automations: "An automation", voice: "Assist", system: "wcdcOS" };
+const CALLERS: Record<string, string> = {
+  automations: "An automation",
+  voice: "Assist",
+  system: "wcdcOS",
+};
 
 /** The kernel's name for a caller, in words. */
 export function nameOf(caller: string, people: Person[] = []): string {

@@ -13,8 +13,11 @@ import type { App, Manifest } from "./types";
 
 function condition({ problem, workers }: App) {
   if (workers === undefined) return nothing;
-  if (problem) return html`<span class="badge failed">${problem.blocks ? "Cannot run" : "Has a problem"}</span>`;
-  return workers ? html`<span class="badge running">Started</span>` : html`<span class="badge">Idle</span>`;
+  if (problem)
+    return html`<span class="badge failed">${problem.blocks ? "Cannot run" : "Has a problem"}</span>`;
+  return workers
+    ? html`<span class="badge running">Started</span>`
+    : html`<span class="badge">Idle</span>`;
 }
 
 @customElement("wcdcos-apps")
@@ -83,9 +86,15 @@ export class Apps extends View {
     const unset = html`<span class="muted">Not set</span>`;
     const settings = Object.entries(manifest.settings).map(([key, { name }]) => {
       const value = app.settings?.[key];
-      return [name ?? key, value == null ? unset : typeof value === "string" ? value : JSON.stringify(value)];
+      return [
+        name ?? key,
+        value == null ? unset : typeof value === "string" ? value : JSON.stringify(value),
+      ];
     });
-    const secrets = manifest.secrets.map((name) => [`Secret ${name}`, app.secrets_set?.includes(name) ? "Set" : unset]);
+    const secrets = manifest.secrets.map((name) => [
+      `Secret ${name}`,
+      app.secrets_set?.includes(name) ? "Set" : unset,
+    ]);
     const given = [...settings, ...secrets];
     return html`
       ${section("It may", sentences.length ? html`<ul>${sentences.map((it) => html`<li>${it}</li>`)}</ul>` : html`<p>Do nothing but compute.</p>`)}
@@ -94,9 +103,12 @@ export class Apps extends View {
   }
 
   #interfaces({ functions = {} }: App) {
-    const listening = Object.entries(functions).filter(([, { accepts }]) => Object.keys(accepts ?? {}).length);
+    const listening = Object.entries(functions).filter(
+      ([, { accepts }]) => Object.keys(accepts ?? {}).length,
+    );
     const described = listening.map(
-      ([name, { accepts }]) => html`<details><summary>${name}: ${Object.keys(accepts ?? {}).join(", ")}</summary>${json(accepts)}</details>`,
+      ([name, { accepts }]) =>
+        html`<details><summary>${name}: ${Object.keys(accepts ?? {}).join(", ")}</summary>${json(accepts)}</details>`,
     );
     return listening.length ? section("Messages that its jobs accept", described) : nothing;
   }

@@ -39,10 +39,20 @@ export class Audit extends View {
   readonly #pager = new Pager(this);
   readonly #people = new Live(this, [], () => loadPeople(this.hass));
   readonly #apps = new Live(this, ["apps"], () => call(this.hass, "apps.list", {}));
-  readonly #page = new Live(this, ["jobs", "documents", "files", "messages"], () => call(this.hass, "audit.list", this.#query), () => this.#query);
+  readonly #page = new Live(
+    this,
+    ["jobs", "documents", "files", "messages"],
+    () => call(this.hass, "audit.list", this.#query),
+    () => this.#query,
+  );
 
   get #query() {
-    return this.#pager.at({ job_id: this.jobId, who: this.who || undefined, outcome: this.outcome || undefined, limit: 50 });
+    return this.#pager.at({
+      job_id: this.jobId,
+      who: this.who || undefined,
+      outcome: this.outcome || undefined,
+      limit: 50,
+    });
   }
 
   override render() {
@@ -55,10 +65,15 @@ export class Audit extends View {
     ].map((caller): [string, string] => [caller, nameOf(caller, people)]);
     return html`<div class="stack">
       <div class="row wrap">
-        ${Object.entries({ "": "All", allowed: "Allowed", denied: "Denied" }).map(([outcome, title]) =>
-          chip(title, outcome === this.outcome, () => { this.outcome = outcome; }),
+        ${Object.entries({ "": "All", allowed: "Allowed", denied: "Denied" }).map(
+          ([outcome, title]) =>
+            chip(title, outcome === this.outcome, () => {
+              this.outcome = outcome;
+            }),
         )}
-        ${choice("Who", [["", "Anybody"], ...callers], this.who, (it) => { this.who = it; })}
+        ${choice("Who", [["", "Anybody"], ...callers], this.who, (it) => {
+          this.who = it;
+        })}
         ${this.jobId && chip(`Job ${this.jobId} ×`, true, () => navigate(href("system", "audit")))}
       </div>
       ${problem(this.#page.error)}
@@ -73,7 +88,9 @@ export class Audit extends View {
   }
 
   #row({ at, who, syscall, scope, job_id, outcome, detail }: Entry) {
-    const details = Object.entries(detail).map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+    const details = Object.entries(detail).map(
+      ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+    );
     return html`<div class="item">
       <div class="grow">
         <p>

@@ -23,7 +23,10 @@ declare module "../shared/api" {
   interface Syscalls {
     "messages.channels": [
       { channel?: string },
-      { channels?: { channel: string; messages: number }[]; messages?: { sender: string; at: string; message: unknown }[] },
+      {
+        channels?: { channel: string; messages: number }[];
+        messages?: { sender: string; at: string; message: unknown }[];
+      },
     ];
     "messages.interfaces": [object, { interfaces: Listener[] }];
     "messages.publish": [{ channel: string; message: unknown }, null];
@@ -37,12 +40,19 @@ export class Channels extends View {
   @property() chosen: string | undefined;
   readonly #people = new Live(this, [], () => loadPeople(this.hass));
   readonly #listeners = new Live(this, ["jobs"], () => call(this.hass, "messages.interfaces", {}));
-  readonly #bus = new Live(this, ["messages"], () => this.#load(), () => this.chosen);
+  readonly #bus = new Live(
+    this,
+    ["messages"],
+    () => this.#load(),
+    () => this.chosen,
+  );
 
   async #load() {
     const { channels = [] } = await call(this.hass, "messages.channels", {});
     const open = this.chosen ?? channels[0]?.channel;
-    const { messages = [] } = open ? await call(this.hass, "messages.channels", { channel: open }) : {};
+    const { messages = [] } = open
+      ? await call(this.hass, "messages.channels", { channel: open })
+      : {};
     return { channels, open, messages };
   }
 
@@ -89,7 +99,8 @@ export class Channels extends View {
         ${accepts && section("It accepts", json(accepts))}
         <label>Message as JSON <textarea name="text" rows="6" spellcheck="false">{}</textarea></label>`,
       confirm: "Publish",
-      submit: async ({ channel = "", text = "" }) => call(this.hass, "messages.publish", { channel, message: JSON.parse(text) }),
+      submit: async ({ channel = "", text = "" }) =>
+        call(this.hass, "messages.publish", { channel, message: JSON.parse(text) }),
     });
   }
 

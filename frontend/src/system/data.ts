@@ -18,7 +18,12 @@ import "./file-list";
 export class DataBrowser extends View {
   @property({ attribute: false }) path: string[] = [];
   readonly #apps = new Live(this, ["apps"], () => call(this.hass, "apps.list", {}));
-  readonly #collections = new Live(this, ["documents"], () => this.#load(), () => this.#scope);
+  readonly #collections = new Live(
+    this,
+    ["documents"],
+    () => this.#load(),
+    () => this.#scope,
+  );
 
   get #scope(): string {
     return this.path[0] ?? "app:home";
@@ -27,7 +32,12 @@ export class DataBrowser extends View {
   async #load() {
     const scope = this.#scope;
     const readable = await may(this.hass, "documents.read", scope);
-    return { scope, collections: readable ? (await call(this.hass, "documents.collections", { scope })).collections : [] };
+    return {
+      scope,
+      collections: readable
+        ? (await call(this.hass, "documents.collections", { scope })).collections
+        : [],
+    };
   }
 
   override render() {
@@ -36,8 +46,17 @@ export class DataBrowser extends View {
     const [, kind, name] = this.path;
     const open = kind === "files" ? undefined : (name ?? loaded?.[0]?.name);
     const apps = this.#apps.value?.apps.map((app) => `app:${app.name}`) ?? [];
-    const scopes = [...new Set(["app:home", ...apps, scope])].map((it): [string, string] => [it, it]);
-    const entry = (path: string, title: string, address: string[], current: boolean, size?: number) =>
+    const scopes = [...new Set(["app:home", ...apps, scope])].map((it): [string, string] => [
+      it,
+      it,
+    ]);
+    const entry = (
+      path: string,
+      title: string,
+      address: string[],
+      current: boolean,
+      size?: number,
+    ) =>
       html`<div class="item" style="min-height: 44px">
         <span class="muted">${icon(path)}</span>
         <a class="cover grow clip" href=${href("system", "data", scope, ...address)} aria-current=${current}>${title}</a>
@@ -81,7 +100,8 @@ export class DataBrowser extends View {
       title: "New collection",
       body: html`<label>Name <input name="name" required /><span class="muted small">It exists once it has a document.</span></label>`,
       confirm: "Open",
-      submit: async ({ name = "" }) => navigate(href("system", "data", this.#scope, "documents", name.trim())),
+      submit: async ({ name = "" }) =>
+        navigate(href("system", "data", this.#scope, "documents", name.trim())),
     });
   }
 

@@ -25,7 +25,12 @@ export class DocumentList extends View {
   @property() collection = "";
   @state() private search = "";
   readonly #pager = new Pager(this);
-  readonly #found = new Live(this, ["documents"], () => find(this.hass, this.#query), () => this.#query);
+  readonly #found = new Live(
+    this,
+    ["documents"],
+    () => find(this.hass, this.#query),
+    () => this.#query,
+  );
 
   get #place() {
     return { scope: this.scope, collection: this.collection };
@@ -37,10 +42,14 @@ export class DocumentList extends View {
 
   override render() {
     const found = this.#found.value;
-    const advice = this.search ? "Try other words." : "Add one here, or with the action wcdcos.put_document.";
+    const advice = this.search
+      ? "Try other words."
+      : "Add one here, or with the action wcdcos.put_document.";
     return html`<div class="stack">
       <div class="row">
-        ${searchBox(`Search ${this.collection}`, (text) => { this.search = text; })}
+        ${searchBox(`Search ${this.collection}`, (text) => {
+          this.search = text;
+        })}
         <button class="primary" @click=${() => this.#edit()}>${icon(mdiPlus)}Add</button>
       </div>
       ${problem(this.#found.error)}
@@ -75,7 +84,12 @@ export class DocumentList extends View {
         <label>Data as JSON <textarea name="text" rows="16" spellcheck="false" .value=${JSON.stringify(data, null, 2)}></textarea></label>`,
       confirm: "Save",
       submit: async ({ id = "", text = "" }) =>
-        call(this.hass, "documents.put", { ...this.#place, id: known ?? id, data: JSON.parse(text, exact), if_version }),
+        call(this.hass, "documents.put", {
+          ...this.#place,
+          id: known ?? id,
+          data: JSON.parse(text, exact),
+          if_version,
+        }),
     });
   }
 

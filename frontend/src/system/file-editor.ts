@@ -22,18 +22,27 @@ export async function editFile(host: View, place: Place): Promise<void> {
   const { hass } = host;
   const { size, sha256 } = await call(hass, "files.open", place);
   if (size > LARGEST) throw new Error("This file is too large to edit here. Download it.");
-  const bytes = Uint8Array.from(atob(await call(hass, "files.read", { ...place, offset: 0, sha256 })), (it) => it.charCodeAt(0));
+  const bytes = Uint8Array.from(
+    atob(await call(hass, "files.read", { ...place, offset: 0, sha256 })),
+    (it) => it.charCodeAt(0),
+  );
   const before = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-  if (before.includes("\ufffd") || before.includes("\0")) throw new Error("This file is not UTF-8 text. Download it.");
+  if (before.includes("\ufffd") || before.includes("\0"))
+    throw new Error("This file is not UTF-8 text. Download it.");
   await ask(host, {
     title: place.path,
     body: html`<label>Content <textarea name="text" rows="18" spellcheck="false" .value=${before}></textarea></label>`,
     confirm: "Save",
     async submit({ text = "" }) {
-      const after = new TextEncoder().encode(text.replace(/\r?\n/g, before.includes("\r\n") ? "\r\n" : "\n"));
-      if (after.length > 4 * LARGEST) throw new Error("This is too much text to save here. Upload it as a file.");
+      const after = new TextEncoder().encode(
+        text.replace(/\r?\n/g, before.includes("\r\n") ? "\r\n" : "\n"),
+      );
+      if (after.length > 4 * LARGEST)
+        throw new Error("This is too much text to save here. Upload it as a file.");
       if ((await call(hass, "files.open", place)).sha256 !== sha256) {
-        throw new Error("The file has changed since you opened it. Copy your changes and open it again.");
+        throw new Error(
+          "The file has changed since you opened it. Copy your changes and open it again.",
+        );
       }
       const data = btoa(Array.from(after, (byte) => String.fromCharCode(byte)).join(""));
       const upload = await call(hass, "files.stage", { scope: place.scope, data });

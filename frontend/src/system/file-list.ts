@@ -20,7 +20,10 @@ interface StoredFile {
 
 declare module "../shared/api" {
   interface Syscalls {
-    "files.list": [{ scope: string; cursor?: string }, { files: StoredFile[]; cursor: string | null }];
+    "files.list": [
+      { scope: string; cursor?: string },
+      { files: StoredFile[]; cursor: string | null },
+    ];
     "files.delete": [{ scope: string; path: string }, boolean];
   }
 }
@@ -46,11 +49,15 @@ export class FileList extends View {
   }
 
   override render() {
-    const files = this.#files.value?.filter(({ path }) => path.toLowerCase().includes(this.search.toLowerCase()));
+    const files = this.#files.value?.filter(({ path }) =>
+      path.toLowerCase().includes(this.search.toLowerCase()),
+    );
     const start = Number(this.#pager.at({ search: this.search }).cursor ?? 0);
     return html`<div class="stack">
       <div class="row">
-        ${searchBox("Search file names", (text) => { this.search = text; })}
+        ${searchBox("Search file names", (text) => {
+          this.search = text;
+        })}
         <button class="primary" @click=${() => pickFiles((chosen) => this.#upload(chosen))}>${icon(mdiUpload)}Upload</button>
       </div>
       ${problem(this.#files.error)}

@@ -61,10 +61,16 @@ export class Groups extends View {
     const line = (words: string, verb: string, remove?: () => Promise<unknown>) =>
       html`<div class="row"><p class="grow">${words}</p>${remove && iconButton(mdiClose, `${verb}: ${words}`, () => this.attempt(remove))}</div>`;
     const granted = grants.map(({ capability, target, built_in }) =>
-      line(grantInWords(capability, target), "Revoke", built_in ? undefined : () => call(hass, "groups.revoke", { group, capability, target })),
+      line(
+        grantInWords(capability, target),
+        "Revoke",
+        built_in ? undefined : () => call(hass, "groups.revoke", { group, capability, target }),
+      ),
     );
     const people = members.map((user) =>
-      line(nameOf(`user:${user}`, this.#people.value), "Remove", () => call(hass, "groups.remove_member", { group, user })),
+      line(nameOf(`user:${user}`, this.#people.value), "Remove", () =>
+        call(hass, "groups.remove_member", { group, user }),
+      ),
     );
     return html`<section class="card padded stack" aria-label=${group}>
       <div class="row">
@@ -112,7 +118,10 @@ export class Groups extends View {
 
   #grant(group: string): void {
     const apps = this.#apps.value?.apps ?? [];
-    const targets = apps.flatMap(({ name, exports }) => [`app:${name}`, ...Object.keys(exports).map((it) => `${name}.${it}`)]);
+    const targets = apps.flatMap(({ name, exports }) => [
+      `app:${name}`,
+      ...Object.keys(exports).map((it) => `${name}.${it}`),
+    ]);
     void ask(this, {
       title: `Let ${group}`,
       body: html`<label>Capability <select name="capability">
@@ -126,7 +135,11 @@ export class Groups extends View {
       submit: async ({ capability = "", target = "" }) => {
         const needsTarget = CAPABILITIES[capability]?.includes("{}");
         if (needsTarget && !target.trim()) throw new Error("Say what it is granted on.");
-        await call(this.hass, "groups.grant", { group, capability, target: needsTarget ? target.trim() : "*" });
+        await call(this.hass, "groups.grant", {
+          group,
+          capability,
+          target: needsTarget ? target.trim() : "*",
+        });
       },
     });
   }

@@ -14,7 +14,7 @@ from ..runtime import get_runtime
 
 # The kernel decides who may make these. Left out are those whose arguments the bridge must check.
 _OFFERED = (
-    *("access.", "apps.", "approvals.list", "audit.list", "documents.", "files.", "groups."),
+    *("access.", "apps.", "approvals.", "audit.list", "documents.", "files.", "groups."),
     *("jobs.browse", "jobs.bulk", "jobs.cancel", "jobs.get", "jobs.graph", "jobs.inspect"),
     *("jobs.list", "jobs.retry", "messages.", "schedules.list"),
 )

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from ...user.wcdcos.abi import Json
+from ..process.dispatch import settings_of
 from ..request import Name, Request
 from ..security.checks import may_run, require_run
 from . import catalog
@@ -28,6 +29,7 @@ def list_apps(request: Request) -> Json:
                 "shipped": bool(app and app.shipped),
                 "workers": sum(worker.app.name == name for worker in system.workers),
                 "secrets_set": sorted(system.vault.secrets(name)),
+                "settings": app and settings_of(system, app),
                 "problem": problem and asdict(problem) | {"message": problem.message},
             }
         if who.is_admin or entry["exports"]:

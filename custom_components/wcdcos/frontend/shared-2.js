@@ -1,0 +1,1 @@
+import{N as r}from"./shared-11.js";function a(e){return e.user.is_admin?r(e,"config/auth/list"):Promise.resolve([e.user])}var i={automations:"An automation",voice:"Assist",system:"wcdcOS"};function p(e,s=[]){let[n,t]=e.split(":");return n==="user"?s.find(({id:o})=>o===t)?.name??"Another user":n==="app"?`The app ${t}`:i[e]??e}export{a,p as b};
