@@ -1,0 +1,1 @@
+"""Entities. Every user can read them, so they show little until an administrator says more."""

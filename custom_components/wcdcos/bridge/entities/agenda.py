@@ -1,0 +1,64 @@
+"""Scheduled jobs and the coming runs of schedules, as a calendar."""
+
+from datetime import datetime, timedelta
+
+from homeassistant.components.calendar import CalendarEntity, CalendarEvent
+from homeassistant.core import HomeAssistant
+from homeassistant.util import dt as dt_util
+
+from ...kernel import SYSTEM, Event
+from ..errors import translated_errors
+from ..runtime import WcdcosEntry
+from .base import KernelEntity
+
+# Work has no known end, and an event needs one.
+_LENGTH = timedelta(minutes=1)
+_HORIZON = timedelta(days=3660)
+
+
+class Agenda(KernelEntity, CalendarEntity):
+    _attr_translation_key = "scheduled_work"
+
+    def __init__(self, entry: WcdcosEntry) -> None:
+        super().__init__(entry, "scheduled_work")
+        self._next: CalendarEvent | None = None
+
+    @property
+    def event(self) -> CalendarEvent | None:
+        return self._next
+
+    def concerns(self, event: Event) -> bool:
+        return event.kind in ("jobs", "schedules")
+
+    async def async_update(self) -> None:
+        now = dt_util.utcnow()
+        self._next = next(iter(await self._events(now, now + _HORIZON, limit=1)), None)
+
+    async def async_get_events(
+        self, hass: HomeAssistant, start_date: datetime, end_date: datetime
+    ) -> list[CalendarEvent]:
+        with translated_errors():
+            events = await self._events(start_date - _LENGTH, end_date, limit=1000)
+        return [event for event in events if event.end > start_date]
+
+    async def _events(self, since: datetime, until: datetime, limit: int) -> list[CalendarEvent]:
+        entries = await self._kernel.call(
+            SYSTEM,
+            "schedules.agenda",
+            since=since.isoformat(),
+            until=until.isoformat(),
+            limit=limit,
+        )
+        events = []
+        for entry in entries:
+            start = datetime.fromisoformat(entry["at"]).replace(microsecond=0)
+            events.append(
+                CalendarEvent(
+                    dt_util.as_local(start),
+                    dt_util.as_local(start + _LENGTH),
+                    summary=entry["name"] or entry["function"],
+                    description=entry["function"],
+                    uid=f"{entry['id']} {start.isoformat()}",
+                )
+            )
+        return events

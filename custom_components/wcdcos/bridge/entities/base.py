@@ -1,0 +1,44 @@
+"""What all our entities share."""
+
+from abc import abstractmethod
+
+from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
+from homeassistant.helpers.entity import Entity
+
+from ...kernel import Event
+from ..following import follow
+from ..runtime import DOMAIN, WcdcosEntry
+
+
+class KernelEntity(Entity):
+    """Reads its state in `async_update`, after the events that concern it."""
+
+    _attr_has_entity_name = True
+    _attr_should_poll = False
+    _least_seconds: float = 5
+    """The least time between two states, each of which is a row in the recorder."""
+
+    def __init__(self, entry: WcdcosEntry, unique_id: str, on_device: bool = True) -> None:
+        self._kernel = entry.runtime_data.kernel
+        self._attr_unique_id = unique_id
+        if on_device:
+            self._attr_device_info = DeviceInfo(
+                identifiers={(DOMAIN, entry.entry_id)},
+                name="wcdcOS",
+                entry_type=DeviceEntryType.SERVICE,
+            )
+
+    @abstractmethod
+    def concerns(self, event: Event) -> bool: ...
+
+    @abstractmethod
+    async def async_update(self) -> None: ...
+
+    async def async_added_to_hass(self) -> None:
+        await super().async_added_to_hass()
+        self.async_on_remove(follow(self.hass, self.concerns, self.refresh, self._least_seconds))
+        await self.async_update()
+
+    async def refresh(self) -> None:
+        await self.async_update()
+        self.async_write_ha_state()

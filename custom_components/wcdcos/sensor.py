@@ -1,0 +1,16 @@
+"""Sensors for the numbers of jobs, and for stored data."""
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .bridge.entities import job_counts, published
+from .bridge.runtime import WcdcosEntry
+
+PARALLEL_UPDATES = 0
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: WcdcosEntry, add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    add_entities(job_counts.sensors(entry))
+    await published.set_up(hass, entry, add_entities)
