@@ -1,11 +1,10 @@
 """Keeps something up to date with the kernel, however fast that changes."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
-from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
 from ..kernel import Event
@@ -20,29 +19,38 @@ def follow(
     hass: HomeAssistant,
     concerns: Callable[[Event], bool],
     refresh: Callable[[], Awaitable[None]],
-    seconds: float,
-    immediate: bool = True,
+    rest: float,
+    delay: float = 0,
 ) -> CALLBACK_TYPE:
-    """Refresh after each event that `concerns` picks, but not twice within `seconds`."""
+    """Refresh `delay` seconds after an event that `concerns` picks, and then rest.
 
-    async def refresh_if_running() -> None:
-        with suppress(Unavailable):
-            await refresh()
+    Unlike Home Assistant's debouncer, it never drops an event that comes during a slow refresh.
+    """
+    stale = asyncio.Event()
 
-    debouncer = Debouncer(
-        hass, _LOGGER, cooldown=seconds, immediate=immediate, function=refresh_if_running
-    )
+    async def keep_up() -> None:
+        while await stale.wait():
+            await asyncio.sleep(delay)
+            stale.clear()
+            try:
+                await refresh()
+            except Unavailable:
+                stale.set()
+            except Exception:
+                _LOGGER.exception("Could not refresh")
+            await asyncio.sleep(rest)
 
     @callback
     def hear(event: Event) -> None:
-        if concerns(event):
-            debouncer.async_schedule_call()
+        if not stale.is_set() and concerns(event):
+            stale.set()
 
+    task = hass.async_create_background_task(keep_up(), "wcdcos refresh")
     disconnect = async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, hear)
 
     @callback
     def stop() -> None:
         disconnect()
-        debouncer.async_shutdown()
+        task.cancel()
 
     return stop

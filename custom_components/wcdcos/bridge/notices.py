@@ -28,7 +28,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, notice.note_awaited))
     entry.async_on_unload(notifications.async_register_callback(hass, notice.note_dismissal))
     entry.async_on_unload(
-        follow(hass, notice.concerns, notice.refresh, _GRACE_SECONDS, immediate=False)
+        follow(hass, notice.concerns, notice.refresh, rest=0, delay=_GRACE_SECONDS)
     )
     await notice.refresh()
 

@@ -22,7 +22,7 @@ async def set_up(
 ) -> None:
     sensors = _Sensors(hass, entry, add_entities)
     entry.async_on_unload(entry.add_update_listener(sensors.refresh))
-    entry.async_on_unload(follow(hass, sensors.concerns, sensors.refresh, seconds=1))
+    entry.async_on_unload(follow(hass, sensors.concerns, sensors.refresh, rest=1))
     await sensors.refresh()
 
 

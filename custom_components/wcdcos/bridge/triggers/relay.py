@@ -19,6 +19,7 @@ from homeassistant.helpers.start import async_at_started
 
 from ...kernel import AUTOMATIONS, Event, Finished
 from ...user.wcdcos.abi import Error, Json, NotFound, Unavailable
+from ..approvals import SIGNAL_APPROVAL_REQUESTED
 from ..runtime import SIGNAL_KERNEL_EVENT, get_runtime
 
 _LOGGER = logging.getLogger(__name__)
@@ -53,6 +54,7 @@ class Relay:
         self._allowed: dict[tuple[str, str], bool] = {}
         self._task: asyncio.Task[None] | None = None
         async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, self._hear)
+        async_dispatcher_connect(hass, SIGNAL_APPROVAL_REQUESTED, partial(self.add, "approval"))
         async_at_started(hass, self.resume)
 
     @callback
@@ -86,8 +88,8 @@ class Relay:
             # An automation's own `trigger.id` must stay.
             payload = {"document_id" if key == "id" else key: it for key, it in event.data.items()}
             self.add("document", payload)
-        elif event.kind in ("message", "approval"):
-            self.add(event.kind, event.data)
+        elif event.kind == "message":
+            self.add("message", event.data)
         elif event.kind in ("grants", "apps"):
             self._allowed = {}
 

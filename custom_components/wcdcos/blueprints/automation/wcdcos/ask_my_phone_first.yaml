@@ -1,0 +1,44 @@
+blueprint:
+  name: Ask my phone first
+  description: >-
+    Asks on phones with the companion app, and runs actions only after a yes. The question survives
+    restarts, the first answer counts, and no answer means no.
+  domain: automation
+  author: wcdcOS
+  input:
+    triggers:
+      name: When
+      selector: {trigger: {}}
+    message:
+      name: Question
+      selector: {text: {}}
+    phones:
+      name: Phones
+      description: With none, administrators answer in the wcdcOS panel.
+      default: []
+      selector: {device: {multiple: true, filter: {integration: mobile_app}}}
+    timeout:
+      name: Wait for an answer
+      default: {minutes: 10}
+      selector: {duration: {enable_day: true}}
+    actions:
+      name: After a yes
+      selector: {action: {}}
+
+mode: queued
+max: 1000
+triggers: !input triggers
+actions:
+  - action: wcdcos.submit_sequence
+    data:
+      label: "{{ this.name }}"
+      # While one question is open, no second is asked.
+      key: "{{ this.entity_id }}"
+      sequence:
+        - action: wcdcos.confirm
+          data:
+            title: "{{ this.name }}"
+            message: !input message
+            devices: !input phones
+            timeout: !input timeout
+        - sequence: !input actions
