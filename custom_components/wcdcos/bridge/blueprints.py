@@ -31,7 +31,9 @@ async def install(hass: HomeAssistant, _: str = "") -> None:
     await blueprints.async_reset_cache()
     # An automation whose blueprint was missing is unavailable.
     waiting = any(it.state == STATE_UNAVAILABLE for it in hass.states.async_all(automation.DOMAIN))
-    if waiting or any(automation.automations_with_blueprint(hass, f"{DOMAIN}/{it}") for it in after):
+    if waiting or any(
+        automation.automations_with_blueprint(hass, f"{DOMAIN}/{it}") for it in after
+    ):
         await hass.services.async_call(automation.DOMAIN, SERVICE_RELOAD, blocking=True)
 
 

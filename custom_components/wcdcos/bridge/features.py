@@ -12,6 +12,7 @@ from homeassistant.config_entries import ConfigSubentryFlow
 from homeassistant.const import Platform
 
 from . import (
+    blueprints,
     downloads,
     exports,
     issues,
@@ -19,13 +20,19 @@ from . import (
     loading,
     lookups,
     models,
+    notices,
     panel,
+    schedules,
     settings,
+    triggers,
     unsandboxed,
+    voice,
     watcher,
     websocket,
 )
 from .actions import access, documents, files, jobs, messages
+from .entities.flow import SensorFlow
+from .schedules.flow import ScheduleFlow
 
 FEATURES: list[ModuleType] = [
     issues,
@@ -39,6 +46,11 @@ FEATURES: list[ModuleType] = [
     messages,
     access,
     files,
+    triggers,
+    schedules,
+    notices,
+    voice,
+    blueprints,
     downloads,
     models,
     lookups,
@@ -47,6 +59,9 @@ FEATURES: list[ModuleType] = [
     panel,
 ]
 
-PLATFORMS: list[Platform] = []
+PLATFORMS: list[Platform] = [Platform.CALENDAR, Platform.SENSOR]
 
-SUBENTRY_FLOWS: dict[str, type[ConfigSubentryFlow]] = {}
+SUBENTRY_FLOWS: dict[str, type[ConfigSubentryFlow]] = {
+    "schedule": ScheduleFlow,
+    "sensor": SensorFlow,
+}

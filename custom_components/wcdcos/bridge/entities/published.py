@@ -81,8 +81,9 @@ class _Sensors:
                 name = f"{app.name} {key}".replace("_", " ").capitalize()
                 source = Source(**{"name": name, "scope": f"app:{app.name}"} | sensor)
                 # What it shows is part of its id, so that no edit inherits being enabled.
-                shows = [source.collection, source.document, source.field or ""]
-                parts = [app.name, key, *(shows if source.document else [])]
+                parts = [app.name, key]
+                if source.document:
+                    parts += [source.collection, source.document, source.field or ""]
                 declared[_OF_APP + "/".join(parts)] = source
         self._without_data |= {(it.scope, it.collection) for it in declared.values()}
         found = {id: it for id, it in declared.items() if await self._has_had_data(id, it)}

@@ -5,19 +5,20 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from homeassistant.const import EVENT_CORE_CONFIG_UPDATE, EVENT_SERVICE_REGISTERED
-from homeassistant.const import EVENT_SERVICE_REMOVED
+from homeassistant.const import (
+    EVENT_CORE_CONFIG_UPDATE,
+    EVENT_SERVICE_REGISTERED,
+    EVENT_SERVICE_REMOVED,
+)
 from homeassistant.core import CoreState, HomeAssistant, callback
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.start import async_at_started
 
 from ...kernel import SYSTEM
 from ...user.wcdcos.abi import Error, Json, Unavailable
 from ..following import follow
-from ..runtime import DOMAIN, WcdcosEntry
+from ..issues import Issue, as_code, show_issues
+from ..runtime import WcdcosEntry
 from .flow import SUBENTRY_TYPE, schedule_of
-
-_ISSUE = "schedule_refused"
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
@@ -84,17 +85,11 @@ class _Schedules:
     async def report(self) -> None:
         """Raise a Repair for each schedule whose last run could not be submitted."""
         listed = (await self._kernel.call(SYSTEM, "schedules.list", runs=1))["schedules"]
-        refused = {f"{_ISSUE}_{it['app']}_{it['id']}": it for it in listed if it["problem"]}
-        for domain, id in list(ir.async_get(self._hass).issues):
-            if domain == DOMAIN and id.startswith(_ISSUE) and id not in refused:
-                ir.async_delete_issue(self._hass, DOMAIN, id)
-        for id, schedule in refused.items():
-            ir.async_create_issue(
-                self._hass,
-                DOMAIN,
-                id,
-                is_fixable=False,
-                severity=ir.IssueSeverity.ERROR,
-                translation_key=_ISSUE,
-                translation_placeholders={"name": schedule["name"], "cause": schedule["problem"]},
+        issues = {
+            f"{it['app']}/{it['id']}": Issue(
+                "schedule_refused", {"name": it["name"], "cause": as_code(it["problem"])}
             )
+            for it in listed
+            if it["problem"]
+        }
+        show_issues(self._hass, "schedule", issues)

@@ -11,7 +11,6 @@ from ...kernel.apps import catalog
 from ...kernel.schedules import definition, rules
 from ...user.wcdcos.abi import Invalid, Json, conform
 from ..runtime import RUNNING, get_runtime
-from ..sequences.scripts import script_job
 from ..subentries import OneFormFlow
 
 SUBENTRY_TYPE = "schedule"
@@ -21,7 +20,7 @@ async def schedule_of(hass: HomeAssistant, name: str, data: Mapping[str, Any]) -
     """What the kernel stores for a subentry."""
     schedule = {"name": name, **data}
     if script := schedule.pop("script", None):
-        arguments = await script_job(hass, script, data.get("arguments", {}))
+        arguments = {"sequence": [{"action": script, "data": data.get("arguments", {})}]}
         schedule |= {"run": "home.sequence", "arguments": arguments}
     return schedule
 
