@@ -3,9 +3,9 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant
 
-from . import changes, syscalls
+from . import builder, changes, syscalls
 
-_COMMANDS = [syscalls.call, syscalls.run, changes.subscribe]
+_COMMANDS = [syscalls.call, syscalls.run, changes.subscribe, builder.check, builder.write]
 
 
 async def async_setup(hass: HomeAssistant) -> None:

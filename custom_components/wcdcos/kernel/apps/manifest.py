@@ -111,10 +111,14 @@ _EMPTY = {"string": "", "array": [], "object": {}, "boolean": False, "integer": 
 
 
 def read(folder: Path, name: str) -> YamlFile:
-    """Read and check an app's manifest. In its `data`, every section is present."""
     if not (folder / FILE).is_file():
         raise DefinitionError(FILE, None, "The file is missing.")
-    file = YamlFile.read(folder, FILE, SCHEMA)
+    return parse((folder / FILE).read_bytes(), name)
+
+
+def parse(source: bytes | str, name: str) -> YamlFile:
+    """Check an app's manifest. In its `data`, every section is present."""
+    file = YamlFile(FILE, source, SCHEMA)
     if file.data["name"] != name:
         raise file.error(("name",), f'The name must be that of the folder, "{name}".')
     file.data = complete(file.data)

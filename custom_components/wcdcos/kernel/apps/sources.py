@@ -34,13 +34,13 @@ type Source = Annotated[str, _SOURCE]
 
 
 def list_sources(request: Request) -> Json:
-    """The YAML files of each app that is not shipped, whether or not it loads."""
+    """The files of each app that is not shipped, two levels deep, whether or not it loads."""
     listed = {}
     for name, folder in snapshots.app_folders(request.system.root / "apps").items():
         if re.fullmatch(str(manifest.NAME["pattern"]), name):
-            found = [*folder.glob("*"), *folder.glob("*/*")]
-            files = sorted(it.relative_to(folder).as_posix() for it in found)
-            listed[name] = [it for it in files if re.fullmatch(_SOURCE["pattern"], it)]
+            found = [it for it in (*folder.glob("*"), *folder.glob("*/*")) if it.is_file()]
+            files = sorted(it.relative_to(folder) for it in found)
+            listed[name] = [str(it) for it in files if all(map(snapshots.is_source, it.parts))]
     return {"apps": listed}
 
 

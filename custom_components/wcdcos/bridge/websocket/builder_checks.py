@@ -1,0 +1,56 @@
+"""What is wrong with a pipeline or agent that is being edited, and what its app must be granted."""
+
+from collections.abc import Mapping
+
+from ...kernel.apps import manifest as manifests
+from ...kernel.apps.catalog import App
+from ...kernel.security.checks import HANDS_ON_CONTROL
+from ...kernel.security.identity import Identity
+from ...user.wcdcos import definitions
+from ...user.wcdcos.abi import DefinitionError, Json, Schema
+
+
+def callable_from(name: str, apps: Mapping[str, App]) -> dict[str, Schema]:
+    """The parameters of an app's own functions, and of the others' exports."""
+    return {
+        f"{app.name}.{function}": app.functions[function]["parameters"]
+        for app in apps.values()
+        for function in (app.functions if app.name == name else app.exports)
+    }
+
+
+def verdict(
+    app: str, file: str, definition: str, manifest: str, functions: Mapping[str, Schema] | None
+) -> dict[str, Json]:
+    """The `errors` of both texts, and what is `missing` from the manifest. Nothing is run."""
+    checked = definitions.check(file, definition, app, functions)
+    errors = [{"file": file} | error for error in checked["errors"]]
+    try:
+        granted = manifests.parse(manifest, app).data
+    except DefinitionError as error:
+        return {"errors": [*errors, error.details | {"path": []}], "missing": None}
+    return {"errors": errors, "missing": _missing(checked["needs"], granted)}
+
+
+def _missing(needs: dict[str, Json], manifest: dict[str, Json]) -> dict[str, Json] | None:
+    who = manifests.identity_of(manifest)
+    permissions: dict[str, Json] = {}
+    for permission, wanted in needs["permissions"].items():
+        if wanted is True:
+            permissions[permission] = not who.may(permission)
+        else:
+            permissions[permission] = [it for it in wanted if not _holds(who, permission, it)]
+    others: dict[str, Json] = {
+        "network": needs.get("network") and not manifest["network"],
+        "secrets": [it for it in needs.get("secrets", ()) if it not in manifest["secrets"]],
+    }
+    permissions, others = ({k: v for k, v in it.items() if v} for it in (permissions, others))
+    return {"permissions": permissions} | others if permissions or others else None
+
+
+def _holds(who: Identity, permission: str, name: str) -> bool:
+    if permission in ("app", "pipeline"):
+        return who.may(name, who.name if permission == "app" else "pipeline:*")
+    if permission == "actions" and name.startswith(HANDS_ON_CONTROL):
+        return name in who.grants[permission]
+    return who.may(permission, name)
