@@ -106,6 +106,7 @@ async def test_calls_a_tool_as_a_child_job_and_keeps_a_transcript(system, agent,
         (call("light.turn_on", entity_id=[]), "must name"),
         (call("light.turn_on", entity_id="light.hall_1", area_id="house"), "not known"),
         (call("light.turn_on", entity_id="light.hall_1", brightness=999), "at most 255"),
+        (call("porch", entity_id="light.safe"), "not known"),
         (call("test.undescribed", label_id="all"), "may not be used"),
         (call("states", entity_id="lock.front"), "may not be"),
         (call("get_documents.notes", scope="pipeline"), "not known"),
@@ -119,6 +120,7 @@ async def test_a_bad_reply_does_nothing_and_the_model_is_told(system, agent, chi
         tools:
           - {run: lookup, with: {limit: 2}}
           - {action: light.turn_on, entities: light.hall_*}
+          - {action: light.turn_on, name: porch, with: {area_id: porch}}
           - action: test.undescribed
           - states: sensor.*
           - get_documents: notes

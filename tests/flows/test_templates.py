@@ -103,3 +103,19 @@ async def test_a_template_reads_only_the_states_that_its_app_may(system, install
     with pytest.raises(JobFailed) as caught:
         await system.run("app.p")
     assert caught.value.code == "permission_denied"
+
+
+async def test_a_random_choice_holds_across_a_restart(system, install):
+    await install(
+        pipelines_p="""
+        steps:
+          wait: {for_each: "{{ range(40) }}", if: "{{ [true, false] | random }}", sleep: 60}
+          pick: {after: wait, value: "{{ range(10 ** 5) | random }}"}
+        result: "{{ steps.pick }}"
+        """
+    )
+    jobs = [await system.submit("app.p") for _ in range(2)]
+    before = await system.call("jobs.list", function="app.p:step")
+    await system.restart(minutes=1)
+    assert await system.result(jobs[0]) != await system.result(jobs[1])
+    assert (await system.call("jobs.list", function="app.p:step"))["total"] == before["total"] + 2

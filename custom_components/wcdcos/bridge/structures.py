@@ -10,7 +10,7 @@ from typing import Any
 
 import probatio
 
-from ..user.wcdcos.abi import Json, Schema, dumps
+from ..user.wcdcos.abi import Json, Schema, checked_json, dumps
 
 _SCALARS = {"string": str, "integer": int, "number": float, "boolean": bool}
 _WRAPPER = "answer"
@@ -88,7 +88,7 @@ def _restore(schema: Schema, data: Json) -> Json:
         # What is not JSON, or not JSON that can be stored, stays text for the check to judge.
         with suppress(ValueError, RecursionError):
             value = json.loads(data)
-            dumps(value).encode()
+            checked_json(value, "It")
             return value
     if shape == "array" and isinstance(data, list):
         return [_restore(schema.get("items", {}), item) for item in data]

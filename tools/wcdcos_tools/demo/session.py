@@ -21,13 +21,14 @@ PIPED_WIDTH = 240
 
 def run_demo(source: Path, once: bool) -> None:
     files = household_files(source) | _read(EXAMPLES / "apps", "wcdcos/apps")
+    devices = (EXAMPLES / "devices.yaml").read_text()
     console = Console(highlight=False, width=None if sys.stdout.isatty() else PIPED_WIDTH)
     # The folder holds a copy of the user's bank data, so every way out must remove it.
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
     with (
         TemporaryDirectory(prefix="wcdcos-demo-") as folder,
-        HomeAssistant(Path(folder), default_integrations=True) as ha,
+        HomeAssistant(Path(folder), configuration=devices, default_integrations=True) as ha,
     ):
         ha.write_files(files)
         try:

@@ -1,6 +1,6 @@
 """Home Assistant's actions as tools: which need approval, and what the model may pass."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 
 from ..definitions.fields import field_schema, selector_kind
@@ -37,8 +37,12 @@ def is_sensitive(action: str) -> bool:
 class ActionGuard:
     """An action's parameters as the model gets them. Entities are the only way to a target."""
 
-    def __init__(self, described: Mapping[str, Json], entities: list[str] | None) -> None:
-        self._entities = entities
+    def __init__(
+        self, described: Mapping[str, Json], entities: list[str] | None, fixed: Collection[str]
+    ) -> None:
+        # Targets add up, so an entity from the model would widen an area that the file has fixed.
+        is_aimed = entities is None and any(f"{it}_id" in fixed for it in _GROUPINGS)
+        self._entities = [] if is_aimed else entities
         fields = {
             name: field
             for name, field in described["fields"].items()
@@ -47,7 +51,8 @@ class ActionGuard:
         self._entity_fields = [k for k, field in fields.items() if selector_kind(field) == "entity"]
         required = [name for name, field in fields.items() if field.get("required")]
         self.parameters: Schema = record({k: field_schema(v) for k, v in fields.items()}, required)
-        if described["target"] or "entity_id" in fields or (entities and not self._entity_fields):
+        has_target = described["target"] or "entity_id" in fields
+        if (has_target and not is_aimed) or (entities and not self._entity_fields):
             self._entity_fields.append("entity_id")
             self.parameters["properties"]["entity_id"] = one_or_many(ENTITY)
             self.parameters["required"] = sorted({*required, "entity_id"})

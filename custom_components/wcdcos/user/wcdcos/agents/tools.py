@@ -83,7 +83,7 @@ async def equip(ctx: Context, listing: Listing, operations: str) -> Tool:
         hidden |= {name for name, it in tool.parameters["properties"].items() if it.get("hidden")}
     elif kind == "action":
         found = await ctx.syscall("ha.describe_action", subject, name=subject)
-        guard = ActionGuard(found, listing.entities)
+        guard = ActionGuard(found, listing.entities, listing.fixed)
         tool.description, tool.parameters = found["description"], guard.parameters
         tool.guard = guard.check
     elif kind == "states":

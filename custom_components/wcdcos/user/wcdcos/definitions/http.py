@@ -76,7 +76,7 @@ class _Exchange:
         except (OSError, HTTPException) as error:
             message = (
                 f"The request failed: {getattr(error, 'reason', error)}. "
-                'An app reaches the network only with "network: true" in its app.yaml.'
+                'If the app.yaml lacks "network: true", add that.'
             )
             raise ActionFailed(self._hide(message), code="http_error") from None
 

@@ -13,7 +13,8 @@ from typing import Any
 from ..home import State
 
 CLOCK = ""
-"""The key of the time among the facts. The other keys are entity ids."""
+DICE = "dice"
+"""The keys of the time and of a seeded `Random` among the facts. The others are entity ids."""
 
 facts: ContextVar[Mapping[str, Any]] = ContextVar("facts")
 
@@ -195,6 +196,10 @@ def regex_findall(value: Any, find: str, ignorecase: bool = False) -> list[Any]:
     return _regex(find, ignorecase).findall(str(value))
 
 
+def random(values: Any) -> Any:
+    return _fact(DICE).choice(list(values))
+
+
 def contains(values: Any, value: Any) -> bool:
     return value in values
 
@@ -220,7 +225,7 @@ _EITHER = (
 )
 FUNCTIONS = _EITHER | _named(now, strptime, timedelta, min, max, zip)
 FUNCTIONS["utcnow"] = lambda: now().astimezone(UTC)
-FILTERS = _EITHER | _named(timestamp_custom, to_json, contains)
+FILTERS = _EITHER | _named(timestamp_custom, to_json, contains, random)
 FILTERS |= _named(regex_match, regex_search, regex_replace, regex_findall)
 TESTS = _named(is_state, is_state_attr, has_value, is_number, contains)
 TESTS |= {"match": regex_match, "search": regex_search}

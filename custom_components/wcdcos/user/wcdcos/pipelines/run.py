@@ -57,7 +57,7 @@ class Run:
             causes = [it for failures in self._failures.values() for it in failures]
             message = f'The step "{name}" failed: {error["message"]}'
             raise Fatal(message, code=error["code"]) from ExceptionGroup("Failed steps", causes)
-        renderer = Renderer(self._ctx, self._pipeline.source)
+        renderer = Renderer(self._ctx, self._pipeline.source, "")
         return await renderer.render(self._pipeline.result, self._variables)
 
     async def _branch(self, step: Step, before: list[asyncio.Task[None]]) -> None:
@@ -83,7 +83,7 @@ class Run:
         return bool(self._errors[step.name]) or not all(it["approved"] for it in answers)
 
     async def _take(self, step: Step) -> None:
-        renderer = Renderer(self._ctx, self._pipeline.source)
+        renderer = Renderer(self._ctx, self._pipeline.source, step.name)
         if not step.filters_items and not await _holds(step, renderer, self._variables):
             self._ctx.log(f'Skipped "{step.name}", as its condition is false.')
             return

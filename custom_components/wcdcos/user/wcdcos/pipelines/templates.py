@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import cached_property
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 import jinja2
@@ -46,6 +47,7 @@ class _Environment(ImmutableSandboxedEnvironment):
 
 ENVIRONMENT = _Environment(undefined=_Missing, extensions=["jinja2.ext.loopcontrols"])
 ENVIRONMENT.globals |= helpers.FUNCTIONS
+del ENVIRONMENT.globals["lipsum"]
 ENVIRONMENT.filters |= helpers.FILTERS
 ENVIRONMENT.tests |= helpers.TESTS
 
@@ -128,10 +130,11 @@ def _or_none(value: Any) -> Json:
 class Renderer:
     """Renders one step's templates. They all see the same time and the same states."""
 
-    def __init__(self, ctx: Context, source: YamlFile) -> None:
+    def __init__(self, ctx: Context, source: YamlFile, step: str) -> None:
         self._ctx = ctx
         self._source = source
-        self._facts: dict[str, Any] = {}
+        # Seeded, so that a replay draws what the first run drew.
+        self._facts: dict[str, Any] = {helpers.DICE: Random(f"{ctx.job_id} {step}")}
 
     async def render(self, prepared: Any, variables: dict[str, Any]) -> Json:
         # Jinja's async mode would slow every item of a for_each for the few that read a state.
