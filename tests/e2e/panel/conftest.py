@@ -4,14 +4,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from wcdcos_tools.harness import HomeAssistant
-from wcdcos_tools.harness.browser import Visit, launch_chromium
+from wcdcos_tools.harness.browser import FOR_BROWSERS, Visit, launch_chromium
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
 def ha(tmp_path_factory):
-    configuration = "input_boolean: {lamp: }"
+    configuration = FOR_BROWSERS + "input_boolean: {lamp: }"
     with HomeAssistant(tmp_path_factory.mktemp("ha"), configuration=configuration) as ha:
         ha.start()
         ha.add_integration()

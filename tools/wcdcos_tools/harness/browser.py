@@ -8,6 +8,9 @@ from playwright.sync_api import Browser, ConsoleMessage, Page, Playwright, Reque
 
 from .client import Client
 
+FOR_BROWSERS = "brands:\nrecorder:\n"
+"""Configuration without which Home Assistant's own pages log errors."""
+
 
 def launch_chromium(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=shutil.which("chromium"))
