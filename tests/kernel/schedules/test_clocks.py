@@ -65,6 +65,22 @@ async def test_a_new_time_zone_moves_the_next_run_and_repeats_none(system, timet
     assert timetable.ran(DAY) == ["05 07:00", "06 08:00"]
 
 
+@pytest.mark.parametrize(
+    ("hours", "zone", "runs"),
+    [
+        (4, "America/New_York", ["05 07:00", "06 13:00"]),
+        (20, "Asia/Tokyo", ["05 07:00", "06 02:30", "06 23:00"]),
+        (0, "America/New_York", ["05 13:00", "06 13:00"]),
+    ],
+)
+async def test_the_day_of_a_move_has_one_run(system, timetable, hours, zone, runs):
+    await timetable.begin(SEVEN)
+    await system.clock.advance(hours=hours)
+    await system.kernel.set_time_zone(zone)
+    await system.clock.advance(hours=41 - hours)
+    assert timetable.ran(DAY) == runs
+
+
 @pytest.mark.parametrize(("missed", "caught_up"), [("once", ["09 06:00"]), ("skip", [])])
 async def test_a_boot_in_the_past_repeats_nothing(system, timetable, missed, caught_up):
     await timetable.begin(f"{SEVEN}, missed: {missed}")

@@ -79,9 +79,8 @@ class _Firing:
             done = due[-1]
         elif place == earlier_place:
             return
-        if place != earlier_place and "interval" not in rule:
-            # A time that has already passed in the new zone was never missed.
-            done = max(done, now)
+        if place != earlier_place:
+            done = rules.done_after_move(rule, earlier_place, place, done, now)
         table.move(self._system, row["app"], row["id"], rule, place, done)
 
     def _clock_came_back(self) -> bool:

@@ -78,8 +78,24 @@ def latest(rule: Rule, place: Place, after: float, until: float, most: int) -> l
         span *= 4
 
 
+def done_after_move(rule: Rule, old: Place, new: Place, done: float, now: float) -> float:
+    """Up to when a schedule has been dealt with, once the home's zone or location has changed."""
+    if "interval" in rule:
+        return done
+    names_times = "cron" in rule and "*" not in "".join(_fields(rule["cron"])[:-3])
+    if names_times and next(times(rule, old, done, done - 1), None) == done:
+        # As with daylight saving, a day's run comes once, whichever way the clocks were moved.
+        on_the_wall = datetime.fromtimestamp(done, ZoneInfo(old.time_zone))
+        return on_the_wall.replace(tzinfo=ZoneInfo(new.time_zone)).timestamp()
+    return max(done, now)
+
+
+def _fields(line: str) -> list[str]:
+    return _NICKNAMES.get(line.strip().lower(), line).split()
+
+
 def _cron(line: str, after: float, time_zone: str) -> Iterator[float]:
-    fields = _NICKNAMES.get(line.strip().lower(), line).split()
+    fields = _fields(line)
     start = datetime.fromtimestamp(after - 60, ZoneInfo(time_zone))
     seconds = sorted(CronSim(" ".join(fields), start).seconds)
     # cronsim runs a skipped or repeated hour once only for five fields that begin with no star.
