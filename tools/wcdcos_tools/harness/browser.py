@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, ConsoleMessage, Page, Playwright, Reque
 
 from .client import Client
 
-FOR_BROWSERS = "brands:\nrecorder:\n"
+FOR_BROWSERS = "brands:\nlabs:\nrecorder:\n"
 """Configuration without which Home Assistant's own pages log errors."""
 
 
