@@ -1,17 +1,1 @@
-import{Z as u,_ as d,ba as h,fa as i,i as a,j as c}from"./shared-11.js";import{g as l,k as o}from"./shared-12.js";var b=u(class extends d{constructor(){super(...arguments),this.key=o}render(e,t){return this.key=e,t}update(e,[t,s]){return t!==this.key&&(h(e),this.key=t),s}});var p=class{constructor(t){this.host=t}#t=[];#r="";at(t){return JSON.stringify(t)!==this.#r&&([this.#r,this.#t]=[JSON.stringify(t),[]]),{...t,cursor:this.#t.at(-1)}}render(t,s=""){let n=m=>{this.#t=m,this.host.requestUpdate()},r=this.#t;return!t&&!r.length&&!s?o:l`<footer class="row">
-      <span class="grow muted">${s}</span>
-      <button class="round" aria-label="Previous page" ?disabled=${!r.length}
-        @click=${()=>n(r.slice(0,-1))}>${i(a)}</button>
-      <span class="muted">Page ${r.length+1}</span>
-      <button class="round" aria-label="Next page" ?disabled=${!t||t===r.at(-1)}
-        @click=${()=>t&&n([...r,t])}>${i(c)}</button>
-    </footer>`}};export{p as a,b};
-/*! Bundled license information:
-
-lit-html/directives/keyed.js:
-  (**
-   * @license
-   * Copyright 2021 Google LLC
-   * SPDX-License-Identifier: BSD-3-Clause
-   *)
-*/
+var l={"jobs.read":"See the jobs of {}","jobs.cancel":"Cancel and retry the jobs of {}","documents.read":"Read the documents of {}","documents.insert":"Add documents to {}","documents.update":"Change the documents of {}","documents.delete":"Delete the documents of {}","documents.*":"Read, add, change and delete the documents of {}","files.read":"Read the files of {}","files.write":"Write the files of {}","files.delete":"Delete the files of {}","files.*":"Read, write and delete the files of {}",run:"Run {}",publish:"Publish messages on {}",receive:"Receive messages on {}",sequences:"Submit sequences of actions",queues:"Configure queues",approvals:"Answer approvals","audit.read":"Read the audit log"},u={...l,actions:"Call the actions {}",targets:"Act only on {}",states:"Read the states of {}",events:"Wait for the events {}",models:"Ask AI models",approvals:"Ask people for approval"};function p(s,n){let o=/^(jobs|documents|files)\./.test(s)?"every app":"anything",r=n==="*"?o:n.replace(/^app:/,"the app ");return(l[s]??s).replace("{}",()=>r)}function f({permissions:s,network:n,secrets:o}){let r=(e,t)=>(u[e]??e).replace("{}",()=>t),i=Object.entries(s).flatMap(([e,t])=>{if(!Array.isArray(t))return t?[r(e,"")]:[];if(e==="app")return t.map(a=>r(a,"this app"));if(e==="pipeline")return t.map(a=>r(a,"the runs that it is part of"));let d=t.map(a=>a==="*"?"(all)":a).join(", ");return d||e==="targets"?[r(e,d||"(nothing)")]:[]});return n&&i.push("Reach the internet and your network"),o?.length&&i.push(`Read its secrets ${o.join(", ")}`),i}var c;function h(){return c??=(async()=>{if(customElements.get("ha-form")&&customElements.get("ha-selector"))return;if(!window.loadCardHelpers){let n=document.createElement("partial-panel-resolver"),o={cards:{component_name:"lovelace",url_path:"cards"}};await n._getRoutes(o).routes.cards?.load()}(await window.loadCardHelpers?.())?.createCardElement({type:"button"}),await(await customElements.whenDefined("hui-button-card")).getConfigElement()})(),c}export{h as a,l as b,p as c,f as d};

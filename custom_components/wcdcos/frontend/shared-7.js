@@ -1,12 +1,10 @@
-import{$ as g,L as I,Y as B,Z as T,_ as V,aa as f,b as k,ba as F,ca as R,da as C,e as D,fa as S,h as w,k as A,t as E,x as P,z as N}from"./shared-11.js";import{g as h,j as L}from"./shared-12.js";var j=(e,i,s)=>{let c=new Map;for(let t=i;t<=s;t++)c.set(e[t],t);return c},_=T(class extends V{constructor(e){if(super(e),e.type!==B.CHILD)throw Error("repeat() can only be used in text expressions")}dt(e,i,s){let c;s===void 0?s=i:i!==void 0&&(c=i);let t=[],u=[],o=0;for(let d of e)t[o]=c?c(d,o):o,u[o]=s(d,o),o++;return{values:u,keys:t}}render(e,i,s){return this.dt(e,i,s).values}update(e,[i,s,c]){let t=R(e),{values:u,keys:o}=this.dt(i,s,c);if(!Array.isArray(t))return this.ut=o,u;let d=this.ut??=[],p=[],v,b,r=0,l=t.length-1,n=0,a=u.length-1;for(;r<=l&&n<=a;)if(t[r]===null)r++;else if(t[l]===null)l--;else if(d[r]===o[n])p[n]=f(t[r],u[n]),r++,n++;else if(d[l]===o[a])p[a]=f(t[l],u[a]),l--,a--;else if(d[r]===o[a])p[a]=f(t[r],u[a]),g(e,p[a+1],t[r]),r++,a--;else if(d[l]===o[n])p[n]=f(t[l],u[n]),g(e,t[r],t[l]),l--,n++;else if(v===void 0&&(v=j(o,n,a),b=j(d,r,l)),v.has(d[r]))if(v.has(d[l])){let m=b.get(o[n]),y=m!==void 0?t[m]:null;if(y===null){let $=g(e,t[r]);f($,u[n]),p[n]=$}else p[n]=f(y,u[n]),g(e,t[r],y),t[m]=null;n++}else C(t[l]),l--;else C(t[r]),r++;for(;n<=a;){let m=g(e,p[a+1]);f(m,u[n]),p[n++]=m}for(;r<=l;){let m=t[r++];m!==null&&C(m)}return this.ut=o,F(e,p),L}});var x={running:{title:"Running",icon:N},waiting:{title:"Waiting",icon:P},queued:{title:"Queued",icon:I},scheduled:{title:"Scheduled",icon:A},blocked:{title:"Blocked",icon:E},failed:{title:"Failed",icon:k},cancelled:{title:"Cancelled",icon:D},succeeded:{title:"Succeeded",icon:w}},q=Object.keys(x),H=["blocked","scheduled","queued"],O=["running","waiting"],Z=[...H,...O],ee=["failed","cancelled"];function te(e,i=q){return i.reduce((s,c)=>s+(e[c]??0),0)}function re(e){return q.find(i=>e[i])??"succeeded"}function ne(e){return h`<span class="badge ${e}">${S(x[e].icon)}${x[e].title}</span>`}function ie(e){return h`<span class=${e} style="color: var(--tone)" role="img" aria-label=${x[e].title}>${S(x[e].icon)}</span>`}function oe(e,i,s=[["running",e]]){return h`<div class="bar" role="progressbar" aria-valuenow=${e} aria-valuemax=${i}>
-    ${s.map(([c,t])=>h`<span class=${c} style="width: ${100*t/(i||1)}%"></span>`)}
-  </div>`}export{_ as a,x as b,q as c,H as d,O as e,Z as f,ee as g,te as h,re as i,ne as j,ie as k,oe as l};
+import{Sa as s,Ta as i,Wa as o,ya as r}from"./shared-15.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
 /*! Bundled license information:
 
-lit-html/directives/repeat.js:
+lit-html/directives/keyed.js:
   (**
    * @license
-   * Copyright 2017 Google LLC
+   * Copyright 2021 Google LLC
    * SPDX-License-Identifier: BSD-3-Clause
    *)
 */

@@ -1,0 +1,250 @@
+import { mdiArrowLeft, mdiCodeTags, mdiRedo, mdiUndo } from "@mdi/js";
+import { css, html, nothing, type PropertyValues } from "lit";
+import { property, state } from "lit/decorators.js";
+import { call, command, messageOf } from "../../shared/api";
+import { onChange } from "../../shared/changes";
+import { href, toast } from "../../shared/hass";
+import { Live } from "../../shared/live";
+import { icon, problem } from "../../shared/parts";
+import { loadSelectors } from "../../shared/selectors";
+import { styles } from "../../shared/styles";
+import { View } from "../../shared/view";
+import { check, type Fault, functionOf, nameOf, type Place, type Texts } from "../api";
+import { Catalog } from "../catalog";
+import type { Binding } from "../forms/fields";
+import { formStyles } from "../forms/parts";
+import { type Mapping, type Path, startsWith } from "../yaml/values";
+import { Draft, readStored } from "./draft";
+import { askToGrant, grant } from "./granting";
+import "./source";
+
+/** What the editors of pipelines and agents share: the draft, its checks, undo, and saving. */
+export abstract class Editor extends View {
+  @property({ attribute: false }) place!: Place;
+  @state() protected draft!: Draft;
+  @state() private failure: string | undefined;
+  @state() private showsSource = false;
+  @state() private isSaving = false;
+  #stopWatching: (() => void) | undefined;
+
+  readonly #apps = new Live(this, ["apps"], () => call(this.hass, "apps.list", {}));
+  readonly #verdict = new Live(
+    this,
+    ["apps"],
+    async () => this.draft && check(this.hass, this.place, this.draft.texts),
+    () => this.draft?.texts,
+  );
+
+  /** The editor proper, for a definition that is valid YAML. */
+  protected abstract content(): unknown;
+
+  protected buttons(): unknown {
+    return nothing;
+  }
+
+  protected get data(): Mapping {
+    return this.draft.data("definition") ?? {};
+  }
+
+  protected get faults(): Fault[] {
+    return this.#verdict.value?.errors ?? [];
+  }
+
+  protected get catalog(): Catalog {
+    return new Catalog(this.hass, this.#apps.value?.apps ?? [], this.place);
+  }
+
+  /** The faults below `start`, worded and placed as seen from there. */
+  protected faultsAt(start: Path): Fault[] {
+    return this.faults
+      .filter((it) => it.file === this.place.file && startsWith(it.path, start))
+      .map((it) => ({
+        ...it,
+        path: it.path.slice(start.length),
+        cause: it.cause.replace(`"${start.join(".")}.`, '"'),
+      }));
+  }
+
+  /** For a form that edits what is at `start`. */
+  protected binding(start: Path, data: Mapping, part: keyof Texts = "definition"): Binding {
+    return {
+      data,
+      faults: part === "definition" ? this.faultsAt(start) : [],
+      change: (own, value) => {
+        const path = [...start, ...own];
+        this.draft.edit(
+          part,
+          (edit) => (value === undefined ? edit.prune(path, start.length) : edit.set(path, value)),
+          String(path),
+        );
+      },
+    };
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    window.addEventListener("keydown", this.#onKey);
+    this.#stopWatching = onChange(this.hass.connection, ["apps"], () => this.#compareWithDisk());
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    window.removeEventListener("keydown", this.#onKey);
+    this.#stopWatching?.();
+  }
+
+  override async firstUpdated(): Promise<void> {
+    try {
+      const [stored] = await Promise.all([
+        readStored(this.hass, this.place),
+        loadSelectors(),
+        this.hass.loadBackendTranslation("services"),
+        this.hass.loadFragmentTranslation("config"),
+      ]);
+      this.draft = new Draft(this, this.place, stored);
+    } catch (error) {
+      this.failure = messageOf(error);
+    }
+  }
+
+  override willUpdate(_: PropertyValues): void {
+    this.showsSource ||= Boolean(this.draft) && !this.#isYaml;
+  }
+
+  get #isYaml(): boolean {
+    return Boolean(this.draft.data("definition") && this.draft.data("manifest"));
+  }
+
+  override render() {
+    const { draft, place } = this;
+    const loading = this.#apps.value?.apps.find((it) => it.name === place.app)?.problem;
+    return html`
+      <header class="row wrap">
+        <a class="button round" href=${href("builder")} aria-label="All pipelines and agents">${icon(mdiArrowLeft)}</a>
+        <div class="grow title">
+          <h2 class="clip">${nameOf(place)}</h2>
+          <div class="clip muted small">apps/${place.app}/${place.file}</div>
+        </div>
+        ${draft ? this.#tools() : nothing}
+      </header>
+      <div class="notices">
+        ${problem(this.failure)}${draft?.theirs ? this.#conflict() : nothing}
+        ${problem(loading ? `The app did not load as it is saved. ${loading.message}` : undefined)}
+      </div>
+      ${
+        draft && this.showsSource
+          ? html`<wcdcos-builder-source .hass=${this.hass} .draft=${draft} .faults=${this.faults}></wcdcos-builder-source>`
+          : draft && this.content()
+      }
+    `;
+  }
+
+  #tools() {
+    const { history, isChanged, isNew } = this.draft;
+    const travel = (direction: "undo" | "redo", label: string, path: string, can: boolean) =>
+      html`<button class="round" title=${label} aria-label=${label} ?disabled=${!can}
+        @click=${() => this.draft.travel(direction)}>${icon(path)}</button>`;
+    return html`
+      <div class="row tools">
+        ${travel("undo", "Undo", mdiUndo, history.canUndo)}${travel("redo", "Redo", mdiRedo, history.canRedo)}
+        <button class="round" title="YAML" aria-label="YAML" aria-pressed=${this.showsSource} ?disabled=${!this.#isYaml}
+          @click=${() => {
+            this.showsSource = !this.showsSource;
+          }}>${icon(mdiCodeTags)}</button>
+      </div>
+      <div class="row actions">
+        ${isChanged && !isNew ? html`<button class="quiet" @click=${() => this.draft.discard()}>Discard</button>` : nothing}
+        <button ?disabled=${this.isSaving || !(isChanged || isNew || this.#verdict.value?.missing)} @click=${this.save}>
+          ${isChanged || isNew || this.#verdict.value?.missing ? "Save" : "Saved"}
+        </button>
+        ${this.buttons()}
+      </div>
+    `;
+  }
+
+  #conflict() {
+    const { merged } = this.draft;
+    return html`<div class="alert waiting row wrap" role="alert">
+      <p class="grow">
+        The file was changed elsewhere after you opened it, so your changes cannot be saved over it.
+        ${merged ? "" : "Both change the same lines. After you load it, Undo brings your version back."}
+      </p>
+      ${merged ? html`<button @click=${() => this.draft.settle(merged)}>Keep both changes</button>` : nothing}
+      <button @click=${() => this.draft.discard()}>Load the file</button>
+    </div>`;
+  }
+
+  /** Check, ask for permissions and write. Returns whether the draft is now what runs. */
+  protected async save(): Promise<boolean> {
+    if (this.isSaving) return false;
+    this.isSaving = true;
+    let isLive = false;
+    const worked = await this.attempt(async () => {
+      const { draft, place } = this;
+      const { errors, missing } = await check(this.hass, place, draft.texts);
+      if (errors[0]) throw new Error(`Not saved. ${errors[0].cause}`);
+      if (missing) {
+        if (!(await askToGrant(this, place.app, missing, draft.data("manifest") ?? {}))) return;
+        draft.edit("manifest", (edit) => grant(edit, missing));
+      }
+      isLive = (await draft.save()) === null;
+    });
+    this.isSaving = false;
+    if (!worked) await this.#compareWithDisk();
+    return isLive;
+  }
+
+  /** Save if need be. Returns whether a run would now do what the editor shows. */
+  protected async ensureSaved(): Promise<boolean> {
+    const { isChanged, isNew } = this.draft;
+    return isChanged || isNew || this.#verdict.value?.missing ? this.save() : true;
+  }
+
+  protected async start(values: Mapping): Promise<string> {
+    const fields = { function: functionOf(this.place), arguments: values };
+    return (await command<[string]>(this.hass, "wcdcos/run", fields))[0];
+  }
+
+  async #compareWithDisk(): Promise<void> {
+    if (!this.draft || this.isSaving) return;
+    try {
+      const stored = await readStored(this.hass, this.place);
+      if (!this.isSaving) this.draft.compareWith(stored);
+    } catch (error) {
+      toast(this, messageOf(error));
+    }
+  }
+
+  readonly #onKey = (event: KeyboardEvent): void => {
+    if (!this.draft || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+    const key = event.key.toLowerCase();
+    const target = event.composedPath()[0] as HTMLElement;
+    const isTyping = target.isContentEditable || target.matches("input, textarea");
+    if (key === "s") void this.save();
+    else if (isTyping || !["y", "z"].includes(key)) return;
+    else this.draft.travel(key === "y" || event.shiftKey ? "redo" : "undo");
+    event.preventDefault();
+  };
+
+  static override styles = [
+    styles,
+    formStyles,
+    css`
+      :host {
+        display: grid; grid-template: auto auto minmax(0, 1fr) / minmax(0, 1fr); height: 100%;
+        container-type: inline-size;
+      }
+      header { padding: 6px 12px; gap: 4px 8px; background: var(--card-background-color); border-bottom: var(--line); }
+      h2 { font-size: 16px; font-weight: 500; line-height: 1.3; }
+      .tools { gap: 0; }
+      .round[aria-pressed="true"] { color: var(--primary-color); }
+      .quiet:not(:hover) { background: none; }
+      .notices .alert { border-radius: 0; }
+      .notices p { min-width: 240px; }
+      ul { line-height: 1.7; }
+      @container (width < 600px) {
+        .actions { width: 100%; justify-content: end; }
+      }
+    `,
+  ];
+}

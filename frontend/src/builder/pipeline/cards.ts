@@ -1,0 +1,136 @@
+/** What each node of the canvas says. */
+import { mdiHelp, mdiPlayCircleOutline, mdiRefresh, mdiRepeat, mdiSourceBranch } from "@mdi/js";
+import { html, nothing } from "lit";
+import { overall, progressBar, STATES, stateIcon, total } from "../../jobs/states";
+import type { InspectedJob, State } from "../../jobs/types";
+import { icon } from "../../shared/parts";
+import type { Fault } from "../api";
+import { KINDS, kindKey } from "../kinds";
+import { inBrief, type Mapping, mapping } from "../yaml/values";
+import type { Run } from "./run";
+
+export interface Card {
+  /** For a screen reader. */
+  label: string;
+  /** A job's state, `faulty`, `skipped` or `idle`. */
+  tone: string;
+  content: unknown;
+}
+
+interface Parts {
+  icon: string;
+  title: string;
+  subtitle: string;
+  marks?: unknown;
+  lines: unknown[];
+  fault?: Fault;
+  state?: State;
+  skipped?: boolean;
+}
+
+const MARKS = {
+  if: [mdiSourceBranch, "Only if"],
+  for_each: [mdiRepeat, "For each"],
+  retries: [mdiRefresh, "Retries"],
+} as const;
+
+const line = (name: string, value: unknown) =>
+  html`<div class="clip"><span class="muted">${name}</span> ${inBrief(value)}</div>`;
+
+/** A job's arguments, without the key that only repeats what the step's title says. */
+export function inputOf(job: InspectedJob): unknown {
+  const { action, with: given } = job.arguments;
+  return job.function.includes(":") && action ? (given ?? {}) : job.arguments;
+}
+
+function jobLines(job: InspectedJob): unknown[] {
+  const output = job.error
+    ? html`<div class="clip error">${job.error.message}</div>`
+    : line(
+        job.finished_at ? "Out" : `${STATES[job.state].title}…`,
+        job.finished_at && (job.result ?? "–"),
+      );
+  return [line("In", inBrief(inputOf(job)) || "–"), output];
+}
+
+function card({ icon: path, title, subtitle, marks, lines, fault, state, skipped }: Parts): Card {
+  const status =
+    fault?.cause ?? (state ? STATES[state].title : skipped ? "Did not run" : undefined);
+  return {
+    label: status ? `${title}: ${status}` : title,
+    tone: fault ? "faulty" : (state ?? (skipped ? "skipped" : "idle")),
+    content: html`
+      <div class="row head">
+        <span class="kind">${icon(path)}</span>
+        <div class="grow"><b class="clip">${title}</b><div class="clip muted small">${subtitle}</div></div>
+        ${marks}${state ? stateIcon(state) : nothing}
+      </div>
+      <div class="body small">
+        ${fault ? html`<p class="error" title=${fault.cause}>${fault.cause}</p>` : lines.slice(0, 2)}
+      </div>
+    `,
+  };
+}
+
+export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run): Card {
+  const key = kindKey(step, "step") ?? "";
+  const kind = KINDS[key];
+  const isCall = ["run", "agent", "action"].includes(key);
+  const own = run?.steps.get(name);
+  const skipped = Boolean(run?.job.finished_at) && !own;
+  const given = Object.entries(mapping(step.with));
+  let lines: unknown[] = [
+    ...(step.description ? [line("", step.description)] : []),
+    ...(isCall ? [] : [line("", step[key])]),
+    ...given.map(([argument, value]) => line(argument, value)),
+  ];
+  if (skipped) lines = [line("Did not run", "")];
+  else if (own && total(own.counts) === 1) lines = jobLines(own.job);
+  else if (own) {
+    const [all, done, failed] = [
+      total(own.counts),
+      own.counts.succeeded ?? 0,
+      own.counts.failed ?? 0,
+    ];
+    lines = [
+      line("Items", `${done} of ${all} done${failed ? `, ${failed} failed` : ""}`),
+      progressBar(done + failed, all, [
+        ["succeeded", done],
+        ["failed", failed],
+      ]),
+    ];
+  }
+  const marks = Object.entries(MARKS)
+    .filter(([option]) => step[option] != null)
+    .map(
+      ([option, [path, label]]) =>
+        html`<span class="mark" title="${label}: ${inBrief(step[option])}">${icon(path)}</span>`,
+    );
+  return card({
+    icon: kind?.icon ?? mdiHelp,
+    title: name,
+    subtitle: isCall ? inBrief(step[key]) : (kind?.title ?? ""),
+    marks,
+    lines,
+    fault,
+    state: own && overall(own.counts),
+    skipped,
+  });
+}
+
+export function startCard(data: Mapping, starters: string[], fault?: Fault, run?: Run): Card {
+  const inputs = Object.keys(mapping(data.inputs)).join(", ");
+  const advice = html`<p class="muted">Select to set inputs, triggers and the result.</p>`;
+  const lines = [
+    data.description && line("", data.description),
+    inputs && line("Inputs", inputs),
+  ].filter(Boolean);
+  return card({
+    icon: mdiPlayCircleOutline,
+    title: "Start",
+    subtitle: starters.join(", ") || "By its action",
+    lines: run ? jobLines(run.job) : lines.length ? lines : [advice],
+    fault,
+    state: run?.job.state,
+  });
+}

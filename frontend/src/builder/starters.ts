@@ -1,0 +1,53 @@
+/** The triggers and schedules in app.yaml that start a pipeline. */
+import type { Edit } from "./yaml/edit";
+import { listed, type Mapping, mapping, same } from "./yaml/values";
+
+export type Section = "triggers" | "schedules";
+
+/** The keys of a trigger that say how its job is submitted. Home Assistant knows none of them. */
+const OURS = ["run", "arguments", "key", "if_exists", "queue", "delay"];
+
+/** Each entry that runs `name`, with its index in the section. */
+export function startersOf(manifest: Mapping, section: Section, name: string): [number, Mapping][] {
+  return [...listed(manifest[section]).map(mapping).entries()].filter(([, it]) => it.run === name);
+}
+
+function homeTriggers(manifest: Mapping, name: string): [number, Mapping][] {
+  return startersOf(manifest, "triggers", name).filter(([, it]) => it.trigger ?? it.platform);
+}
+
+function part(entry: Mapping, ours: boolean): Mapping {
+  return Object.fromEntries(Object.entries(entry).filter(([key]) => OURS.includes(key) === ours));
+}
+
+/** As Home Assistant's trigger editor takes them. */
+export function triggersOf(manifest: Mapping, name: string): Mapping[] {
+  return homeTriggers(manifest, name).map(([, it]) => part(it, false));
+}
+
+/** Store what the trigger editor gave back. A trigger keeps its own options when it is edited. */
+export function setTriggers(edit: Edit, name: string, triggers: Mapping[]): void {
+  const old = homeTriggers(mapping(edit.get([])), name);
+  const unclaimed = old.map(([, it]) => it);
+  const claim = (index: number) => (index < 0 ? undefined : unclaimed.splice(index, 1)[0]);
+  const entries = triggers
+    .map((it) => claim(unclaimed.findIndex((known) => same(part(known, false), it))))
+    .map(
+      (known, index) => known ?? { ...triggers[index], run: name, ...part(claim(0) ?? {}, true) },
+    );
+  const others = listed(edit.get(["triggers"])).flatMap((it, index) =>
+    old.some(([own]) => own === index) ? entries.splice(0, 1) : [it],
+  );
+  const all = [...others, ...entries];
+  edit.set(["triggers"], all.length ? all : undefined);
+}
+
+/** Take out of app.yaml all that names a definition, which would keep the app from loading. */
+export function forget(edit: Edit, name: string): void {
+  edit.prune(["exports", name]);
+  for (const section of ["triggers", "schedules"] as const) {
+    for (const [index] of startersOf(mapping(edit.get([])), section, name).reverse()) {
+      edit.prune([section, index]);
+    }
+  }
+}
