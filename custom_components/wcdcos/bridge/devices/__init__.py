@@ -1,0 +1,18 @@
+"""Serves `ctx.action`, `ctx.state` and `ctx.wait_for_event`."""
+
+from functools import partial
+
+from homeassistant.core import HomeAssistant
+
+from ..runtime import WcdcosEntry
+from . import acting, observing
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
+    entry.runtime_data.kernel.host.update(
+        {
+            "ha.action": partial(acting.serve_action, hass),
+            "ha.state": partial(observing.serve_state, hass),
+            "ha.wait_for_event": partial(observing.serve_wait_for_event, hass),
+        }
+    )

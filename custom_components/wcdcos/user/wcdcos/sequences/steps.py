@@ -1,0 +1,122 @@
+"""The steps that hold no other steps."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..errors import Error, TimedOut
+from ..values import Json
+from .host import Host
+from .variables import Variables
+
+if TYPE_CHECKING:
+    from ..context import Context
+
+type Step = dict[str, Json]
+
+
+class ConditionFailed(Exception):
+    """Ends the block that the condition stands in."""
+
+
+class Stopped(Exception):
+    """Ends the whole sequence well."""
+
+    def __init__(self, response: Json) -> None:
+        self.response = response
+
+
+class Aborted(Error):
+    """Fails the sequence, whatever `continue_on_error` says."""
+
+    code = "aborted"
+
+
+@dataclass
+class Steps:
+    ctx: Context
+    host: Host
+    last_actions: dict[str, Json]
+    """For each entity under `expect`, the latest action that was aimed at it, or None."""
+    waits: int = field(default=0, init=False)
+
+    async def run(self, step: Step, place: str, variables: Variables) -> None:
+        await getattr(self, f"_{step['kind']}")(step, place, variables)
+
+    async def _action(self, step: Step, place: str, variables: Variables) -> None:
+        request = await self.host.value(place, step["call"], variables)
+        request = request | {"respond": "response_variable" in step}
+        done = await self.host.act("home.action", place, request["name"], request)
+        for entity_id in self.last_actions.keys() & done["targets"]:
+            self.last_actions[entity_id] = {"request": request, "targets": done["targets"]}
+        if "response_variable" in step:
+            variables.assign(step["response_variable"], done["response"])
+
+    async def _device(self, step: Step, place: str, variables: Variables) -> None:
+        request = {"config": step["config"], "variables": variables.used_by(step["config"])}
+        await self.host.act("home.device", place, step.get("alias", "device"), request)
+
+    async def _event(self, step: Step, place: str, variables: Variables) -> None:
+        data = await self.host.value(place, step["data"], variables)
+        request = {"name": step["event"], "data": data, "needs_admin": step["needs_admin"]}
+        await self.host.act("home.fire", place, step["event"], request)
+
+    async def _condition(self, step: Step, place: str, variables: Variables) -> None:
+        if not await self.host.test(place, step["conditions"], variables):
+            raise ConditionFailed
+
+    async def _variables(self, step: Step, place: str, variables: Variables) -> None:
+        for name, value in await self.host.value(place, step["values"], variables):
+            variables.assign(name, value)
+
+    async def _delay(self, step: Step, place: str, variables: Variables) -> None:
+        if seconds := await self.host.value(place, step["seconds"], variables):
+            self.waits += 1
+            await self.host.sleep(place, step.get("alias", "delay"), seconds)
+
+    async def _wait(self, step: Step, place: str, variables: Variables) -> None:
+        timeout = await self.host.value(place, step["timeout"], variables)
+        name = step.get("alias", f"wait for {step['on']}")
+        config, on_trigger = step["config"], step["on"] == "trigger"
+        request = {"config": config, "variables": variables.used_by(config), "timeout": timeout}
+        request |= {"needs_admin": step["needs_admin"]}
+        answer: dict[str, Json] = {"wait": {"remaining": 0.0, "completed": False}}
+        answer["wait"] |= {"trigger": None} if on_trigger else {}
+        condition = [{"condition": "template", "value_template": config}]
+        try:
+            if not on_trigger and await self.host.test(place, condition, variables):
+                answer = {"wait": {"remaining": timeout, "completed": True}}
+            elif timeout == 0:
+                raise TimedOut
+            else:
+                self.waits += 1
+                handler = f"home.wait_for_{step['on']}"
+                answer = await self.host.wait(handler, place, name, request, timeout)
+        except TimedOut as error:
+            if not step["continue_on_timeout"]:
+                message = f'The step "{name}" timed out after {timeout:g} s.'
+                raise Aborted(message, code=TimedOut.code) from error
+        for key, value in answer.items():
+            variables.assign(key, value, to_branch=key == "wait")
+
+    async def _confirm(self, step: Step, place: str, variables: Variables) -> None:
+        request = await self.host.value(place, step["request"], variables)
+        self.waits += 1
+        approval = await self.ctx.confirm(**request)
+        if "response_variable" in step:
+            variables.assign(step["response_variable"], vars(approval))
+            return
+        while not approval:
+            reason = "It was declined." if approval.user_id else "Nobody approved it in time."
+            await self.ctx.syscall("jobs.cancel", job_id=self.ctx.job_id, reason=reason)
+            # Only a job that somebody has retried gets past its own cancel.
+            approval = await self.ctx.confirm(**request)
+
+    async def _stop(self, step: Step, place: str, variables: Variables) -> None:
+        if step["error"]:
+            raise Aborted(step["reason"] or "The sequence stopped with an error.", code="stopped")
+        if (name := step.get("response_variable")) is None:
+            raise Stopped(None)
+        if name not in variables.visible():
+            raise Aborted(f'The response variable "{name}" is not defined.')
+        node = {"render": "response", "config": name}
+        raise Stopped(await self.host.value(place, node, variables))
