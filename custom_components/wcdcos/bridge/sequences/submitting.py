@@ -100,7 +100,7 @@ async def _confirm(action: ActionCall) -> Json:
 
 async def _submit(action: ActionCall, arguments: Json, options: dict[str, Json]) -> str:
     calls = [["home.sequence", arguments]]
-    return str((await action.syscall("sequences.submit", calls=calls, **options))[0])
+    return str((await action.syscall("jobs.submit", calls=calls, **options))[0])
 
 
 def arguments_for_script(
