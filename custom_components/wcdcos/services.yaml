@@ -521,3 +521,133 @@ get_interfaces:
       example: process:j42
       selector:
         text: {}
+submit_sequence:
+  fields:
+    sequence:
+      selector:
+        action: {}
+    script:
+      example: script.water_the_garden
+      selector:
+        entity:
+          filter:
+            domain: script
+    variables:
+      example: '{"minutes": 30}'
+      selector:
+        object: {}
+    devices:
+      collapsed: true
+      fields:
+        expect:
+          example: '{"lock.front_door": "locked"}'
+          selector:
+            object: {}
+        expect_within:
+          selector:
+            duration: {}
+        available_within:
+          selector:
+            duration: {}
+        repeatable:
+          selector:
+            boolean: {}
+        cancel_on_change:
+          selector:
+            entity:
+              multiple: true
+    options:
+      collapsed: true
+      fields:
+        delay:
+          selector:
+            duration:
+              enable_day: true
+        at:
+          example: '2030-12-24 18:00:00'
+          selector:
+            datetime: {}
+        after:
+          selector:
+            text:
+              multiple: true
+        key:
+          example: hall_light_off
+          selector:
+            text: {}
+        if_exists:
+          selector:
+            select:
+              options:
+              - keep
+              - replace
+              translation_key: if_exists
+        queue:
+          example: announcements
+          selector:
+            text: {}
+        priority:
+          selector:
+            number:
+              min: -1000000
+              max: 1000000
+              mode: box
+        retries:
+          selector:
+            number:
+              min: 0
+              max: 1000000
+              mode: box
+        timeout:
+          selector:
+            duration: {}
+        expires_after:
+          selector:
+            duration:
+              enable_day: true
+        label:
+          example: Close the garden valve
+          selector:
+            text: {}
+confirm:
+  fields:
+    message:
+      required: true
+      example: Close the garage?
+      selector:
+        text:
+          multiline: true
+    title:
+      selector:
+        text: {}
+    devices:
+      selector:
+        device:
+          multiple: true
+          filter:
+            integration: mobile_app
+    users:
+      selector:
+        entity:
+          multiple: true
+          filter:
+            domain: person
+    notify:
+      example: notify.family
+      selector:
+        text:
+          multiple: true
+    timeout:
+      selector:
+        duration:
+          enable_day: true
+answer_approval:
+  fields:
+    token:
+      required: true
+      selector:
+        text: {}
+    approve:
+      required: true
+      selector:
+        boolean: {}

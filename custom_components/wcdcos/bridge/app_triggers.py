@@ -102,7 +102,7 @@ class _Triggers:
         async def fire(variables: Config, context: Context | None = None) -> None:
             try:
                 if _may_learn(hass, app.identity, config, variables["trigger"]):
-                    cause, origin = as_json(variables["trigger"]), context and context.id
+                    cause, origin = as_json(variables["trigger"]), context.id if context else None
                     await self._kernel.run(partial(_start, app.name, declared, cause, origin))
             except Error as error:
                 await self._report(app, index, error.message)

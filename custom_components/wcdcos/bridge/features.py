@@ -12,7 +12,10 @@ from homeassistant.config_entries import ConfigSubentryFlow
 from homeassistant.const import Platform
 
 from . import (
+    app_triggers,
+    approvals,
     blueprints,
+    devices,
     downloads,
     exports,
     issues,
@@ -23,6 +26,7 @@ from . import (
     notices,
     panel,
     schedules,
+    sequences,
     settings,
     triggers,
     unsandboxed,
@@ -36,6 +40,10 @@ from .schedules.flow import ScheduleFlow
 
 FEATURES: list[ModuleType] = [
     issues,
+    devices,
+    sequences,
+    approvals,
+    app_triggers,
     unsandboxed,
     settings,
     exports,

@@ -174,6 +174,7 @@ class Kernel:
         document: {scope, collection, id, change, document}. file: {scope, path}.
         message: {channel, message, sender}. grants: a group changed.
         schedules: one was changed or has moved on.
+        revived: the ids of jobs that were retried.
         storage: the error that stops writes, or None when they work again.
         """
         self._listeners.append(listener)

@@ -4,6 +4,7 @@ from .apps import listing, sources
 from .audit import log as audit
 from .messaging import bus, interfaces, replies
 from .process import (
+    approvals,
     browsing,
     bulk,
     cancel,
@@ -151,6 +152,9 @@ SYSCALLS: dict[str, Syscall] = {
     "ha.confirm": Syscall(host.confirm, all_of(jobs_only, holds("approvals")), EFFECT),
     "home.read": Syscall(host.for_home, home_only, READ),
     "home.effect": Syscall(host.for_home, home_only, KEPT),
+    # Approvals. Each request says who may answer it.
+    "approvals.list": Syscall(approvals.list_pending, per_item, READ),
+    "approvals.answer": Syscall(approvals.answer, per_item, EFFECT),
     # Administration
     "apps.list": Syscall(listing.list_apps, per_item, READ),
     "apps.sources": Syscall(sources.list_sources, admins, READ),

@@ -4,7 +4,7 @@ from homeassistant.core import HomeAssistant, SupportsResponse
 from homeassistant.helpers import config_validation as cv
 from probatio import All, Optional, Required
 
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.abi import Invalid, Json
 from ..calls import ActionCall, forward, register_action
 from ..exports import arguments_for
 from ..fields import JOB_OPTIONS, PAGE, duration, job_options, text
@@ -39,6 +39,9 @@ async def async_setup(hass: HomeAssistant) -> None:
 
 async def _submit(action: ActionCall) -> Json:
     function = action.data["function"]
+    # Its arguments say what has been checked, so only submit_sequence may write them.
+    if function == "home.sequence":
+        raise Invalid("Submit a sequence with the action wcdcos.submit_sequence.")
     arguments = arguments_for(action.kernel, function, action.data.get("arguments", {}))
     [job_id] = await action.syscall(
         "jobs.submit", calls=[[function, arguments]], **job_options(action.data)

@@ -175,15 +175,21 @@ class Compiler:
         return self._choose({"choose": option, "default": config.get("else")})
 
     def _choose(self, config: Config) -> Json:
-        default = {"conditions": [], "sequence": config.get("default")}
+        default: Config = {"conditions": [], "sequence": config.get("default")}
         options = [
-            {"conditions": _conditions(option["conditions"]), "steps": self.block(option["sequence"])}
+            {
+                "conditions": _conditions(option["conditions"]),
+                "steps": self.block(option["sequence"]),
+            }
             for option in [*cv.ensure_list(config["choose"]), default]
         ]
         return {"kind": "choose", "options": options}
 
     def _parallel(self, config: Config) -> Json:
-        return {"kind": "parallel", "branches": [*map(self.block, cv.ensure_list(config["parallel"]))]}
+        return {
+            "kind": "parallel",
+            "branches": [*map(self.block, cv.ensure_list(config["parallel"]))],
+        }
 
     def _repeat(self, config: Config) -> Json:
         repeat = config["repeat"]

@@ -32,7 +32,11 @@ async def device(hass: HomeAssistant, call: HostCall) -> None:
 
     def lacking() -> list[str]:
         aimed = targets.resolve(hass, "", {"entity_id": config.get("entity_id")})
-        return [f"{it} is unavailable" for it in sorted(aimed.entities) if not targets.is_available(hass, it)]
+        return [
+            f"{it} is unavailable"
+            for it in sorted(aimed.entities)
+            if not targets.is_available(hass, it)
+        ]
 
     await waiting.until_available(hass, call, lacking, given["available_within"])
     variables, context = await variables_of(hass, call), await context_for(hass, call)
@@ -63,4 +67,4 @@ async def require_admin_if_needed(hass: HomeAssistant, call: HostCall, context: 
     if call.arguments["needs_admin"] and context.user_id:
         user = await hass.auth.async_get_user(context.user_id)
         if user is None or not user.is_admin:
-            raise PermissionDenied("The submitter is no longer an administrator, as this step needs.")
+            raise PermissionDenied("This step needs an administrator, which its submitter is not.")

@@ -49,7 +49,9 @@ def finish(hass: HomeAssistant, form: str, value: Any) -> Json:
 def evaluate(hass: HomeAssistant, form: str, config: Any, variables: Variables) -> Any:
     match form:
         case "call" | "confirm":
-            call = service.async_prepare_call_from_config(hass, cv.SERVICE_SCHEMA(config), variables)
+            call = service.async_prepare_call_from_config(
+                hass, cv.SERVICE_SCHEMA(config), variables
+            )
             data = call["service_data"] | dict(call["target"] or {})
             return {"name": f"{call['domain']}.{call['service']}".lower(), "data": data}
         case "variables":

@@ -105,9 +105,17 @@ def _catch_up(
     stops = []
     for entity_id in config["entity_id"]:
         old, new = before.get(entity_id), hass.states.get(entity_id)
-        if old is None or new is None or not _has_come(hass, config, old, new, variables, bool(hold)):
+        if (
+            old is None
+            or new is None
+            or not _has_come(hass, config, old, new, variables, bool(hold))
+        ):
             continue
-        cause = {"id": config.get("id", str(index)), "idx": str(index), "alias": config.get("alias")}
+        cause = {
+            "id": config.get("id", str(index)),
+            "idx": str(index),
+            "alias": config.get("alias"),
+        }
         cause |= {"platform": config["platform"], "entity_id": entity_id, "for": hold or None}
         cause |= {"from_state": old, "to_state": new, "description": f"state of {entity_id}"}
 

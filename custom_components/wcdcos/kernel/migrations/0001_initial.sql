@@ -150,6 +150,21 @@ CREATE TABLE records (
 CREATE INDEX records_due ON records (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX records_by_topic ON records (topic) WHERE topic IS NOT NULL;
 
+-- A request for approval is pending while its record is open, and stays until its phones are cleared.
+CREATE TABLE approvals (
+    token TEXT PRIMARY KEY,
+    job INTEGER NOT NULL,
+    seq INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    created_at REAL NOT NULL,
+    title TEXT,
+    message TEXT NOT NULL,
+    users TEXT NOT NULL,
+    exclusive INTEGER NOT NULL,         -- nobody but `users` may answer
+    phones TEXT NOT NULL,
+    reached_everybody INTEGER           -- NULL until it has been sent
+) WITHOUT ROWID;
+
 CREATE TABLE awaits (
     target INTEGER NOT NULL,
     job INTEGER NOT NULL,

@@ -150,6 +150,11 @@ class HostCall:
         await self._change({"saved": saved})
         self.saved = saved
 
+    async def acted(self, saved: Json) -> None:
+        """The action is over, so after a crash the handler goes on from `saved`."""
+        await self._change({"saved": saved, "begun": False})
+        self.saved, self.begun = saved, False
+
     async def idle(self) -> None:
         """From here until `begin`, the job counts as waiting and its timeout rests."""
         await self._change({}, idle=True)

@@ -6,7 +6,7 @@ from ...user.wcdcos.abi import MIB, Json, dumps
 from ..audit.log import Cursor
 from ..database import IN_LIST, Row
 from ..request import PageSize, Request
-from ..security.identity import HOME
+from ..security.identity import HOME, Identity
 from ..system import iso
 from . import rows
 from .rows import State
@@ -43,11 +43,19 @@ def inspect(request: Request, job_id: str) -> Json:
         for row in db.rows("SELECT * FROM processes WHERE job = ?", (job["id"],))
     ]
     return describe(system, [job])[0] | {
-        "arguments": rows.parsed(job["arguments"]),
+        "arguments": _arguments_for(request.who, job),
         "traceback": (rows.parsed(job["error"]) or {}).get("traceback") if insider else None,
         "processes": processes,
         "waiting_for": waiting_for(system, job),
     }
+
+
+def _arguments_for(who: Identity, job: Row) -> Json:
+    arguments = rows.parsed(job["arguments"])
+    # Only administrators may read a script, whose copy holds the values of its `!secret`s.
+    if job["app"] == HOME and "script" in arguments and not who.is_admin:
+        return {name: arguments[name] for name in ("script", "variables")}
+    return arguments
 
 
 def list_jobs(

@@ -67,6 +67,7 @@ def _revive(system: System, jobs: list[int]) -> None:
         (dumps(jobs),),
     )
     system.jobs_changed = True
+    system.emit("revived", [rows.job_id(job) for job in jobs])
     readiness.release(system, jobs)
 
 

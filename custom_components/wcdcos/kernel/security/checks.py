@@ -65,9 +65,12 @@ def on_name(capability: str, argument: str) -> Check:
 
 
 def may_call_action(request: Request, arguments: Arguments) -> None:
-    who = request.who
     name = arguments["name"] = arguments["name"].lower()
     request.detail["action"] = name
+    require_action(request.who, name)
+
+
+def require_action(who: Identity, name: str) -> None:
     if name.startswith("wcdcos."):
         raise PermissionDenied("ctx.action refuses wcdcos.* actions. Use the calls of ctx instead.")
     if name.startswith(HANDS_ON_CONTROL) and name not in who.grants.get("actions", ()):

@@ -1,7 +1,7 @@
 """The job `home.sequence`: walks the steps, then sees to `expect`."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from ..errors import Fatal, LimitExceeded
 from ..hints import Hint
@@ -61,10 +61,10 @@ class _Run:
         if not (failure := await self._host.effect("home.expect", "", "expect", request)):
             return result
         tries = await self._pause_or_give_up(failure)
-        if all(self._last_actions[entity_id] for entity_id in failure["unmet"]):
-            done = {"result": result, "completed": completed, "last_actions": self._last_actions}
-            self._start_over(tries=tries, unmet=failure["unmet"], **done)
-        self._start_over(tries=tries)
+        if not all(self._last_actions[entity_id] for entity_id in failure["unmet"]):
+            raise self._start_over(tries=tries)
+        done = {"result": result, "completed": completed, "last_actions": self._last_actions}
+        raise self._start_over(tries=tries, unmet=failure["unmet"], **done)
 
     async def _walk(self) -> tuple[Json, bool]:
         """The result, and whether the last step was reached."""
@@ -81,15 +81,15 @@ class _Run:
     def _checkpoint(self, trail: Trail) -> None:
         state = {"variables": self._variables.own, "last_actions": self._last_actions}
         try:
-            self._start_over(tries=self._tries, trail=trail, **state)
+            raise self._start_over(tries=self._tries, trail=trail, **state)
         except LimitExceeded:
             # The variables are too large for now. The record serves as well, only more slowly.
             self._host.calls = 0
 
-    def _start_over(self, **progress: Json) -> NoReturn:
+    def _start_over(self, **progress: Json) -> StartOver:
         arguments = self._arguments | {"progress": progress}
         checked_json(arguments, "The sequence with its variables")
-        raise StartOver(arguments)
+        return StartOver(arguments)
 
     async def _act_again(self, unmet: list[str]) -> None:
         actions = [self._last_actions[entity_id] for entity_id in unmet]
@@ -103,9 +103,8 @@ class _Run:
     async def _pause_or_give_up(self, failure: dict[str, Json]) -> int:
         """Wait for the next attempt, and give the number of those that have failed."""
         process = self._host.process
-        if self._tries < process.start["retries"]:
-            if await process.back_off(self._tries, failure["message"], failure["deadline"], []):
-                return self._tries + 1
+        if await process.back_off(self._tries, failure["message"], failure["deadline"], []):
+            return self._tries + 1
         # A retry by hand replays up to here, and must act again. It keeps the reads before the
         # last timer and forgets those after it, which is how we tell it from the first time.
         before = await self._attempts()

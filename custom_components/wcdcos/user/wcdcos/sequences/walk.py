@@ -66,9 +66,9 @@ class Walk:
         return True
 
     async def _step(self, step: Step, at: Position, progress: Json) -> None:
-        if progress is None and "enabled" in step:
-            if not await self._host.value(f"{at.place}?", step["enabled"], at.variables):
-                return
+        enabled = step.get("enabled") if progress is None else None
+        if enabled and not await self._host.value(f"{at.place}?", enabled, at.variables):
+            return
         if flow := self._flow.get(step["kind"]):
             await flow(step, at, progress)
         else:
@@ -116,9 +116,9 @@ class Walk:
                 self._checkpoint(inside.trail)
             variables.own["repeat"] = _repeat_variable(turn, count, over)
             # The way to a checkpoint further in has been tested already.
-            if "while" in step and not self._resume:
-                if not await host.test(place, step["while"], variables):
-                    return
+            conditions = None if self._resume else step.get("while")
+            if conditions and not await host.test(place, conditions, variables):
+                return
             if count is None and busy == MOST_BUSY_TURNS:
                 raise Aborted(f"A loop turned {MOST_BUSY_TURNS:,} times without a delay or wait.")
             waits, calls = self._steps.waits, host.calls

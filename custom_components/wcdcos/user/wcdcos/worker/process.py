@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import threading
 from collections.abc import Awaitable, Callable
 from contextvars import Context as Variables
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..abi import CANCEL_SEQ, MAX_FRAME
 from ..context import Context
-from ..errors import Error, TimedOut
+from ..errors import ActionFailed, Error, TimedOut
 from ..functions import Runnable
 from ..values import MIB, Json, checked_json, dumps
 from .cleanup import History
@@ -188,14 +189,34 @@ class Process:
                 last = error
                 seqs += self._history.seqs_of(error)
                 final = isinstance(error, Error) and not error.retryable
-                if final or tries == self.start["retries"]:
+                until = error.details.get("deadline") if isinstance(error, ActionFailed) else None
+                if final or not await self.back_off(tries, repr(error), until, seqs):
                     self._history.note_failure(error, seqs)
                     self._history.note_given_up(error)
                     raise
-            pause = min(self.runnable.backoff * 2 ** min(tries, 30), _LONGEST_BACKOFF)
             tries += 1
-            self.log(f"Trying again in {pause:g} s after: {last!r}", "warning")
-            seqs.append(await self.call("jobs.back_off", {"seconds": pause}, idle=True))
+
+    async def back_off(
+        self, tries: int, cause: str, deadline: float | None, seqs: list[int]
+    ) -> bool:
+        """Pause before another attempt, or give False if there is to be none."""
+        left = await self._time_until(deadline) if tries < self.start["retries"] else 0
+        if left <= 0:
+            return False
+        pause = min(self.runnable.backoff * 2 ** min(tries, 30), _LONGEST_BACKOFF)
+        if pause >= left:
+            await self.call("time.sleep", {"seconds": left}, idle=True)
+            return False
+        self.log(f"Trying again in {pause:g} s after: {cause}", "warning")
+        seqs.append(await self.call("jobs.back_off", {"seconds": pause}, idle=True))
+        # Home Assistant may have been down meanwhile.
+        return await self._time_until(deadline) > 0
+
+    async def _time_until(self, deadline: float | None) -> float:
+        if deadline is None:
+            return math.inf
+        now, _ = await self.call("time.now", {}, identity={"deadline": deadline})
+        return float(deadline - now)
 
     def same_failure(self, recorded: BaseException, live: BaseException) -> None:
         self._history.note_failure(live, self._history.seqs_of(recorded))
