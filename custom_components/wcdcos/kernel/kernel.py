@@ -59,7 +59,7 @@ class Kernel:
         self._cycle = Cycle(self.clock, self._arm, self._announce)
         self.writer = Writer(self._cycle, threaded)
         self.pool = Pool(launcher, self.run, inbox)
-        self._host_calls = HostCalls(self.run)
+        self._host_calls = HostCalls(self.run, self.clock)
         self._loader = Loader(root / "apps", shipped_apps, cache / "code", launcher, self.run)
         self.host: dict[str, HostHandler] = self._host_calls.handlers
         """Whoever embeds the kernel puts its handlers of `ha.*` and `home.*` syscalls here."""

@@ -1,3 +1,5 @@
+from wcdcos.testing.integration import kernel_module
+
 TREE = """
 @function
 async def node(ctx, name: str, below: int):
@@ -112,3 +114,22 @@ async def test_a_worker_that_exits_while_jobs_wait_unwinds_none(system, app, don
     await system.clock.advance(99)
     assert [it["workers"] for it in (await system.call("apps.list"))["apps"]] == [0, 0]
     assert done() == []
+
+
+async def test_an_action_does_not_slip_through_after_its_job_was_cancelled(system, app):
+    await app("""
+        @function
+        async def lock(ctx):
+            await ctx.action("lock.lock", {"entity_id": "lock.door"})
+    """)
+    system.home.set_state("lock.door", "unavailable")
+    job = await system.submit("app.lock")
+    await system.clock.advance(60)
+    await system.kernel.call(kernel_module().SYSTEM, "jobs.cancel", job_id=job)
+    await system.crash()
+    system.home.set_state("lock.door", "unlocked")
+    await system.start()
+    assert system.home.calls == []
+
+    await system.call("jobs.retry", job_id=job)
+    assert (await system.result(job), len(system.home.calls)) == (None, 1)

@@ -142,3 +142,24 @@ async def test_a_fan_out_costs_few_commits_and_lets_another_app_through(system, 
     assert sorted(order) == sorted([gate, *fan, other])
     assert len(batches) < 15
     assert order.index(other) < 600
+
+
+async def test_a_job_that_is_to_follow_the_one_it_replaces_fails_at_once(system, app):
+    await app("")
+    old = await system.submit("app.work", {"what": "a"}, key="k", delay=9)
+    new = await system.submit("app.work", {"what": "b"}, key="k", if_exists="replace", after=[old])
+    assert (await system.job(new))["error"]["code"] == "dependency_failed"
+
+
+async def test_a_job_can_replace_itself(system, app, done):
+    await app("""
+        @function
+        async def first(ctx):
+            await ctx.submit(keyed(), key="k")
+
+        @function
+        async def keyed(ctx):
+            await ctx.submit(work("successor"), key="k", if_exists="replace")
+    """)
+    await system.submit("app.first")
+    assert done() == ["successor"]

@@ -49,18 +49,18 @@ def cancel_tree(system: System, root: int, code: str, message: str) -> int:
         ") SELECT id FROM tree WHERE finished_at IS NULL",
         (root,),
     )
-    _cancel(system, jobs, {"code": code, "message": message, "cancelled_with": root})
+    cancel_jobs(system, jobs, {"code": code, "message": message, "cancelled_with": root})
     return len(jobs)
 
 
-def catch_up(system: System, parent: int, children: list[int]) -> None:
-    """Cancel children that were submitted while their parent's cancel was on its way."""
-    error = system.db.value("SELECT error FROM jobs WHERE id = ? AND cancelling", (parent,))
-    if error is not None:
-        _cancel(system, children, rows.parsed(error))
+def pending(system: System, job: int) -> Json:
+    """The error of a cancel that a job is still to carry out, or None."""
+    return rows.parsed(
+        system.db.value("SELECT error FROM jobs WHERE id = ? AND cancelling", (job,))
+    )
 
 
-def _cancel(system: System, jobs: list[int], error: dict[str, Json]) -> None:
+def cancel_jobs(system: System, jobs: list[int], error: dict[str, Json]) -> None:
     unwinding = system.db.column(
         f"UPDATE jobs SET cancelling = 1, error = ? WHERE id {IN_LIST} AND midway RETURNING id",
         (dumps(error), dumps(jobs)),

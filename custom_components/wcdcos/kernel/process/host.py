@@ -20,9 +20,10 @@ from ...user.wcdcos.abi import (
     dumps,
 )
 from ..audit import log as audit
+from ..clock import Clock
 from ..request import Name, Request, Seconds, Wait
 from ..security.identity import Identity
-from . import records, rows
+from . import cancel, records, rows
 from .readiness import wake
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ type HostHandler = Callable[[HostCall], Awaitable[Json]]
 
 def _open(request: Request, handler: str, arguments: dict[str, Json], **wait: Any) -> Wait:
     checked_json(arguments, "The request", spare_levels=2)
+    if not request.has_seen_cancel and cancel.pending(request.system, request.job.job):
+        raise records.withdrawn()
     state = {"handler": handler, "arguments": arguments, "created_at": request.system.now}
     return Wait(state, topic=records.HOST_TOPIC, **{"idle": False} | wait)
 
@@ -135,7 +138,7 @@ class HostCall:
     saved: Json
     """What an earlier run of the handler gave to `save`."""
     begun: bool
-    _run: Run = field(repr=False)
+    _calls: HostCalls = field(repr=False)
 
     @property
     def job_id(self) -> str:
@@ -161,22 +164,14 @@ class HostCall:
 
     async def finish(self, value: Json, by: Identity | None = None, **detail: Json) -> bool:
         """Answer now, from anywhere, and tell whether it was still open. `by` is audited."""
-        return await self._run(partial(_finish, call=self, outcome=value, by=by, detail=detail))
+        return await self._calls.run(
+            partial(_finish, call=self, outcome=value, by=by, detail=detail)
+        )
 
     async def _change(self, changes: Json, idle: bool | None = None, detail: Json = None) -> None:
         work = partial(_change, call=self, changes=changes, idle=idle, detail=detail)
-        if not await _persistently(self._run, work):
+        if not await self._calls.persist(work):
             raise asyncio.CancelledError
-
-
-async def _persistently[T](run: Run, work: Callable[[System], T]) -> T:
-    while True:
-        try:
-            return await run(work)
-        except Unavailable as error:
-            if error.code == Unavailable.code:
-                raise asyncio.CancelledError from None
-            await asyncio.sleep(5)
 
 
 def _request(system: System, call: HostCall, who: Identity, detail: Json) -> Request:
@@ -239,7 +234,7 @@ def launch(system: System, job: int, seq: int) -> None:
         *(job, seq, state["handler"], state["arguments"]),
         app.identity if app else Identity(f"app:{row['app']}"),
         *(rows.name_of(row), row["caller"], row["origin"], row["context"], state["created_at"]),
-        *(row["expires_at"], state.get("saved"), False, system.host.run),
+        *(row["expires_at"], state.get("saved"), False, system.host),
     )
     interrupted = state.get("begun", False) and not state["repeatable"]
     system.on_loop.append(partial(system.host.start, call, interrupted))
@@ -254,8 +249,9 @@ def relaunch_all(system: System) -> None:
 class HostCalls:
     """The event loop's side: a task for each open call."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, clock: Clock) -> None:
         self.run = run
+        self._clock = clock
         self.handlers: dict[str, HostHandler] = {}
         self.calls: dict[tuple[int, int], tuple[HostCall, asyncio.Task[None]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -272,6 +268,21 @@ class HostCalls:
     def stop(self, job: int, seq: int) -> None:
         if entry := self.calls.pop((job, seq), None):
             entry[1].cancel()
+
+    async def persist[T](self, work: Callable[[System], T]) -> T:
+        """Keep trying while storage fails: an action's outcome cannot be had again."""
+        while True:
+            try:
+                return await self.run(work)
+            except Unavailable as error:
+                if error.code == Unavailable.code:
+                    raise asyncio.CancelledError from None
+            due = asyncio.Event()
+            disarm = self._clock.call_at(self._clock.time() + 5, due.set)
+            try:
+                await due.wait()
+            finally:
+                disarm()
 
     async def close(self, grace: float) -> None:
         self._closed = True
@@ -303,4 +314,4 @@ class HostCalls:
         except Exception as error:
             _LOGGER.error("%s failed with %s", call.handler, type(error).__name__)
             outcome = ActionFailed(f"{type(error).__name__}: {error}")
-        await _persistently(self.run, partial(_finish, call=call, outcome=outcome))
+        await self.persist(partial(_finish, call=call, outcome=outcome))

@@ -129,7 +129,11 @@ def _call(
             outcome = abi.Invalid(f"{name} cannot be called inside a step.")
         records.send(system, process, seq, dumps(records.wire_form(outcome)))
         return
-    is_effect = kind is not Kind.READ and not isinstance(outcome, PermissionDenied)
+    refused = isinstance(outcome, Error) and outcome.code in (
+        PermissionDenied.code,
+        records.WITHDRAWN,
+    )
+    is_effect = kind is not Kind.READ and not refused
     records.add(system, process, (seq, name, label, digest), is_effect, outcome)
     if isinstance(outcome, Wait) and outcome.topic == records.HOST_TOPIC:
         host.launch(system, process.job, seq)

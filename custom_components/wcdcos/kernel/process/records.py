@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .executions import Execution
 
 HOST_TOPIC = "host"
+WITHDRAWN = "withdrawn"
 _MASKED = "\\u0000secret:"
 
 
@@ -121,6 +122,17 @@ def add_cancel(system: System, job: int) -> None:
         send(system, process, CANCEL_SEQ, "null")
     else:
         wake(system, job)
+    # An action that has not begun must not slip through while the cancel is on its way.
+    for seq in system.db.column(
+        "UPDATE records SET effect = 0 WHERE job = ? AND +topic = ? AND wait ->> 'begun' IS NULL"
+        " RETURNING seq",
+        (job, HOST_TOPIC),
+    ):
+        answer(system, job, seq, withdrawn())
+
+
+def withdrawn() -> Error:
+    return Error("The job was cancelled before this call began.", code=WITHDRAWN)
 
 
 def replay_messages(system: System, app: str, job: int) -> tuple[list[str], Json]:

@@ -62,7 +62,13 @@ def submit(
     request.scope = f"app:{work[0][0]}"
     request.detail = {"function": f"{work[0][0]}.{work[0][1]}", "jobs": len(work)}
     key = key and f"{who.namespace}/{key}"
+    # Read first, so that a job which replaces itself does not take its successor along.
+    inherited = (
+        cancel.pending(system, parent.job) if parent and not request.has_seen_cancel else None
+    )
     kept, before = _settle_key(request, key, if_exists) if key else (None, [])
+    if key:
+        needed = rows.load_heads(system, after or [])
     if kept is not None:
         _refer(request, [kept])
         request.changed = False
@@ -115,8 +121,8 @@ def submit(
     failed = [job["id"] for job in needed if job["state"] in ("failed", "cancelled")]
     if failed:
         endings.end(system, endings.dependents_of(system, failed))
-    elif parent and not request.has_seen_cancel:
-        cancel.catch_up(system, parent.job, list(numbers))
+    elif inherited:
+        cancel.cancel_jobs(system, list(numbers), inherited)
     return [rows.job_id(number) for number in numbers]
 
 

@@ -47,6 +47,12 @@ class System:
         await self.crash()
 
     async def start(self) -> None:
+        await self.open()
+        await self.kernel.activate()
+        await self.settle()
+
+    async def open(self) -> None:
+        """The first half of `start`: jobs can be stored, as while Home Assistant is starting."""
         self.launcher = InlineLauncher(self.launcher.left)
         kernel = kernel_module().Kernel(
             self.folder,
@@ -62,8 +68,6 @@ class System:
         for app, configured in self._configured.items():
             await kernel.configure(app, **configured)
         await kernel.reload()
-        await kernel.activate()
-        await self.settle()
 
     async def crash(self) -> None:
         """Pull the plug: nothing unwinds, and only what was committed is left."""

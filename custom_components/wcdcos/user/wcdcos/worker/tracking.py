@@ -117,6 +117,9 @@ def observe(loop: Any) -> None:
         if not isinstance(task, asyncio.Task):
             task = None
         elif task not in activity.tasks and not task.done():
+            if activity.frozen:
+                # Such as the task that closes a generator which the job left behind.
+                return plain_soon(callback, *args, context=context)
             activity.tasks[task] = activity.handling() if current.get() is activity else None
         handle = plain_soon(activity.run, callback, task, args, context=context)
         activity.ready.append(handle)
