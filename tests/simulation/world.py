@@ -1,0 +1,197 @@
+"""Drives the real kernel through a seeded run of work and mishaps, then checks what is left."""
+
+import asyncio
+import random
+import sqlite3
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from wcdcos import Conflict
+from wcdcos.errors import Unavailable
+from wcdcos.testing import System
+
+from .plans import Planned, Planner, outcome_of, own_steps
+
+APP = Path(__file__).parent / "app"
+# All else, such as replay_diverged or deadlock, is a fault.
+EXCUSES = {"interrupted", "cancelled", "replaced", "dependency_failed", "worker_died"}
+
+
+class World:
+    def __init__(self, folder, seed):
+        self.random = random.Random(seed)
+        self.planner = Planner(self.random)
+        self.system = System(folder)
+        self.system.home.actions["sim.act"] = lambda _: asyncio.sleep(0)
+        self.answered = {}
+        self.commits = 0
+        self.mishaps = {}
+        """By the number of a commit: "crash before", "crash after", "disk full" or "kill"."""
+        self.happened = Counter()
+        self._dead = False
+
+    async def __aenter__(self):
+        await self.system.start()
+        await self.system.install("sim", {it.name: it.read_text() for it in APP.glob("*.*")})
+        self._sabotage()
+        return self
+
+    async def __aexit__(self, *_):
+        await self.system.crash()
+
+    def _sabotage(self):
+        kernel = self.system.kernel
+        db = kernel._system.db
+        commit = db.commit
+
+        def commit_or_fail():
+            self.commits += 1
+            mishap = self.mishaps.pop(self.commits, None)
+            self.happened[mishap] += 1
+            if mishap == "kill" and (workers := self.system.launcher.workers):
+                self.random.choice(workers).kill()
+            if mishap in (None, "kill", "crash after"):
+                commit()
+            if mishap in (None, "kill"):
+                return
+            if mishap != "disk full":
+                self._dead = True
+                kernel.writer.refuse_work()
+            error = sqlite3.OperationalError(mishap)
+            error.sqlite_errorcode = sqlite3.SQLITE_FULL
+            raise error
+
+        db.commit = commit_or_fail
+
+    async def revive(self, downtime=0):
+        await self.system.settle()
+        while self._dead or downtime:
+            self._dead = False
+            await self.system.crash()
+            await self.system.clock.advance(downtime)
+            downtime = 0
+            await self.system.open()
+            self._sabotage()
+            await self.system.kernel.activate()
+            await self.system.settle()
+
+    async def submit(self):
+        random, plan = self.random, self.planner.plan()
+        options = {"label": plan["name"]}
+        if self.answered and random.random() < 0.3:
+            options["after"] = [random.choice(list(self.answered))]
+        if random.random() < 0.2:
+            options["delay"] = random.choice([1, 50, 3000])
+        if random.random() < 0.3:
+            options["queue"] = "line"
+        if random.random() < 0.15:
+            options |= {"key": "latest", "if_exists": "replace"}
+        function = random.choice(["sim.node", "sim.node", "sim.limited"])
+        with suppress(Unavailable):
+            self.answered[await self.system.submit(function, {"plan": plan}, **options)] = plan
+
+    async def act_at_random(self):
+        random, system = self.random, self.system
+        choice = random.choices(
+            ["submit", "wait", "cancel", "retry", "restart", "step", "mishap"],
+            [6, 4, 1, 1, 1, 1, 6],
+        )[0]
+        if choice == "submit":
+            await self.submit()
+        elif choice == "wait":
+            await system.clock.advance(random.choice([1, 10, 60, 600]))
+        elif choice == "restart":
+            await self.revive(random.choice([1, 100, 10_000]))
+        elif choice == "step":
+            await system.clock.step(random.choice([-50_000, -30, 30, 50_000]))
+        elif choice == "mishap":
+            kind = random.choice(["crash before", "crash after", "disk full", "kill"])
+            self.mishaps[self.commits + random.randint(1, 25)] = kind
+        elif self.answered:
+            job = random.choice(list(self.answered))
+            with suppress(Unavailable, Conflict):
+                # Retrying an interrupted job is a person's decision to repeat its action.
+                found = await system.call("jobs.list", limit=1000)
+                codes = {it["error"]["code"] for it in found["jobs"] if it["error"]}
+                if choice == "cancel" or "interrupted" not in codes:
+                    await system.call(f"jobs.{choice}", job_id=job)
+                    self.happened[choice] += 1
+        await self.revive()
+
+    async def run_out(self):
+        for _ in range(60):
+            await self.system.clock.advance(6000)
+            await self.revive()
+            with suppress(Unavailable):
+                if self.system.kernel.problems:
+                    await self.system.kernel.reload()
+                counts = await self.system.call("jobs.counts")
+                if counts["succeeded"] + counts["failed"] + counts["cancelled"] == sum(
+                    counts.values()
+                ):
+                    break
+        self.mishaps.clear()
+        await self.revive()
+
+    async def check(self):
+        system = self.system
+        listed = await system.call("jobs.list", limit=1000)
+        jobs = {job["job_id"]: job for job in listed["jobs"]}
+        assert listed["total"] == len(jobs), "the counts have drifted"
+        assert set(self.answered) <= set(jobs), "an answered submit is lost"
+        stuck = [await system.job(id) for id, job in jobs.items() if not job["finished_at"]]
+        assert not stuck, f"a job is stuck: {stuck[-1]}"
+        labels = Counter(job["label"] for job in jobs.values())
+        assert max(labels.values(), default=1) == 1, "a submit is doubled"
+
+        effects = {it["id"]: it["times"] for it in await system.documents("sim", "effects")}
+        assert set(effects.values()) <= {1}, "an effect is doubled"
+        actions = Counter(data["name"] for _, data in system.home.calls)
+        ended = {
+            it["label"]: it["error"]["code"] if it["error"] else it["result"]
+            for it in jobs.values()
+        }
+        for job in jobs.values():
+            self._check_job(job, ended, effects, actions)
+            for needed in job["after"]:
+                assert not job["started_at"] or jobs[needed]["state"] == "succeeded", (
+                    "it ran too early"
+                )
+
+    def _check_job(self, job, ended, effects, actions):
+        plan = self.planner.plans[job["label"]]
+        steps = list(own_steps(plan["steps"]))
+        retried = self.happened["retry"] > 0
+        for kind, name, *details in steps:
+            if kind == "act" and not details[0] and not retried:
+                assert actions[name] <= 1, "an action is doubled"
+        if job["state"] != "succeeded":
+            planned = (
+                any(step[0] == "fail" for step in steps) and "planned" in job["error"]["message"]
+            )
+            assert planned or job["error"]["code"] in EXCUSES, f"it failed for no reason: {job}"
+            return
+        try:
+            expected = outcome_of(plan, ended)
+        except Planned:
+            raise AssertionError(f"it should have failed: {job}") from None
+        # A retry may change a child's outcome after its parent has seen it.
+        assert retried or job["result"] == expected, (
+            f"a wrong result: {job['result']}, not {expected}"
+        )
+        for kind, name, *_ in steps:
+            assert kind not in ("count", "insert") or name in effects, "an effect is lost"
+            assert kind != "act" or actions[name], "an action is lost"
+            if kind == "file":
+                written = self.system.folder / "files/sim" / name
+                assert written.read_text() == "second", "a file write is lost"
+
+
+async def simulate(folder, seed):
+    async with World(folder, seed) as world:
+        for _ in range(25):
+            await world.act_at_random()
+        await world.run_out()
+        await world.check()
+        return world.happened
