@@ -85,3 +85,14 @@ shared_fields:
         description: What to call the job in lists and notifications.
         example: Close the garden valve
         selector: {text: {}}
+
+system_health:
+  info:
+    running: Running
+    sandbox: Sandbox
+    apps: Apps
+    apps_with_problems: Apps with problems
+    workers: Workers
+    unfinished_jobs: Unfinished jobs
+    failed_jobs: Failed jobs
+    database_size: Database size

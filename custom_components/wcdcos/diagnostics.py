@@ -1,0 +1,15 @@
+"""The diagnostics file. It holds no secret and none of the user's data."""
+
+from typing import Any
+
+from homeassistant.core import HomeAssistant
+
+from .bridge.runtime import RUNNING, WcdcosEntry
+from .bridge.status import status
+
+
+async def async_get_config_entry_diagnostics(
+    hass: HomeAssistant, entry: WcdcosEntry
+) -> dict[str, Any]:
+    figures = await status(entry.runtime_data) if RUNNING in hass.data else {}
+    return {"state": entry.state.value, **figures}

@@ -1,0 +1,123 @@
+"""Reloading, stopping, killing and removing."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+
+from wcdcos_tools.harness import CommandFailed, wait_until
+
+APP = {
+    "app.yaml": "api: 1\nname: app\nexports: {hello: {}, wait: {}, spin: {}}",
+    "main.py": """
+        from wcdcos import function
+
+        @function
+        async def hello(ctx, word: str = "hi"):
+            return word
+
+        @function
+        async def wait(ctx):
+            return await ctx.receive(f"process:{ctx.job_id}")
+
+        @function
+        async def spin(ctx):
+            ctx.log("spinning")
+            await ctx.now()
+            while True: pass
+    """,
+}
+AUTOMATIONS = """
+    automation:
+      - triggers: {trigger: homeassistant, event: shutdown}
+        actions:
+          - delay: 0.5
+          - {action: wcdcos.run_app_hello, data: {word: shutdown}}
+      - triggers: {trigger: homeassistant, event: start}
+        actions: {action: wcdcos.run_app_hello, data: {word: start}}
+"""
+HA_OPTIONS = {"apps": {"app": APP}}
+
+
+@pytest.fixture
+def entry(ha):
+    [entry] = ha.command("config_entries/get", domain="wcdcos")
+    return f"/api/config/config_entries/entry/{entry['entry_id']}"
+
+
+def gone(pids):
+    def lives(pid):
+        try:
+            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return not any(map(lives, pids))
+
+
+def watches(ha):
+    files = Path(f"/proc/{ha.process.pid}/fdinfo").iterdir()
+    return sum(file.read_text().count("inotify wd:") for file in files if file.exists())
+
+
+def test_a_reload_keeps_a_waiting_job_and_leaves_nothing_behind(ha, ask, refused, entry):
+    job = ask("submit_job", function="app.wait")["job_id"]
+    wait_until(lambda: ask("get_job", job_id=job)["state"] == "waiting")
+    assert ha.worker_pids() and watches(ha)
+
+    disable = {"entry_id": entry.rpartition("/")[2]}
+    ha.command("config_entries/disable", **disable, disabled_by="user")
+    assert (ha.worker_pids(), watches(ha)) == ([], 0)
+    assert not (ha.config / "wcdcos/wcdcos.db-wal").exists()
+    assert "wcdcOS is not running" in refused("get_jobs")
+    assert "run_app_hello" not in ha.command("get_services")["wcdcos"]
+
+    ha.command("config_entries/disable", **disable, disabled_by=None)
+    ha.rest("POST", f"{entry}/reload")
+    assert ask("run_app_hello")["result"] == "hi"
+    ask("publish_message", channel=f"process:{job}", message="go")
+    assert ask("wait_for_job", job_id=job)["result"] == "go"
+
+
+def test_a_stop_waits_for_no_job_and_automations_at_both_ends_find_their_export(ha, ask):
+    ha.write_files({"configuration.yaml": AUTOMATIONS})
+    ha.call("automation.reload")
+    call = {"type": "call_service", "domain": "wcdcos", "service": "run_app_wait"}
+    caller = ha.send(call | {"return_response": True})
+    wait_until(lambda: ask("get_jobs", function="app.wait", state="waiting")["total"])
+    assert ha.stop() == 0
+    with pytest.raises(CommandFailed, match="The job goes on afterwards"):
+        caller.result()
+    assert "Timed out" not in ha.log()
+    assert not (ha.config / "wcdcos/wcdcos.db-wal").exists()
+
+    ha.start()
+    wait_until(lambda: {"shutdown", "start"} <= {job["result"] for job in ask("get_jobs")["jobs"]})
+
+
+def test_no_worker_outlives_a_killed_home_assistant(ha, ask):
+    job = ask("submit_job", function="app.spin", key="spin")["job_id"]
+    wait_until(lambda: "spinning" in str(ask("get_job", job_id=job)["processes"]))
+    workers = ha.worker_pids()
+    ha.kill()
+    assert workers
+    wait_until(lambda: gone(workers), timeout=20)
+
+
+def test_a_newer_database_is_left_untouched_and_removal_keeps_the_data(ha, repair):
+    ha.kill()
+    database = ha.config / "wcdcos/wcdcos.db"
+    with closing(sqlite3.connect(database)) as connection:
+        connection.execute("PRAGMA user_version = 999")
+    before = database.read_bytes()
+    ha.start()
+    [entry] = ha.command("config_entries/get", domain="wcdcos")
+    assert entry["state"] == "setup_error"
+    assert "newer wcdcOS" in entry["reason"]
+    assert repair("database:open")["translation_key"] == "database_too_new"
+
+    ha.rest("DELETE", f"/api/config/config_entries/entry/{entry['entry_id']}")
+    assert ha.issues() == []
+    assert database.read_bytes() == before
