@@ -25,4 +25,4 @@ async def async_unload_entry(hass: HomeAssistant, entry: WcdcosEntry) -> bool:
 
 
 async def async_remove_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
-    lifecycle.remove(hass)
+    await lifecycle.remove(hass)

@@ -16,7 +16,7 @@ from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from custom_components.wcdcos.bridge import features, fields
+from custom_components.wcdcos.bridge import features, fields, identities, loading
 from custom_components.wcdcos.kernel.database import Database
 from custom_components.wcdcos.kernel.security.sandbox import launcher
 from custom_components.wcdcos.repairs import async_create_fix_flow
@@ -61,13 +61,18 @@ async def until(condition):
             await asyncio.sleep(0.02)
 
 
-async def test_the_flow_asks_nothing_and_works_once(hass):
+async def test_the_flow_asks_nothing_and_removal_takes_the_apps_users_but_no_data(hass):
     assert await async_setup_component(hass, "homeassistant", {})
     first = await hass.config_entries.flow.async_init("wcdcos", context={"source": "user"})
     second = await hass.config_entries.flow.async_init("wcdcos", context={"source": "user"})
     assert first["result"].state is ConfigEntryState.LOADED
     assert second["reason"] == "single_instance_allowed"
-    assert await hass.config_entries.async_unload(first["result"].entry_id)
+
+    user = await identities.app_user(hass, "garden")
+    assert not user.is_admin and user is await identities.app_user(hass, "garden")
+    await hass.config_entries.async_remove(first["result"].entry_id)
+    assert await hass.auth.async_get_user(user.id) is None
+    assert Path(hass.config.path("wcdcos/wcdcos.db")).exists()
 
 
 async def test_every_action_and_field_is_described(hass, entry):
@@ -94,7 +99,10 @@ async def test_jobs_are_stored_during_start_up_and_run_after_it(hass, entry, ask
     assert (await ask("wait_for_job", **job))["result"] == "hi"
 
 
-async def test_a_later_set_up_has_its_exports_without_waiting_for_apps(hass, entry, ask):
+async def test_a_later_set_up_has_its_exports_without_waiting_for_apps(
+    hass, entry, ask, monkeypatch
+):
+    monkeypatch.setattr(loading, "_FIRST_LOAD_SECONDS", None)
     write_app(hass, "app")
     await hass.config_entries.async_setup(entry.entry_id)
     await hass.config_entries.async_unload(entry.entry_id)
@@ -126,11 +134,20 @@ async def test_a_removed_or_deactivated_user_is_refused(hass, entry, ask, hass_a
             await ask("get_jobs", user_id)
 
 
-@pytest.mark.parametrize("value", [object(), float("nan"), {1: "a"}, b"bytes"])
-async def test_what_cannot_become_json_is_named(hass, entry, ask, value):
+async def test_an_automation_may_reload_but_not_read_the_problems(hass, entry, ask):
     await hass.config_entries.async_setup(entry.entry_id)
-    with pytest.raises(ServiceValidationError, match='is not JSON: .* under "odd"'):
-        await ask("put_document", collection="c", id="a", data={"odd": value})
+    write_app(hass, "app")
+    await hass.services.async_call("wcdcos", "reload", blocking=True)
+    assert hass.services.has_service("wcdcos", "run_app_hello")
+    with pytest.raises(ServiceValidationError, match="Only an administrator"):
+        await ask("reload")
+
+
+async def test_what_cannot_become_json_is_named(hass, entry, ask):
+    await hass.config_entries.async_setup(entry.entry_id)
+    for value in (object(), float("nan"), {1: "a"}, b"bytes"):
+        with pytest.raises(ServiceValidationError, match=r'is not JSON: .* under "odd"'):
+            await ask("put_document", collection="c", id="a", data={"odd": value})
 
 
 def test_values_from_yaml_and_templates_become_json():

@@ -26,6 +26,8 @@ def fields_of(parameters: Schema) -> dict[str, Json]:
     """The `fields` of an action's description."""
     fields = {}
     for name, schema in parameters.get("properties", {}).items():
+        if schema.get("hidden"):
+            continue
         schema = essence(schema)
         field = fields[name] = {
             "name": readable(name),

@@ -18,6 +18,7 @@ from ..user.wcdcos.abi import Unavailable
 from . import loading
 from .configuration import Configuration
 from .features import FEATURES, PLATFORMS
+from .identities import app_of
 from .issues import Issue, as_code, show_issues
 from .launcher import AppLauncher
 from .runtime import DOMAIN, RUNNING, SIGNAL_KERNEL_EVENT, Runtime, WcdcosEntry
@@ -66,9 +67,11 @@ async def stop(hass: HomeAssistant, entry: WcdcosEntry) -> bool:
     return unloaded
 
 
-def remove(hass: HomeAssistant) -> None:
+async def remove(hass: HomeAssistant) -> None:
     """The user's apps and data stay."""
     show_issues(hass, "database", {})
+    for user in filter(app_of, await hass.auth.async_get_users()):
+        await hass.auth.async_remove_user(user)
 
 
 async def _open(hass: HomeAssistant, kernel: Kernel) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from homeassistant.core import HomeAssistant, SupportsResponse
 
+from ..kernel import AUTOMATIONS
 from ..kernel.security.identity import HOME
 from ..user.wcdcos.abi import Json, Unavailable
 from .calls import ActionCall, register_action
@@ -44,7 +45,9 @@ async def _load_all(runtime: Runtime) -> None:
 
 
 async def _reload(action: ActionCall) -> Json:
-    await action.syscall("access.check", capability="admin")
+    # `homeassistant.reload_all` calls this too, and must not fail in an automation.
+    if action.who is not AUTOMATIONS or action.call.return_response:
+        await action.syscall("access.check", capability="admin")
     settings = action.hass.data[SETTINGS]
     await settings.read_file()
     await _load_all(get_runtime(action.hass))

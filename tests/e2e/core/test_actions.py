@@ -27,6 +27,7 @@ GARDEN = {
             day: date | None = None,
             valves: list[Annotated[str, Selector({"entity": {"domain": "valve"}})]] | None = None,
             odd: Annotated[bool, Selector({"no_such_widget": {}})] = False,
+            inner: Annotated[int, {"hidden": True}] = 0,
         ):
             """Water one bed.
 

@@ -108,6 +108,7 @@ def test_no_worker_outlives_a_killed_home_assistant(ha, ask):
 
 def test_a_newer_database_is_left_untouched_and_removal_keeps_the_data(ha, repair):
     ha.kill()
+    ha.write_files({"configuration.yaml": ""})
     database = ha.config / "wcdcos/wcdcos.db"
     with closing(sqlite3.connect(database)) as connection:
         connection.execute("PRAGMA user_version = 999")

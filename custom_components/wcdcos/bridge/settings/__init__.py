@@ -13,6 +13,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.util.hass_dict import HassKey
+from yaml import YAMLError
 
 from ...kernel import SYSTEM, App, Event, Kernel
 from ...user.wcdcos.abi import Unavailable
@@ -39,7 +40,7 @@ class Settings:
         async with self._reading:
             try:
                 self._from_file = await self._hass.async_add_executor_job(secrets_file.read, path)
-            except HomeAssistantError, OSError:
+            except HomeAssistantError, OSError, YAMLError:
                 _LOGGER.warning("%s cannot be read, so apps keep the secrets they had", path.name)
         await self.apply()
 
