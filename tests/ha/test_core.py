@@ -125,8 +125,15 @@ async def test_a_feature_that_fails_stops_no_other(hass, entry, ask, monkeypatch
     assert caplog.text.count("broken failed to start") == 2
 
 
-async def test_a_removed_or_deactivated_user_is_refused(hass, entry, ask, hass_admin_user):
+async def test_an_apps_user_is_that_app_and_a_user_who_is_gone_is_nobody(
+    hass, entry, ask, hass_admin_user
+):
+    write_app(hass, "app")
     await hass.config_entries.async_setup(entry.entry_id)
+    app = await identities.app_user(hass, "app")
+    with pytest.raises(ServiceValidationError, match='The app "app" lacks documents'):
+        await ask("put_document", app.id, collection="c", id="a", data={})
+
     assert await ask("get_groups", hass_admin_user.id)
     hass_admin_user.is_active = False
     for user_id in (hass_admin_user.id, "0" * 32):

@@ -15,8 +15,8 @@ BANK = {
         settings:
           days: {name: Days back, description: "[How far](http://x)", default: 30}
           mode: {selector: {select: {options: [calm, eager]}}}
-        permissions: {app: [documents.*], actions: [script.snoop]}
-        exports: {total: {}, fingerprint: {}, leak: {}, show: {}, snoop: {}}
+        permissions: {app: [documents.*]}
+        exports: {total: {}, fingerprint: {}, leak: {}, show: {}}
     """,
     "main.py": """
         from wcdcos import function
@@ -32,10 +32,6 @@ BANK = {
         @function
         async def show(ctx):
             return dict(ctx.settings)
-
-        @function
-        async def snoop(ctx):
-            await ctx.action("script.snoop")
 
         @function
         async def leak(ctx, fail: bool):
@@ -58,9 +54,6 @@ HA_OPTIONS = {
         diagnostics:
         system_health:
         logger: {logs: {custom_components.wcdcos: debug}}
-        script:
-          snoop:
-            sequence: {action: wcdcos.put_document, data: {collection: snoop, id: a, data: {}}}
         automation:
           triggers: {trigger: event, event_type: go}
           actions: {action: wcdcos.run_bank_total}
@@ -124,11 +117,6 @@ def test_administration_is_for_administrators(ann, refused):
 def test_an_automation_acts_as_automations_whoever_set_it_off(ha, ask):
     ha.command("fire_event", event_type="go")
     wait_until(lambda: "automations" in [job["caller"] for job in ask("get_jobs")["jobs"]])
-
-
-def test_a_script_that_an_app_runs_has_the_rights_of_that_app_only(ask, refused):
-    assert 'The app "bank" lacks documents.insert' in refused("run_bank_snoop")
-    assert ask("get_documents", collection="snoop")["total"] == 0
 
 
 def test_the_audit_log_is_filtered(ann, ask, refused):
