@@ -64,9 +64,7 @@ class _SetSecrets(_AppFix):
         return {probatio.Required(name): PASSWORD for name in missing.get(self._app, ())}
 
     async def _fix(self, answers: dict[str, Any]) -> None:
-        options = with_secrets(self._entry.options, self._app, answers)
-        self.hass.config_entries.async_update_entry(self._entry, options=options)
-        await self.hass.data[SETTINGS].apply()
+        await self.hass.data[SETTINGS].save(with_secrets(self._entry.options, self._app, answers))
 
 
 _FIXES: dict[str, type[_AppFix]] = {

@@ -18,17 +18,17 @@ class Configuration:
     def __init__(self, kernel: Kernel) -> None:
         self._kernel = kernel
         self._sources: dict[str, Mapping[str, Values]] = {}
-        self._lock = asyncio.Lock()
 
     async def contribute(self, source: str, by_app: Mapping[str, Values]) -> None:
         """Replace all that `source` has given. Of two sources, the one that began later wins."""
-        async with self._lock:
-            before = self._sources.get(source, {})
-            self._sources[source] = by_app
-            for app in {*before, *by_app}:
-                given = [values[app] for values in self._sources.values() if app in values]
-                await self._kernel.configure(
-                    app,
-                    secrets={name: it for each in given for name, it in each.secrets.items()},
-                    settings={name: it for each in given for name, it in each.settings.items()},
-                )
+        before = self._sources.get(source, {})
+        self._sources[source] = by_app
+        await asyncio.gather(*map(self._configure, {*before, *by_app}))
+
+    async def _configure(self, app: str) -> None:
+        given = [values[app] for values in self._sources.values() if app in values]
+        await self._kernel.configure(
+            app,
+            secrets={name: it for each in given for name, it in each.secrets.items()},
+            settings={name: it for each in given for name, it in each.settings.items()},
+        )

@@ -16,7 +16,7 @@ from homeassistant.util.hass_dict import HassKey
 from yaml import YAMLError
 
 from ...kernel import SYSTEM, App, Event, Kernel
-from ...user.wcdcos.abi import Unavailable
+from ...user.wcdcos.abi import Json, Unavailable
 from ..configuration import Values
 from ..issues import Issue, as_code, show_issues
 from ..runtime import WcdcosEntry
@@ -42,6 +42,11 @@ class Settings:
                 self._from_file = await self._hass.async_add_executor_job(secrets_file.read, path)
             except HomeAssistantError, OSError, YAMLError:
                 _LOGGER.warning("%s cannot be read, so apps keep the secrets they had", path.name)
+        await self.apply()
+
+    async def save(self, options: dict[str, Json]) -> None:
+        """Store a form's answers. They are in force when this returns."""
+        self._hass.config_entries.async_update_entry(self._entry, options=options)
         await self.apply()
 
     async def apply(self) -> None:
@@ -75,11 +80,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
         if event.kind == "apps":
             entry.async_create_background_task(hass, settings.apply(), "wcdcos settings")
 
-    async def options_changed(hass: HomeAssistant, entry: WcdcosEntry) -> None:
-        await settings.apply()
-
     entry.async_on_unload(entry.runtime_data.kernel.listen(follow))
-    entry.async_on_unload(entry.add_update_listener(options_changed))
     entry.async_on_unload(partial(show_issues, hass, "secrets", {}))
     await settings.read_file()
 

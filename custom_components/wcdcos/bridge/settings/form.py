@@ -13,6 +13,7 @@ from ..fields import plain
 from ..forms import selector_of
 from ..issues import as_code
 from ..runtime import RUNNING
+from . import SETTINGS
 
 PASSWORD = selector({"text": {"type": "password", "autocomplete": "off"}})
 
@@ -66,6 +67,7 @@ class SettingsFlow(OptionsFlow):
             for setting, declared in manifest["settings"].items()
             if setting in user_input and user_input[setting] != declared.get("default")
         }
+        await self.hass.data[SETTINGS].save(options)
         return self.async_create_entry(data=options)
 
     def _schema(self) -> probatio.Schema:

@@ -76,8 +76,9 @@ def list_entries(
         "who = ?": who,
         "scope = ?": scope,
         "denied = ?": outcome and outcome == "denied",
-        "at >= ?": since and timestamp_of(since, zone),
-        "at <= ?": until and timestamp_of(until, zone),
+        # Entries show whole microseconds, and one's own time must match it.
+        "at >= ? - 1e-6": since and timestamp_of(since, zone),
+        "at <= ? + 1e-6": until and timestamp_of(until, zone),
         "id < ?": cursor and int(cursor),
     }
     given = {sql: value for sql, value in conditions.items() if value is not None}
