@@ -1,5 +1,6 @@
 import pytest
 from homeassistant.helpers import issue_registry as ir
+from homeassistant.setup import async_setup_component
 
 
 async def listed(home):
@@ -58,3 +59,24 @@ async def test_a_schedule_that_cannot_start_raises_a_repair(home):
     [issue] = await home.until(lambda: list(ir.async_get(home.hass).issues.values()))
 
     assert 'no function "garden.water"' in issue.translation_placeholders["cause"]
+
+
+async def test_a_scheduled_script_runs_as_a_job_and_follows_edits(home, monkeypatch):
+    def scripts(version):
+        data = {"version": version, "room": "{{ room }}"}
+        return {"script": {"air": {"sequence": {"action": "test.note", "data": data}}}}
+
+    schedule = {"name": "Air", "arguments": {"room": "hall"}, "interval": {"seconds": 1}}
+    assert await async_setup_component(home.hass, "script", scripts(1))
+    form = await home.add("schedule", **schedule, script="script.hair")
+    assert 'no script "script.hair"' in form["description_placeholders"]["cause"]
+    await home.add("schedule", **schedule, script="script.air")
+    await home.until(lambda: home.noted)
+
+    monkeypatch.setattr("homeassistant.config.load_yaml_config_file", lambda *_: scripts(2))
+    await home.act("script.reload")
+
+    await home.until(lambda: home.noted[-1].data == {"version": 2, "room": "hall"})
+    assert {(it["function"], it["caller"]) for it in await home.jobs()} == {
+        ("home.sequence", "automations")
+    }

@@ -154,3 +154,15 @@ async def test_every_trigger_has_a_form(home):
     ours = {name: it for name, it in descriptions.items() if name.startswith("wcdcos.")}
     assert len(ours) == 6
     assert all(it["fields"] for it in ours.values())
+
+
+async def test_a_request_for_approval_triggers_with_a_token_that_answers_it(home, hass_admin_user):
+    await home.automate(noting("approval_requested", "token", "message", function="home.*"))
+    ask = {"action": "wcdcos.confirm", "data": {"message": "Close it?"}}
+    await home.act("submit_sequence", sequence=[ask])
+
+    [request] = await noted(home, 1)
+    await home.act("answer_approval", hass_admin_user, token=request["token"], approve=True)
+
+    assert request["message"] == "Close it?"
+    await home.until(lambda: home.jobs(state="succeeded"))

@@ -1,8 +1,7 @@
 """Schedules that come due, are missed, or meet their own unfinished run."""
 
 import pytest
-
-from custom_components.wcdcos.kernel import Identity
+from wcdcos.testing.integration import kernel_module
 from wcdcos import Error
 
 HOURLY = 'cron: "0 * * * *"'
@@ -110,7 +109,7 @@ async def test_the_list_has_next_runs_and_the_last_job_for_those_who_may_see(sys
     assert (listed["name"], listed["function"]) == ("Bins", "app.tick")
     assert [it[5:16] for it in listed["next_runs"]] == ["01-09T06:00", "01-12T06:00", "01-16T06:00"]
     assert listed["last_job"]["state"] == "succeeded"
-    stranger = Identity.user("ann", is_admin=False)
+    stranger = kernel_module().Identity.user("ann", is_admin=False)
     assert await system.call("schedules.list", who=stranger) == {"schedules": []}
 
 

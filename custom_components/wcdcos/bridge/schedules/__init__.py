@@ -1,6 +1,5 @@
 """Gives the kernel the schedules that administrators have added, and the place of the home."""
 
-import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -42,7 +41,6 @@ class _Schedules:
         self._hass = hass
         self._entry = entry
         self._kernel = entry.runtime_data.kernel
-        self._lock = asyncio.Lock()
 
     async def locate(self, *_: object) -> None:
         config = self._hass.config
@@ -64,19 +62,18 @@ class _Schedules:
         # Scripts may not have loaded before, and the kernel still has its copies from last time.
         if self._hass.state is not CoreState.running:
             return
-        async with self._lock:
-            schedules = {
-                id: await self._described(subentry.title, subentry.data)
-                for id, subentry in self._entry.subentries.items()
-                if subentry.subentry_type == SUBENTRY_TYPE
-            }
-            with suppress(Unavailable):
-                await self._kernel.call(SYSTEM, "schedules.set", schedules=schedules)
-                await self.report()
+        schedules = {
+            id: self._described(subentry.title, subentry.data)
+            for id, subentry in self._entry.subentries.items()
+            if subentry.subentry_type == SUBENTRY_TYPE
+        }
+        with suppress(Unavailable):
+            await self._kernel.call(SYSTEM, "schedules.set", schedules=schedules)
+            await self.report()
 
-    async def _described(self, name: str, data: Mapping[str, Any]) -> dict[str, Json]:
+    def _described(self, name: str, data: Mapping[str, Any]) -> dict[str, Json]:
         try:
-            return await schedule_of(self._hass, name, data)
+            return schedule_of(self._hass, name, data)
         except Error:
             # It keeps its place. If the script is still missing when due, the run is refused.
             rest = {key: value for key, value in data.items() if key != "script"}

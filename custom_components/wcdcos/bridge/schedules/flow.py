@@ -11,16 +11,17 @@ from ...kernel.apps import catalog
 from ...kernel.schedules import definition, rules
 from ...user.wcdcos.abi import Invalid, Json, conform
 from ..runtime import RUNNING, get_runtime
+from ..sequences.submitting import arguments_for_script
 from ..subentries import OneFormFlow
 
 SUBENTRY_TYPE = "schedule"
 
 
-async def schedule_of(hass: HomeAssistant, name: str, data: Mapping[str, Any]) -> dict[str, Json]:
+def schedule_of(hass: HomeAssistant, name: str, data: Mapping[str, Any]) -> dict[str, Json]:
     """What the kernel stores for a subentry."""
     schedule = {"name": name, **data}
     if script := schedule.pop("script", None):
-        arguments = {"sequence": [{"action": script, "data": data.get("arguments", {})}]}
+        arguments = arguments_for_script(hass, script, data.get("arguments"))
         schedule |= {"run": "home.sequence", "arguments": arguments}
     return schedule
 
@@ -49,7 +50,8 @@ class ScheduleFlow(OneFormFlow):
                 del data[key]
         if ("run" in data) == ("script" in data):
             raise Invalid("Choose either an export or a script.")
-        schedule = conform(definition.SCHEMA, await schedule_of(self.hass, name, data))
+        conform({"type": "object"}, data.get("arguments", {}), ("arguments",))
+        schedule = conform(definition.SCHEMA, schedule_of(self.hass, name, data))
         definition.checked(schedule)
         if "run" in data:
             app, function = await get_runtime(self.hass).kernel.run(

@@ -19,6 +19,7 @@ from homeassistant.helpers.start import async_at_started
 
 from ...kernel import AUTOMATIONS, Event, Finished
 from ...user.wcdcos.abi import Error, Json, NotFound, Unavailable
+from ..approvals import SIGNAL_APPROVAL_REQUESTED
 from ..runtime import SIGNAL_KERNEL_EVENT, get_runtime
 
 _LOGGER = logging.getLogger(__name__)
@@ -53,6 +54,7 @@ class Relay:
         self._allowed: dict[tuple[str, str], bool] = {}
         self._task: asyncio.Task[None] | None = None
         async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, self._hear)
+        async_dispatcher_connect(hass, SIGNAL_APPROVAL_REQUESTED, partial(self.add, "approval"))
         async_at_started(hass, self.resume)
 
     @callback

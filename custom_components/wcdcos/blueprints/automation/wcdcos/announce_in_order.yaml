@@ -51,7 +51,7 @@ triggers: !input triggers
 actions:
   - action: wcdcos.submit_sequence
     data:
-      label: "{{ this.name }}"
+      label: "{{ this.attributes.friendly_name }}"
       queue: !input queue
       priority: "{{ 1 if urgent else 0 }}"
       expires_after: !input expires_after

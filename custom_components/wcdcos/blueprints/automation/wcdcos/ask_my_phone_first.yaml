@@ -31,13 +31,13 @@ triggers: !input triggers
 actions:
   - action: wcdcos.submit_sequence
     data:
-      label: "{{ this.name }}"
+      label: "{{ this.attributes.friendly_name }}"
       # While one question is open, no second is asked.
       key: "{{ this.entity_id }}"
       sequence:
         - action: wcdcos.confirm
           data:
-            title: "{{ this.name }}"
+            title: "{{ this.attributes.friendly_name }}"
             message: !input message
             devices: !input phones
             timeout: !input timeout

@@ -34,7 +34,7 @@ triggers: !input triggers
 actions:
   - action: wcdcos.submit_sequence
     data:
-      label: "{{ this.name }}"
+      label: "{{ this.attributes.friendly_name }}"
       delay: !input delay
       key: "{{ this.entity_id }}{{ ' ' ~ context.id if again == 'add' }}"
       if_exists: "{{ 'replace' if again == 'replace' else 'keep' }}"

@@ -31,7 +31,7 @@ triggers:
 actions:
   - action: wcdcos.submit_sequence
     data:
-      label: "{{ this.name }}"
+      label: "{{ this.attributes.friendly_name }}"
       delay: !input delay
       key: "{{ this.entity_id }}"
       if_exists: replace

@@ -39,7 +39,7 @@ triggers: !input triggers
 actions:
   - action: wcdcos.submit_sequence
     data:
-      label: "{{ this.name }}"
+      label: "{{ this.attributes.friendly_name }}"
       key: "until {{ listed | join(' ') | md5 }}"
       if_exists: replace
       expect: "{{ dict.fromkeys(listed, state | string) }}"

@@ -33,7 +33,7 @@ triggers:
 actions:
   - action: wcdcos.submit_job
     data:
-      label: "{{ this.name }}"
+      label: "{{ this.attributes.friendly_name }}"
       function: !input function
       arguments: "{{ dict(arguments or {}, **trigger.slots | default({})) }}"
   - set_conversation_response: !input reply

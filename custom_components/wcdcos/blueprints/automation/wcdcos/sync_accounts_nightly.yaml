@@ -25,6 +25,6 @@ conditions:
 actions:
   - action: wcdcos.submit_job
     data:
-      label: "{{ this.name }}"
+      label: "{{ this.attributes.friendly_name }}"
       function: accounting.sync
       key: "{{ this.entity_id }}"
