@@ -28,12 +28,18 @@ async def wilt(ctx) -> None:
     },
     "configuration": """
 conversation:
-counter: {starts: {restore: false}}
+counter: {starts: {restore: false}, later: {restore: false}}
 automation:
   - triggers: {trigger: homeassistant, event: start}
     actions: {action: wcdcos.publish_message, data: {channel: started}}
   - triggers: {trigger: wcdcos.message_received, options: {channel: started}}
     actions: {action: counter.increment, target: {entity_id: counter.starts}}
+  - use_blueprint:
+      path: wcdcos/do_later.yaml
+      input:
+        triggers: [{trigger: event, event_type: go}]
+        delay: {seconds: 3}
+        actions: [{action: counter.increment, target: {entity_id: counter.later}}]
 """,
 }
 
@@ -42,7 +48,7 @@ def notices(ha):
     return [it["title"] for it in ha.command("persistent_notification/get")]
 
 
-def test_all_eight_blueprints_are_listed_beside_home_assistants_own(ha):
+def test_all_eight_blueprints_are_listed(ha):
     def ours():
         listed = ha.command("blueprint/list", domain="automation")
         return [
@@ -50,7 +56,6 @@ def test_all_eight_blueprints_are_listed_beside_home_assistants_own(ha):
         ]
 
     wait_until(lambda: len(ours()) == 8)
-    assert "homeassistant/motion_light.yaml" in ha.command("blueprint/list", domain="automation")
 
 
 def test_assist_runs_an_export(ha):
@@ -58,7 +63,7 @@ def test_assist_runs_an_export(ha):
     assert answer["response"]["speech"]["plain"]["speech"] == "Started garden water."
 
 
-def test_a_value_a_notice_and_a_schedule_outlive_a_kill(ha):
+def test_a_value_a_notice_a_wait_and_a_schedule_outlive_a_kill(ha):
     [entry] = ha.command("config_entries/get", domain="wcdcos")
     flows = "/api/config/config_entries/subentries/flow"
     form = ha.rest("POST", flows, {"handler": [entry["entry_id"], "sensor"]})
@@ -71,6 +76,8 @@ def test_a_value_a_notice_and_a_schedule_outlive_a_kill(ha):
     ha.call("wcdcos.run_garden_wilt")
     wait_until(lambda: notices(ha) == ["A wcdcOS job has failed"])
     wait_until(lambda: "Plan" in (ha.config / ".storage/core.config_entries").read_text())
+    ha.command("fire_event", event_type="go")
+    wait_until(lambda: ha.call("wcdcos.get_jobs", {"state": "scheduled"}, response=True)["jobs"])
 
     ha.kill()
     ha.start()
@@ -82,5 +89,6 @@ def test_a_value_a_notice_and_a_schedule_outlive_a_kill(ha):
     assert ha.rest("GET", "/api/states/sensor.plan")["attributes"]["value"] == rooms
     assert notices(ha) == ["A wcdcOS job has failed"]
     wait_until(lambda: ha.state("counter.starts") == "1")
+    wait_until(lambda: ha.state("counter.later") == "1")
     wait_until(lambda: runs() > before)
     assert "Detected blocking call" not in ha.log()

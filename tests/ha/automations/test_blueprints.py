@@ -160,17 +160,18 @@ async def test_run_on_a_voice_command(home, use):
 
 
 @pytest.mark.parametrize(("hours_ago", "syncs"), [(0.5, 0), (25, 1)])
-async def test_a_nightly_sync_runs_on_time_and_catches_up(unstarted, hours_ago, syncs):
+async def test_a_nightly_sync_runs_on_time_and_catches_up(unstarted, monkeypatch, hours_ago, syncs):
     home, now = unstarted, dt_util.now()
     home.hass.set_state(CoreState.not_running)
     last = {"last_triggered": (now - timedelta(hours=hours_ago)).isoformat()}
     mock_restore_cache(home.hass, [State("automation.nightly", "on", last)])
     home.write_app(**ACCOUNTING)
     await home.start()
-    shutil.copytree(blueprints.SOURCE, home.hass.config.path("blueprints/automation/wcdcos"))
     inputs = {"time": f"{now - timedelta(hours=1):%H:%M:%S}"}
     blueprint = {"path": "wcdcos/sync_accounts_nightly.yaml", "input": inputs}
-    await home.automate({"alias": "Nightly", "use_blueprint": blueprint})
+    config = {"automation": [{"alias": "Nightly", "use_blueprint": blueprint}]}
+    monkeypatch.setattr("homeassistant.config.load_yaml_config_file", lambda *_: config)
+    await home.automate(*config["automation"])
 
     await home.hass.async_start()
     await home.hass.async_block_till_done()
@@ -180,6 +181,7 @@ async def test_a_nightly_sync_runs_on_time_and_catches_up(unstarted, hours_ago, 
     async_fire_time_changed(home.hass, now + timedelta(hours=23, seconds=1))
     await home.hass.async_block_till_done()
     assert len(await home.jobs(function="accounting.sync")) == syncs + 1
+    await home.act("automation.turn_off", entity_id="automation.nightly")
 
 
 async def none_unfinished(home):
@@ -190,6 +192,7 @@ async def test_an_update_respects_edits_and_deletions(home, use, tmp_path, monke
     folder = Path(home.hass.config.path("blueprints/automation/wcdcos"))
     edited, deleted, *untouched = sorted(folder.iterdir())
     assert len(untouched) == 6
+    assert (folder.parent / "homeassistant" / "motion_light.yaml").exists()
     edited.write_text(mine := edited.read_text() + "# mine\n")
     deleted.unlink()
     newer = shutil.copytree(blueprints.SOURCE, tmp_path / "newer")

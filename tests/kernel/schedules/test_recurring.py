@@ -1,8 +1,9 @@
 """Schedules that come due, are missed, or meet their own unfinished run."""
 
 import pytest
-from wcdcos.testing.integration import kernel_module
+
 from wcdcos import Error
+from wcdcos.testing.integration import kernel_module
 
 HOURLY = 'cron: "0 * * * *"'
 MISSED = ["07:00", "08:00", "09:00"]
