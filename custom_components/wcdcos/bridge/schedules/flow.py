@@ -11,7 +11,7 @@ from ...kernel.apps import catalog
 from ...kernel.schedules import definition, rules
 from ...user.wcdcos.abi import Invalid, Json, conform
 from ..runtime import RUNNING, get_runtime
-from ..sequences.submitting import arguments_for_script
+from ..sequences import arguments_for_script
 from ..subentries import OneFormFlow
 
 SUBENTRY_TYPE = "schedule"
