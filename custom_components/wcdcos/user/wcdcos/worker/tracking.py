@@ -55,7 +55,7 @@ class Activity:
         while self.ready.popleft().cancelled():
             pass
         # A job that ended in good order has no tasks left, and its connections may still close.
-        if self.frozen and (task is not None or self.tasks):
+        if self.frozen and (task is not None or self.tasks) and not _closes_generator(task):
             return
         started = time.monotonic()
         try:
@@ -82,6 +82,11 @@ class Activity:
         else:
             self._spins += task._fut_waiter is None and task in self.outside
             self.outside.add(task)
+
+
+def _closes_generator(task: Any) -> bool:
+    """A `return` out of `async for` leaves this task to the loop, for after the job's end."""
+    return task is not None and type(task.get_coro()).__name__ == "async_generator_athrow"
 
 
 def _coordinates(task: Any) -> bool:
