@@ -297,6 +297,17 @@ insert_new_documents:
       example: app:accounting
       selector:
         text: {}
+export_data:
+  fields:
+    app:
+      required: true
+      example: accounting
+      selector:
+        text: {}
+    path:
+      example: exports/latest.jsonl
+      selector:
+        text: {}
 upload_file:
   fields:
     file:

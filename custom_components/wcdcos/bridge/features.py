@@ -25,6 +25,7 @@ from . import (
     models,
     notices,
     panel,
+    resources,
     schedules,
     sequences,
     settings,
@@ -34,7 +35,7 @@ from . import (
     watcher,
     websocket,
 )
-from .actions import access, documents, files, jobs, messages
+from .actions import access, documents, export, files, jobs, messages
 from .entities.flow import SensorFlow
 from .schedules.flow import ScheduleFlow
 
@@ -54,6 +55,8 @@ FEATURES: list[ModuleType] = [
     messages,
     access,
     files,
+    export,
+    resources,
     triggers,
     schedules,
     notices,
