@@ -57,6 +57,8 @@ def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) 
     system = request.system
     try:
         arguments = conform(syscall.schema, arguments)
+        if request.process:
+            system.vault.refuse_in_names(request.process.app, arguments)
         if syscall.stores and request.process:
             redact = partial(system.vault.redact_data, request.process.app)
             arguments = {key: it if key == "scope" else redact(it) for key, it in arguments.items()}

@@ -209,6 +209,12 @@ CREATE TABLE documents (
     UNIQUE (collection, id)
 );
 CREATE INDEX documents_in_order ON documents (collection);
+-- Fixed statistics, so that a query is planned for a large collection from the first day on.
+ANALYZE sqlite_schema;
+INSERT INTO sqlite_stat1 VALUES
+    ('documents', 'documents_in_order', '1000000 100000'),
+    ('documents', 'sqlite_autoindex_documents_1', '1000000 100000 1');
+ANALYZE sqlite_schema;
 CREATE VIRTUAL TABLE document_words USING fts5(words, tokenize = 'unicode61 remove_diacritics 2');
 
 -- While `job` computes a value, the entry has none and expires when another job may take over.

@@ -8,12 +8,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from urllib.parse import quote, quote_plus
 
-from ...user.wcdcos.abi import Json, dumps
+from ...user.wcdcos.abi import Invalid, Json, dumps
 from ..storage.disk import write_atomically
 
 REDACTED = "[redacted]"
 # Shorter secrets also occur by chance, and replacing them inside other words would damage data.
 _DISTINCTIVE = 8
+# Arguments that are stored as they are. Redacting one would make two different names the same.
+_NAMES = frozenset(("collection", "id", "path", "channel", "subscription", "queue", "level"))
 _MARK = "\x00secret:"
 _MASK = re.compile(f"{_MARK}(?:([0-9]+):([^\x00]*))?\x00")
 
@@ -74,6 +76,11 @@ class Vault:
     def redact_data(self, app: str, value: Json) -> Json:
         """For documents, messages and arguments."""
         return self._replace(app, value, False, lambda found: REDACTED)
+
+    def refuse_in_names(self, app: str, arguments: dict[str, Json]) -> None:
+        for name in _NAMES.intersection(arguments) if self._seen.get(app) else ():
+            if self.redact_data(app, arguments[name]) != arguments[name]:
+                raise Invalid(f'"{name}" holds a secret, and a secret is never stored.')
 
     def mask(self, app: str, value: Json) -> Json:
         """For a job's record: `unmask` puts the secrets back on a replay."""

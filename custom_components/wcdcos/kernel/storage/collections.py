@@ -72,9 +72,19 @@ def configure(system: System, old: Collection, settings: dict[str, Json]) -> Col
             f"CREATE INDEX {name} ON documents (collection, {after[name]})"
             f" WHERE collection = {old.id}"
         )
+    if after.keys() - before.keys():
+        _describe_to_planner(system, list(after.keys() - before.keys()))
     if settings.get("search") != old.settings.get("search"):
         words.rebuild(system, new)
     return new
+
+
+def _describe_to_planner(system: System, indexes: list[str]) -> None:
+    """Told nothing, SQLite takes a collection for ten documents and reads it whole."""
+    system.db.run_each(
+        "INSERT INTO sqlite_stat1 VALUES ('documents', ?, '100000 100000 10')", zip(indexes)
+    )
+    system.db.run("ANALYZE sqlite_schema")
 
 
 def _indexes(collection: Collection) -> dict[str, str]:

@@ -104,7 +104,9 @@ def _compare(value: str, kind: str, sign: str, operand: Json) -> Sql:
         same = f"iif({kind} IN ('array', 'object'), canonical({value}) = ?, 0)"
         return same, [canonical(operand)]
     kinds = "('text')" if isinstance(operand, str) else "('integer', 'real')"
-    return f"{value} {sign} ? AND {kind} IN {kinds}", [operand]
+    # Without the hint, SQLite would sooner read all in order than sort what an index finds.
+    test = f"{value} = ?" if sign == "=" else f"likelihood({value} {sign} ?, 0.01)"
+    return f"{test} AND {kind} IN {kinds}", [operand]
 
 
 def _one_of(value: str, kind: str, operands: list[Json]) -> Sql:
