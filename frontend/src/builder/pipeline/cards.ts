@@ -7,7 +7,7 @@ import { icon } from "../../shared/parts";
 import type { Fault } from "../api";
 import { KINDS, kindKey } from "../kinds";
 import { inBrief, type Mapping, mapping } from "../yaml/values";
-import type { Run } from "./run";
+import { failureBeforeJob, type Run } from "./run";
 
 export interface Card {
   /** For a screen reader. */
@@ -77,14 +77,16 @@ export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run):
   const kind = KINDS[key];
   const isCall = ["run", "agent", "action"].includes(key);
   const own = run?.steps.get(name);
-  const skipped = Boolean(run?.job.finished_at) && !own;
+  const failure = failureBeforeJob(run, name);
+  const skipped = Boolean(run?.job.finished_at) && !own && !failure;
   const given = Object.entries(mapping(step.with));
   let lines: unknown[] = [
     ...(step.description ? [line("", step.description)] : []),
     ...(isCall ? [] : [line("", step[key])]),
     ...given.map(([argument, value]) => line(argument, value)),
   ];
-  if (skipped) lines = [line("Did not run", "")];
+  if (failure) lines = [html`<p class="error" title=${failure}>${failure}</p>`];
+  else if (skipped) lines = [line("Did not run", "")];
   else if (own && total(own.counts) === 1) lines = jobLines(own.job);
   else if (own) {
     const [all, done, failed] = [
@@ -113,7 +115,7 @@ export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run):
     marks,
     lines,
     fault,
-    state: own && overall(own.counts),
+    state: failure ? "failed" : own && overall(own.counts),
     skipped,
   });
 }

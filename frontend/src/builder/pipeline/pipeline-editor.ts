@@ -5,7 +5,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { ask } from "../../shared/dialog";
 import { toast } from "../../shared/hass";
 import { Live } from "../../shared/live";
-import { icon, iconButton } from "../../shared/parts";
+import { icon, iconButton, problem } from "../../shared/parts";
 import { MANIFEST, nameOf } from "../api";
 import type { Offer } from "../catalog";
 import { Editor } from "../editing/editor";
@@ -21,7 +21,7 @@ import { startCard, stepCard } from "./cards";
 import { linksOf, START } from "./graph";
 import { Inputs } from "./inputs";
 import { referencesFor } from "./references";
-import { loadRun, type Run } from "./run";
+import { failureBeforeJob, loadRun, type Run } from "./run";
 import { startersInBrief, startForm } from "./start-form";
 import { outcome, stepForm } from "./step-form";
 import { stepAndFollowers, stepsOf } from "./steps";
@@ -162,7 +162,7 @@ export class PipelineEditor extends Editor {
     const later = stepAndFollowers(this.data, name);
     const own = this.#shown?.steps.get(name);
     return [
-      own && outcome(own.job, own),
+      own ? outcome(own.job, own) : problem(failureBeforeJob(this.#shown, name)),
       stepForm(
         this.hass,
         this.catalog,

@@ -15,6 +15,12 @@ export interface Run {
   steps: Map<string, StepRun>;
 }
 
+/** Why a step failed before it had a job, as it does when a template cannot be rendered. */
+export function failureBeforeJob(run: Run | undefined, name: string): string | undefined {
+  const [message, start] = [run?.job.error?.message, `The step "${name}" failed: `];
+  return message?.startsWith(start) && !run?.steps.has(name) ? message.slice(start.length) : undefined;
+}
+
 async function sampleOf(hass: Hass, pipeline_id: string, nodes: GraphNode[]): Promise<string> {
   const node = nodes.find((it) => it.counts.failed) ?? (nodes[0] as GraphNode);
   if (!node.counts.failed || node.id === node.job_id) return node.job_id;
