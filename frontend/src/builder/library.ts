@@ -12,7 +12,7 @@ import { MANIFEST, nameOf, type Place, write } from "./api";
 import { readStored } from "./editing/draft";
 import { keep, recall, unsavedPlaces } from "./editing/unsaved";
 import { freeName } from "./names";
-import { forget } from "./starters";
+import { forget } from "./pipeline/starters";
 import { edited } from "./yaml/edit";
 
 const LONGEST_APP_NAME = 28;

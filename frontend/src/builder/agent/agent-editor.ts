@@ -112,7 +112,7 @@ export class AgentEditor extends Editor {
       <button class="add" aria-expanded=${this.isAdding} @click=${toggle}>Add a tool</button>
       ${
         this.isAdding
-          ? html`<wcdcos-builder-palette class="card" label="Search tools" .offers=${this.catalog.offers("tool")}
+          ? html`<wcdcos-builder-palette class="card" label="Search tools" .offers=${this.offers("tool")}
               @offer-chosen=${add}></wcdcos-builder-palette>`
           : nothing
       }

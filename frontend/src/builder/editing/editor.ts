@@ -1,13 +1,15 @@
 import { mdiArrowLeft, mdiCodeTags, mdiRedo, mdiUndo } from "@mdi/js";
 import { css, html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { approvalRow, liveApprovals } from "../../jobs/approvals";
 import { call, command, messageOf } from "../../shared/api";
 import { onChange } from "../../shared/changes";
-import { href, toast } from "../../shared/hass";
+import { href } from "../../shared/hass";
+import { pageStyles } from "../../shared/layout";
 import { Live } from "../../shared/live";
 import { icon, problem } from "../../shared/parts";
 import { loadSelectors } from "../../shared/selectors";
-import { styles } from "../../shared/styles";
 import { View } from "../../shared/view";
 import { check, type Fault, functionOf, nameOf, type Place, type Texts } from "../api";
 import { Catalog } from "../catalog";
@@ -28,6 +30,7 @@ export abstract class Editor extends View {
   #stopWatching: (() => void) | undefined;
 
   readonly #apps = new Live(this, ["apps"], () => call(this.hass, "apps.list", {}));
+  readonly #approvals = liveApprovals(this);
   readonly #verdict = new Live(
     this,
     ["apps"],
@@ -52,6 +55,11 @@ export abstract class Editor extends View {
 
   protected get catalog(): Catalog {
     return new Catalog(this.hass, this.#apps.value?.apps ?? [], this.place);
+  }
+
+  /** For a palette. There are hundreds, so they are not made again at each keystroke. */
+  protected offers(role: "step" | "tool") {
+    return guard([this.hass.services, this.#apps.value], () => this.catalog.offers(role));
   }
 
   /** The faults below `start`, worded and placed as seen from there. */
@@ -84,7 +92,7 @@ export abstract class Editor extends View {
   override connectedCallback(): void {
     super.connectedCallback();
     window.addEventListener("keydown", this.#onKey);
-    this.#stopWatching = onChange(this.hass.connection, ["apps"], () => this.#compareWithDisk());
+    this.#stopWatching = onChange(this.hass.connection, ["apps"], () => this.#readDisk());
   }
 
   override disconnectedCallback(): void {
@@ -93,22 +101,16 @@ export abstract class Editor extends View {
     this.#stopWatching?.();
   }
 
-  override async firstUpdated(): Promise<void> {
-    try {
-      const [stored] = await Promise.all([
-        readStored(this.hass, this.place),
-        loadSelectors(),
-        this.hass.loadBackendTranslation("services"),
-        this.hass.loadFragmentTranslation("config"),
-      ]);
-      this.draft = new Draft(this, this.place, stored);
-    } catch (error) {
-      this.failure = messageOf(error);
-    }
+  override firstUpdated(): void {
+    void this.#readDisk();
   }
 
   override willUpdate(_: PropertyValues): void {
     this.showsSource ||= Boolean(this.draft) && !this.#isYaml;
+  }
+
+  get #needsSaving(): boolean {
+    return this.draft.isChanged || this.draft.isNew || Boolean(this.#verdict.value?.missing);
   }
 
   get #isYaml(): boolean {
@@ -118,6 +120,9 @@ export abstract class Editor extends View {
   override render() {
     const { draft, place } = this;
     const loading = this.#apps.value?.apps.find((it) => it.name === place.app)?.problem;
+    const approvals = this.#approvals.value?.filter(
+      (it) => it.function.split(":")[0] === functionOf(place),
+    );
     return html`
       <header class="row wrap">
         <a class="button round" href=${href("builder")} aria-label="All pipelines and agents">${icon(mdiArrowLeft)}</a>
@@ -130,6 +135,7 @@ export abstract class Editor extends View {
       <div class="notices">
         ${problem(this.failure)}${draft?.theirs ? this.#conflict() : nothing}
         ${problem(loading ? `The app did not load as it is saved. ${loading.message}` : undefined)}
+        ${approvals?.map((it) => approvalRow(this, it))}
       </div>
       ${
         draft && this.showsSource
@@ -154,8 +160,8 @@ export abstract class Editor extends View {
       </div>
       <div class="row actions">
         ${isChanged && !isNew ? html`<button class="quiet" @click=${() => this.draft.discard()}>Discard</button>` : nothing}
-        <button ?disabled=${this.isSaving || !(isChanged || isNew || this.#verdict.value?.missing)} @click=${this.save}>
-          ${isChanged || isNew || this.#verdict.value?.missing ? "Save" : "Saved"}
+        <button ?disabled=${this.isSaving || !this.#needsSaving} @click=${this.save}>
+          ${this.#needsSaving ? "Save" : "Saved"}
         </button>
         ${this.buttons()}
       </div>
@@ -190,14 +196,13 @@ export abstract class Editor extends View {
       isLive = (await draft.save()) === null;
     });
     this.isSaving = false;
-    if (!worked) await this.#compareWithDisk();
+    if (!worked) await this.#readDisk();
     return isLive;
   }
 
   /** Save if need be. Returns whether a run would now do what the editor shows. */
   protected async ensureSaved(): Promise<boolean> {
-    const { isChanged, isNew } = this.draft;
-    return isChanged || isNew || this.#verdict.value?.missing ? this.save() : true;
+    return this.#needsSaving ? this.save() : true;
   }
 
   protected async start(values: Mapping): Promise<string> {
@@ -205,13 +210,21 @@ export abstract class Editor extends View {
     return (await command<[string]>(this.hass, "wcdcos/run", fields))[0];
   }
 
-  async #compareWithDisk(): Promise<void> {
-    if (!this.draft || this.isSaving) return;
+  /** Open the files or, once they are open, see whether they have changed. */
+  async #readDisk(): Promise<void> {
+    if (this.isSaving) return;
     try {
-      const stored = await readStored(this.hass, this.place);
-      if (!this.isSaving) this.draft.compareWith(stored);
+      const [stored] = await Promise.all([
+        readStored(this.hass, this.place),
+        loadSelectors(),
+        this.hass.loadBackendTranslation("services"),
+        this.hass.loadFragmentTranslation("config"),
+      ]);
+      if (!this.draft) this.draft = new Draft(this, this.place, stored);
+      else if (!this.isSaving) this.draft.compareWith(stored);
+      this.failure = undefined;
     } catch (error) {
-      toast(this, messageOf(error));
+      this.failure = messageOf(error);
     }
   }
 
@@ -227,20 +240,21 @@ export abstract class Editor extends View {
   };
 
   static override styles = [
-    styles,
+    pageStyles,
     formStyles,
     css`
       :host {
         display: grid; grid-template: auto auto minmax(0, 1fr) / minmax(0, 1fr); height: 100%;
-        container-type: inline-size;
       }
       header { padding: 6px 12px; gap: 4px 8px; background: var(--card-background-color); border-bottom: var(--line); }
       h2 { font-size: 16px; font-weight: 500; line-height: 1.3; }
       .tools { gap: 0; }
       .round[aria-pressed="true"] { color: var(--primary-color); }
       .quiet:not(:hover) { background: none; }
+      .notices { max-height: 40vh; overflow: auto; }
+      .notices .item { background: var(--card-background-color); border-bottom: var(--line); }
       .notices .alert { border-radius: 0; }
-      .notices p { min-width: 240px; }
+      .notices .alert p { min-width: 240px; }
       ul { line-height: 1.7; }
       @container (width < 600px) {
         .actions { width: 100%; justify-content: end; }

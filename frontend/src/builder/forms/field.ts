@@ -55,7 +55,7 @@ export class FieldEditor extends View {
       field.default === undefined || isSwitch ? "" : `By default: ${inBrief(field.default)}.`;
     const purpose = `${this.#references ? "Pick a value for" : "Options for"} ${field.label}`;
     return html`
-      <div class="line">
+      <div class="line ${kindOf(selector)}">
         ${keyed(
           this.mode,
           html`<ha-selector
@@ -168,6 +168,8 @@ export class FieldEditor extends View {
       :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; }
       .line { display: flex; align-items: start; gap: 2px; }
       .round { margin: 10px -8px 0 0; }
+      .boolean .round { margin-top: -4px; }
+      .entity .round, .duration .round { margin-top: 32px; }
       .round[aria-expanded="true"] { color: var(--primary-color); }
       .menu { padding: 8px; }
       .menu p { padding: 4px 8px; }

@@ -99,7 +99,7 @@ export class Form extends View {
       select { color: var(--secondary-text-color); }
       fieldset { margin: 0; padding: 8px 12px 12px; border: var(--line); border-radius: 8px; }
       legend { padding: 0 4px; }
-      .entry { display: flex; gap: 4px; }
+      .entry { display: flex; align-items: start; gap: 4px; }
       .entry .round { margin: 10px -8px 0 0; }
     `,
   ];

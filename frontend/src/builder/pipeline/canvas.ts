@@ -1,6 +1,6 @@
 import { mdiAutoFix, mdiClose, mdiFitToScreenOutline, mdiMinus, mdiPlus } from "@mdi/js";
-import { getBezierPath, type XYPosition } from "@xyflow/system";
-import { html, LitElement, nothing, svg } from "lit";
+import type { XYPosition } from "@xyflow/system";
+import { html, LitElement, nothing, type PropertyValues, svg } from "lit";
 import { customElement, property, query } from "lit/decorators.js";
 import { classMap } from "lit/directives/class-map.js";
 import { repeat } from "lit/directives/repeat.js";
@@ -12,6 +12,7 @@ import { canvasStyles } from "./canvas-styles";
 import type { Card } from "./cards";
 import { Gestures, type Wire } from "./gestures";
 import { GRID, type Link, NODE, onGrid, START } from "./graph";
+import { curve, route } from "./routing";
 import type { Positions } from "./steps";
 
 /** What the user can ask for on the canvas. */
@@ -36,10 +37,6 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowDown: [0, 1],
 };
 
-function curve(from: XYPosition, to: XYPosition) {
-  return getBezierPath({ sourceX: from.x, sourceY: from.y, targetX: to.x, targetY: to.y });
-}
-
 /** Draws nodes and links, and reports what is done to them. It changes nothing itself. */
 @customElement("wcdcos-builder-canvas")
 export class Canvas extends LitElement {
@@ -56,9 +53,13 @@ export class Canvas extends LitElement {
     this.#gestures?.fit(this.positions);
   }
 
-  reveal(name: string): void {
+  #reveal(name: string): void {
     const position = this.positions[name];
     if (position) this.#gestures?.reveal(position);
+  }
+
+  #revealSelection(): void {
+    this.#reveal(this.selected.at(-1) ?? "");
   }
 
   override focus(): void {
@@ -68,13 +69,16 @@ export class Canvas extends LitElement {
   override firstUpdated(): void {
     this.#gestures = new Gestures(this.pane, {
       redraw: () => this.requestUpdate(),
+      resized: () => this.#revealSelection(),
       moved: (positions) => this.actions.move(positions),
       wired: (wire, onNode) => this.#wired(wire, onNode),
     });
     requestAnimationFrame(() => this.fit());
   }
 
-  override updated(): void {
+  override updated(changed: PropertyValues<this>): void {
+    const before = changed.get("selected");
+    if (before && String(before) !== String(this.selected)) this.#revealSelection();
     this.#gestures?.show(this.positions, this.selected);
     for (const node of this.renderRoot.querySelectorAll<HTMLElement>(".node")) {
       if (!this.#draggable.has(node)) this.#gestures?.makeDraggable(node, node.dataset.name ?? "");
@@ -84,9 +88,10 @@ export class Canvas extends LitElement {
 
   override render() {
     const [x, y, zoom] = this.#gestures?.transform ?? [0, 0, 1];
+    const nodes = Object.keys(this.positions).map((name) => this.#at(name));
     const links = this.links.map((link) => ({
       link,
-      shape: curve(this.#port(link.from, true), this.#port(link.to, false)),
+      ...route(this.#port(link.from, true), this.#port(link.to, false), nodes),
     }));
     return html`
       <div
@@ -102,14 +107,14 @@ export class Canvas extends LitElement {
       >
         <div class="drawing" style="transform: translate(${x}px, ${y}px) scale(${zoom})">
           <svg class="links" aria-hidden="true">
-            ${links.map(({ link, shape }) => svg`<path class=${link.kind} d=${shape[0]}></path>`)}${this.#wire()}
+            ${links.map(({ link, path }) => svg`<path class=${link.kind} d=${path}></path>`)}${this.#wire()}
           </svg>
+          ${links.map(({ link, middle }) => (link.kind === "start" ? nothing : this.#cutter(link, middle)))}
           ${repeat(
             Object.entries(this.cards),
             ([name]) => name,
             ([name, card]) => this.#node(name, card),
           )}
-          ${links.map(({ link, shape }) => (link.kind === "start" ? nothing : this.#cutter(link, shape[1], shape[2])))}
         </div>
       </div>
       <div class="card row controls">
@@ -122,7 +127,7 @@ export class Canvas extends LitElement {
   }
 
   #at(name: string): XYPosition {
-    return { ...this.positions, ...this.#gestures?.dragged }[name] ?? { x: 0, y: 0 };
+    return this.#gestures?.dragged[name] ?? this.positions[name] ?? { x: 0, y: 0 };
   }
 
   #port(name: string, isLower: boolean): XYPosition {
@@ -155,13 +160,13 @@ export class Canvas extends LitElement {
       aria-pressed=${selected}
       style="transform: translate(${x}px, ${y}px)"
       @click=${(event: MouseEvent) => this.#choose(name, event.shiftKey)}
-      @focus=${(event: Event) => (event.target as Element).matches(":focus-visible") && this.reveal(name)}
+      @focus=${(event: Event) => (event.target as Element).matches(":focus-visible") && this.#reveal(name)}
     >
       ${card.content}${name === START ? nothing : port(true)}${port(false)}
     </div>`;
   }
 
-  #cutter(link: Link, x: number, y: number) {
+  #cutter(link: Link, { x, y }: XYPosition) {
     const label = `Disconnect ${link.from} from ${link.to}`;
     return html`<button class="cut no-pan ${classMap({ near: this.selected.includes(link.to) && link.kind === "after" })}"
       tabindex="-1" title=${label} aria-label=${label} style="transform: translate(${x}px, ${y}px)"
@@ -172,13 +177,18 @@ export class Canvas extends LitElement {
     const wire = this.#gestures?.wire;
     if (!wire) return nothing;
     const port = this.#port(wire.node, !wire.upwards);
-    return svg`<path class="wire" d=${(wire.upwards ? curve(wire.to, port) : curve(port, wire.to))[0]}></path>`;
+    return svg`<path class="wire" d=${(wire.upwards ? curve(wire.to, port) : curve(port, wire.to)).path}></path>`;
   }
 
   #choose(name: string, isToggle: boolean): void {
     const others = this.selected.filter((it) => it !== name);
     if (!isToggle) this.actions.select([name]);
     else this.actions.select(others.length < this.selected.length ? others : [...others, name]);
+  }
+
+  #remove(): void {
+    this.pane.focus();
+    this.actions.remove();
   }
 
   #wired({ node, upwards, to }: Wire, other: string | undefined): void {
@@ -214,7 +224,7 @@ export class Canvas extends LitElement {
       this.actions.move(Object.fromEntries(names.map((it) => [it, shifted(it)])));
     } else if (name && event.key === " ") this.#choose(name, true);
     else if (name && event.key === "Enter") this.actions.open();
-    else if (event.key === "Delete" || event.key === "Backspace") this.actions.remove();
+    else if (event.key === "Delete" || event.key === "Backspace") this.#remove();
     else if (event.key === "Escape") this.actions.select([]);
     else if (event.key === "a" && (event.ctrlKey || event.metaKey))
       this.actions.select(Object.keys(this.cards));

@@ -37,10 +37,10 @@ const MARKS = {
 const line = (name: string, value: unknown) =>
   html`<div class="clip"><span class="muted">${name}</span> ${inBrief(value)}</div>`;
 
-/** A job's arguments, without the key that only repeats what the step's title says. */
-export function inputOf(job: InspectedJob): unknown {
-  const { action, with: given } = job.arguments;
-  return job.function.includes(":") && action ? (given ?? {}) : job.arguments;
+/** A job's arguments. A step that is no function has them under `with`, beside its own key. */
+export function inputOf({ function: name, arguments: written }: InspectedJob): unknown {
+  const { action: _, with: given, ...others } = written;
+  return name.includes(":") ? { ...mapping(given), ...others } : written;
 }
 
 function jobLines(job: InspectedJob): unknown[] {
@@ -82,7 +82,14 @@ export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run):
   const given = Object.entries(mapping(step.with));
   let lines: unknown[] = [
     ...(step.description ? [line("", step.description)] : []),
-    ...(isCall ? [] : [line("", step[key])]),
+    ...(isCall
+      ? []
+      : [
+          line(
+            "",
+            key === "sleep" && typeof step.sleep === "number" ? { seconds: step.sleep } : step[key],
+          ),
+        ]),
     ...given.map(([argument, value]) => line(argument, value)),
   ];
   if (failure) lines = [html`<p class="error" title=${failure}>${failure}</p>`];

@@ -29,6 +29,7 @@ export interface Wire {
 interface Listener {
   /** The view, a dragged node or the wire has moved. */
   redraw(): void;
+  resized(): void;
   moved(positions: Positions): void;
   /** A wire was let go, on a node or at a free spot. */
   wired(wire: Wire, onNode: string | undefined): void;
@@ -62,6 +63,13 @@ export class Gestures {
       translateExtent: infiniteExtent,
       onDraggingChange: (dragging) => pane.classList.toggle("panning", dragging),
     });
+    // When a form opens beside the canvas, the middle of the drawing stays the middle.
+    let width = pane.clientWidth;
+    new ResizeObserver(() => {
+      if (width && pane.clientWidth) void this.panBy({ x: (pane.clientWidth - width) / 2, y: 0 });
+      width = pane.clientWidth;
+      listener.resized();
+    }).observe(pane);
     this.#panZoom.update({
       lib: LIB,
       noPanClassName: "no-pan",

@@ -13,9 +13,9 @@ import { nameInput } from "../forms/parts";
 import type { Palette } from "../palette";
 import "../palette";
 import { recentRuns, runActions, runPicker } from "../run-picker";
-import { startersOf } from "../starters";
 import { mapping } from "../yaml/values";
 import type { Canvas } from "./canvas";
+import { startersOf } from "./starters";
 import "./canvas";
 import { startCard, stepCard } from "./cards";
 import { linksOf, START } from "./graph";
@@ -72,7 +72,7 @@ export class PipelineEditor extends Editor {
     this.#workspace ??= new Workspace(this.draft, {
       selected: () => {
         this.isAdding = false;
-        this.#afterDrawing(() => this.canvas?.reveal(this.#workspace.selection.at(-1) ?? ""));
+        this.requestUpdate();
       },
       showForm: () => this.#focusForm(),
       showPalette: () => this.#showPalette(),
@@ -100,7 +100,7 @@ export class PipelineEditor extends Editor {
     };
     return html`<div class="desk ${this.isAdding ? "adding" : ""}">
       <section class="palette" aria-label="Palette" @keydown=${this.#closeOnEscape}>
-        <wcdcos-builder-palette label="Search steps" .offers=${this.catalog.offers("step")}
+        <wcdcos-builder-palette label="Search steps" .offers=${this.offers("step")}
           @offer-chosen=${this.#addChosen}></wcdcos-builder-palette>
       </section>
       <div class="middle">

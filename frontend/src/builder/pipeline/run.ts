@@ -18,7 +18,9 @@ export interface Run {
 /** Why a step failed before it had a job, as it does when a template cannot be rendered. */
 export function failureBeforeJob(run: Run | undefined, name: string): string | undefined {
   const [message, start] = [run?.job.error?.message, `The step "${name}" failed: `];
-  return message?.startsWith(start) && !run?.steps.has(name) ? message.slice(start.length) : undefined;
+  return message?.startsWith(start) && !run?.steps.has(name)
+    ? message.slice(start.length)
+    : undefined;
 }
 
 async function sampleOf(hass: Hass, pipeline_id: string, nodes: GraphNode[]): Promise<string> {

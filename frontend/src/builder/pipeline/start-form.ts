@@ -1,4 +1,4 @@
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Hass } from "../../shared/hass";
 import { problem } from "../../shared/parts";
@@ -16,8 +16,8 @@ import {
   under,
 } from "../forms/fields";
 import { entry, form, unplacedFaults } from "../forms/parts";
-import { setTriggers, startersOf, triggersOf } from "../starters";
 import { inBrief, type Mapping } from "../yaml/values";
+import { renameArgument, setTriggers, startersOf, triggersOf } from "./starters";
 import { renameInput } from "./steps";
 
 const TRIGGER = { trigger: {} };
@@ -41,16 +41,16 @@ const SCHEDULE: Field[] = [
   },
 ];
 
+const eventOf = (it: Mapping) =>
+  inBrief(it.trigger ?? it.platform ?? it.channel ?? it.collection ?? it.files);
 const timeOf = (schedule: Mapping) => inBrief(schedule.cron ?? schedule.interval ?? schedule.sun);
 
 /** What starts the pipeline by itself, in a few words each. */
 export function startersInBrief(draft: Draft): string[] {
   const [manifest, name] = [draft.data("manifest") ?? {}, nameOf(draft.place)];
   return [
-    ...startersOf(manifest, "triggers", name).map(([, it]) =>
-      inBrief(it.trigger ?? it.platform ?? it.channel ?? it.collection ?? it.files),
-    ),
-    ...startersOf(manifest, "schedules", name).map(([, it]) => timeOf(it)),
+    ...startersOf(manifest, "triggers", name).map(([, it]) => `Trigger: ${eventOf(it)}`),
+    ...startersOf(manifest, "schedules", name).map(([, it]) => `Schedule: ${timeOf(it)}`),
   ];
 }
 
@@ -66,11 +66,18 @@ export function startForm(
   const triggers = triggersOf(manifest.data, name);
   const changeTriggers = (event: CustomEvent<{ value: Mapping[] }>) =>
     draft.edit("manifest", (edit) => setTriggers(edit, name, event.detail.value), "triggers");
+  const inputs = under(["arguments"], declaredFields(own.data.inputs));
+  const triggerInputs = ([index, it]: [number, Mapping], number: number) => html`
+    <p class="muted small">Inputs for trigger ${number + 1}, ${eventOf(it)}</p>
+    ${form(hass, under(["triggers", index], inputs), manifest)}
+  `;
+  const rename = (from: string, to: string) => {
+    const group = `rename ${to}`;
+    draft.edit("definition", (edit) => renameInput(edit, from, to), group);
+    draft.edit("manifest", (edit) => renameArgument(edit, name, from, to), group);
+  };
   const schedule = ([index, it]: [number, Mapping]) => {
-    const fields = under(
-      ["schedules", index],
-      [...SCHEDULE, ...under(["arguments"], declaredFields(own.data.inputs))],
-    );
+    const fields = under(["schedules", index], [...SCHEDULE, ...inputs]);
     const remove = () => manifest.change(["schedules", index], undefined);
     return entry(timeOf(it), ["Remove the schedule", remove], form(hass, fields, manifest), true);
   };
@@ -81,10 +88,11 @@ export function startForm(
     ${form(hass, GENERAL, own)}
     <h4>Inputs</h4>
     ${own.faults.filter((it) => it.path[0] === "inputs").map((it) => problem(it.cause))}
-    ${declarations(hass, own, "inputs", (from, to) => draft.edit("definition", (edit) => renameInput(edit, from, to)))}
+    ${declarations(hass, own, "inputs", rename)}
     <h4>Triggers</h4>
     <ha-selector .hass=${hass} .selector=${TRIGGER} .value=${guard([JSON.stringify(triggers)], () => triggers)}
       @value-changed=${changeTriggers}></ha-selector>
+    ${inputs.length ? startersOf(manifest.data, "triggers", name).map(triggerInputs) : nothing}
     <h4>Schedules</h4>
     ${startersOf(manifest.data, "schedules", name).map(schedule)}
     <button class="add" @click=${addSchedule}>Add a schedule</button>

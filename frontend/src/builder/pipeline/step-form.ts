@@ -57,7 +57,7 @@ export function outcome(job: InspectedJob, own?: StepRun) {
       <a href=${href("jobs", "run", job.job_id)}>Details</a>
     </div>
     ${section("Input", json(inputOf(job)))}${problem(job.error?.message)}
-    ${job.state === "succeeded" ? section("Output", json(job.result)) : nothing}
+    ${job.result !== null ? section("Output", json(job.result)) : nothing}
   </div>`;
 }
 

@@ -1,6 +1,6 @@
 /** The triggers and schedules in app.yaml that start a pipeline. */
-import type { Edit } from "./yaml/edit";
-import { listed, type Mapping, mapping, same } from "./yaml/values";
+import type { Edit } from "../yaml/edit";
+import { listed, type Mapping, mapping, type Path, same } from "../yaml/values";
 
 export type Section = "triggers" | "schedules";
 
@@ -42,12 +42,20 @@ export function setTriggers(edit: Edit, name: string, triggers: Mapping[]): void
   edit.set(["triggers"], all.length ? all : undefined);
 }
 
+/** The place of each entry that runs `name`, the last first. */
+function pathsOf(edit: Edit, name: string): Path[] {
+  return (["triggers", "schedules"] as const)
+    .flatMap((section) =>
+      startersOf(mapping(edit.get([])), section, name).map(([index]) => [section, index]),
+    )
+    .reverse();
+}
+
+export function renameArgument(edit: Edit, name: string, from: string, to: string): void {
+  for (const path of pathsOf(edit, name)) edit.rename([...path, "arguments", from], to);
+}
+
 /** Take out of app.yaml all that names a definition, which would keep the app from loading. */
 export function forget(edit: Edit, name: string): void {
-  edit.prune(["exports", name]);
-  for (const section of ["triggers", "schedules"] as const) {
-    for (const [index] of startersOf(mapping(edit.get([])), section, name).reverse()) {
-      edit.prune([section, index]);
-    }
-  }
+  for (const path of [["exports", name], ...pathsOf(edit, name)]) edit.prune(path);
 }
