@@ -137,6 +137,8 @@ def test_a_file_written_by_hand_keeps_its_comments_and_is_never_overwritten(ha, 
     page = open_pipeline(ha, visit, "byhand", BY_HAND, manifest)
     file = file_of(ha, "byhand/pipelines/flow.yaml")
 
+    node(page, "_start").click()
+    expect(page.locator("ha-selector-selector")).to_be_attached()
     node(page, "count").click()
     field(page, "Value").fill("{{ states('sun.sun') }}")
     button(page, "Save").click()
@@ -245,7 +247,8 @@ def test_only_what_app_yaml_lacks_is_asked_for(ha):
 def test_the_check_covers_calls_and_app_yaml(ha):
     verdict = check(ha, "steps: {a: {run: accounting.sink}}", "schedules: [{run: flow, cron: x}]")
     call, schedule = verdict["errors"]
-    assert (call["path"], schedule["file"], schedule["line"]) == (["steps", "a", "run"], "app.yaml", 3)
+    assert call["path"] == ["steps", "a", "run"]
+    assert (schedule["file"], schedule["line"]) == ("app.yaml", 3)
     assert 'Did you mean "accounting.sync"?' in call["cause"]
 
 
