@@ -59,6 +59,7 @@ export class Panel extends LitElement {
   @property({ type: Boolean, reflect: true }) narrow = false;
   @property({ attribute: false }) route = { path: "" };
   #segments: string[] = [];
+  #page = "";
   readonly #seesLedger = new Live(this, [], () =>
     may(this.hass, "documents.read", "app:accounting"),
   );
@@ -68,6 +69,13 @@ export class Panel extends LitElement {
     if (changed.has("route") && changed.get("route")?.path !== this.route.path) {
       this.#segments = this.route.path.split("/").slice(2).filter(Boolean).map(decodeURIComponent);
     }
+  }
+
+  /** A wide page shows a list beside what was chosen from it, and keeps its place. */
+  override updated(): void {
+    const page = this.narrow ? this.route.path : this.route.path.split("/", 3).join();
+    if (page !== this.#page) this.renderRoot.querySelector("main")?.scrollTo(0, 0);
+    this.#page = page;
   }
 
   override render() {

@@ -9,7 +9,7 @@ import { facts, icon, json, problem, section } from "../shared/parts";
 import { loadPeople, nameOf } from "../shared/people";
 import { View } from "../shared/view";
 import { CHANGES, changeFor, changeOne } from "./changing";
-import { jobLink, reasonInWords } from "./reasons";
+import { jobLink, reasonsInWords } from "./reasons";
 import { stateBadge } from "./states";
 import { OUTCOMES } from "./timeline";
 import type { InspectedJob } from "./types";
@@ -37,7 +37,7 @@ export class JobDetails extends View {
         ${stateBadge(job.state)}<span class="grow"></span>
         ${
           change &&
-          html`<button class=${change === "retry" ? "primary" : "danger"} @click=${() => changeOne(this, change, job.job_id)}>
+          html`<button class=${change === "retry" ? "primary" : "danger"} @click=${() => changeOne(this, change, job)}>
             ${icon(CHANGES[change].icon)}${CHANGES[change].title}
           </button>`
         }
@@ -45,7 +45,7 @@ export class JobDetails extends View {
       ${job.error ? html`<div class="alert ${job.state}">${job.error.message} <code class="muted">${job.error.code}</code></div>` : nothing}
       ${
         job.waiting_for.length
-          ? html`<div class="alert waiting">${job.waiting_for.map((reason) => html`<p>${reasonInWords(this.hass, reason)}</p>`)}</div>`
+          ? html`<div class="alert waiting">${reasonsInWords(this.hass, job.waiting_for).map((reason) => html`<p>${reason}</p>`)}</div>`
           : nothing
       }
       ${this.#facts(job)}

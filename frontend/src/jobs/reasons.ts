@@ -1,4 +1,5 @@
 import { html } from "lit";
+import { join } from "lit/directives/join.js";
 import { time } from "../shared/format";
 import { type Hass, href } from "../shared/hass";
 import type { Reason } from "./types";
@@ -7,9 +8,18 @@ export function jobLink(id: string) {
   return html`<a href=${href("jobs", "run", id)}>${id}</a>`;
 }
 
-/** Why a job is not running, in words. */
-export function reasonInWords(hass: Hass, { kind, job_id, name, until, cause }: Reason): unknown {
-  if (job_id) return html`Waits for job ${jobLink(job_id)}`;
+const MOST_NAMED = 5;
+
+/** Why a job is not running, a sentence for each cause. The kernel lists only the first few. */
+export function reasonsInWords(hass: Hass, reasons: Reason[]): unknown[] {
+  const jobs = reasons.flatMap(({ job_id }) => job_id ?? []);
+  const others = reasons.filter(({ job_id }) => !job_id).map((reason) => inWords(hass, reason));
+  const links = [...join(jobs.slice(0, MOST_NAMED).map(jobLink), ", ")];
+  const awaited = html`Waits for ${links}${jobs.length > MOST_NAMED ? " and more jobs" : ""}`;
+  return [...new Set(others), ...(jobs.length ? [awaited] : [])];
+}
+
+function inWords(hass: Hass, { kind, name, until, cause }: Reason): string {
   const when = time(hass, until);
   const deadline = when && `, until ${when} at the latest`;
   const words: Record<string, string> = {

@@ -4,7 +4,7 @@ import { href } from "../shared/hass";
 import { iconButton } from "../shared/parts";
 import type { View } from "../shared/view";
 import { CHANGES, changeFor, changeOne } from "./changing";
-import { reasonInWords } from "./reasons";
+import { reasonsInWords } from "./reasons";
 import { progressBar, stateBadge, stateIcon } from "./states";
 import type { JobSummary } from "./types";
 
@@ -12,7 +12,7 @@ import type { JobSummary } from "./types";
 export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
   const { hass } = host;
   const change = job.may_change ? changeFor(job.state) : undefined;
-  const [reason] = job.waiting_for;
+  const [reason] = reasonsInWords(hass, job.waiting_for);
   const about = [
     job.job_id,
     job.label && job.function,
@@ -30,7 +30,7 @@ export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
         <a class="cover" style="display: inline" href=${href("jobs", "run", job.job_id)}>${job.label ?? job.function}</a>
         <span class="muted small">${about.filter(Boolean).join(" · ")}</span>
       </div>
-      <div class="clip muted small">${reason ? reasonInWords(hass, reason) : job.error}</div>
+      <div class="clip muted small">${reason ?? job.error}</div>
       ${job.progress && !job.finished_at ? progressBar(job.progress.done, job.progress.total) : nothing}
     </div>
     <span class="roomy">${stateBadge(job.state)}</span>
@@ -40,7 +40,7 @@ export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
     ${
       change
         ? iconButton(CHANGES[change].icon, `${CHANGES[change].title} ${job.job_id}`, () =>
-            changeOne(host, change, job.job_id),
+            changeOne(host, change, job),
           )
         : html`<span class="round roomy"></span>`
     }

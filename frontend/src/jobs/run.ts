@@ -1,5 +1,5 @@
 import { mdiArrowLeft } from "@mdi/js";
-import { html, type PropertyValues } from "lit";
+import { css, html, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { call } from "../shared/api";
@@ -50,10 +50,10 @@ export class Run extends View {
   #body(graph: Graph) {
     const within = { pipeline_id: graph.pipeline_id, group: this.group };
     return html`<div class="columns">
-      <div class="stack">
+      <div class="stack overview">
         <wcdcos-run-graph class="card" .hass=${this.hass} .graph=${graph} .chosen=${this.group ?? graph.node_of_job}
           @choose=${({ detail }: CustomEvent<GraphNode>) => this.#choose(detail)}></wcdcos-run-graph>
-        <div class="card padded stack">
+        <div class="card padded stack timeline">
           <h3>Timeline</h3>
           <wcdcos-timeline .hass=${this.hass} .nodes=${graph.nodes}></wcdcos-timeline>
         </div>
@@ -81,5 +81,14 @@ export class Run extends View {
       this.group = undefined;
   }
 
-  static override styles = pageStyles;
+  static override styles = [
+    pageStyles,
+    css`
+      /* In one column, what was chosen in the graph comes right below it. */
+      @container (max-width: 860px) {
+        .overview { display: contents; }
+        .timeline { order: 1; }
+      }
+    `,
+  ];
 }

@@ -95,7 +95,7 @@ export class Transactions extends View {
           ${
             shown &&
             html`<wcdcos-transaction class=${this.chosen ? "" : "beside"} .hass=${this.hass} .transactionId=${shown}
-              .back=${href("ledger", this.page)} @reviewed=${() => this.#moveOn(rows, shown)}></wcdcos-transaction>`
+              .back=${this.chosen ? href("ledger", this.page) : ""} @reviewed=${() => this.#moveOn(rows, shown)}></wcdcos-transaction>`
           }
         </div>`
       }
@@ -106,7 +106,7 @@ export class Transactions extends View {
     return html`<div class="item">
       <div class="grow">
         <a class="cover clip" href=${href("ledger", this.page, row.id)} aria-current=${current}>${row.shop}</a>
-        <div class="clip muted small">${row.items?.join(", ") || row.summary || row.description}</div>
+        <div class="clip muted small">${row.items?.join(", ") || row.summary || (row.description === row.shop ? row.account : row.description)}</div>
       </div>
       <span class=${row.status === "suggested" ? "" : "roomy"}>${row.status === "unmatched" || this.page === "review" ? nothing : statusBadge(row)}</span>
       <div class="end" style="min-width: 84px">

@@ -45,9 +45,11 @@ export function money(hass: Hass, amount: string | number, currency?: string | n
   return `${number(hass, Number(amount), { minimumFractionDigits: 2 })} ${currency ?? ""}`.trim();
 }
 
+const SIZES = [["megabyte", 1e6], ["kilobyte", 1e3]] as const;
+
 export function size(hass: Hass, bytes: number): string {
-  const [unit, scale] = bytes < 1e6 ? ["kilobyte", 1e3] : ["megabyte", 1e6];
-  return number(hass, bytes / scale, { style: "unit", unit, maximumSignificantDigits: 2 });
+  const [unit, scale] = SIZES.find(([, scale]) => bytes >= scale) ?? ["byte", 1];
+  return number(hass, bytes / scale, { style: "unit", unit, maximumFractionDigits: 1 });
 }
 
 const UNITS = [

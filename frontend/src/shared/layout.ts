@@ -43,6 +43,7 @@ const layout = css`
 
   @container (max-width: 860px) {
     .columns, .columns.menu { grid-template-columns: minmax(0, 1fr); }
+    .menu > :first-child.list, .menu > :first-child > .list { max-height: 200px; overflow: auto; }
     .beside { display: none; }
   }
   @container (max-width: 560px) {

@@ -1,5 +1,5 @@
 import { mdiChevronLeft, mdiChevronRight } from "@mdi/js";
-import { html, nothing, type ReactiveControllerHost } from "lit";
+import { html, nothing, type LitElement } from "lit";
 import { icon } from "./parts";
 
 /** Walks through the pages of a query by their cursors. Another query starts at its first. */
@@ -7,7 +7,7 @@ export class Pager {
   #cursors: string[] = [];
   #query = "";
 
-  constructor(private readonly host: ReactiveControllerHost) {}
+  constructor(private readonly host: LitElement) {}
 
   /** The query, with the cursor of the page that is open. */
   at<Query extends object>(query: Query): Query & { cursor?: string } {
@@ -21,9 +21,10 @@ export class Pager {
     const turn = (cursors: string[]) => {
       this.#cursors = cursors;
       this.host.requestUpdate();
+      this.host.scrollIntoView({ block: "start" });
     };
     const pages = this.#cursors;
-    if (!next && !pages.length && !summary) return nothing;
+    if (!next && !pages.length) return summary ? html`<footer class="muted">${summary}</footer>` : nothing;
     return html`<footer class="row">
       <span class="grow muted">${summary}</span>
       <button class="round" aria-label="Previous page" ?disabled=${!pages.length}

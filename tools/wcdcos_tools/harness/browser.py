@@ -1,6 +1,7 @@
 """A user's browser on a Home Assistant of the harness. Needs Playwright and Chromium."""
 
 import json
+import re
 import shutil
 from typing import Any
 
@@ -17,14 +18,24 @@ def launch_chromium(playwright: Playwright) -> Browser:
 
 
 class Visit:
-    """A window that is logged in as `user`. Other options go to Playwright's `new_context`."""
+    """A window that is logged in as `user`.
+
+    `expected` is a pattern of console errors that are no fault. Other options go to Playwright's
+    `new_context`.
+    """
 
     def __init__(
-        self, browser: Browser, user: Client, width: int = 1400, height: int = 900, **options: Any
+        self,
+        browser: Browser,
+        user: Client,
+        width: int = 1400,
+        height: int = 900,
+        expected: str | None = None,
+        **options: Any,
     ) -> None:
         self.faults: list[str] = []
         """Errors in the console, and requests to any other host."""
-        self._url = user.url
+        self._url, self._expected = user.url, expected
         self._context = browser.new_context(
             viewport={"width": width, "height": height}, service_workers="block", **options
         )
@@ -43,7 +54,9 @@ class Visit:
         self._context.close()
 
     def _on_console(self, message: ConsoleMessage) -> None:
-        if message.type == "error":
+        if message.type == "error" and not (
+            self._expected and re.search(self._expected, message.text)
+        ):
             self.faults.append(f"{message.text} ({message.location['url']})")
 
     def _on_request(self, request: Request) -> None:

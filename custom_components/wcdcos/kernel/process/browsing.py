@@ -94,7 +94,7 @@ def _summary(request: Request, job: Row) -> dict[str, Json]:
         "function": rows.name_of(job),
         "key": job["key"] and job["key"].partition("/")[2],
         "progress": rows.parsed(job["progress"]),
-        "waiting_for": waiting_for(request.system, job)[:3],
+        "waiting_for": waiting_for(request.system, job),
         "may_change": may_touch(request.who, "jobs.cancel", job),
         **{name: job[name] for name in ("label", "state", "attempts", "error")},
         **{name: iso(job[name]) for name in ("created_at", "started_at", "finished_at")},

@@ -1,0 +1,93 @@
+"""The ledger, from an empty one to its export, in a real browser."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+MARKUP = "<img src=x onerror=console.error(1)>"
+STATEMENT = """\
+Date,Description,Amount,Currency
+2026-10-14,LUMEN LAMPS,-1249.90,EUR
+2026-11-20,SQ *4471,-32.50,EUR
+2026-11-21,BAKERY,-4.20,EUR
+"""
+MAIL = """\
+From: {shop} <orders@{domain}.example>
+To: you@home.example
+Subject: Your receipt {markup}
+Message-ID: <1@{domain}.example>
+Date: {date} 2026 09:00:00 +0000
+Content-Type: text/html; charset=utf-8
+
+<script>console.error("ran")</script><img src="http://127.0.0.1:9/pixel.png">
+<p>Thank you for your order.</p>
+<table><tr><td>{item}</td><td>€{total}</td></tr><tr><td>Total paid</td><td>€{total}</td></tr></table>
+"""
+FILES = {
+    "statement.csv": STATEMENT,
+    "lamp.eml": MAIL.format(
+        shop="Lumen Lamps", domain="lumen", date="14 Oct", item="Brass chandelier",
+        total="1249.90", markup=MARKUP,
+    ),
+    "garden.eml": MAIL.format(
+        shop="Larch Garden", domain="larch", date="20 Nov", item="Day ticket",
+        total="32.50", markup="",
+    ),
+}  # fmt: skip
+DROPPED = """files => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+    return transfer;
+}"""
+
+
+def test_a_dropped_statement_is_annotated_reviewed_charted_and_exported(ha, visit):
+    german = {"language": "en", "number_format": "decimal_comma", "date_format": "DMY"}
+    ha.command("frontend/set_user_data", key="language", value=german)
+    page = visit("/wcdcos/ledger")
+
+    dropped = {"dataTransfer": page.evaluate_handle(DROPPED, FILES)}
+    page.get_by_text("No transactions yet").dispatch_event("drop", dropped)
+    page.get_by_role("dialog").get_by_label("Account").fill("giro")
+    page.keyboard.press("Enter")
+
+    lamp = page.locator(".item", has_text="Brass chandelier")
+    expect(lamp).to_contain_text("-1.249,90 €", timeout=120_000)
+    expect(lamp).to_contain_text("14/10/2026")
+    lamp.get_by_role("link").click()
+    expect(page.get_by_text("The amount is the receipt's total.")).to_be_visible()
+    expect(page.get_by_role("article", name="Receipt")).to_contain_text(f"Your receipt {MARKUP}")
+    expect(page.locator("wcdcos-panel :is(img, script, iframe)")).to_have_count(0)
+
+    page.get_by_role("searchbox").fill("chandelier")
+    expect(page.locator("wcdcos-transactions .item")).to_have_count(1)
+
+    page.get_by_role("link", name="Review 1").click()
+    expect(page.get_by_role("article", name="Receipt")).to_contain_text("Day ticket")
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+
+    page.get_by_role("link", name="Spending").click()
+    expect(page.locator("table[aria-label='By month'] tr").last).to_contain_text("Spent 36,70 €")
+    expect(page.locator("table[aria-label='By shop'] th").first).to_have_text("Lumen Lamps")
+
+    page.get_by_role("link", name="Transactions").click()
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert "Day ticket" in Path(download.value.path()).read_text()
+    ha.command("frontend/set_user_data", key="language", value=None)
+
+
+def test_a_statement_with_doubtful_dates_asks_how_to_read_them(visit):
+    page = visit("/wcdcos/ledger", width=390)
+    statement = b"Date,Description,Amount\n01/02/2025,KIOSK,-3.00\n"
+
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload").click()
+    chooser.value.set_files({"name": "card.csv", "mimeType": "text/csv", "buffer": statement})
+    page.get_by_role("dialog").get_by_label("Account").fill("card")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Day first").click(timeout=120_000)
+
+    expect(page.locator(".item", has_text="KIOSK")).to_contain_text("Feb 1, 2025")
