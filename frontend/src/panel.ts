@@ -84,7 +84,8 @@ export class Panel extends LitElement {
     const tabs = TABS.filter(({ path }) => !hidden.includes(path));
     const current =
       tabs.find((tab) => tab.path === this.route.path.split("/")[1]) ?? (TABS[0] as Tab);
-    void current.load();
+    // A browser does not ask again for a module that it once failed to get.
+    if (this.hass.connected) void current.load();
     return html`
       <header class="row">
         <ha-menu-button .hass=${this.hass} .narrow=${this.narrow}></ha-menu-button>

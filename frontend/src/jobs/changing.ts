@@ -7,7 +7,7 @@ import { count } from "../shared/format";
 import { toast } from "../shared/hass";
 import type { View } from "../shared/view";
 import { ENDED_BADLY, UNFINISHED } from "./states";
-import type { BulkPage, Change, Filter, Job, State } from "./types";
+import type { BulkPage, Change, Filter, State } from "./types";
 
 export const CHANGES = {
   retry: { title: "Retry", done: "Retried", icon: mdiReplay, states: ENDED_BADLY },
@@ -18,8 +18,7 @@ export function changeFor(state: State): Change | undefined {
   return (["retry", "cancel"] as const).find((change) => CHANGES[change].states.includes(state));
 }
 
-export function changeOne(host: View, change: Change, job: Pick<Job, "job_id" | "function" | "label">): void {
-  const { job_id } = job;
+export function changeOne(host: View, change: Change, job_id: string, name = "job"): void {
   const submit = async () => {
     await call(host.hass, `jobs.${change}`, { job_id });
     toast(host, `${CHANGES[change].done} ${job_id}.`);
@@ -29,8 +28,14 @@ export function changeOne(host: View, change: Change, job: Pick<Job, "job_id" | 
     return;
   }
   // A live list may have moved another job under the pointer.
-  const title = `Cancel ${job.label ?? job.function} (${job_id})?`;
-  void ask(host, { title, body: html`<p>The jobs that it started are cancelled too.</p>`, confirm: "Cancel job", danger: true, submit });
+  const title = `Cancel ${name} ${job_id}?`;
+  void ask(host, {
+    title,
+    body: html`<p>The jobs that it started are cancelled too.</p>`,
+    confirm: "Cancel job",
+    danger: true,
+    submit,
+  });
 }
 
 /** Ask first, since `jobs` may be far more than are on the screen. */

@@ -37,7 +37,7 @@ export class JobDetails extends View {
         ${stateBadge(job.state)}<span class="grow"></span>
         ${
           change &&
-          html`<button class=${change === "retry" ? "primary" : "danger"} @click=${() => changeOne(this, change, job)}>
+          html`<button class=${change === "retry" ? "primary" : "danger"} @click=${() => changeOne(this, change, job.job_id, job.label ?? job.function)}>
             ${icon(CHANGES[change].icon)}${CHANGES[change].title}
           </button>`
         }

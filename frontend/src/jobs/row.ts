@@ -40,7 +40,7 @@ export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
     ${
       change
         ? iconButton(CHANGES[change].icon, `${CHANGES[change].title} ${job.job_id}`, () =>
-            changeOne(host, change, job),
+            changeOne(host, change, job.job_id, job.label ?? job.function),
           )
         : html`<span class="round roomy"></span>`
     }

@@ -48,7 +48,9 @@ export class TransactionDetails extends View {
   override render() {
     if (!this.#shown.value) return problem(this.#shown.error);
     const { row, receipts } = this.#shown.value;
-    const close = this.back && html`<a class="button round" href=${this.back} aria-label="Back to the list">${icon(mdiClose)}</a>`;
+    const close =
+      this.back &&
+      html`<a class="button round" href=${this.back} aria-label="Back to the list">${icon(mdiClose)}</a>`;
     if (!row)
       return html`<div class="card padded row"><p class="grow">This transaction is no longer in the ledger.</p>${close}</div>`;
     const bullets = (lines: string[]) =>

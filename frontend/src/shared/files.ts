@@ -17,11 +17,12 @@ export async function upload(hass: Hass, scope: string, folder: string, file: Fi
 }
 
 export async function download(hass: Hass, scope: string, path: string): Promise<void> {
-  const address = [scope, ...path.split("/")].map(encodeURIComponent).join("/");
-  const signed = await command<{ path: string }>(hass, "auth/sign_path", {
-    path: `/api/wcdcos/files/${address}`,
-  });
-  Object.assign(document.createElement("a"), { href: signed.path, download: "" }).click();
+  const segments = [scope, ...path.split("/")].map(encodeURIComponent);
+  const address = `/api/wcdcos/files/${segments.join("/")}`;
+  const signed = await command<{ path: string }>(hass, "auth/sign_path", { path: address });
+  // The path comes back decoded, which would break a name with # or ? in it.
+  const href = address + signed.path.slice(signed.path.lastIndexOf("?"));
+  Object.assign(document.createElement("a"), { href, download: "" }).click();
 }
 
 /** Open the browser's file picker. */

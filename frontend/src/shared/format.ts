@@ -45,7 +45,10 @@ export function money(hass: Hass, amount: string | number, currency?: string | n
   return `${number(hass, Number(amount), { minimumFractionDigits: 2 })} ${currency ?? ""}`.trim();
 }
 
-const SIZES = [["megabyte", 1e6], ["kilobyte", 1e3]] as const;
+const SIZES = [
+  ["megabyte", 1e6],
+  ["kilobyte", 1e3],
+] as const;
 
 export function size(hass: Hass, bytes: number): string {
   const [unit, scale] = SIZES.find(([, scale]) => bytes >= scale) ?? ["byte", 1];

@@ -1,5 +1,5 @@
 import { mdiChevronLeft, mdiChevronRight } from "@mdi/js";
-import { html, nothing, type LitElement } from "lit";
+import { html, type LitElement, nothing } from "lit";
 import { icon } from "./parts";
 
 /** Walks through the pages of a query by their cursors. Another query starts at its first. */
@@ -24,7 +24,8 @@ export class Pager {
       this.host.scrollIntoView({ block: "start" });
     };
     const pages = this.#cursors;
-    if (!next && !pages.length) return summary ? html`<footer class="muted">${summary}</footer>` : nothing;
+    if (!next && !pages.length)
+      return summary ? html`<footer class="muted">${summary}</footer>` : nothing;
     return html`<footer class="row">
       <span class="grow muted">${summary}</span>
       <button class="round" aria-label="Previous page" ?disabled=${!pages.length}

@@ -196,7 +196,8 @@ def test_the_card_needs_no_set_up_and_has_a_visual_editor(ha, visit):
 
 
 def test_an_open_view_recovers_when_home_assistant_restarts(ha, visit):
-    page = visit("/wcdcos/jobs/list/failed", expected="WebSocket connection|ERR_CONNECTION")
+    while_down = "WebSocket connection|ERR_CONNECTION|Failed to fetch.*frontend_latest"
+    page = visit("/wcdcos/jobs/list/failed", expected=while_down)
     expect(page.get_by_role("button", name="All jobs")).to_be_visible()
 
     ha.restart()

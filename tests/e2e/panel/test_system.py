@@ -18,7 +18,7 @@ def test_a_document_is_edited_but_not_over_a_newer_version(ha, visit):
     ha.call("wcdcos.put_document", place | {"data": {"bags": 2}})
     expect(page.get_by_text('{"bags":2}')).to_be_attached()
     dialog.get_by_role("button", name="Save").click()
-    expect(dialog.get_by_role("alert")).to_contain_text("version")
+    expect(dialog.get_by_role("alert")).to_contain_text("has changed since it was read")
     page.keyboard.press("Escape")
 
     page.get_by_role("button", name="rice", exact=True).click()

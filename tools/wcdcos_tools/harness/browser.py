@@ -43,7 +43,7 @@ class Visit:
         self._context.add_init_script(f"localStorage.hassTokens = {json.dumps(json.dumps(login))}")
         self.page = self._context.new_page()
         self.page.on("console", self._on_console)
-        self.page.on("pageerror", lambda error: self.faults.append(f"{error}\n{error.stack}"))
+        self.page.on("pageerror", lambda error: self._note(f"{error}\n{error.stack}"))
         self.page.on("request", self._on_request)
 
     def open(self, path: str) -> Page:
@@ -53,11 +53,13 @@ class Visit:
     def close(self) -> None:
         self._context.close()
 
+    def _note(self, error: str) -> None:
+        if not (self._expected and re.search(self._expected, error)):
+            self.faults.append(error)
+
     def _on_console(self, message: ConsoleMessage) -> None:
-        if message.type == "error" and not (
-            self._expected and re.search(self._expected, message.text)
-        ):
-            self.faults.append(f"{message.text} ({message.location['url']})")
+        if message.type == "error":
+            self._note(f"{message.text} ({message.location['url']})")
 
     def _on_request(self, request: Request) -> None:
         if not request.url.startswith((self._url, "data:", "blob:")):
