@@ -25,7 +25,7 @@ import{a as p,b as k,c as H,d as Ft,e as N,f as it}from"./shared-2.js";import{a 
           </label>`)}
         ${t.length?"":e`<p class="padded muted">No receipt was found. Upload it first, or try other words.</p>`}
       </div>
-    </div>`}};q=new WeakMap,ct=new WeakSet,Ut=function(){let t=new Date(Date.parse(this.near)+Kt*864e5).toISOString().slice(0,10),s=this.search?{search:this.search}:{where:{date:{lte:t}}};return j(this.hass,{scope:p,collection:"receipts",...s,order_by:"-date",limit:30})},V.styles=w,n([v()],V.prototype,"near",2),n([b()],V.prototype,"search",2),V=n([y("wcdcos-receipt-picker")],V);var M,g,Dt,Gt,Ht,Mt,Wt,C=class extends x{constructor(){super(...arguments);m(this,g);this.transactionId="";this.back="";this.busy=!1;m(this,M,new u(this,k,()=>d(this,g,Dt).call(this),()=>this.transactionId))}render(){if(!c(this,M).value)return D(c(this,M).error);let{row:t,receipts:s}=c(this,M).value,o=e`<a class="button round" href=${this.back} aria-label="Back to the list">${E(ft)}</a>`;if(!t)return e`<div class="card padded row"><p class="grow">This transaction is no longer in the ledger.</p>${o}</div>`;let r=a=>e`<ul>${a.map(i=>e`<li>${i}</li>`)}</ul>`;return e`<div class="card padded stack">
+    </div>`}};q=new WeakMap,ct=new WeakSet,Ut=function(){let t=new Date(Date.parse(this.near)+Kt*864e5).toISOString().slice(0,10),s=this.search?{search:this.search}:{where:{date:{lte:t}}};return j(this.hass,{scope:p,collection:"receipts",...s,order_by:"-date",limit:30})},V.styles=w,n([v()],V.prototype,"near",2),n([b()],V.prototype,"search",2),V=n([y("wcdcos-receipt-picker")],V);var M,g,Dt,Gt,Ht,Mt,Wt,C=class extends x{constructor(){super(...arguments);m(this,g);this.transactionId="";this.back="";this.busy=!1;m(this,M,new u(this,k,()=>d(this,g,Dt).call(this),()=>this.transactionId))}render(){if(!c(this,M).value)return D(c(this,M).error);let{row:t,receipts:s}=c(this,M).value,o=this.back&&e`<a class="button round" href=${this.back} aria-label="Back to the list">${E(ft)}</a>`;if(!t)return e`<div class="card padded row"><p class="grow">This transaction is no longer in the ledger.</p>${o}</div>`;let r=a=>e`<ul>${a.map(i=>e`<li>${i}</li>`)}</ul>`;return e`<div class="card padded stack">
       <div class="row">
         <h3 class="grow">${t.shop}</h3>
         <h2 class="end">${R(this.hass,t.amount,t.currency)}</h2>
@@ -68,12 +68,12 @@ import{a as p,b as k,c as H,d as Ft,e as N,f as it}from"./shared-2.js";import{a 
             ${c(this,Q).render(t.cursor,t.total?W(this.hass,t.total,"transaction"):"")}
           </div>
           ${o&&e`<wcdcos-transaction class=${this.chosen?"":"beside"} .hass=${this.hass} .transactionId=${o}
-              .back=${T("ledger",this.page)} @reviewed=${()=>d(this,f,Qt).call(this,s,o)}></wcdcos-transaction>`}
+              .back=${this.chosen?T("ledger",this.page):""} @reviewed=${()=>d(this,f,Qt).call(this,s,o)}></wcdcos-transaction>`}
         </div>`}
     </div>`}};Q=new WeakMap,Y=new WeakMap,f=new WeakSet,ht=function(){let s={status:(this.page==="review"?"suggested":this.status)||void 0,account:this.account||void 0};return c(this,Q).at({...H,where:s,search:this.search,order_by:"-date",limit:50,with_total:!0})},Lt=function(t,s){return e`<div class="item">
       <div class="grow">
         <a class="cover clip" href=${T("ledger",this.page,t.id)} aria-current=${s}>${t.shop}</a>
-        <div class="clip muted small">${t.items?.join(", ")||t.summary||t.description}</div>
+        <div class="clip muted small">${t.items?.join(", ")||t.summary||(t.description===t.shop?t.account:t.description)}</div>
       </div>
       <span class=${t.status==="suggested"?"":"roomy"}>${t.status==="unmatched"||this.page==="review"?h:it(t)}</span>
       <div class="end" style="min-width: 84px">

@@ -1,18 +1,18 @@
-import{$ as _,Aa as B,Ba as C,Ca as c,Ha as j,L as k,Na as E,Qa as H,_a as U,a as d,b as g,c as v,d as y,ia as L,jb as z,ta as O,ua as p,va as T,w as S,wa as V}from"./shared-15.js";var A=Symbol.for(""),J=i=>{if(i?.r===A)return i?._$litStatic$};var m=(i,...e)=>({_$litStatic$:e.reduce((a,o,l)=>a+(r=>{if(r._$litStatic$!==void 0)return r._$litStatic$;throw Error(`Value passed to 'literal' function must be a 'literal' result: ${r}. Use 'unsafeStatic' to pass non-literal values, but
-            take care to ensure page security.`)})(o)+i[l+1],i[0]),r:A}),R=new Map,b=i=>(e,...a)=>{let o=a.length,l,r,t=[],$=[],f,s=0,w=!1;for(;s<o;){for(f=e[s];s<o&&(r=a[s],(l=J(r))!==void 0);)f+=l+e[++s],w=!0;s!==o&&$.push(r),t.push(f),s++}if(s===o&&t.push(e[o]),w){let x=t.join("$$lit$$");(e=R.get(x))===void 0&&(t.raw=t,R.set(x,e=t)),a=$}return i(e,...a)},F=b(p),q=b(T),D=b(V);var I=[{path:"jobs",title:"Jobs",icon:k,tag:m`wcdcos-jobs`,load:()=>import("./jobs.js")},{path:"builder",title:"Builder",icon:L,tag:m`wcdcos-builder`,load:()=>import("./builder.js")},{path:"ledger",title:"Ledger",icon:_,tag:m`wcdcos-ledger`,load:()=>import("./ledger.js")},{path:"system",title:"System",icon:S,tag:m`wcdcos-system`,load:()=>import("./system.js")}],h,u,n=class extends B{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};v(this,h,[]);v(this,u,new H(this,[],()=>j(this.hass,"documents.read","app:accounting")))}willUpdate(a){a.has("route")&&a.get("route")?.path!==this.route.path&&y(this,h,this.route.path.split("/").slice(2).filter(Boolean).map(decodeURIComponent))}render(){let a=this.hass.user.is_admin,o=[!a&&"builder",!a&&!g(this,u).value&&"ledger"],l=I.filter(({path:t})=>!o.includes(t)),r=l.find(t=>t.path===this.route.path.split("/")[1])??I[0];return r.load(),p`
+import{$ as _,Aa as B,Ba as C,Ca as g,Ha as E,L as T,Na as H,Qa as R,_a as U,a as d,b as u,c as f,d as $,ia as L,jb as z,ta as O,ua as p,va as V,w as k,wa as j}from"./shared-15.js";var A=Symbol.for(""),J=i=>{if(i?.r===A)return i?._$litStatic$};var h=(i,...e)=>({_$litStatic$:e.reduce((t,o,l)=>t+(a=>{if(a._$litStatic$!==void 0)return a._$litStatic$;throw Error(`Value passed to 'literal' function must be a 'literal' result: ${a}. Use 'unsafeStatic' to pass non-literal values, but
+            take care to ensure page security.`)})(o)+i[l+1],i[0]),r:A}),q=new Map,w=i=>(e,...t)=>{let o=t.length,l,a,r=[],x=[],b,s=0,y=!1;for(;s<o;){for(b=e[s];s<o&&(a=t[s],(l=J(a))!==void 0);)b+=l+e[++s],y=!0;s!==o&&x.push(a),r.push(b),s++}if(s===o&&r.push(e[o]),y){let S=r.join("$$lit$$");(e=q.get(S))===void 0&&(r.raw=r,q.set(S,e=r)),t=x}return i(e,...t)},F=w(p),D=w(V),G=w(j);var I=[{path:"jobs",title:"Jobs",icon:T,tag:h`wcdcos-jobs`,load:()=>import("./jobs.js")},{path:"builder",title:"Builder",icon:L,tag:h`wcdcos-builder`,load:()=>import("./builder.js")},{path:"ledger",title:"Ledger",icon:_,tag:h`wcdcos-ledger`,load:()=>import("./ledger.js")},{path:"system",title:"System",icon:k,tag:h`wcdcos-system`,load:()=>import("./system.js")}],m,c,v,n=class extends B{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};f(this,m,[]);f(this,c,"");f(this,v,new R(this,[],()=>E(this.hass,"documents.read","app:accounting")))}willUpdate(t){t.has("route")&&t.get("route")?.path!==this.route.path&&$(this,m,this.route.path.split("/").slice(2).filter(Boolean).map(decodeURIComponent))}updated(){let t=this.narrow?this.route.path:this.route.path.split("/",3).join();t!==u(this,c)&&this.renderRoot.querySelector("main")?.scrollTo(0,0),$(this,c,t)}render(){let t=this.hass.user.is_admin,o=[!t&&"builder",!t&&!u(this,v).value&&"ledger"],l=I.filter(({path:r})=>!o.includes(r)),a=l.find(r=>r.path===this.route.path.split("/")[1])??I[0];return this.hass.connected&&a.load(),p`
       <header class="row">
         <ha-menu-button .hass=${this.hass} .narrow=${this.narrow}></ha-menu-button>
         <h1>wcdcOS</h1>
       </header>
       <nav aria-label="wcdcOS">
-        ${l.map(t=>p`<a href=${E(t.path)} aria-current=${t===r?"page":"false"}>
-            ${U(t.icon)}${t.title}
+        ${l.map(r=>p`<a href=${H(r.path)} aria-current=${r===a?"page":"false"}>
+            ${U(r.icon)}${r.title}
           </a>`)}
       </nav>
       <main>
-        ${F`<${r.tag} .hass=${this.hass} .narrow=${this.narrow} .path=${g(this,h)}></${r.tag}>`}
+        ${F`<${a.tag} .hass=${this.hass} .narrow=${this.narrow} .path=${u(this,m)}></${a.tag}>`}
       </main>
-    `}};h=new WeakMap,u=new WeakMap,n.styles=[z,O`
+    `}};m=new WeakMap,c=new WeakMap,v=new WeakMap,n.styles=[z,O`
       :host {
         display: grid; height: 100dvh; background: var(--primary-background-color);
         grid-template: "header nav ." var(--header-height, 56px) "main main main" minmax(0, 1fr) / 1fr auto 1fr;
@@ -39,7 +39,7 @@ import{$ as _,Aa as B,Ba as C,Ca as c,Ha as j,L as k,Na as E,Qa as H,_a as U,a a
       :host([narrow]) nav a {
         flex: 1; flex-direction: column; gap: 2px; padding: 8px 0; border: 0; font-size: 12px;
       }
-    `],d([c({attribute:!1})],n.prototype,"hass",2),d([c({type:Boolean,reflect:!0})],n.prototype,"narrow",2),d([c({attribute:!1})],n.prototype,"route",2),n=d([C("wcdcos-panel")],n);export{n as Panel};
+    `],d([g({attribute:!1})],n.prototype,"hass",2),d([g({type:Boolean,reflect:!0})],n.prototype,"narrow",2),d([g({attribute:!1})],n.prototype,"route",2),n=d([C("wcdcos-panel")],n);export{n as Panel};
 /*! Bundled license information:
 
 lit-html/static.js:

@@ -1,8 +1,8 @@
-import{_a as s,q as i,r as n,ua as a,ya as l}from"./shared-15.js";var c=class{constructor(t){this.host=t}#t=[];#r="";at(t){return JSON.stringify(t)!==this.#r&&([this.#r,this.#t]=[JSON.stringify(t),[]]),{...t,cursor:this.#t.at(-1)}}render(t,e=""){let o=u=>{this.#t=u,this.host.requestUpdate()},r=this.#t;return!t&&!r.length&&!e?l:a`<footer class="row">
-      <span class="grow muted">${e}</span>
-      <button class="round" aria-label="Previous page" ?disabled=${!r.length}
-        @click=${()=>o(r.slice(0,-1))}>${s(i)}</button>
-      <span class="muted">Page ${r.length+1}</span>
-      <button class="round" aria-label="Next page" ?disabled=${!t||t===r.at(-1)}
-        @click=${()=>t&&o([...r,t])}>${s(n)}</button>
+import{_a as o,q as n,r as l,ua as e,ya as a}from"./shared-15.js";var c=class{constructor(t){this.host=t}#t=[];#s="";at(t){return JSON.stringify(t)!==this.#s&&([this.#s,this.#t]=[JSON.stringify(t),[]]),{...t,cursor:this.#t.at(-1)}}render(t,r=""){let i=u=>{this.#t=u,this.host.requestUpdate(),this.host.scrollIntoView({block:"start"})},s=this.#t;return!t&&!s.length?r?e`<footer class="muted">${r}</footer>`:a:e`<footer class="row">
+      <span class="grow muted">${r}</span>
+      <button class="round" aria-label="Previous page" ?disabled=${!s.length}
+        @click=${()=>i(s.slice(0,-1))}>${o(n)}</button>
+      <span class="muted">Page ${s.length+1}</span>
+      <button class="round" aria-label="Next page" ?disabled=${!t||t===s.at(-1)}
+        @click=${()=>t&&i([...s,t])}>${o(l)}</button>
     </footer>`}};export{c as a};

@@ -21,7 +21,8 @@ Content-Type: text/html; charset=utf-8
 
 <script>console.error("ran")</script><img src="http://127.0.0.1:9/pixel.png">
 <p>Thank you for your order.</p>
-<table><tr><td>{item}</td><td>€{total}</td></tr><tr><td>Total paid</td><td>€{total}</td></tr></table>
+<table><tr><td>{item}</td><td>€{total}</td></tr>
+<tr><td>Total paid</td><td>€{total}</td></tr></table>
 """
 FILES = {
     "statement.csv": STATEMENT,

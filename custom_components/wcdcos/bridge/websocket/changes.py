@@ -16,12 +16,13 @@ from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
 from ...kernel import Event
 from ...user.wcdcos.abi import Error
+from ..approvals import SIGNAL_APPROVALS_CHANGED
 from ..identities import identity_of_user
 from ..runtime import DOMAIN, SIGNAL_KERNEL_EVENT, get_runtime
 
 _PAUSE_SECONDS = 0.25
 # These say no more than the sensors do, which every user can read.
-_PUBLIC = {"jobs", "apps", "approvals", "schedules"}
+_PUBLIC = {"jobs", "apps", "schedules"}
 _EVERYTHING = "all"
 # By kind of event: its topic, the capability that it takes to hear of it, and the field it is on.
 _GUARDED = {
@@ -40,6 +41,7 @@ class _Subscription:
         self._disconnects = [
             async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, self._on_event),
             async_dispatcher_connect(hass, SIGNAL_CONFIG_ENTRY_CHANGED, self._on_entry),
+            async_dispatcher_connect(hass, SIGNAL_APPROVALS_CHANGED, self._on_approvals),
         ]
 
     @callback
@@ -67,6 +69,12 @@ class _Subscription:
         if entry.domain == DOMAIN and entry.state is ConfigEntryState.LOADED:
             self._topics.add(_EVERYTHING)
             self._send_soon()
+
+    @callback
+    def _on_approvals(self) -> None:
+        # The job that asks has changed too, so this gives nothing away.
+        self._topics.add("approvals")
+        self._send_soon()
 
     def _send_soon(self) -> None:
         if self._sending is None or self._sending.done():
