@@ -89,4 +89,4 @@ issues:
     description: |-
       {cause}
 
-      Check that the disk has space and that Home Assistant may write to the folder `wcdcos`. If the file is damaged, restore a backup. wcdcOS keeps trying.
+      Check that the disk has space and that Home Assistant may write to the folder `wcdcos`. wcdcOS keeps trying.

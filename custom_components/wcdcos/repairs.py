@@ -6,11 +6,13 @@ import probatio
 from homeassistant.components.repairs import RepairsFlow, RepairsFlowResult
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.selector import selector
 
 from .bridge import unsandboxed
 from .bridge.runtime import DOMAIN, WcdcosEntry
 from .bridge.settings import SETTINGS, missing_secrets
 from .bridge.settings.form import PASSWORD, with_secrets
+from .kernel import SYSTEM
 
 
 class _AppFix(RepairsFlow):
@@ -67,7 +69,19 @@ class _SetSecrets(_AppFix):
         await self.hass.data[SETTINGS].save(with_secrets(self._entry.options, self._app, answers))
 
 
+class _DecideOnHeldJobs(_AppFix):
+    async def _fields(self) -> dict[Any, Any]:
+        options = {"options": ["run", "cancel"], "translation_key": "decision"}
+        return {probatio.Required("decision"): selector({"select": options})}
+
+    async def _fix(self, answers: dict[str, Any]) -> None:
+        await self._entry.runtime_data.kernel.call(SYSTEM, "held.decide", **answers)
+        ir.async_delete_issue(self.hass, DOMAIN, self.issue_id)
+
+
 _FIXES: dict[str, type[_AppFix]] = {
+    "backup_restored": _DecideOnHeldJobs,
+    "database_salvaged": _DecideOnHeldJobs,
     "keeps_crashing": _Resume,
     "missing_secret": _SetSecrets,
     "sandbox_unavailable": _RunUnsandboxed,

@@ -29,6 +29,7 @@ from . import (
     schedules,
     sequences,
     settings,
+    survival,
     triggers,
     unsandboxed,
     voice,
@@ -41,6 +42,7 @@ from .schedules.flow import ScheduleFlow
 
 FEATURES: list[ModuleType] = [
     issues,
+    survival,
     devices,
     sequences,
     approvals,

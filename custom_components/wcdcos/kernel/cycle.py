@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from ..user.wcdcos.abi import Unavailable
 from .clock import Clock
 from .process import deadlock, dispatch, executions, recovery, timers
 from .storage import file_moves
+from .survival import holding, opening
 from .system import NEVER, Event, System
 from .writer import Thunk
 
@@ -44,6 +46,7 @@ class Cycle:
         # While the disk fails, reads go on and jobs rest.
         if not self._recovered and (self._armed == NEVER or system.now >= self._retry_at):
             file_moves.finish_all(system)
+            holding.hold_if_due(system)
             recovery.recover(system)
             self._recovered = True
 
@@ -92,6 +95,9 @@ class Cycle:
         except Exception:
             _LOGGER.exception("Could not roll back")
         thunks: list[Thunk] = [system.pool.kill_all]
+        if error.code == "database_damaged":
+            with suppress(OSError):
+                opening.suspicion(system.db.path).touch()
         recovery.forget_memory(system)
         self._recovered = False
         self._retry_at = system.now + self._retry_after

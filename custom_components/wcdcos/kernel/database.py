@@ -1,5 +1,6 @@
 """The SQLite file: opening it, migrating it and querying it."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -16,42 +17,68 @@ type Parameters = Sequence[Any] | dict[str, Any]
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Matches a list that is passed as one JSON parameter, however long it is."""
 
+canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
+"""One text for equal values: the order of keys does not count, but 1, 1.0 and true differ."""
+
+_PRAGMAS = (
+    # A commit touches a dozen pages, so small ones spare an SD card.
+    "page_size = 1024",
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "wal_autocheckpoint = 4000",
+    "journal_size_limit = 16777216",
+    "temp_store = MEMORY",
+    "cache_size = -8000",
+)
+
 
 class Database:
     """One connection, used by the writer thread alone."""
 
     def __init__(self, path: Path) -> None:
-        migrations = sorted(MIGRATIONS.glob("*.sql"))
         path.parent.mkdir(parents=True, exist_ok=True)
-        version = _version_of(path)
-        if version > len(migrations):
-            raise Unavailable(
-                f"{path.name} was written by a newer wcdcOS (format {version}; this one reads up "
-                f"to {len(migrations)}). It was left untouched. Update wcdcOS.",
-                code="database_too_new",
-            )
+        if path.exists():
+            with closing(read_only(path)) as connection:
+                if self.is_from_the_future(connection):
+                    raise Unavailable(
+                        f"{path.name} was written by a newer wcdcOS (format "
+                        f"{_version(connection)}; this one reads up to {len(_migrations())}). "
+                        "It was left untouched. Update wcdcOS.",
+                        code="database_too_new",
+                    )
         self.path = path
-        self.connection = sqlite3.connect(path, autocommit=True, cached_statements=512)
-        self.run = self.connection.execute
+        self._connect()
         try:
-            self.connection.row_factory = sqlite3.Row
-            # Otherwise SQLite plans a query on a partial index anew for each set of parameters.
-            self.connection.setconfig(sqlite3.SQLITE_DBCONFIG_ENABLE_QPSG, True)
-            # A commit touches a dozen pages, so small ones spare an SD card.
-            self.run("PRAGMA page_size = 1024")
-            self.run("PRAGMA wal_autocheckpoint = 4000")
-            self.run("PRAGMA journal_mode = WAL")
-            self.run("PRAGMA synchronous = FULL")
-            self.run("PRAGMA temp_store = MEMORY")
-            self.run("PRAGMA cache_size = -8000")
-            self.run("PRAGMA journal_size_limit = 16777216")
-            for number, script in enumerate(migrations[version:], version + 1):
+            version = _version(self.connection)
+            for number, script in enumerate(_migrations()[version:], version + 1):
                 self.connection.executescript(
                     f"BEGIN; {script.read_text()}; PRAGMA user_version = {number}; COMMIT"
                 )
         except BaseException:
             self.connection.close()
             raise
+
+    @staticmethod
+    def is_from_the_future(connection: sqlite3.Connection) -> bool:
+        return _version(connection) > len(_migrations())
+
+    def _connect(self) -> None:
+        self.connection = sqlite3.connect(self.path, autocommit=True, cached_statements=512)
+        self.connection.row_factory = sqlite3.Row
+        self.run = self.connection.execute
+        add_functions(self.connection)
+        # Otherwise SQLite plans a query on a partial index anew for each set of parameters.
+        self.connection.setconfig(sqlite3.SQLITE_DBCONFIG_ENABLE_QPSG, True)
+        try:
+            for pragma in _PRAGMAS:
+                self.run(f"PRAGMA {pragma}")
+        except BaseException:
+            self.connection.close()
+            raise
+
+    def reopen(self) -> None:
+        self.close()
+        self._connect()
 
     def run_each(self, sql: str, rows: Iterable[Parameters]) -> None:
         self.connection.executemany(sql, rows)
@@ -83,9 +110,25 @@ class Database:
         self.connection.close()
 
 
-def _version_of(path: Path) -> int:
-    # Read-only, because closing a writable connection would checkpoint a file that is not ours.
-    if not path.exists():
-        return 0
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as connection:
-        return int(connection.execute("PRAGMA user_version").fetchone()[0])
+def read_only(path: Path, autocommit: bool = True) -> sqlite3.Connection:
+    """Unlike a writable connection, this one changes nothing when it closes."""
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, autocommit=autocommit)
+
+
+def add_functions(connection: sqlite3.Connection) -> None:
+    connection.create_function(
+        "canonical", 1, lambda text: canonical(json.loads(text)), deterministic=True
+    )
+
+
+def is_damage(error: BaseException) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _migrations() -> list[Path]:
+    return sorted(MIGRATIONS.glob("*.sql"))
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])

@@ -19,6 +19,7 @@ from .audit import log as audit
 from .request import Arguments, Kind, Request, Syscall
 from .security import groups
 from .security.identity import Identity
+from .survival import backups
 from .syscalls import SYSCALLS
 from .system import System
 from .writer import is_storage_failure
@@ -64,6 +65,8 @@ def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) 
             arguments = {key: it if key == "scope" else redact(it) for key, it in arguments.items()}
         with nullcontext() if syscall.kind is Kind.READ else system.atomic():
             syscall.needs(request, arguments)
+            if syscall.moves_files:
+                backups.wait_if_under_way(request)
             outcome = syscall.handler(request, **arguments)
             if syscall.audited and request.changed:
                 audit.record(request, name)

@@ -16,13 +16,13 @@ from .apps.loader import Loader
 from .aside import SetAside
 from .clock import Cancel, Clock, SystemClock
 from .cycle import Cycle
-from .database import Database
 from .process import inbox, recovery, timers
 from .process.host import HostCalls, HostHandler
 from .process.launch import Launcher
 from .process.pool import Pool
 from .security.identity import Identity
 from .storage import files
+from .survival import backups, opening
 from .system import NEVER, Event, System
 from .writer import Writer
 
@@ -47,6 +47,7 @@ class Kernel:
         threaded: bool = True,
     ) -> None:
         self.root = root
+        self._cache = cache
         self.clock = clock or SystemClock()
         self._time_zone = time_zone
         self._threaded = threaded
@@ -82,12 +83,14 @@ class Kernel:
         """Open the database. The apps are as they last loaded; `reload` looks at their folders."""
 
         def open_database() -> None:
-            db = Database(self.root / "wcdcos.db")
+            has_run = (self._cache / "code").exists()
+            db = opening.open_database(self.root / "wcdcos.db", has_run, self.clock.time())
             try:
                 system = System(
                     self.root, db, self.pool, self._host_calls, self._time_zone, self._threaded
                 )
                 catalog.restore(system)
+                backups.note_restore(system, self._cache)
             except BaseException:
                 db.close()
                 raise
@@ -124,12 +127,20 @@ class Kernel:
         await self._loader.close()
         with suppress(Unavailable):
             await self.writer.run(partial(setattr, self._system, "active", False), alone=True)
+        backups.let_files_change(self._system)
         await self.pool.close()
         await self._system.aside.close()
         await self._host_calls.close(grace)
         for waiter in [waiter for waiters in self._waiters.values() for waiter in waiters]:
             if not waiter.done():
                 waiter.set_result(None)
+
+    async def begin_backup(self) -> None:
+        await self.writer.run(partial(backups.begin, self._system), alone=True)
+
+    async def end_backup(self) -> None:
+        await self.writer.run(partial(backups.end, self._system), alone=True)
+        self._tick()
 
     def run[T](self, work: Callable[[System], T]) -> asyncio.Future[T]:
         """Run the kernel's own work in a transaction. It skips the syscall table."""

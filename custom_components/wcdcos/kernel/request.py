@@ -92,6 +92,8 @@ class Syscall:
     """Audit it although it is no `EFFECT`."""
     stores: bool = False
     """Its arguments are stored for others to read, so secrets are taken out of them."""
+    moves_files: bool = False
+    """It waits while a backup is being made."""
     schema: Schema = field(init=False)
 
     def __post_init__(self) -> None:

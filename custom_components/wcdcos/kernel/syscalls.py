@@ -52,6 +52,7 @@ from .storage import (
     watching,
 )
 from .storage import listing as file_listing
+from .survival import holding
 
 READ, EFFECT, KEPT, DIRECT = Kind.READ, Kind.EFFECT, Kind.KEPT, Kind.DIRECT
 
@@ -77,7 +78,9 @@ SYSCALLS: dict[str, Syscall] = {
     "documents.changes": Syscall(
         watching.document_changes, all_of(jobs_only, reads_documents), KEPT
     ),
-    "documents.export": Syscall(export.export, all_of(admins, reads_documents), EFFECT),
+    "documents.export": Syscall(
+        export.export, all_of(admins, reads_documents), EFFECT, moves_files=True
+    ),
     # Caches. A rerun forgets a claim, as it does a read, because the failure released it.
     "cache.get": Syscall(cache.get, in_cache("documents.read"), READ),
     "cache.claim": Syscall(cache.claim, in_cache("documents.read", "documents.insert"), READ),
@@ -89,10 +92,10 @@ SYSCALLS: dict[str, Syscall] = {
     "files.list": Syscall(file_listing.list_files, reads_files, READ),
     "files.open": Syscall(files.open_file, reads_files, READ),
     "files.read": Syscall(files.read, reads_files, DIRECT),
-    "files.stage": Syscall(uploads.stage, in_scope("files.write"), DIRECT),
-    "files.discard": Syscall(uploads.discard, per_item, DIRECT),
-    "files.write": Syscall(files.write, in_scope("files.write"), EFFECT),
-    "files.delete": Syscall(files.delete, in_scope("files.delete"), EFFECT),
+    "files.stage": Syscall(uploads.stage, in_scope("files.write"), DIRECT, moves_files=True),
+    "files.discard": Syscall(uploads.discard, per_item, DIRECT, moves_files=True),
+    "files.write": Syscall(files.write, in_scope("files.write"), EFFECT, moves_files=True),
+    "files.delete": Syscall(files.delete, in_scope("files.delete"), EFFECT, moves_files=True),
     "files.watch": Syscall(watching.watch_files, all_of(jobs_only, reads_files), KEPT),
     "files.changes": Syscall(watching.file_changes, all_of(jobs_only, reads_files), KEPT),
     # Jobs. A list shows only what the caller may see, and a submit checks each function.
@@ -164,6 +167,8 @@ SYSCALLS: dict[str, Syscall] = {
     "access.allowed": Syscall(questions.allowed, per_item, READ),
     "kernel.stats": Syscall(stats.stats, admins, READ),
     "audit.list": Syscall(audit.list_entries, reads_audit, READ),
+    "held.status": Syscall(holding.status, admins, READ),
+    "held.decide": Syscall(holding.decide, admins, EFFECT),
     "groups.list": Syscall(groups.list_groups, admins, READ),
     "groups.create": Syscall(groups.create, admins, EFFECT),
     "groups.delete": Syscall(groups.delete, admins, EFFECT),

@@ -1,5 +1,6 @@
 """The state that the writer thread owns. Handlers read and change it inside a transaction."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from .audit.floods import DenialLimits
 from .database import Database
 from .process.bursts import Bursts
 from .security.vault import Vault
-from .storage import scans
 from .storage.memory import StorageMemory
 
 if TYPE_CHECKING:
@@ -50,7 +50,6 @@ class System:
         self.time_zone = time_zone
         self.vault = Vault(root / "secrets.json")
         self.aside = Aside()
-        scans.add_functions(db.connection)
         self.threaded = threaded
         """If not, a test drives it, and nothing may depend on how long work really takes."""
         self.now = 0.0
@@ -73,6 +72,8 @@ class System:
         self.executions: dict[int, Execution] = {}
         self.crashes: dict[str, int] = {}
         self.bursts = Bursts()
+        self.backup: threading.Event | None = None
+        """While Home Assistant makes a backup: the event of its end."""
         self.memo: dict[Any, Any] = {}
         """Things derived from the database. A rollback empties it."""
         self.storage = StorageMemory()

@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from ..user.wcdcos.abi import Error, Unavailable
+from .database import is_damage
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -160,7 +161,7 @@ def _explain(error: Exception) -> Unavailable:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code == sqlite3.SQLITE_FULL:
         return Unavailable("The disk is full, so nothing was stored.", code="disk_full")
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+    if is_damage(error):
         return Unavailable(f"The database is damaged: {error}.", code="database_damaged")
     if not is_storage_failure(error):
         _LOGGER.error("A transaction failed", exc_info=error)

@@ -6,7 +6,7 @@ from ...user.wcdcos.abi import Invalid, Json, dumps
 from ..database import IN_LIST, Row
 from ..request import Name, Request
 from ..security.checks import require_on_job
-from . import endings, records, rows
+from . import endings, held, records, rows
 
 if TYPE_CHECKING:
     from ..system import System
@@ -70,4 +70,5 @@ def cancel_jobs(system: System, jobs: list[int], error: dict[str, Json]) -> None
         records.add_cancel(system, job)
     at_once = set(jobs).difference(unwinding)
     endings.end(system, [endings.Ending(job, "cancelled", None, error) for job in sorted(at_once)])
+    held.release(system, jobs)
     system.jobs_changed = True

@@ -240,10 +240,16 @@ def launch(system: System, job: int, seq: int) -> None:
     system.on_loop.append(partial(system.host.start, call, interrupted))
 
 
-def relaunch_all(system: System) -> None:
-    sql = "SELECT job, seq FROM records WHERE topic = ?"
-    for job, seq in system.db.rows(sql, (records.HOST_TOPIC,)):
-        launch(system, job, seq)
+def relaunch(system: System, jobs: list[int] | None = None) -> None:
+    """Serve the open calls of these jobs again, or those of all that are not held."""
+    wanted = None if jobs is None else set(jobs)
+    for job, seq in system.db.rows(
+        "SELECT job, seq FROM records JOIN jobs ON jobs.id = job"
+        " WHERE topic = ? AND +state != 'blocked'",
+        (records.HOST_TOPIC,),
+    ):
+        if wanted is None or job in wanted:
+            launch(system, job, seq)
 
 
 class HostCalls:

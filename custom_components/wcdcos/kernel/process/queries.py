@@ -8,7 +8,7 @@ from ..database import IN_LIST, Row
 from ..request import PageSize, Request
 from ..security.identity import HOME, Identity
 from ..system import iso
-from . import rows
+from . import held, rows
 from .rows import State
 
 if TYPE_CHECKING:
@@ -161,6 +161,8 @@ def waiting_for(system: System, job: Row) -> list[dict[str, Json]]:
         targets = db.column(
             "SELECT target FROM links WHERE job = ? AND met = 0 LIMIT 20", (number,)
         )
+        if held.DECISION in targets:
+            return [{"kind": "decision"}]
         return [{"kind": "job", "job_id": rows.job_id(target)} for target in targets]
     if job["state"] == "scheduled":
         return [{"kind": "retry" if job["started_at"] else "time", "until": iso(job["due_at"])}]

@@ -36,7 +36,7 @@ def activate(system: System) -> None:
         (queue,),
     ):
         system.queues.add(queue)
-    host.relaunch_all(system)
+    host.relaunch(system)
 
 
 def forget_memory(system: System) -> None:

@@ -18,6 +18,8 @@ _JOBS_AT_ONCE = 2000
 
 
 def prune(system: System) -> float | None:
+    if system.backup:
+        return None
     db = system.db
     jobs: list[int] = []
     roots = []

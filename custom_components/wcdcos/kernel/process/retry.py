@@ -6,7 +6,7 @@ from ...user.wcdcos.abi import Conflict, Json, dumps
 from ..database import IN_LIST, Row
 from ..request import Request
 from ..security.checks import may_touch, require_run
-from . import cancel, readiness, rows
+from . import cancel, held, readiness, rows
 
 if TYPE_CHECKING:
     from ..system import System
@@ -18,6 +18,9 @@ def retry(request: Request, job_id: str) -> Json:
     """Revive a job, the failed jobs that made it fail, and those that failed because of them."""
     system = request.system
     job = rows.load(system, job_id)
+    request.subject, request.scope = job["id"], f"app:{job['app']}"
+    if job["state"] == "blocked" and held.release(system, [job["id"]]):
+        return {"retried": 1}
     if job["state"] not in _ENDED_BADLY:
         raise Conflict(
             f'Only a failed or cancelled job can be retried, and {job_id} is "{job["state"]}".'
@@ -25,7 +28,6 @@ def retry(request: Request, job_id: str) -> Json:
     app = system.apps.get(job["app"])
     if app and job["caller"] == request.who.name and job["function"] in app.functions:
         require_run(request.who, app, job["function"])
-    request.subject, request.scope = job["id"], f"app:{job['app']}"
 
     chosen = {job["id"]: job}
     queue = [job]

@@ -17,13 +17,12 @@ from ...user.wcdcos.abi import (
     conform,
     schema_of,
 )
-from ..database import Row
+from ..database import Row, canonical
 from ..request import Name, Request, arguments_schema
 from ..security.checks import may_in_scope, require_in_scope
 from . import bloom, collections, fields, finding, hot, watching, words
 from .collections import Collection
 from .finding import DocumentId
-from .scans import canonical
 
 type Version = Annotated[int, {"minimum": 0, "maximum": 2**62}]
 

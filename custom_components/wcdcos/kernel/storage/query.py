@@ -10,7 +10,7 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
 from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, checked_json, dumps, suggest
-from .scans import canonical
+from ..database import canonical
 
 _COMPARISONS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _SYMBOLS = {sign: name for name, sign in _COMPARISONS.items()} | {"=": "eq", "==": "eq", "!=": "ne"}

@@ -1,6 +1,5 @@
 """Runs queries whose cost grows with the data, without letting a slow one hold up the writer."""
 
-import json
 import sqlite3
 import time
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import aside
+from ..database import add_functions, read_only
 
 if TYPE_CHECKING:
     from ..request import Request
@@ -18,15 +18,6 @@ type Query[T] = Callable[[sqlite3.Connection], T]
 
 BUDGET_SECONDS = 0.02
 _INSTRUCTIONS_A_LOOK = 1000
-
-canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
-"""One text for equal values: the order of keys does not count, but 1, 1.0 and true differ."""
-
-
-def add_functions(connection: sqlite3.Connection) -> None:
-    connection.create_function(
-        "canonical", 1, lambda text: canonical(json.loads(text)), deterministic=True
-    )
 
 
 def run[T](request: Request, query: Query[T]) -> T:
@@ -51,8 +42,7 @@ def run[T](request: Request, query: Query[T]) -> T:
 
 def on_snapshot[T](system: System, query: Query[T]) -> T:
     """Read what is committed, from any thread."""
-    address = f"{system.db.path.absolute().as_uri()}?mode=ro"
-    with closing(sqlite3.connect(address, uri=True, autocommit=False)) as connection:
+    with closing(read_only(system.db.path, autocommit=False)) as connection:
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA temp_store = MEMORY")
         connection.set_progress_handler(lambda: system.aside.closed, 100 * _INSTRUCTIONS_A_LOOK)

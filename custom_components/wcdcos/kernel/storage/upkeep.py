@@ -46,6 +46,8 @@ def _drop_copies(system: System) -> None:
 def tend(system: System) -> float | None:
     """Do what is due, and say when there is more."""
     memory = system.storage
+    if system.backup:
+        return None
     if memory.tidy_at is not None and memory.tidy_at <= system.now:
         memory.tidy_at = None
         with suppress(OSError):
