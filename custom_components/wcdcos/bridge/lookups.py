@@ -6,12 +6,11 @@ from functools import partial
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.helpers.translation import async_get_translations
-from homeassistant.util.json import json_loads
 
 from ..kernel import HostCall
 from ..kernel.security.identity import matches
 from ..user.wcdcos.abi import Json, NotFound
-from .fields import plain
+from .devices.observing import as_json
 from .runtime import WcdcosEntry
 
 
@@ -24,7 +23,11 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
 async def _states(hass: HomeAssistant, call: HostCall) -> Json:
     patterns = call.arguments["patterns"]
     return [
-        json_loads(state.as_dict_json)
+        {
+            "entity_id": state.entity_id,
+            "state": state.state,
+            "attributes": as_json(state.attributes),
+        }
         for state in sorted(hass.states.async_all(), key=lambda state: state.entity_id)
         if any(matches(it, state.entity_id) for it in patterns)
         and call.who.may("states", state.entity_id)
@@ -46,7 +49,7 @@ async def _describe_action(hass: HomeAssistant, call: HostCall) -> Json:
                 "description": texts.get(f"{prefix}.fields.{name}.description")
                 or field.get("description"),
                 "required": field.get("required", False),
-                "selector": plain(field.get("selector")),
+                "selector": as_json(field.get("selector")),
             }
             for name, field in _without_sections(found["fields"])
         },

@@ -4,12 +4,12 @@ from functools import partial
 from json import JSONDecodeError
 
 from homeassistant.const import STATE_UNAVAILABLE
-from homeassistant.core import Context, HomeAssistant
+from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
 from ..kernel import HostCall
 from ..user.wcdcos.abi import ActionFailed, Invalid, Json, Mismatch, conform
-from .identities import app_user
+from .devices.actors import context_for
 from .runtime import WcdcosEntry
 from .structures import Structure
 
@@ -38,7 +38,6 @@ async def _ask(hass: HomeAssistant, call: HostCall) -> Json:
     if hass.states.is_state(model, STATE_UNAVAILABLE):
         raise ActionFailed(f"The model {model} is unavailable.", code="unavailable")
     structure = Structure(request["output"])
-    user = await app_user(hass, call.who.namespace)
     try:
         result = await ai_task.async_generate_data(
             hass,
@@ -46,7 +45,7 @@ async def _ask(hass: HomeAssistant, call: HostCall) -> Json:
             entity_id=model,
             instructions=request["prompt"],
             structure=structure.for_provider(),
-            context=Context(user.id, call.context),
+            context=await context_for(hass, call),
         )
     except HomeAssistantError as error:
         if not isinstance(error.__cause__, JSONDecodeError):
