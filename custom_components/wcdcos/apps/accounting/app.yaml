@@ -25,6 +25,53 @@ settings:
       read what the rules could not. Without one, no mail leaves the house.
     selector: {entity: {domain: ai_task}}
 
+connections:
+  imap:
+    name: Mailbox (IMAP)
+    description: The mailbox is only read. Nothing in it is changed or marked as seen.
+    setup: connect_mailbox
+    then: sync
+    fields:
+      host: {description: "The IMAP server, such as imap.example.com."}
+      port: {default: 993, selector: {number: {min: 1, max: 65535, mode: box}}}
+      username: {}
+      password: {secret: true, description: "For Gmail, iCloud and Yahoo, an app password."}
+      folders: {default: [INBOX], selector: {text: {multiple: true}}}
+      start_date: {optional: true, description: Older mail is not read., selector: {date: {}}}
+      certificate:
+        optional: true
+        description: Only for your own server, its certificate in PEM form.
+        selector: {text: {multiline: true}}
+  simplefin:
+    name: Bank (SimpleFIN)
+    setup: connect_simplefin
+    then: sync
+    fields:
+      setup_token: {secret: true, description: Make one at SimpleFIN Bridge. It works once.}
+  enable_banking:
+    name: Bank (Enable Banking)
+    description: >-
+      Register an application in Enable Banking's control panel and link your accounts to it.
+    setup: connect_enable_banking
+    then: sync
+    fields:
+      application_id: {}
+      private_key: {secret: true, description: All the text in the application's .pem file.}
+      country: {selector: {country: {}}}
+      redirect_url:
+        default: https://localhost/wcdcos
+        description: One that is registered for the application. It need not lead anywhere.
+      server: {default: "https://api.enablebanking.com"}
+    steps:
+      bank:
+        bank: {}
+      consent:
+        address:
+          secret: true
+          description: >-
+            Open the link and agree at your bank. Then copy the whole address that your browser
+            ends up at, even if it shows an error page.
+
 collections:
   transactions:
     indexes: [date, status, confirmed]

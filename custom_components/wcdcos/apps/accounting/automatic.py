@@ -1,6 +1,7 @@
 """The syncs that nobody has to ask for."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 from wcdcos import Call, Context, NotFound, function
 
@@ -10,6 +11,8 @@ from .sources import mail_files, statement_files
 
 # Long enough for more files to follow, and for whoever added them to run a sync themselves.
 QUIET_SECONDS = 10
+# Three a day leave the user one of the four fetches that many banks allow.
+INTERVAL = timedelta(hours=8)
 
 
 @function
@@ -30,3 +33,16 @@ async def sync_new_files(ctx: Context) -> None:
 
 async def _unread(ctx: Context) -> list[str]:
     return await statement_files.unread(ctx) + await mail_files.unread(ctx)
+
+
+async def keep_syncing(ctx: Context) -> None:
+    """A schedule in app.yaml would start the app even in a home that does not use it."""
+    if await ctx.connections():
+        await ctx.submit(sync_connections(), delay=INTERVAL, key="next sync", detach=True)
+
+
+@function
+async def sync_connections(ctx: Context) -> None:
+    """Sync, for as long as there are connections."""
+    if await ctx.connections():
+        await ctx.submit(Call("sync"), after=[ctx.job_id], detach=True)

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 
 from wcdcos import Context, Job, function
 
-from . import automatic, exports  # noqa: F401  They define the app's other functions.
+from . import automatic, connecting, exports  # noqa: F401  They define the app's other functions.
 from .ledger import annotations, history
 from .ledger.plans import Problem
 from .model import consult_model
+from .sources.banks import fetch_banks
 from .sources.mail_files import read_mail_files
+from .sources.mailboxes import read_mailboxes
 from .sources.statement_files import import_statements
 
 PROGRESS_STEPS = 50
@@ -30,7 +32,8 @@ class Report:
 async def sync(ctx: Context) -> Report:
     """Import new transactions, read new mail, and give each transaction its receipt."""
     await history.note_start(ctx)
-    imported = await import_statements(ctx)
+    imported = await import_statements(ctx) + await fetch_banks(ctx)
+    await automatic.keep_syncing(ctx)
 
     emails = await ctx.submit(sync_emails())
     pending = await ctx.step(annotations.pending, ctx)
@@ -52,7 +55,8 @@ async def sync(ctx: Context) -> Report:
 @function(concurrency=1)
 async def sync_emails(ctx: Context) -> list[Problem]:
     """Keep the receipts that are in new mail."""
-    return history.shortened(await read_mail_files(ctx) + await consult_model(ctx))
+    problems = await read_mail_files(ctx) + await read_mailboxes(ctx)
+    return history.shortened(problems + await consult_model(ctx))
 
 
 @function

@@ -19,6 +19,14 @@ class Problem:
     message: str
 
 
+@dataclass(frozen=True)
+class Need:
+    """What the user must do for a connection, and which of its fields that changes."""
+
+    message: str
+    fields: list[str]
+
+
 @dataclass
 class Piece:
     """Writes that all happen or all do not."""
@@ -27,6 +35,7 @@ class Piece:
     """Each is the name of a method of `Batch`, its arguments and its keywords."""
     new: int = 0
     problems: list[Problem] = field(default_factory=list)
+    need: Need | None = None
 
     def insert(self, collection: str, documents: list[Data]) -> None:
         if documents:
@@ -61,10 +70,12 @@ class Piece:
 class Outcome:
     new: int = 0
     problems: list[Problem] = field(default_factory=list)
+    need: Need | None = None
 
     def __add__(self, other: Outcome | Piece) -> Outcome:
         # A plan that began again has said some things twice.
-        return Outcome(self.new + other.new, list(dict.fromkeys(self.problems + other.problems)))
+        problems = list(dict.fromkeys(self.problems + other.problems))
+        return Outcome(self.new + other.new, problems, self.need or other.need)
 
 
 type Plan = AsyncIterator[Piece]

@@ -1,0 +1,23 @@
+"""What reading a bank's or a mailbox's connection has in common."""
+
+from collections.abc import Callable
+
+from wcdcos import Connection, Context
+
+from ..ledger.plans import Outcome, Plan, Problem, carry_out, unexpected
+
+_MEND = "Mend it under Settings > Repairs."
+
+
+async def read(ctx: Context, connection: Connection, plan: Callable[[], Plan]) -> Outcome:
+    """Carry out a connection's plan. Its failure is a problem, and stops no other source."""
+    try:
+        outcome = await carry_out(ctx, plan)
+    except Exception as error:
+        return Outcome(problems=[Problem(connection.title, unexpected(error))])
+    if need := outcome.need:
+        await connection.needs_user(ctx, need.message, need.fields)
+        outcome.problems.append(Problem(connection.title, f"{need.message} {_MEND}"))
+    elif not outcome.problems:
+        await connection.works(ctx)
+    return outcome

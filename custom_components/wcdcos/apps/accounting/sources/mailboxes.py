@@ -1,0 +1,96 @@
+"""Reading the IMAP connections."""
+
+import asyncio
+from datetime import date
+from functools import partial
+from itertools import batched
+from typing import TYPE_CHECKING
+
+from wcdcos import Connection, Context
+
+from ..ledger import receipts
+from ..ledger.plans import Need, Piece, Plan, Problem, unexpected
+from ..ledger.store import POSITIONS
+from ..receipts.model import Problem as Unread
+from ..receipts.model import Reading
+from . import connections
+
+if TYPE_CHECKING:
+    from ..mail.imap import Mailbox, MailError
+
+
+async def read_mailboxes(ctx: Context) -> list[Problem]:
+    problems = []
+    for connection in await ctx.connections("imap"):
+        outcome = await connections.read(ctx, connection, partial(_plan, ctx, connection))
+        problems += outcome.problems
+    return problems
+
+
+async def mailbox_of(ctx: Context, connection: Connection) -> Mailbox:
+    from ..mail.imap import Mailbox
+
+    values = connection.values
+    return Mailbox(
+        host=values["host"],
+        port=int(values["port"]),
+        username=values["username"],
+        password=await connection.secret(ctx, "password"),
+        folders=tuple(filter(None, map(str.strip, values["folders"]))) or ("INBOX",),
+        since=date.fromisoformat(values["start_date"]) if values.get("start_date") else None,
+        extra_ca=values.get("certificate"),
+    )
+
+
+async def _plan(ctx: Context, connection: Connection) -> Plan:
+    from ..mail.imap import MailError, fetch_batch
+
+    mailbox = await mailbox_of(ctx, connection)
+    # A UID means nothing in another mailbox, and the user can point a connection at one.
+    place = f"{connection.id} {mailbox.username} {mailbox.host.lower()}"
+    stored = await ctx.app.collection(POSITIONS).get(place)
+    position, more = stored["position"] if stored else {}, True
+    while more:
+        try:
+            batch = await asyncio.to_thread(fetch_batch, mailbox, position)
+        except MailError as error:
+            yield _trouble(connection, [error])
+            return
+        for mails in batched(batch.mails, receipts.AT_ONCE, strict=False):
+            readings = await asyncio.to_thread(list, map(_read, mails))
+            piece = await receipts.add(ctx, (it for read in readings for it in read.receipts))
+            unread = (it for read in readings for it in read.problems)
+            piece.problems = [Problem(connection.title, it.message) for it in unread]
+            yield piece
+        position, more = batch.position, batch.more
+        piece = _trouble(connection, batch.errors)
+        piece.problems += [Problem(connection.title, it.message) for it in batch.problems]
+        piece.put(POSITIONS, {"id": place, "position": position})
+        yield piece
+
+
+def _read(raw: bytes) -> Reading:
+    from ..mail.message import read_message
+
+    try:
+        return read_message(raw, "A mail")
+    except Exception as error:
+        return Reading(problems=[Unread("damaged", f"A mail was passed over. {unexpected(error)}")])
+
+
+def _trouble(connection: Connection, errors: list[MailError]) -> Piece:
+    from ..mail import imap
+
+    fields = {
+        imap.WrongPassword: ["password"],
+        imap.UntrustedServer: ["host", "certificate"],
+        imap.NoSuchFolder: ["folders"],
+        imap.PasswordsNotAccepted: [],
+    }
+    piece = Piece()
+    for error in errors:
+        if type(error) in fields and not piece.need:
+            piece.need = Need(str(error), fields[type(error)])
+        else:
+            piece.problems.append(Problem(connection.title, str(error)))
+    return piece
