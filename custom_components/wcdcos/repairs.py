@@ -1,5 +1,6 @@
 """The Repairs that an administrator can fix in place."""
 
+from collections.abc import Callable
 from typing import Any
 
 import probatio
@@ -9,6 +10,7 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.selector import selector
 
 from .bridge import unsandboxed
+from .bridge.connections import ConnectionFix
 from .bridge.runtime import DOMAIN, WcdcosEntry
 from .bridge.settings import SETTINGS, missing_secrets
 from .bridge.settings.form import PASSWORD, with_secrets
@@ -79,8 +81,9 @@ class _DecideOnHeldJobs(_AppFix):
         ir.async_delete_issue(self.hass, DOMAIN, self.issue_id)
 
 
-_FIXES: dict[str, type[_AppFix]] = {
+_FIXES: dict[str, Callable[[WcdcosEntry, str], RepairsFlow]] = {
     "backup_restored": _DecideOnHeldJobs,
+    "connection_needs_user": ConnectionFix,
     "database_salvaged": _DecideOnHeldJobs,
     "keeps_crashing": _Resume,
     "missing_secret": _SetSecrets,

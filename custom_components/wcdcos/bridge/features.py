@@ -15,6 +15,7 @@ from . import (
     app_triggers,
     approvals,
     blueprints,
+    connections,
     devices,
     downloads,
     exports,
@@ -49,6 +50,7 @@ FEATURES: list[ModuleType] = [
     app_triggers,
     unsandboxed,
     settings,
+    connections,
     exports,
     loading,
     watcher,
@@ -77,4 +79,5 @@ PLATFORMS: list[Platform] = [Platform.CALENDAR, Platform.SENSOR]
 SUBENTRY_FLOWS: dict[str, type[ConfigSubentryFlow]] = {
     "schedule": ScheduleFlow,
     "sensor": SensorFlow,
+    connections.SUBENTRY: connections.ConnectionFlow,
 }

@@ -1,6 +1,6 @@
 """The one table of what may be asked of the kernel."""
 
-from .apps import listing, sources
+from .apps import connections, listing, sources
 from .audit import log as audit
 from .messaging import bus, interfaces, replies
 from .process import (
@@ -130,6 +130,8 @@ SYSCALLS: dict[str, Syscall] = {
     "time.sleep": Syscall(notes.sleep, jobs_only, KEPT),
     "secrets.read": Syscall(secrets.read, jobs_only, DIRECT, audited=True),
     "secrets.store": Syscall(secrets.store, jobs_only, EFFECT),
+    "connections.list": Syscall(connections.list_own, jobs_only, READ),
+    "connections.report": Syscall(connections.report, jobs_only, EFFECT),
     # Messages
     "messages.publish": Syscall(bus.publish, may_publish, EFFECT, stores=True),
     "messages.receive": Syscall(bus.receive, all_of(jobs_only, may_receive), KEPT),

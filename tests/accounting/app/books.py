@@ -1,5 +1,6 @@
 """The accounting app on a real kernel, as a user handles it."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from tests.data.households.builder import mail
 ROOT = Path(__file__).parents[3]
 APP = ROOT / "custom_components/wcdcos/apps/accounting"
 EXAMPLE = ROOT / "examples/household"
+TRUTH = json.loads((ROOT / "tests/data/households/example/truth.json").read_text())["transactions"]
 
 
 def table(*rows, header="Date,Description,Amount,Currency"):

@@ -42,6 +42,7 @@ passdb {{
 passdb {{
   driver = static
   args = password={password}
+  username_filter = !own-*
 }}
 userdb {{
   driver = static
@@ -79,7 +80,8 @@ class Dovecot:
         folder.chmod(0o755)
         (folder / "mail").mkdir()
         os.chown(folder / "mail", user.pw_uid, user.pw_gid)
-        (folder / "passwords").write_text(f"zoe:{{PLAIN}}{NON_ASCII_PASSWORD}\n", encoding="utf-8")
+        self._passwords = {}
+        self.set_password("zoe", NON_ASCII_PASSWORD)
         request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
         request += (
             " -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
@@ -113,6 +115,12 @@ class Dovecot:
                 client.create_folder(folder)
             for raw in mails:
                 client.append(folder, raw, msg_time=received)
+
+    def set_password(self, user, password):
+        """A user whose name starts with `own-` has no other password."""
+        self._passwords[user] = password
+        lines = (f"{name}:{{PLAIN}}{it}\n" for name, it in self._passwords.items())
+        (self.folder / "passwords").write_text("".join(lines), encoding="utf-8")
 
     def set_uid_validity(self, user, value, folder="INBOX"):
         command = ["mailbox", "update", "-u", user, "--uid-validity", str(value), folder]

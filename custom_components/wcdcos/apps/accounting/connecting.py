@@ -57,9 +57,12 @@ async def connect_enable_banking(
     positions = ctx.app.collection(POSITIONS)
 
     async def finish() -> Any:
-        client, earlier = await enable_banking_of(ctx, connection), await positions.get(connection.id)
+        client, earlier = (
+            await enable_banking_of(ctx, connection),
+            await positions.get(connection.id),
+        )
         address = (await connection.secret(ctx, "address")).strip()
-        state = earlier["position"] if earlier else {}
+        state: Any = earlier["position"] if earlier else {}
         return await _ask(client.finish_consent, address, connection.values["nonce"], state, now)
 
     await positions.put(connection.id, {"position": await ctx.step(finish)})

@@ -37,15 +37,18 @@ _ANSWER: Schema = {
 
 class Dialogue:
     def __init__(
-        self, runtime: Runtime, connection: Connection, only: Collection[str]
+        self, runtime: Runtime, connection: Connection, only: Collection[str] | None
     ) -> None:
-        """Any fields in `only` are the only ones of the first form."""
+        """`only` narrows the first form to the fields that need new values."""
         self._runtime = runtime
         self._app = runtime.kernel.apps[connection.app]
         self._declared = self._app.manifest["connections"][connection.kind]
         self._fields: dict[str, Json] = {
-            name: it for name, it in self._declared["fields"].items() if not only or name in only
+            name: it
+            for name, it in self._declared["fields"].items()
+            if only is None or name in only
         }
+        self._renewing = only is not None
         self._step: dict[str, Json] = {}
         self.connection = connection
         self.failure: str | None = None
@@ -61,7 +64,8 @@ class Dialogue:
         for name, declared in self._fields.items():
             # A secret is never filled in, as that would send it to the browser.
             if declared.get("secret"):
-                optional = declared.get("optional") or name in self.connection.secrets
+                stays = name in self.connection.secrets and not (self._renewing or self._step)
+                optional = declared.get("optional") or stays
                 fields[(probatio.Optional if optional else probatio.Required)(name)] = PASSWORD
                 continue
             shown = selector_of({"type": "string"} | declared)

@@ -1,5 +1,6 @@
 """Adding a connection, changing one, and mending one from its Repair."""
 
+import json
 from collections.abc import Collection
 from typing import Any
 
@@ -28,7 +29,7 @@ def _kinds(hass: HomeAssistant) -> dict[str, str]:
 
 
 def _dialogue(
-    hass: HomeAssistant, connection: Connection, only: Collection[str] = ()
+    hass: HomeAssistant, connection: Connection, only: Collection[str] | None = None
 ) -> Dialogue | None:
     possible = f"{connection.app}.{connection.kind}" in _kinds(hass)
     return Dialogue(hass.data[RUNNING], connection, only) if possible else None
@@ -94,7 +95,7 @@ class ConnectionFix(RepairsFlow):
 
     async def async_step_init(self, user_input: dict[str, Any] | None = None) -> RepairsFlowResult:
         if subentry := subentries(self._entry).get(self._id):
-            fields = str((self.data or {}).get("fields", "")).split()
+            fields = json.loads(str((self.data or {})["fields"]))
             self._dialogue = _dialogue(self.hass, connection_of(subentry), fields)
         return await self.async_step_connect()
 

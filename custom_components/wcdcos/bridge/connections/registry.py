@@ -10,7 +10,7 @@ from homeassistant.helpers import issue_registry as ir
 
 from ...kernel import Event
 from ...kernel.apps.connections import SETTING, Connection, forget_others
-from ...user.wcdcos.abi import Error, Json
+from ...user.wcdcos.abi import Error, Json, dumps
 from ..configuration import Values
 from ..issues import as_code
 from ..runtime import DOMAIN, WcdcosEntry
@@ -90,7 +90,7 @@ def _show(hass: HomeAssistant, connection: Connection, report: Json) -> None:
         hass,
         DOMAIN,
         issue_id,
-        data={"key": ISSUE, "subject": connection.id, "fields": " ".join(report["fields"])},
+        data={"key": ISSUE, "subject": connection.id, "fields": dumps(report["fields"])},
         is_fixable=True,
         # The app may not look at the connection again for hours.
         is_persistent=True,

@@ -91,7 +91,7 @@ def report(
     request: Request,
     id: Name,
     message: Annotated[str, {"maxLength": 2000}] | None,
-    fields: Annotated[list[Name], {"maxItems": 50}],
+    fields: Annotated[list[Name], {"maxItems": 50}] | None,
 ) -> None:
     """Say that a connection needs the user, or with no message that it works."""
     if not any(connection["id"] == id for connection in list_own(request)):

@@ -21,7 +21,7 @@ from ..process.launch import Launcher, LaunchError
 from ..process.pool import Run
 from ..security.identity import HOME
 from ..system import System
-from . import catalog, manifest, snapshots
+from . import catalog, connections, manifest, snapshots
 from .catalog import App, Problem
 from .describe import describe
 
@@ -170,6 +170,8 @@ def _check_names(app: App, file: YamlFile) -> None:
 
     for name in app.manifest["exports"]:
         function_at(("exports", name), name)
+    for place, name in connections.functions_named(app.manifest["connections"]):
+        function_at(place, name)
     sections = ("triggers", "schedules")
     starts = [(key, *it) for key in sections for it in enumerate(app.manifest[key])]
     for section, index, trigger in starts:

@@ -6,7 +6,7 @@ from ...user.wcdcos.abi import DefinitionError, Invalid, Json, Mismatch, Schema,
 from ..durations import seconds_of
 from ..schedules import definition as schedules
 from ..security.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
-from . import sensors
+from . import connections, sensors
 
 FILE = "app.yaml"
 NAME = {"type": "string", "pattern": "[a-z0-9]{1,32}", "title": "lower-case letters and digits"}
@@ -71,6 +71,11 @@ _SECTIONS: dict[str, Schema] = {
         ),
         _IDENTIFIER,
     ),
+    "connections": {
+        "type": "object",
+        "propertyNames": _IDENTIFIER,
+        "additionalProperties": connections.SCHEMA,
+    },
     "permissions": _fields(
         app=_CAPABILITIES,
         pipeline=_CAPABILITIES,

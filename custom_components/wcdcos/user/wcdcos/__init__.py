@@ -1,6 +1,7 @@
 """The wcdcOS SDK: all that an app imports."""
 
 from .cache import Cache
+from .connections import Connected, Connection, NextStep
 from .context import Caller, Context
 from .documents import Batch, Change, Collection, Document, Page
 from .errors import (
@@ -36,6 +37,8 @@ __all__ = [
     "Change",
     "Collection",
     "Conflict",
+    "Connected",
+    "Connection",
     "Context",
     "Deadlock",
     "Document",
@@ -50,6 +53,7 @@ __all__ = [
     "Job",
     "JobFailed",
     "LimitExceeded",
+    "NextStep",
     "NotFound",
     "Page",
     "PermissionDenied",

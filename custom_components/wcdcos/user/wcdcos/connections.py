@@ -1,6 +1,5 @@
 """The logins to outside services that an administrator has given an app."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -34,18 +33,18 @@ class Connection:
         """Keep a secret, such as a token, for as long as this connection exists."""
         await ctx.store_secret(self._stored_name(name), value)
 
-    async def needs_user(self, ctx: Context, message: str, fields: Sequence[str] = ()) -> None:
-        """Raise a Repair that asks for these fields anew, and then runs the set-up again."""
+    async def needs_user(self, ctx: Context, message: str, fields: list[str] | None = None) -> None:
+        """Raise a Repair that asks for these fields anew, by default all, and runs the set-up."""
         await self._report(ctx, message[:2000], fields)
 
     async def works(self, ctx: Context) -> None:
         """Withdraw its Repair, if it has one."""
-        await self._report(ctx, None, ())
+        await self._report(ctx, None, None)
 
-    async def _report(self, ctx: Context, message: str | None, fields: Sequence[str]) -> None:
+    async def _report(self, ctx: Context, message: str | None, fields: list[str] | None) -> None:
         # The user may have deleted it since it was listed.
         with suppress(NotFound):
-            await ctx.syscall("connections.report", id=self.id, message=message, fields=[*fields])
+            await ctx.syscall("connections.report", id=self.id, message=message, fields=fields)
 
     def _stored_name(self, name: str) -> str:
         return f"connection/{self.id}/{name}"

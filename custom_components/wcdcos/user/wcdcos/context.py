@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Unpack, overload
 from zoneinfo import ZoneInfo
 
 from .batches import batches
+from .connections import Connection
 from .errors import Invalid
 from .functions import Call, Duration, seconds_of
 from .hints import decode
@@ -171,6 +172,11 @@ class Context(Home, Messaging):
             await self._process.request("secrets.store", request)
         else:
             await self._process.call("secrets.store", request, name, identity={"name": name})
+
+    async def connections(self, kind: str | None = None) -> list[Connection]:
+        """The connections that an administrator has added for this app, of one kind or all."""
+        listed = await self._process.call("connections.list", {"kind": kind})
+        return [Connection(**connection) for connection in listed]
 
     def log(self, *parts: object, level: str = "info") -> _Sent:
         """Add a line to this job's log. `print` and `logging` do the same."""

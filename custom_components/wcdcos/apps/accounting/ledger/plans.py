@@ -21,10 +21,10 @@ class Problem:
 
 @dataclass(frozen=True)
 class Need:
-    """What the user must do for a connection, and which of its fields that changes."""
+    """What the user must do for a connection, and which of its fields that changes, if known."""
 
     message: str
-    fields: list[str]
+    fields: list[str] | None
 
 
 @dataclass

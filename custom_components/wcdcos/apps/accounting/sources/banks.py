@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _FIELDS = {
     "new_token": ["setup_token"],
     "credentials": ["application_id", "private_key"],
-    "consent": ["country"],
+    "check_setup": None,
 }
 
 

@@ -85,7 +85,7 @@ def _trouble(connection: Connection, errors: list[MailError]) -> Piece:
         imap.WrongPassword: ["password"],
         imap.UntrustedServer: ["host", "certificate"],
         imap.NoSuchFolder: ["folders"],
-        imap.PasswordsNotAccepted: [],
+        imap.PasswordsNotAccepted: None,
     }
     piece = Piece()
     for error in errors:
