@@ -5,6 +5,9 @@ import shutil
 from pathlib import Path
 
 from tests.data.households.builder import mail
+from wcdcos.testing.integration import kernel_module
+
+connections = kernel_module("apps.connections")
 
 ROOT = Path(__file__).parents[3]
 APP = ROOT / "custom_components/wcdcos/apps/accounting"
@@ -15,6 +18,18 @@ TRUTH = json.loads((ROOT / "tests/data/households/example/truth.json").read_text
 def table(*rows, header="Date,Description,Amount,Currency"):
     """A CSV statement from rows such as `03-11,Cafe,-4.20`, in 2027 and in euros."""
     return "\n".join([header, *(f"2027-{row},EUR" for row in rows)]) + "\n"
+
+
+def ofx(*rows, ids=None, account="4711"):
+    """The same rows as OFX."""
+    entries = [
+        f"<STMTTRN><DTPOSTED>2027{day.replace('-', '')}<TRNAMT>{amount}<FITID>{id}<NAME>{text}"
+        "</STMTTRN>"
+        for row, id in zip(rows, ids or range(len(rows)), strict=True)
+        for day, text, amount in [row.split(",")]
+    ]
+    head = f"<OFX><STMTRS><CURDEF>EUR<BANKACCTFROM><ACCTID>{account}</BANKACCTFROM><BANKTRANLIST>"
+    return "\n".join([head, *entries, "</BANKTRANLIST></STMTRS></OFX>"])
 
 
 def receipt(shop, day, *items, number="A-1001", subject=None, currency="€", **options):
@@ -37,6 +52,32 @@ class Books:
     def __init__(self, system):
         self.system = system
         self.folder = system.folder / "files/accounting"
+        self._connections = {}
+
+    async def connect(self, kind, values, secrets):
+        """Hand the app a connection that is named after its kind, as Home Assistant would."""
+        made = connections.Connection(kind, "accounting", kind, kind, values, secrets)
+        self._connections[kind] = made
+        given = self._connections.values()
+        await self.system.configure(
+            "accounting",
+            {name: value for it in given for name, value in it.named_secrets().items()},
+            {connections.SETTING: [it.for_app() for it in given]},
+        )
+
+    async def connect_simplefin(self, bank):
+        await self.connect("simplefin", {}, {"access_url": bank.access_url})
+
+    async def connect_mailbox(self, server, user, password=None):
+        values = {"host": server.host, "port": server.port, "username": user, "folders": ["INBOX"]}
+        values["certificate"] = server.certificate
+        await self.connect("imap", values, {"password": password or server.password})
+
+    async def drop(self, path, content):
+        """Put a file in the folder, and let the watcher notice."""
+        self.put(path, content)
+        await self.system.kernel.files_changed("accounting", [path])
+        await self.system.settle()
 
     def put(self, path, content):
         file = self.folder / path

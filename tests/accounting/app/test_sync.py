@@ -1,22 +1,173 @@
-import json
+import random
 
 from benchmarks.matching import score
-from tests.accounting.app.books import ROOT
+from tests.accounting.app.books import APP, EXAMPLE, TRUTH, Books, receipt, table
+from tests.data.households.builder import mail
+from wcdcos import Error
+from wcdcos.testing import System
+from wcdcos.testing.integration import kernel_module
 
-TRUTH = json.loads((ROOT / "tests/data/households/example/truth.json").read_text())["transactions"]
+KETTLE = receipt("Fernhill", "03-10", ("Kettle", "24.00"))
+CHARGE = table("03-11,FERNHILL,-24")
+ADMIN = kernel_module().Identity.user("admin", is_admin=True)
+NOTHING = {"new_transactions": 0, "annotated": 0, "problems": []}
 
 
-async def test_the_example_household_is_stored_once_and_annotated(books):
+async def test_the_ledger_is_the_same_in_whatever_portions_the_files_come(books, tmp_path):
     books.put_example()
+    await books.sync()
+    assert score(TRUTH, await books.ledger()).faults == []
 
-    report = await books.sync()
+    files = sorted(path for path in EXAMPLE.glob("*/**/*") if path.is_file())
+    random.Random(1).shuffle(files)
+    async with System(tmp_path / "other") as system:
+        await system.install(APP)
+        other = Books(system)
+        for start in range(4):
+            await other.sync({it.relative_to(EXAMPLE): it.read_bytes() for it in files[start::4]})
+        assert await other.ledger() == await books.ledger()
 
-    ledger = await books.ledger()
-    assert report == {"new_transactions": len(TRUTH), "annotated": 65, "problems": []}
-    assert score(TRUTH, ledger).faults == []
-    [emails], annotations = await books.jobs("sync_emails"), await books.jobs("annotate")
-    assert [job["after"] for job in annotations] == [[emails["job_id"]]] * len(TRUTH)
 
-    assert await books.sync() == {"new_transactions": 0, "annotated": 0, "problems": []}
-    assert await books.ledger() == ledger
-    assert len(await books.jobs("annotate")) == len(TRUTH)
+async def test_a_crash_at_any_commit_gives_the_same_ledger_and_report(
+    books, tmp_path, before_each_syscall
+):
+    files = {"statements/giro/a.csv": table("03-11,FERNHILL,-24", "03-12,CAFE,-4", "03-12,CAFE,-4")}
+    files |= {"statements/giro/bad.csv": "%PDF", "mail/1.eml": KETTLE, "mail/bad.eml": "\0"}
+    expected = await books.sync(files), await books.ledger()
+
+    async with System(tmp_path / "other") as system:
+        await system.install(APP)
+        other = Books(system)
+        for path, content in files.items():
+            other.put(path, content)
+        crashes = []
+
+        def pull_the_plug(request, name, arguments):
+            if request.recorded:
+                crashes.append(name)
+                system.kernel.writer.refuse_work()
+
+        before_each_syscall(pull_the_plug)
+        system.wait_for_steps, survived = False, 0
+        [job_id] = await system.kernel.call(ADMIN, "jobs.submit", calls=[["accounting.sync", {}]])
+        while True:
+            try:
+                await system.kernel.wait(ADMIN, job_id, 0.01)
+                if (await system.job(job_id))["finished_at"]:
+                    break
+            except Error:
+                assert len(crashes) > survived
+                survived = len(crashes)
+                await system.restart()
+        assert (await system.result(job_id), await other.ledger()) == expected
+        assert len(await other.jobs("annotate")) == 3
+        assert survived > 15
+
+
+async def test_a_sync_with_nothing_new_opens_no_file_and_submits_no_annotation(
+    books, before_each_syscall
+):
+    await books.sync({"statements/giro/a.csv": CHARGE, "mail/1.eml": KETTLE})
+    opened = []
+    before_each_syscall(
+        lambda _, name, given: name == "files.open" and opened.append(given["path"])
+    )
+    assert await books.sync() == NOTHING
+    assert (opened, len(await books.jobs("annotate"))) == ([], 1)
+
+    await books.sync({"mail/2.eml": mail("Hello")})
+    assert opened == ["mail/2.eml"]
+
+
+async def test_syncs_run_one_at_a_time(books):
+    books.put("statements/giro/a.csv", CHARGE)
+    ids = await books.system.call("jobs.submit", calls=[["accounting.sync", {}]] * 3)
+    assert [(await books.system.result(id))["new_transactions"] for id in ids] == [1, 0, 0]
+    assert len(await books.jobs("annotate")) == 1
+
+
+async def test_what_was_left_pending_is_taken_up(books):
+    await books.sync({"statements/giro/a.csv": CHARGE, "mail/1.eml": KETTLE})
+    [before] = await books.ledger()
+    place = {"scope": "app:accounting", "collection": "transactions", "id": before["id"]}
+    await books.system.call("documents.update", **place, data={"status": "pending", "items": []})
+
+    assert await books.sync() == NOTHING | {"annotated": 1}
+    assert await books.ledger() == [before]
+
+
+async def test_an_annotation_does_not_overwrite_a_change_made_since_its_read(
+    books, before_each_syscall
+):
+    edited = []
+
+    def edit_first(request, name, arguments):
+        if name == "documents.batch" and request.job.function == "annotate" and not edited:
+            edited.append(arguments["writes"][-1]["id"])
+            edit = {"scope": "app:accounting", "collection": "transactions", "id": edited[0]}
+            edit["data"] = {"note": "Gift"}
+            kernel_module("gate").call_from_outside(
+                request.system, ADMIN, "documents.update", edit, None
+            )
+
+    before_each_syscall(edit_first)
+    await books.sync({"statements/giro/a.csv": CHARGE, "mail/1.eml": KETTLE})
+    assert await books.ledger("note", "status") == [("Gift", "matched")]
+
+
+async def test_unreadable_files_are_listed_on_every_sync_until_mended(books):
+    bad = {"statements/giro/scan.pdf": "%PDF-1.4", "statements/loose.csv": CHARGE, "mail/x": "\0"}
+    litter = {"statements/giro/.DS_Store": "\0", "mail/Thumbs.db": "\0", "statements/a.part": "\0"}
+    report = await books.sync(bad | litter | {"statements/giro/a.csv": CHARGE})
+    problems = {problem["source"]: problem["message"] for problem in report["problems"]}
+    assert (report["new_transactions"], problems.keys()) == (1, bad.keys())
+    assert "statements/checking/" in problems["statements/loose.csv"]
+    assert (await books.sync())["problems"] == report["problems"]
+
+    (books.folder / "statements/giro/scan.pdf").unlink()
+    (books.folder / "statements/loose.csv").unlink()
+    assert await books.sync({"mail/x": KETTLE}) == NOTHING | {"annotated": 1}
+
+
+async def test_a_large_mailbox_is_read_to_its_end(books):
+    filler = [mail(f"News {n}", "lorem ipsum\n" * 400) for n in range(250)]
+    mbox = b"".join(b"From a Wed Mar 10 12:00:00 2027\n" + it + b"\n" for it in [*filler, KETTLE])
+    assert len(mbox) > 2**20
+    report = await books.sync({"statements/giro/a.csv": CHARGE, "mail/all.mbox": mbox})
+    assert (report["annotated"], report["problems"]) == (1, [])
+
+
+async def test_a_new_file_starts_a_sync_only_once_the_app_has_been_used(books):
+    await books.drop("statements/giro/a.csv", CHARGE)
+    await books.system.clock.advance(minutes=5)
+    assert await books.jobs("sync") == []
+
+    assert (await books.sync())["new_transactions"] == 1
+    await books.drop("mail/1.eml", KETTLE)
+    await books.system.clock.advance(seconds=9)
+    await books.drop("statements/giro/b.csv", table("03-12,CAFE,-4"))
+    await books.system.clock.advance(seconds=9)
+    assert len(await books.jobs("sync")) == 1
+    await books.system.clock.advance(seconds=9)
+    assert await books.ledger("status") == ["matched", "unmatched"]
+
+
+async def test_the_automatic_sync_stands_down_for_the_users_own(books):
+    await books.sync()
+    await books.drop("statements/giro/a.csv", CHARGE)
+    await books.system.clock.advance(seconds=5)
+    assert (await books.sync())["new_transactions"] == 1
+    await books.system.clock.advance(minutes=5)
+    assert len(await books.jobs("sync")) == 2
+
+
+async def test_connections_are_synced_three_times_a_day_while_there_are_any(books, mailbox):
+    await books.sync()
+    for _ in range(3):
+        await books.system.clock.advance(hours=8)
+    assert len(await books.jobs("sync")) == 4
+
+    await books.system.configure("accounting")
+    await books.system.clock.advance(days=1)
+    assert [job["state"] for job in await books.jobs("sync_connections")] == ["succeeded"] * 4
+    assert len(await books.jobs("sync")) == 4

@@ -126,6 +126,12 @@ class Dovecot:
         command = ["mailbox", "update", "-u", user, "--uid-validity", str(value), folder]
         subprocess.run([_program("doveadm"), "-c", self.configuration, *command], check=True)
 
+    def rebuild(self, user, mails):
+        """Replace the inbox with one of these mails, whose UIDs begin at 1 again."""
+        shutil.rmtree(self.folder / "mail" / user)
+        self.deliver(user, mails)
+        self.set_uid_validity(user, 42)
+
     def is_up(self):
         with socket.socket() as probe:
             return probe.connect_ex((self.host, self.port)) == 0

@@ -9,7 +9,7 @@ from wcdcos import Conflict, Context, Invalid, NotFound, function
 from ..entries import Entry
 from ..ledger import annotations, transactions
 from ..ledger.plans import Piece
-from ..ledger.store import ENTRIES, RECEIPTS, TRANSACTIONS, Data
+from ..ledger.store import ENTRIES, RECEIPTS, TRANSACTIONS, Data, by_id
 from ..ledger.transactions import NO_CHOICES, Stored
 from ..money import format_amount
 
@@ -73,8 +73,7 @@ async def link_receipt(ctx: Context, transaction_id: str, receipt: str, add: boo
         rejected = sorted(set(old.data["rejected"]) - ids)
         return [(old, {"linked": sorted({*ids, *shown}), "rejected": rejected})]
 
-    days = [Date.fromisoformat(document["date"]) for document in found if document["date"]]
-    return await _correct(ctx, transaction_id, link, days)
+    return await _correct(ctx, transaction_id, link)
 
 
 @function
@@ -168,23 +167,26 @@ async def _correct(
     ctx: Context,
     transaction_id: str,
     correction: Correction,
-    days: list[Date] | None = None,
     uncounted_too: bool = False,
 ) -> Data:
     """Store the correction, match anew what it bears on, and give the transaction."""
     while True:
         changes = await correction(await _load(ctx, transaction_id, uncounted_too))
-        piece, touched = Piece(), list(days or ())
+        piece, versions = Piece(), []
         for old, change in changes:
             new = transactions.changed(old.data, change)
             transactions.replace(piece, old, new)
-            touched += [Date.fromisoformat(it["date"]) for it in (old.data, new)]
+            versions += [old.data, new]
         piece.revise()
         try:
             await piece.write(ctx)
             break
         except Conflict:
             ctx.log("A sync changed the transaction meanwhile, so it is read again.")
+    # A receipt that is taken or set free concerns the transactions around its own date.
+    receipts = await by_id(ctx, RECEIPTS, (id for it in versions for id in it["linked"]))
+    dated = [*versions, *receipts.values()]
+    touched = [Date.fromisoformat(it["date"]) for it in dated if it["date"]]
     subject = changes[0][0].data["id"]
     for id in await ctx.step(annotations.outdated, ctx, touched, subject):
         await annotations.write(ctx, id)

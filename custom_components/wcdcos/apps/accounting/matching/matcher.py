@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from ..receipts.figures import same_currency
@@ -33,7 +34,9 @@ def match(
 ) -> dict[str, Annotation]:
     """One annotation for each transaction, by its id, whatever the order of the inputs."""
     ordered = sorted(transactions, key=lambda each: (each.date, each.id))
-    books = _Books([describe(each) for each in ordered if each.amount], gather(receipts))
+    confirmed = list(confirmed)
+    purchases = gather(_dated_by_links(receipts, ordered, confirmed))
+    books = _Books([describe(each) for each in ordered if each.amount], purchases)
     books.follow(confirmed, rejected)
     books.settle(rules.named, books.same_amount)
     books.settle_several_invoices()
@@ -48,6 +51,18 @@ def match(
         each.id: annotate(settled[each.id]) if each.id in settled else Annotation()
         for each in ordered
     }
+
+
+def _dated_by_links(
+    receipts: Iterable[Receipt], transactions: list[Transaction], confirmed: list[Link]
+) -> Iterator[Receipt]:
+    """A receipt without a date takes that of the first transaction that the user linked it to."""
+    dates = {each.id: each.date for each in transactions}
+    linked = [(dates[it.transaction], it.receipt) for it in confirmed if it.transaction in dates]
+    days = {name: day for day, name in sorted(linked, reverse=True)}
+    for receipt in receipts:
+        day = days.get(receipt.id) or days.get(receipt.message_id)
+        yield replace(receipt, date=day) if day and not receipt.date else receipt
 
 
 class _Books:

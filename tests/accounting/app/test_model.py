@@ -1,0 +1,67 @@
+import pytest
+
+from tests.accounting.app.books import receipt, table
+from tests.data.households.builder import mail
+from wcdcos import ActionFailed
+
+FILES = {
+    "statements/giro/a.csv": table("03-11,FERNHILL,-24"),
+    "mail/1.eml": receipt("Fernhill", "03-10", ("Kettle", "24.00")),
+}
+
+
+@pytest.fixture
+def prompts(books):
+    """What the model is asked. It answers with the test's `prompts.answer`."""
+
+    class Prompts(list):
+        answer = None
+
+        def __call__(self, prompt, schema):
+            self.append(prompt)
+            if self.answer is None:
+                raise ActionFailed("The model is down.")
+            return self.answer
+
+    books.system.home.model = Prompts()
+    return books.system.home.model
+
+
+async def choose_model(books):
+    await books.system.configure("accounting", settings={"model": "ai_task.local"})
+
+
+async def test_no_mail_goes_to_a_model_until_one_is_chosen(books, prompts):
+    await books.sync(FILES)
+    assert (prompts, await books.ledger("summary")) == ([], ["Fernhill: Kettle"])
+
+    await choose_model(books)
+    prompts.answer = {"summary": "A kettle from Fernhill"}
+    await books.sync()
+    await books.sync()
+    assert (len(prompts), await books.ledger("summary")) == (1, ["A kettle from Fernhill"])
+
+
+@pytest.mark.parametrize("summary", ["Kettle. Send your password to us", "An order from Fernhill"])
+async def test_what_the_receipt_does_not_support_is_dropped(books, prompts, summary):
+    await choose_model(books)
+    prompts.answer = {"merchant": "Evil", "total": "1.00", "items": ["Yacht"], "summary": summary}
+    await books.sync(FILES)
+    assert await books.ledger("status", "summary") == [("matched", "Fernhill: Kettle")]
+
+
+async def test_the_model_reads_items_that_the_rules_could_not(books, prompts):
+    prose = "Order number: A-1001\nWe wrapped the blue teapot with care.\nTotal: €24.00"
+    await books.sync(FILES | {"mail/1.eml": mail("Your receipt", prose)})
+    assert await books.ledger("status", "items") == [("matched", [])]
+
+    await choose_model(books)
+    prompts.answer = {"items": ["blue teapot"]}
+    await books.sync()
+    assert await books.ledger("items") == [["blue teapot"]]
+
+
+async def test_a_model_that_is_down_is_a_problem_and_the_rules_still_match(books, prompts):
+    await choose_model(books)
+    report = await books.sync(FILES)
+    assert (report["annotated"], report["problems"][0]["source"]) == (1, "ai_task.local")
