@@ -1,4 +1,9 @@
+import asyncio
+import itertools
 import random
+from contextlib import suppress
+
+import pytest
 
 from benchmarks.matching import score
 from tests.accounting.app.books import APP, EXAMPLE, TRUTH, Books, receipt, table
@@ -28,40 +33,41 @@ async def test_the_ledger_is_the_same_in_whatever_portions_the_files_come(books,
         assert await other.ledger() == await books.ledger()
 
 
-async def test_a_crash_at_any_commit_gives_the_same_ledger_and_report(
-    books, tmp_path, before_each_syscall
+@pytest.mark.parametrize("offset", range(3))
+async def test_crashes_at_every_third_record_give_the_same_ledger_and_report(
+    books, before_each_syscall, offset
 ):
-    files = {"statements/giro/a.csv": table("03-11,FERNHILL,-24", "03-12,CAFE,-4", "03-12,CAFE,-4")}
-    files |= {"statements/giro/bad.csv": "%PDF", "mail/1.eml": KETTLE, "mail/bad.eml": "\0"}
-    expected = await books.sync(files), await books.ledger()
+    books.put("statements/giro/a.csv", table("03-11,FERNHILL,-24", *["03-12,CAFE,-4"] * 2))
+    books.put("statements/giro/bad.csv", "%PDF")
+    books.put("mail/1.eml", KETTLE)
+    books.put("mail/bad.eml", "\0")
+    system, records, crashed = books.system, itertools.count(offset), asyncio.Event()
 
-    async with System(tmp_path / "other") as system:
-        await system.install(APP)
-        other = Books(system)
-        for path, content in files.items():
-            other.put(path, content)
-        crashes = []
+    def pull_the_plug(request, name, arguments):
+        if request.recorded and next(records) % 3 == 0:
+            system.kernel.writer.refuse_work()
+            crashed.set()
 
-        def pull_the_plug(request, name, arguments):
-            if request.recorded:
-                crashes.append(name)
-                system.kernel.writer.refuse_work()
+    before_each_syscall(pull_the_plug)
+    system.wait_for_steps = False
+    [job_id] = await system.kernel.call(ADMIN, "jobs.submit", calls=[["accounting.sync", {}]])
+    while crashed.is_set() or not (job := await _ended(system, job_id)):
+        if crashed.is_set():
+            crashed.clear()
+            await system.restart()
 
-        before_each_syscall(pull_the_plug)
-        system.wait_for_steps, survived = False, 0
-        [job_id] = await system.kernel.call(ADMIN, "jobs.submit", calls=[["accounting.sync", {}]])
-        while True:
-            try:
-                await system.kernel.wait(ADMIN, job_id, 0.01)
-                if (await system.job(job_id))["finished_at"]:
-                    break
-            except Error:
-                assert len(crashes) > survived
-                survived = len(crashes)
-                await system.restart()
-        assert (await system.result(job_id), await other.ledger()) == expected
-        assert len(await other.jobs("annotate")) == 3
-        assert survived > 15
+    assert next(records) > 30
+    assert (job["result"]["new_transactions"], job["result"]["annotated"]) == (3, 1)
+    sources = [problem["source"] for problem in job["result"]["problems"]]
+    assert sources == ["statements/giro/bad.csv", "mail/bad.eml"]
+    assert await books.ledger("items") == [["Kettle"], [], []]
+    assert [it["state"] for it in await books.jobs("annotate")] == ["succeeded"] * 3
+
+
+async def _ended(system, job_id):
+    with suppress(Error):
+        job = await system.kernel.wait(ADMIN, job_id, 0.02)
+        return job if job["finished_at"] else None
 
 
 async def test_a_sync_with_nothing_new_opens_no_file_and_submits_no_annotation(

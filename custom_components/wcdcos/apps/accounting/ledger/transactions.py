@@ -49,6 +49,7 @@ def changed(document: Mapping[str, Any], changes: Data | None = None) -> Data:
     new |= new["edits"]
     known = new["status"] == "matched" or "merchant" in new["edits"]
     printed = " ".join(_NUMBERED_WORD.sub(" ", new["description"]).split())
+    printed = printed or new["description"]
     return new | {
         "shop": (known and new.get("merchant")) or new.get("counterparty") or printed,
         "size": new["amount"].removeprefix("-"),

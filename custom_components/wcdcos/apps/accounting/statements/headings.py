@@ -27,8 +27,8 @@ class Heading:
 
 
 def heading_key(text: str) -> str:
-    """A heading without case, accents, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", fold(text))
+    """A heading without case, accents, spaces and punctuation. "Account #" is not "Account"."""
+    return re.sub(r"[\W_]", "", fold(text).replace("#", "no"))
 
 
 def _without_accented_letters(text: str) -> str:
