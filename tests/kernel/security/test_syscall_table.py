@@ -102,6 +102,8 @@ ROWS = {
     "time.sleep": (JOBS, {"seconds": 1}),
     "secrets.read": (OWNER, {"name": "key"}),
     "secrets.store": (JOBS, {"name": "token", "value": None}),
+    "connections.list": (JOBS, {}),
+    "connections.report": (JOBS, {"id": "c", "message": None, "fields": None}),
     "messages.publish": (GRANTED | ADMIN | {"automations"}, {"channel": "c"}),
     "messages.receive": (GRANTED, {"channel": "c"}),
     "messages.start": (JOBS, {}),

@@ -1,6 +1,7 @@
 """Reading the IMAP connections."""
 
 import asyncio
+import hashlib
 from datetime import date
 from functools import partial
 from itertools import batched
@@ -47,7 +48,9 @@ async def _plan(ctx: Context, connection: Connection) -> Plan:
 
     mailbox = await mailbox_of(ctx, connection)
     # A UID means nothing in another mailbox, and the user can point a connection at one.
-    place = f"{connection.id} {mailbox.username} {mailbox.host.lower()}"
+    place = hashlib.sha256(
+        f"{connection.id} {mailbox.username} {mailbox.host}".encode()
+    ).hexdigest()
     stored = await ctx.app.collection(POSITIONS).get(place)
     position, more = stored["position"] if stored else {}, True
     while more:
