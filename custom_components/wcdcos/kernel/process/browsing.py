@@ -1,5 +1,6 @@
 """Jobs as people look through them: filtered, counted, and without their bulky results."""
 
+from sqlite3 import Connection
 from typing import Annotated
 
 from ...user.wcdcos.abi import Json, dumps
@@ -7,6 +8,7 @@ from ..audit.log import Cursor
 from ..database import IN_LIST, Row
 from ..request import PageSize, Request
 from ..security.checks import may_touch
+from ..storage import scans
 from ..system import iso
 from . import rows
 from .queries import waiting_for
@@ -66,24 +68,30 @@ def browse(
     cursor: Cursor | None = None,
 ) -> Json:
     """A page of jobs, newest first. `states` and `roots` do not narrow `counts`."""
-    system = request.system
     where, values = selection(request, search, pipeline_id, group)
     counting = f"SELECT state, count(*) FROM jobs WHERE {where} GROUP BY +state"
-    counts = system.db.rows("SELECT * FROM job_counts" if where == "1" else counting, values)
+    narrowed = f"{where} AND depth = 0" if roots else where
     if states:
-        where += f" AND state IN ({','.join('?' * len(states))})"
-    if roots:
-        where += " AND depth = 0"
-    ids = system.db.column(
-        f"SELECT id FROM jobs WHERE {where} AND id < ? ORDER BY id DESC LIMIT ?",
-        [*values, *(states or []), int(cursor or 2**62), limit + 1],
-    )
-    page = system.db.rows(
+        narrowed += f" AND state IN ({','.join('?' * len(states))})"
+
+    def scan(db: Connection) -> tuple[dict[str, int], list[int]]:
+        counted = db.execute("SELECT * FROM job_counts" if where == "1" else counting, values)
+        counts = dict(map(tuple, counted))
+        if not any(counts.get(state) for state in states or counts):
+            return counts, []
+        found = db.execute(
+            f"SELECT id FROM jobs WHERE {narrowed} AND id < ? ORDER BY id DESC LIMIT ?",
+            [*values, *(states or []), int(cursor or 2**62), limit + 1],
+        )
+        return counts, [row["id"] for row in found]
+
+    counts, ids = scans.run(request, scan)
+    page = request.system.db.rows(
         f"SELECT {_COLUMNS} FROM jobs WHERE id {IN_LIST} ORDER BY id DESC", (dumps(ids[:limit]),)
     )
     return {
         "jobs": [_summary(request, job) for job in page],
-        "counts": dict(map(tuple, counts)),
+        "counts": counts,
         "cursor": str(ids[limit - 1]) if ids[limit:] else None,
     }
 

@@ -1,18 +1,16 @@
 """A pipeline as a graph that stays small, however many jobs it has."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from sqlite3 import Connection
 
 from ...user.wcdcos.abi import Json, dumps
 from ..database import IN_LIST, Row
 from ..request import Request
 from ..security.checks import may_touch
+from ..storage import scans
 from ..system import iso
 from . import rows
 from .browsing import Condition, group_of, selection
-
-if TYPE_CHECKING:
-    from ..system import System
 
 MOST_DRAWN_SINGLY = 4
 MOST_NODES = 100
@@ -28,39 +26,43 @@ def graph(request: Request, job_id: str) -> Json:
     A node is one job, or a fan-out whose id is a `group` for `jobs.browse`. Edges lead from a
     parent to its children, and from a dependency to what comes after it.
     """
-    system = request.system
-    [job] = rows.load_heads(system, [job_id])
+    [job] = rows.load_heads(request.system, [job_id])
     pipeline_id = f"p{job['pipeline']}"
-    inside = selection(request, pipeline_id=pipeline_id)
+    inside, visible = selection(request, pipeline_id=pipeline_id), selection(request)
+    drawn = scans.run(request, lambda db: _draw(db, job, inside, visible))
+    may_change = may_touch(request.who, "jobs.cancel", job)
+    return drawn | {"pipeline_id": pipeline_id, "may_change": may_change}
+
+
+def _draw(db: Connection, job: Row, inside: Condition, visible: Condition) -> dict[str, Json]:
     for by_label in (True, False):
-        nodes = _nodes(system, group_of("jobs", by_label), inside)
+        nodes = _nodes(db, group_of("jobs", by_label), inside)
         if len(nodes) <= MOST_NODES:
             break
-    singles = _split_small_groups(system, nodes, by_label, inside)
+    singles = _split_small_groups(db, nodes, by_label, inside)
 
     def node_of(table: str) -> str:
         alone = f"{table}.pipeline != {job['pipeline']} OR {table}.id IN ({singles})"
         return f"iif({alone}, 'j' || {table}.id, {group_of(table, by_label)})"
 
-    edges = _edges(system, node_of("jobs"), inside)
+    edges = _edges(db, node_of("jobs"), inside)
     outside = list(dict.fromkeys(it["from"] for it in edges if it["from"] not in nodes))
-    visible, values = selection(request)
+    where, values = visible
     wanted = [int(it[1:]) for it in outside if it.startswith("j")][:_MOST_OUTSIDE]
-    nodes |= _single_nodes(system, (f"{visible} AND id {IN_LIST}", [*values, dumps(wanted)]))
+    nodes |= _single_nodes(db, (f"{where} AND id {IN_LIST}", [*values, dumps(wanted)]))
+    own = db.execute(
+        f"SELECT {node_of('jobs')} AS node FROM jobs WHERE id = ?", (job["id"],)
+    ).fetchone()
     return {
-        "pipeline_id": pipeline_id,
         "nodes": sorted(nodes.values(), key=lambda node: rows.number_of(node["job_id"])),
         "edges": [it for it in edges if it["from"] in nodes and it["from"] != it["to"]],
-        "may_change": may_touch(request.who, "jobs.cancel", job),
-        "node_of_job": system.db.value(
-            f"SELECT {node_of('jobs')} FROM jobs WHERE id = ?", (job["id"],)
-        ),
+        "node_of_job": own["node"] if own else None,
     }
 
 
-def _nodes(system: System, name: str, condition: Condition) -> Nodes:
+def _nodes(db: Connection, name: str, condition: Condition) -> Nodes:
     where, values = condition
-    found = system.db.rows(
+    found = db.execute(
         f"SELECT {name} AS name, state, count(*) AS jobs, min(id) AS first, app, function, depth,"
         " min(label) AS label, min(started_at) AS started_at, max(finished_at) AS finished_at,"
         f" max(progress) AS progress FROM jobs WHERE {where} GROUP BY name, state ORDER BY first",
@@ -90,23 +92,23 @@ def _node(name: str, parts: list[Row]) -> dict[str, Json]:
     }
 
 
-def _single_nodes(system: System, condition: Condition) -> Nodes:
+def _single_nodes(db: Connection, condition: Condition) -> Nodes:
     """One node for each job, with a span for each of its latest processes."""
-    nodes = _nodes(system, "'j' || id", condition)
+    nodes = _nodes(db, "'j' || id", condition)
     for name, node in nodes.items():
-        processes = system.db.rows(
+        processes = db.execute(
             "SELECT started_at, finished_at, outcome FROM processes WHERE job = ?"
             " ORDER BY number DESC LIMIT ?",
             (rows.number_of(name), _MOST_SPANS),
         )
         node["spans"] = [
             {"started_at": iso(began), "finished_at": iso(ended), "outcome": outcome}
-            for began, ended, outcome in reversed(processes)
+            for began, ended, outcome in reversed(processes.fetchall())
         ]
     return nodes
 
 
-def _split_small_groups(system: System, nodes: Nodes, by_label: bool, inside: Condition) -> str:
+def _split_small_groups(db: Connection, nodes: Nodes, by_label: bool, inside: Condition) -> str:
     """Replace small groups by their jobs while there is room, and list those jobs for SQL."""
     room, small, firsts = MOST_NODES - len(nodes), [], []
     for name, node in nodes.items():
@@ -120,14 +122,14 @@ def _split_small_groups(system: System, nodes: Nodes, by_label: bool, inside: Co
     if small:
         where, values = inside
         sql = f"SELECT id FROM jobs WHERE {where} AND {group_of('jobs', by_label)} {IN_LIST}"
-        numbers += system.db.column(sql, [*values, dumps(small)])
+        numbers += [row["id"] for row in db.execute(sql, [*values, dumps(small)])]
     for name in small + [name for name, _ in firsts]:
         del nodes[name]
-    nodes |= _single_nodes(system, (f"id {IN_LIST}", [dumps(numbers)]))
+    nodes |= _single_nodes(db, (f"id {IN_LIST}", [dumps(numbers)]))
     return ",".join(map(str, numbers))
 
 
-def _edges(system: System, node: str, inside: Condition) -> list[dict[str, str]]:
+def _edges(db: Connection, node: str, inside: Condition) -> list[dict[str, str]]:
     where, values = inside
     sources = {
         "child": f"parent AS source FROM jobs WHERE {where}",
@@ -137,7 +139,7 @@ def _edges(system: System, node: str, inside: Condition) -> list[dict[str, str]]
     return [
         {"from": source, "to": target, "kind": kind}
         for kind, sql in sources.items()
-        for source, target in system.db.rows(
+        for source, target in db.execute(
             f"SELECT DISTINCT {node}, node FROM (SELECT DISTINCT {node} AS node, {sql})"
             " CROSS JOIN jobs ON id = source",
             values,
