@@ -1,6 +1,7 @@
 import pytest
 
 from wcdcos import JobFailed
+from wcdcos.testing.integration import kernel_module
 
 
 async def finish_after_restart(system, function="app.main"):
@@ -269,3 +270,17 @@ async def test_a_loop_that_starts_over_keeps_a_small_record(system, app):
     assert len((await system.job(job))["processes"]) <= 100
     await system.call("messages.publish", channel="numbers", message=1)
     assert await system.result(job) == 300
+
+
+async def test_a_loop_with_a_long_record_is_not_replayed_at_every_turn(system, app):
+    await app(main_that("for _ in range(400):", "    await ctx.sleep(60)"))
+    job = await system.submit("app.main")
+    await system.clock.advance(minutes=400)
+    assert (await system.job(job))["processes"][-1]["number"] < 150
+
+
+async def test_a_loop_that_never_starts_over_is_stopped_with_that_advice(system, app, monkeypatch):
+    monkeypatch.setattr(kernel_module("process.inbox"), "MOST_CALLS", 50)
+    await app(main_that("while True:", "    await ctx.now()"))
+    with pytest.raises(JobFailed, match="start_over"):
+        await system.run("app.main")

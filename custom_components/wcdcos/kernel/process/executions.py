@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ..system import System
 
 IDLE_SECONDS = 30
+# A worker stays longer for a job whose replay would be long, such as a loop.
+_IDLE_SECONDS_A_CALL = 0.5
 # A worker that holds this many waiting jobs is replaced, to give their memory back.
 MOST_PARKED = 5000
 PROCESSES_KEPT = 100
@@ -38,6 +40,7 @@ class Worker:
     behind: set[str] = field(default_factory=set)
     """Functions with more jobs ready than it had room for."""
     idle_since: float | None = None
+    idle_for: float = IDLE_SECONDS
     patience: float | None = None
 
     def running_jobs(self) -> list[Execution]:
@@ -158,7 +161,9 @@ def stop_idle(system: System) -> float | None:
             continue
         if worker.idle_since is None or worker.idle_since > system.now:
             worker.idle_since = system.now
-        stop_at = worker.idle_since + (0 if worker.retiring or worker.alone else IDLE_SECONDS)
+            longest = max((process.calls for process in worker.jobs.values()), default=0)
+            worker.idle_for = max(IDLE_SECONDS, longest * _IDLE_SECONDS_A_CALL)
+        stop_at = worker.idle_since + (0 if worker.retiring or worker.alone else worker.idle_for)
         if stop_at <= system.now:
             dismiss(system, worker, "parked")
         else:
