@@ -19,6 +19,10 @@ CODE = '''
         if word == "bad":
             raise Fatal("no such word")
         return word * limit
+
+    @function
+    async def pair(ctx, first: str | None, second: int = 2):
+        return [first, second]
 '''
 LIGHT = {
     "target": True,
@@ -128,6 +132,12 @@ async def test_a_bad_reply_does_nothing_and_the_model_is_told(system, agent, chi
     assert await system.result(job) == {"answer": "Done."}
     assert told in model.prompts[1].partition("That was refused")[2]
     assert await children(job) == []
+
+
+async def test_null_leaves_an_argument_out_unless_it_is_required(system, agent):
+    model = Model(system, call("pair", first=None, second=None), finish())
+    await system.result(await agent("tools: [run: pair]"))
+    assert "returned: [null,2]" in model.prompts[1]
 
 
 async def test_output_is_checked_against_its_fields(system, agent):

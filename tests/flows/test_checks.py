@@ -42,6 +42,7 @@ def refusal(folder, files):
         ("value: '{{ inputs.bde }}'", 4, 'unknown input "bde"'),
         ("value: '{{ 1 + }}'", 4, "bad template"),
         ("value: '{% if 1 %}'", 4, "bad template"),
+        ("value: '{% break %}'", 4, "belong in a loop"),
         ("value: '{{ 1 | flaot }}'", 4, 'unknown filter "flaot". Did you mean "float"?'),
         ("value: '{{ 1 is big }}'", 4, 'unknown test "big"'),
         ("value: '{{ item }}'", 4, "for_each"),

@@ -22,7 +22,8 @@ def _brief(schema: Schema) -> Schema:
     if "items" in brief:
         brief["items"] = _brief(brief["items"])
     if "anyOf" in brief:
-        brief["anyOf"] = [_brief(option) for option in brief["anyOf"]]
+        options = [_brief(it) for it in brief.pop("anyOf") if it.get("type") != "null"]
+        return (options[0] if len(options) == 1 else {"anyOf": options}) | brief
     return brief
 
 

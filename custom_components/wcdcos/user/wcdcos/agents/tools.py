@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ..definitions.kinds import KINDS
-from ..definitions.vocabulary import ENTITY, described, filled, listed, record
+from ..definitions.vocabulary import ENTITY, MAPPING, described, listed, record
 from ..functions import Call
 from ..schema import Mismatch, Schema, conform
 from ..values import Json, checked_json
@@ -52,7 +52,10 @@ class Tool:
 
     def accept(self, given: Json) -> dict[str, Json]:
         """The model's arguments, checked, with the fixed ones added."""
-        given = filled(given, ("arguments",))
+        # Models write null for what they mean to leave out.
+        required = self.parameters.get("required", ())
+        given = conform(MAPPING, given, ("arguments",))
+        given = {name: it for name, it in given.items() if it is not None or name in required}
         checked_json(given, "The call")
         for name in sorted(given.keys() & self.fixed.keys()):
             raise Mismatch((name,), "is fixed. Leave it out.")

@@ -51,6 +51,8 @@ def _examine(
     tree = template.tree
     if any(isinstance(node, _LOADS) for _, node in _edges(tree)):
         raise Mismatch(template.path, "has a template that loads another, which cannot be done.")
+    if _jumps_outside_loops(tree):
+        raise Mismatch(template.path, "has a bad template: break and continue belong in a loop.")
     for applied in tree.find_all(nodes.Filter):
         known("filter", applied.name, ENVIRONMENT.filters)
     for tested in tree.find_all(nodes.Test):
@@ -89,6 +91,11 @@ def _edges(parent: nodes.Node) -> Iterator[tuple[nodes.Node, nodes.Node]]:
     for child in parent.iter_child_nodes():
         yield parent, child
         yield from _edges(child)
+
+
+def _jumps_outside_loops(node: nodes.Node) -> bool:
+    inner = (it for it in node.iter_child_nodes() if not isinstance(it, nodes.For))
+    return isinstance(node, nodes.Break | nodes.Continue) or any(map(_jumps_outside_loops, inner))
 
 
 def _part_taken(parent: nodes.Node, variable: nodes.Name) -> str | None:
