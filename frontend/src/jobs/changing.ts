@@ -7,15 +7,23 @@ import { count } from "../shared/format";
 import { toast } from "../shared/hass";
 import type { View } from "../shared/view";
 import { ENDED_BADLY, UNFINISHED } from "./states";
-import type { BulkPage, Change, Filter, State } from "./types";
+import type { BulkPage, Change, Filter, Reason, State } from "./types";
 
 export const CHANGES = {
   retry: { title: "Retry", done: "Retried", icon: mdiReplay, states: ENDED_BADLY },
   cancel: { title: "Cancel", done: "Cancelled", icon: mdiStopCircleOutline, states: UNFINISHED },
 };
 
-export function changeFor(state: State): Change | undefined {
-  return (["retry", "cancel"] as const).find((change) => CHANGES[change].states.includes(state));
+/** What can be done with a job. A retry also lets one go on that is held for a decision. */
+export function changesFor({
+  state,
+  waiting_for,
+}: {
+  state: State;
+  waiting_for: Reason[];
+}): Change[] {
+  if (waiting_for.some(({ kind }) => kind === "decision")) return ["retry", "cancel"];
+  return (["retry", "cancel"] as const).filter((change) => CHANGES[change].states.includes(state));
 }
 
 export function changeOne(host: View, change: Change, job_id: string, name = "job"): void {

@@ -8,7 +8,7 @@ import { Live } from "../shared/live";
 import { facts, icon, json, problem, section } from "../shared/parts";
 import { loadPeople, nameOf } from "../shared/people";
 import { View } from "../shared/view";
-import { CHANGES, changeFor, changeOne } from "./changing";
+import { CHANGES, changeOne, changesFor } from "./changing";
 import { jobLink, reasonsInWords } from "./reasons";
 import { stateBadge } from "./states";
 import { OUTCOMES } from "./timeline";
@@ -30,19 +30,20 @@ export class JobDetails extends View {
   override render() {
     const job = this.#job.value;
     if (!job) return problem(this.#job.error);
-    const change = this.mayChange ? changeFor(job.state) : undefined;
+    const changes = this.mayChange ? changesFor(job) : [];
     return html`<div class="card padded stack">
       <div class="row wrap">
         <h3>${job.label ?? job.function}</h3>
         ${stateBadge(job.state)}<span class="grow"></span>
-        ${
-          change &&
-          html`<button class=${change === "retry" ? "primary" : "danger"} @click=${() => changeOne(this, change, job.job_id, job.label ?? job.function)}>
+        ${changes.map(
+          (
+            change,
+          ) => html`<button class=${change === "retry" ? "primary" : "danger"} @click=${() => changeOne(this, change, job.job_id, job.label ?? job.function)}>
             ${icon(CHANGES[change].icon)}${CHANGES[change].title}
-          </button>`
-        }
+          </button>`,
+        )}
       </div>
-      ${job.error ? html`<div class="alert ${job.state}">${job.error.message} <code class="muted">${job.error.code}</code></div>` : nothing}
+      ${job.error ? html`<div class="alert ${job.state}">${job.error.message} <div class="muted small">${job.error.code}</div></div>` : nothing}
       ${
         job.waiting_for.length
           ? html`<div class="alert waiting">${reasonsInWords(this.hass, job.waiting_for).map((reason) => html`<p>${reason}</p>`)}</div>`

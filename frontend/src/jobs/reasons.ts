@@ -27,6 +27,7 @@ function inWords(hass: Hass, { kind, name, until, cause }: Reason): string {
     retry: `Tries again at ${when}`,
     "jobs.back_off": `Tries again at ${when}`,
     "time.sleep": `Sleeps until ${when}`,
+    decision: "Held back, since it may have run already. Retry it to let it go on, or cancel it",
     start: "Waits for Home Assistant to finish starting",
     app: `The app ${name} cannot run. ${cause}`,
     queue: `Waits for its turn in the queue ${name}`,

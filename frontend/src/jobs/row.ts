@@ -3,7 +3,7 @@ import { duration, time } from "../shared/format";
 import { href } from "../shared/hass";
 import { iconButton } from "../shared/parts";
 import type { View } from "../shared/view";
-import { CHANGES, changeFor, changeOne } from "./changing";
+import { CHANGES, changeOne, changesFor } from "./changing";
 import { reasonsInWords } from "./reasons";
 import { progressBar, stateBadge, stateIcon } from "./states";
 import type { JobSummary } from "./types";
@@ -11,7 +11,7 @@ import type { JobSummary } from "./types";
 /** A job as an item of a list. `lead` goes in front of it. */
 export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
   const { hass } = host;
-  const change = job.may_change ? changeFor(job.state) : undefined;
+  const [change] = job.may_change ? changesFor(job) : [];
   const [reason] = reasonsInWords(hass, job.waiting_for);
   const about = [
     job.job_id,
