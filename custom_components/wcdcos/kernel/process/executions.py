@@ -76,6 +76,7 @@ class Execution:
 def set_running(system: System, process: Execution, running: bool) -> None:
     worker = process.worker
     if running:
+        worker.idle_since = None
         worker.running.setdefault(process.function, set()).add(process)
     elif process.running:
         worker.running[process.function].remove(process)
