@@ -14,16 +14,14 @@ export const CHANGES = {
   cancel: { title: "Cancel", done: "Cancelled", icon: mdiStopCircleOutline, states: UNFINISHED },
 };
 
+export function changeFor(state: State): Change | undefined {
+  return (["retry", "cancel"] as const).find((change) => CHANGES[change].states.includes(state));
+}
+
 /** What can be done with a job. A retry also lets one go on that is held for a decision. */
-export function changesFor({
-  state,
-  waiting_for,
-}: {
-  state: State;
-  waiting_for: Reason[];
-}): Change[] {
-  if (waiting_for.some(({ kind }) => kind === "decision")) return ["retry", "cancel"];
-  return (["retry", "cancel"] as const).filter((change) => CHANGES[change].states.includes(state));
+export function changesFor(job: { state: State; waiting_for: Reason[] }): Change[] {
+  const held = job.waiting_for.some(({ kind }) => kind === "decision");
+  return held ? ["retry", "cancel"] : [changeFor(job.state) ?? []].flat();
 }
 
 export function changeOne(host: View, change: Change, job_id: string, name = "job"): void {
