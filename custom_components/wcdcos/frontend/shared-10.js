@@ -1,14 +1,14 @@
-import{f as j,g as C}from"./shared-11.js";import{a as k}from"./shared-12.js";import{a as A}from"./shared-13.js";import{d as f,j as x}from"./shared-14.js";import{Ga as s,Ja as m,Ma as o,Qa as $,_a as h,da as w,f as b,ka as y,ua as l}from"./shared-15.js";function R(e){return new $(e,["approvals"],async()=>(await s(e.hass,"approvals.list",{})).approvals)}function B(e,t){let{token:a,title:n,message:d,expires_at:p}=t,i=r=>s(e.hass,"approvals.answer",{token:a,approve:r}).then(()=>o(e,r?"Approved.":"Declined."),c=>o(e,m(c)));return l`<div class="item wrap">
-    <span style="color: var(--warning-color)">${h(b)}</span>
+import{f as j,g as A}from"./shared-11.js";import{a as C}from"./shared-12.js";import{a as g}from"./shared-13.js";import{d as u,j as k}from"./shared-14.js";import{Ga as c,Ja as d,Ma as n,Qa as $,_a as x,da as h,f as w,ka as y,ua as p}from"./shared-15.js";function P(e){return new $(e,["approvals"],async()=>(await c(e.hass,"approvals.list",{})).approvals)}function H(e,t){let{token:r,title:s,message:i,expires_at:l}=t,o=a=>c(e.hass,"approvals.answer",{token:r,approve:a}).then(()=>n(e,a?"Approved.":"Declined."),m=>n(e,d(m)));return p`<div class="item wrap">
+    <span style="color: var(--warning-color)">${x(w)}</span>
     <div class="grow" style="flex-basis: 200px">
-      ${n&&l`<p><b>${n}</b></p>`}
-      <p style="white-space: pre-wrap">${d}</p>
+      ${s&&p`<p><b>${s}</b></p>`}
+      <p style="white-space: pre-wrap">${i}</p>
       <p class="muted small">
-        ${t.function} · ${k(t.job_id)}${p&&` \xB7 until ${x(e.hass,p)}`}
+        ${t.function} · ${C(t.job_id)}${l&&` \xB7 until ${k(e.hass,l)}`}
       </p>
     </div>
     <div class="row" style="margin-inline-start: auto">
-      <button class="danger" @click=${()=>i(!1)}>Decline</button>
-      <button class="primary" @click=${()=>i(!0)}>Approve</button>
+      <button class="danger" @click=${()=>o(!1)}>Decline</button>
+      <button class="primary" @click=${()=>o(!0)}>Approve</button>
     </div>
-  </div>`}var g={retry:{title:"Retry",done:"Retried",icon:w,states:C},cancel:{title:"Cancel",done:"Cancelled",icon:y,states:j}};function q(e){return["retry","cancel"].find(t=>g[t].states.includes(e))}async function z(e,t,a){try{await s(e.hass,`jobs.${t}`,{job_id:a}),o(e,`${g[t].done} ${a}.`)}catch(n){o(e,m(n))}}function K(e,t,a,n){let{title:d,done:p}=g[t],i=`${d} ${f(e.hass,a,"job")}`;return A(e,{title:`${i}?`,body:l`<p>${t==="retry"?"Jobs that failed because of them run again too.":"The jobs that they started are cancelled too."}</p>`,confirm:i,danger:t==="cancel",async submit(){let r=[];do r.push(await s(e.hass,"jobs.bulk",{action:t,...n,...r.at(-1)?.next}));while(r.at(-1)?.next);let c=u=>f(e.hass,r.reduce((D,S)=>D+S[u],0),"job"),v=r.find(u=>u.reason)?.reason;o(e,`${p} ${c("changed")}.${v?` Left ${c("refused")}: ${v}`:""}`)}})}export{R as a,B as b,g as c,q as d,z as e,K as f};
+  </div>`}var b={retry:{title:"Retry",done:"Retried",icon:h,states:A},cancel:{title:"Cancel",done:"Cancelled",icon:y,states:j}};function D(e){return["retry","cancel"].find(t=>b[t].states.includes(e))}function z(e){return e.waiting_for.some(({kind:r})=>r==="decision")?["retry","cancel"]:[D(e.state)??[]].flat()}function K(e,t,r,s="job"){let i=async()=>{await c(e.hass,`jobs.${t}`,{job_id:r}),n(e,`${b[t].done} ${r}.`)};if(t==="retry"){i().catch(o=>n(e,d(o)));return}let l=`Cancel ${s} ${r}?`;g(e,{title:l,body:p`<p>The jobs that it started are cancelled too.</p>`,confirm:"Cancel job",danger:!0,submit:i})}function Q(e,t,r,s){let{title:i,done:l}=b[t],o=`${i} ${u(e.hass,r,"job")}`;return g(e,{title:`${o}?`,body:p`<p>${t==="retry"?"Jobs that failed because of them run again too.":"The jobs that they started are cancelled too."}</p>`,confirm:o,danger:t==="cancel",async submit(){let a=[];do a.push(await c(e.hass,"jobs.bulk",{action:t,...s,...a.at(-1)?.next}));while(a.at(-1)?.next);let m=f=>u(e.hass,a.reduce((S,_)=>S+_[f],0),"job"),v=a.find(f=>f.reason)?.reason;n(e,`${l} ${m("changed")}.${v?` Left ${m("refused")}: ${v}`:""}`)}})}export{P as a,H as b,b as c,D as d,z as e,K as f,Q as g};
