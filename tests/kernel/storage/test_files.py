@@ -221,3 +221,14 @@ async def test_an_upload_belongs_to_its_sender_and_goes_when_it_is_given_up(syst
     assert leftovers(system) == []
     with pytest.raises(Error, match="given up"):
         await system.call("files.write", scope="app:home", path="f", upload=upload)
+
+
+async def test_an_equal_file_of_another_app_does_not_touch_a_replay(system, install):
+    jobs = {}
+    for app in ("app", "other"):
+        await install(READER, name=app)
+        await write(system, "f", b"a" * LARGE, f"app:{app}")
+        jobs[app] = await system.submit(f"{app}.main")
+    (system.folder / "files/other/f").write_bytes(b"b" * LARGE)
+    await system.restart(minutes=1)
+    assert await system.result(jobs["app"]) == [LARGE, "aa"]

@@ -1,4 +1,4 @@
-"""Keeps the content of files that jobs have read, by hash, so that a replay reads the same.
+"""Keeps the content of files that jobs have read, so that a replay reads the same.
 
 A small file is copied without a sync: most jobs end, and the copy goes, before it reaches the
 disk. A large one gets a second link, which outlasts all but an edit in place from outside.
@@ -18,10 +18,16 @@ if TYPE_CHECKING:
     from ..system import System
 
 SMALL = FILE_CHUNK
+_ALL_READS = "SELECT DISTINCT scope, path, sha256 FROM file_reads"
 
 
 def folder(system: System) -> Path:
     return system.root / "kept"
+
+
+def _copy_of(system: System, scope: str, path: str, sha256: str) -> Path:
+    """Equal files share no copy: a link would show one's later edits to the other's reader."""
+    return folder(system) / hashlib.sha256(f"{scope}/{path}/{sha256}".encode()).hexdigest()
 
 
 def hash_of(file: BufferedReader) -> str:
@@ -38,7 +44,7 @@ def keep(
 
 
 def _store(system: System, scope: str, path: str, sha256: str, content: bytes | None) -> None:
-    copy = folder(system) / sha256
+    copy = _copy_of(system, scope, path, sha256)
     draft = copy.with_suffix(".new")
     # Without a copy the reader gets the file itself, and checks its hash.
     with suppress(OSError):
@@ -62,7 +68,7 @@ def open_kept(
     sql = "SELECT 1 FROM file_reads WHERE scope = ? AND path = ? AND job = ? AND sha256 = ?"
     if system.db.value(sql, (scope, path, job, sha256)):
         with suppress(FileNotFoundError):
-            return paths.open_for_reading(folder(system), [sha256])
+            return _copy_of(system, scope, path, sha256).open("rb")
     return None
 
 
@@ -71,19 +77,18 @@ def make_durable(system: System, scope: str, path: str) -> None:
     sql = "SELECT DISTINCT sha256 FROM file_reads WHERE scope = ? AND path = ?"
     for sha256 in system.db.column(sql, (scope, path)):
         with suppress(FileNotFoundError):
-            disk.sync(folder(system) / sha256)
+            disk.sync(_copy_of(system, scope, path, sha256))
             disk.sync(folder(system))
 
 
 def repair(system: System) -> None:
     """At a start: a power cut may have lost or emptied a copy, so make it again if we can."""
-    for scope, path, sha256 in system.db.rows(
-        "SELECT DISTINCT scope, path, sha256 FROM file_reads"
-    ):
-        with suppress(OSError), paths.open_for_reading(folder(system), [sha256]) as copy:
-            if len(content := copy.read(SMALL + 1)) > SMALL or _has(content, sha256):
+    for scope, path, sha256 in system.db.rows(_ALL_READS):
+        copy = _copy_of(system, scope, path, sha256)
+        with suppress(OSError):
+            if copy.stat().st_size > SMALL or _has(copy.read_bytes(), sha256):
                 continue
-            (folder(system) / sha256).unlink()
+            copy.unlink()
         base = paths.folder_of(system.root, scope)
         with suppress(OSError), paths.open_for_reading(base, path.split("/")) as file:
             if len(content := file.read(SMALL + 1)) > SMALL:
@@ -98,6 +103,6 @@ def _has(content: bytes, sha256: str) -> bool:
 
 
 def drop_unneeded(system: System) -> None:
-    needed = system.db.column("SELECT DISTINCT sha256 FROM file_reads")
+    needed = [_copy_of(system, *read).name for read in system.db.rows(_ALL_READS)]
     system.storage.has_copies = bool(needed)
     disk.keep_only(folder(system), needed)

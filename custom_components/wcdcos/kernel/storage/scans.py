@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ...user.wcdcos.abi import Unavailable
 from .. import aside
 from ..database import add_functions, read_only
 
@@ -47,4 +48,8 @@ def on_snapshot[T](system: System, query: Query[T]) -> T:
         connection.execute("PRAGMA temp_store = MEMORY")
         connection.set_progress_handler(lambda: system.aside.closed, 100 * _INSTRUCTIONS_A_LOOK)
         add_functions(connection)
-        return query(connection)
+        try:
+            return query(connection)
+        except sqlite3.OperationalError as error:
+            # As any other error, it would fail the writer's whole transaction.
+            raise Unavailable(f"The query did not finish: {error}.") from error

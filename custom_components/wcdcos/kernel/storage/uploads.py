@@ -43,6 +43,8 @@ def begin(request: Request) -> str:
         folder(system).mkdir(exist_ok=True)
         (folder(system) / name).touch()
     system.storage.uploads[name] = Upload(request.who.name, request.process, system.now)
+    if request.process is None:
+        tidy_by(system, system.now + _PATIENCE_SECONDS)
     return name
 
 
@@ -71,8 +73,6 @@ def stage(request: Request, scope: str, data: str, upload: Hex | None = None) ->
     except Error:
         drop(request.system, name)
         raise
-    if request.process is None:
-        tidy_by(request.system, request.system.now + _PATIENCE_SECONDS)
     return name
 
 
