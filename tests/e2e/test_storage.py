@@ -21,7 +21,7 @@ triggers:
   - {channel: shed.*, run: note}
 """
 MAIN = """
-import hashlib
+import hashlib, os
 from wcdcos import function
 
 @function
@@ -39,6 +39,18 @@ async def watch(ctx, uri: str):
     async for changed in ctx.resource(uri).watch():
         found = await ctx.resource(changed).read()
         return found.decode() if isinstance(found, bytes) else found
+
+@function
+async def dies_computing(ctx):
+    async def compute():
+        os._exit(1)
+
+    await ctx.submit(computes(), delay=0.1)
+    await ctx.app.cache.get_or_compute("fatal", compute)
+
+@function
+async def computes(ctx):
+    return await ctx.app.cache.get_or_compute("fatal", lambda: "taken over")
 
 @function
 async def digest(ctx):
@@ -94,6 +106,13 @@ def test_a_watcher_hears_of_a_file_that_the_user_drops_in(ha):
     watcher = waiting(ha, "watch", uri="file://app/inbox")
     ha.write_files({"wcdcos/files/shed/inbox/note.txt": "by hand"})
     assert result(ha, watcher) == "by hand"
+
+
+def test_another_job_computes_a_value_when_the_first_dies_of_it(ha):
+    first = {"job_id": submit(ha, "dies_computing"), "timeout": 60}
+    assert ha.call("wcdcos.wait_for_job", first, response=True)["state"] == "failed"
+    [second] = ha.call("wcdcos.get_jobs", {"function": "shed.computes"}, response=True)["jobs"]
+    assert result(ha, second["job_id"]) == "taken over"
 
 
 def test_a_large_read_and_a_message_outlast_a_kill_and_the_data_is_exported(ha):

@@ -119,6 +119,7 @@ class Kernel:
         if not self._closed:
             self._closed = True
             await self.halt(grace)
+            await self._system.aside.close()
             await self.writer.close(self._system.db.close)
 
     async def _halt(self, grace: float) -> None:
@@ -129,7 +130,6 @@ class Kernel:
             await self.writer.run(partial(setattr, self._system, "active", False), alone=True)
         backups.let_files_change(self._system)
         await self.pool.close()
-        await self._system.aside.close()
         await self._host_calls.close(grace)
         for waiter in [waiter for waiters in self._waiters.values() for waiter in waiters]:
             if not waiter.done():

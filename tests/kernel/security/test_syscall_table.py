@@ -130,6 +130,8 @@ ROWS = {
     "access.check": (OWNERS, {"capability": "files.read", "target": "app:owner"}),
     "access.allowed": (ALL, {"targets": {"files.read": ["app:owner"]}}),
     "kernel.stats": (ADMIN, {}),
+    "held.status": (ADMIN, {}),
+    "held.decide": (ADMIN, {"decision": "run"}),
     "audit.list": (ADMIN, {}),
     "groups.list": (ADMIN, {}),
     "groups.create": (ADMIN, GROUP),

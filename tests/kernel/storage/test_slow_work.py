@@ -56,6 +56,16 @@ async def test_a_job_gets_the_same_answers_from_work_that_was_set_aside(kernel):
         await kernel.call(ADMIN, "files.open", scope="app:app", path="none")
 
 
+async def test_a_slow_query_is_still_answered_while_home_assistant_shuts_down(kernel, monkeypatch):
+    monkeypatch.setattr(kernel_module("storage.scans"), "_INSTRUCTIONS_A_LOOK", 1)
+    place = {"scope": "app:app", "collection": "c"}
+    await kernel.call(
+        ADMIN, "documents.insert_new", **place, documents=[{"id": n} for n in range(99)]
+    )
+    await kernel.halt()
+    assert await kernel.call(ADMIN, "documents.count", **place, where={"n": None}) == 99
+
+
 @pytest.mark.parametrize(
     ("module", "slow", "syscall", "arguments"),
     [
