@@ -45,11 +45,13 @@ def keep(
 
 def _store(system: System, scope: str, path: str, sha256: str, content: bytes | None) -> None:
     copy = _copy_of(system, scope, path, sha256)
-    draft = copy.with_suffix(".new")
+    # A backup fails if a file that it has listed goes away, so then there is no draft.
+    draft = copy if system.backup else copy.with_suffix(".new")
     # Without a copy the reader gets the file itself, and checks its hash.
     with suppress(OSError):
         copy.parent.mkdir(exist_ok=True)
-        draft.unlink(missing_ok=True)
+        if draft is not copy:
+            draft.unlink(missing_ok=True)
         if content is None:
             *folders, name = path.split("/")
             with paths.opened_folder(paths.folder_of(system.root, scope), folders) as parent:
