@@ -61,6 +61,12 @@ test("text that a reader could mistake is quoted", () => {
   }
 });
 
+test("line breaks are written so that PyYAML reads them back", () => {
+  const set = (value) => edited('a: "old"\n', (edit) => edit.set(["a"], value));
+  assert.equal(set("one\ntwo"), "a: |-\n  one\n  two\n");
+  assert.equal(set("one\u2028two"), 'a: "one\\u2028two"\n');
+});
+
 test("renaming a step follows it into templates and after, but not into plain words", () => {
   const text = edited(BY_HAND, (edit) => renameStep(edit, "fetch", "load"));
   const steps = read(text).steps;

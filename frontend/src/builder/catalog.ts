@@ -3,7 +3,7 @@ import type { HassService } from "home-assistant-js-websocket";
 import type { Hass } from "../shared/hass";
 import type { App } from "../system/types";
 import { functionOf, type Place } from "./api";
-import { type Field, type Selector, under, withStrays } from "./forms/fields";
+import { type Field, selectorIn, under, withStrays } from "./forms/fields";
 import { KINDS, kindKey } from "./kinds";
 import { isTemplate, type Mapping, mapping, valueAt } from "./yaml/values";
 
@@ -117,7 +117,7 @@ export class Catalog {
         path: [key],
         label: this.#words(action, `fields.${key}.name`) || String(it.name ?? key),
         help: this.#words(action, `fields.${key}.description`) || String(it.description ?? ""),
-        selector: it.selector as Selector | undefined,
+        selector: selectorIn(it.selector),
         required: Boolean(it.required),
         common: index < MOST_SHOWN && Object.hasOwn(service?.fields ?? {}, key),
       }),

@@ -126,7 +126,7 @@ export class Library extends View {
     pageStyles,
     css`
       :host { display: flex; flex-direction: column; gap: 16px; max-width: 900px; margin: auto; padding: 16px; }
-      h2.grow { min-width: 200px; }
+      h2.grow { min-width: 260px; }
       .item > .icon { color: var(--primary-color); }
     `,
   ];

@@ -148,15 +148,18 @@ def test_a_file_written_by_hand_keeps_its_comments_and_is_never_overwritten(ha, 
     assert file.read_text() == mine
     assert file_of(ha, "byhand/app.yaml").read_text().endswith(manifest + "  states: [sun.sun]\n")
 
+    # An unsaved change outlives the page.
     field(page, "Value").fill("3")
+    page.reload()
+    expect(node(page, "count")).to_contain_text("3")
+    expect(page.get_by_text("changed elsewhere")).to_have_count(0)
+
     theirs = mine.replace("Greets everybody", "Changed meanwhile")
     file.write_text(theirs)
     button(page, "Save").click()
     expect_toast(page, "flow.yaml has changed since it was opened")
     assert file.read_text() == theirs
 
-    # The unsaved change outlives the page, too.
-    page.reload()
     button(page, "Keep both changes").click()
     save(page)
     assert file.read_text() == theirs.replace("\"{{ states('sun.sun') }}\"", "3")

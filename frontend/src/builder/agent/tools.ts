@@ -3,17 +3,19 @@ import { html } from "lit";
 import type { Hass } from "../../shared/hass";
 import { icon } from "../../shared/parts";
 import type { Catalog } from "../catalog";
-import { type Binding, type Field, SWITCH, TEXT } from "../forms/fields";
+import { type Binding, choice, type Field, TEXT } from "../forms/fields";
 import { entry, form, unplacedFaults } from "../forms/parts";
 import { KINDS, kindKey } from "../kinds";
-import { inBrief } from "../yaml/values";
+import { inBrief, listed } from "../yaml/values";
 
 const OPTIONS: Field[] = [
   {
     path: ["confirm"],
-    label: "A person approves each call",
-    help: "Until you set this, only actions that unlock, open, disarm or hand on control ask.",
-    selector: SWITCH,
+    label: "Ask a person before each call",
+    help: "By default, only before actions that unlock, open, disarm or hand on control.",
+    // A switch that is off would not tell the default from "never".
+    selector: choice({ true: "Always", false: "Never" }),
+    isFlag: true,
     common: true,
   },
   { path: ["name"], label: "Name for the model", selector: TEXT },
@@ -44,7 +46,9 @@ export function toolForm(
       : [];
   const own = [...(subject ? [subject] : []), ...entities, ...OPTIONS];
   const fixed = given.map((it) => ({ ...it, required: false, common: false }));
-  const title = inBrief(tool.name ?? tool[key]);
+  const title = listed(tool.name ?? tool[key])
+    .map(inBrief)
+    .join(", ");
   return entry(
     html`${icon(KINDS[key]?.icon ?? mdiHelp)} ${title} <span class="muted small">${KINDS[key]?.title}</span>`,
     [`Remove the tool ${title}`, remove],

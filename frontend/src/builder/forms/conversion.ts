@@ -44,6 +44,7 @@ function secondsIn(duration: unknown): number {
 export function toSelector(selector: Selector, value: unknown): unknown {
   if (isMultiple(selector)) return listed(value);
   if (isText(selector)) return String(value ?? "");
+  if (kindOf(selector) === "select" && value != null) return String(value);
   // This one fails without a value.
   if (kindOf(selector) === "selector") return value ?? { object: {} };
   if (kindOf(selector) !== "duration" || value == null) return value ?? undefined;

@@ -2,7 +2,7 @@ import { html } from "lit";
 import type { Hass } from "../../shared/hass";
 import { freeName } from "../names";
 import { mapping, startsWith, valueAt } from "../yaml/values";
-import { type Binding, type Field, type Selector, SWITCH, TEXT, under } from "./fields";
+import { type Binding, type Field, SWITCH, selectorIn, TEXT, under } from "./fields";
 import { entry, form, nameInput } from "./parts";
 
 /** Edits a pipeline's `inputs` or an agent's `output`, which are written alike. */
@@ -15,7 +15,7 @@ export function declarations(
   const names = Object.keys(mapping(binding.data[key]));
   const noun = key === "inputs" ? "input" : "field";
   const declaration = (name: string) => {
-    const selector = valueAt(binding.data, [key, name, "selector"]) as Selector | undefined;
+    const selector = selectorIn(valueAt(binding.data, [key, name, "selector"]));
     const fields: Field[] = [
       { path: ["selector"], label: "Kind of value", selector: { selector: {} }, common: true },
       { path: ["name"], label: "Label", selector: TEXT },

@@ -118,7 +118,7 @@ export class FieldEditor extends View {
     if (event.detail.isValid === false) return;
     const value = fromSelector(this.#selector, event.detail.value);
     const takesAny = isText(this.#selector) && !isText(this.field.selector ?? YAML);
-    this.#store(takesAny ? typed(value) : value);
+    this.#store(takesAny || this.field.isFlag ? typed(value) : value);
   }
 
   #store(value: unknown): void {

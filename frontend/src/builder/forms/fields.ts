@@ -2,7 +2,7 @@ import type { Fault } from "../api";
 import { type Mapping, mapping, type Path, same, valueAt } from "../yaml/values";
 
 /** One of Home Assistant's selectors, such as `{number: {min: 1}}`. */
-export type Selector = Record<string, Mapping | null>;
+export type Selector = Record<string, Mapping>;
 
 export interface Field {
   path: Path;
@@ -19,6 +19,8 @@ export interface Field {
   essential?: boolean;
   /** A mapping whose keys the user chooses. Each value is a field with this one's selector. */
   keyed?: boolean;
+  /** Its choices "true" and "false" stand for the values, not the words. */
+  isFlag?: boolean;
   /** What applies while it is empty. */
   default?: unknown;
 }
@@ -46,6 +48,12 @@ export const LONG_TEXT: Selector = { text: { multiline: true } };
 export const TEXTS: Selector = { text: { multiple: true } };
 export const SWITCH: Selector = { boolean: {} };
 export const DURATION: Selector = { duration: {} };
+
+/** A selector as a file has it, where `label:` stands for `label: {}`. */
+export function selectorIn(written: unknown): Selector | undefined {
+  const [kind, options] = Object.entries(mapping(written))[0] ?? [];
+  return kind ? { [kind]: mapping(options) } : undefined;
+}
 
 export function count(min: number): Selector {
   return { number: { min, mode: "box" } };
@@ -76,7 +84,7 @@ export function declaredFields(declared: unknown): Field[] {
       path: [key],
       label: it.name ?? key,
       help: it.description,
-      selector: it.selector,
+      selector: selectorIn(it.selector),
       required: it.default === undefined && it.required !== false,
       default: it.default,
       common: true,

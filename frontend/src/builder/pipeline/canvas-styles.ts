@@ -54,5 +54,5 @@ export const canvasStyles = css`
   }
   .port:hover::after { inset: 4px 14px; border-color: var(--primary-color); }
 
-  .controls { position: absolute; left: 12px; bottom: 12px; gap: 0; border-radius: 20px; }
+  .controls { display: var(--controls, flex); position: absolute; left: 12px; bottom: 12px; gap: 0; border-radius: 20px; }
 `;

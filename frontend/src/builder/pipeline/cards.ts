@@ -93,7 +93,7 @@ export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run):
     ...given.map(([argument, value]) => line(argument, value)),
   ];
   if (failure) lines = [html`<p class="error" title=${failure}>${failure}</p>`];
-  else if (skipped) lines = [line("Did not run", "")];
+  else if (skipped) lines = [line("Did not run", ""), ...lines];
   else if (own && total(own.counts) === 1) lines = jobLines(own.job);
   else if (own) {
     const [all, done, failed] = [

@@ -36,6 +36,8 @@ interface Listener {
 }
 
 const [MIN_ZOOM, MAX_ZOOM] = [0.2, 1.5];
+/** Buttons float over the bottom of the canvas. */
+const BUTTONS_HEIGHT = 36;
 const LIB = "wcdcos";
 const PORTS = [
   { type: "target" as const, position: Position.Top, x: NODE.width / 2, y: 0 },
@@ -128,7 +130,7 @@ export class Gestures {
     const view = getViewportForBounds(
       bounds,
       this.pane.clientWidth,
-      this.pane.clientHeight,
+      this.pane.clientHeight - BUTTONS_HEIGHT,
       MIN_ZOOM,
       1,
       "24px",
@@ -144,7 +146,7 @@ export class Gestures {
       Math.max(GRID - start, Math.min(0, room - GRID - start - size * zoom));
     void this.panBy({
       x: shift(left + position.x * zoom, NODE.width, this.pane.clientWidth),
-      y: shift(top + position.y * zoom, NODE.height, this.pane.clientHeight),
+      y: shift(top + position.y * zoom, NODE.height, this.pane.clientHeight - BUTTONS_HEIGHT),
     });
   }
 

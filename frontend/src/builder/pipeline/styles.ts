@@ -21,7 +21,7 @@ export const pipelineStyles = css`
 
   @container (width < 900px) {
     .desk { grid-template: minmax(0, 1fr) / minmax(0, 1fr); }
-    .desk:has(aside), .desk.adding { grid-template-rows: minmax(0, 1fr) 68%; }
+    .desk:has(aside), .desk.adding { grid-template-rows: minmax(0, 1fr) 68%; --controls: none; }
     .middle { grid-area: 1 / 1; }
     .palette, aside { grid-area: 2 / 1; width: auto; border: 0; border-top: var(--line); }
     .desk:not(.adding) .palette, .adding aside, .desk:has(aside) .runs, .adding .hint { display: none; }

@@ -1,6 +1,9 @@
 import { type Document, isCollection, parseDocument, Scalar, type Tags, visit } from "yaml";
 import { type Mapping, mapping } from "./values";
 
+/** PyYAML takes these for line breaks or refuses them. They come with pasted text. */
+const ESCAPED = /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g;
+
 /** YAML 1.1 as wcdcOS reads it: `on`, `y`, dates and times are text. */
 function dialect(tags: Tags): Tags {
   return tags.flatMap((tag): Tags => {
@@ -39,18 +42,21 @@ export function read(text: string): Mapping {
 export function print(document: Document, model: string): string {
   visit(document, {
     Scalar(_, node, ancestors) {
-      if (typeof node.value !== "string" || (node.type && node.type !== Scalar.PLAIN)) return;
+      if (typeof node.value !== "string") return;
+      if (node.value.match(ESCAPED) || /^\s+$/.test(node.value)) node.type = Scalar.QUOTE_DOUBLE;
+      if (node.type && node.type !== Scalar.PLAIN) return;
       // PyYAML refuses these without quotes, and other readers mistake "on" and 07:30.
       const inFlow = ancestors.some((it) => isCollection(it) && it.flow);
-      const refused = /^(=|<<)$|\t/.test(node.value) || (inFlow && /^:|\?/.test(node.value));
+      const refused = /^(=|[^\n]*\t.*)$/.test(node.value) || (inFlow && /^:|\?/.test(node.value));
       const mistakable = /^(on|off|[\d:.-]+)$/i.test(node.value);
       if (node.source !== node.value && (refused || mistakable)) node.type = Scalar.QUOTE_DOUBLE;
     },
   });
-  return document.toString({
+  const text = document.toString({
     indent: /^\w+: *(?:#.*)?\n(?: *(?:#.*)?\n)*( +)[\w-]/m.exec(model)?.[1]?.length ?? 2,
     indentSeq: !/^( *)\w+:[ \t]*(#.*)?\n\1- /m.test(model),
     flowCollectionPadding: false,
     lineWidth: 0,
   });
+  return text.replace(ESCAPED, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -117,7 +117,9 @@ export class Edit {
       node.commentBefore = old.commentBefore;
       node.spaceBefore = old.spaceBefore;
       if (isScalar(old) && isScalar(node) && typeof old.value === typeof node.value && old.value) {
-        Object.assign(node, { type: old.type, anchor: old.anchor });
+        const hasLines = String(node.value).includes("\n");
+        node.type = hasLines && !old.type?.startsWith("BLOCK") ? undefined : old.type;
+        node.anchor = old.anchor;
       }
     }
     if (!parent.items.length) parent.flow = false;

@@ -28,8 +28,10 @@ export function startsWith(path: Path, start: Path): boolean {
   return start.every((key, index) => path[index] === key);
 }
 
+/** The order of a mapping's keys does not count. */
 export function same(one: unknown, other: unknown): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
+  if (!isMapping(one) || !isMapping(other)) return JSON.stringify(one) === JSON.stringify(other);
+  return Object.keys({ ...one, ...other }).every((key) => same(one[key], other[key]));
 }
 
 export function isTemplate(value: unknown): value is string {
