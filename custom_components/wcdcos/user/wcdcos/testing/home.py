@@ -4,6 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -27,6 +28,8 @@ class FakeHome:
     def __init__(self, clock: VirtualClock) -> None:
         self.calls: list[tuple[str, dict[str, Json]]] = []
         """Every action that was called, as its name and data."""
+        self.timeline: list[tuple[datetime, str, dict[str, Json]]] = []
+        """The same, each with its time in front."""
         self.actions: dict[str, Callable[[dict[str, Json]], Any]] = {}
         """What an action does and responds, by name. Others do nothing. It may be `async`."""
         self.descriptions: dict[str, dict[str, Json]] = {}
@@ -34,25 +37,39 @@ class FakeHome:
         self.model: Callable[[str, dict[str, Json]], Any] | None = None
         """Answers `ctx.ask`, given the prompt and the schema."""
         self.approvals: list[PendingApproval] = []
+        self.on_event: Callable[[str, dict[str, Json]], None] | None = None
+        """While the kernel runs, this sets off the apps' triggers."""
         self._clock = clock
         self._states: dict[str, dict[str, Json]] = {}
         self._changed = asyncio.Event()
-        self._listeners: dict[asyncio.Future[Json], tuple[str, dict[str, Json]]] = {}
+        self._listeners: dict[asyncio.Future[Json], Any] = {}
 
     def set_state(self, entity_id: str, state: object, **attributes: Json) -> None:
-        self._states[entity_id] = {
+        """Replace an entity's state and attributes. A change fires `state_changed`."""
+        old = self._states.get(entity_id)
+        same = old is not None and old["state"] == str(state)
+        new = self._states[entity_id] = {
             "entity_id": entity_id,
             "state": str(state),
             "attributes": attributes,
-            "last_changed": self._clock.now.isoformat(),
+            "last_changed": old["last_changed"] if old and same else self._clock.now.isoformat(),
         }
-        self._changed.set()
-        self._changed = asyncio.Event()
+        if new != old:
+            self._changed.set()
+            self._changed = asyncio.Event()
+            self.fire("state_changed", entity_id=entity_id, old_state=old, new_state=new)
 
-    def fire(self, event_type: str, **data: Json) -> None:
-        for future, (wanted_type, wanted) in self._listeners.items():
-            if wanted_type == event_type and wanted.items() <= data.items() and not future.done():
+    def state(self, entity_id: str) -> str | None:
+        return self._states.get(entity_id, {}).get("state")
+
+    def fire(self, event_type: str, /, **data: Json) -> None:
+        for future, call in self._listeners.items():
+            wanted = call.arguments["event_type"] == event_type
+            hidden = event_type == "state_changed" and not call.who.may("states", data["entity_id"])
+            if wanted and not (hidden or future.done()) and holds(data, call.arguments["data"]):
                 future.set_result(data)
+        if self.on_event:
+            self.on_event(event_type, data)
 
     def handlers(self) -> dict[str, Callable[[Any], Awaitable[Json]]]:
         return {
@@ -66,29 +83,39 @@ class FakeHome:
             "ha.confirm": self._confirm,
         }
 
-    def _state_of(self, entity_id: str) -> str | None:
-        return self._states.get(entity_id, {}).get("state")
-
-    async def _within(self, seconds: float, holds: Callable[[], bool]) -> bool:
+    async def _within(self, seconds: float, is_true: Callable[[], bool]) -> bool:
         deadline = self._clock.time() + seconds
         cancel = self._clock.call_at(deadline, lambda: self._changed.set())
         try:
-            while not holds() and self._clock.time() < deadline:
+            while not is_true() and self._clock.time() < deadline:
                 self._changed = asyncio.Event() if self._changed.is_set() else self._changed
                 await self._changed.wait()
         finally:
             cancel()
-        return holds()
+        return is_true()
 
     async def _action(self, call: Any) -> Json:
+        name, expect = call.arguments["name"], call.arguments["expect"]
+
+        def as_expected() -> bool:
+            return all(self.state(it) in listed(to) for it, to in expect.items())
+
+        done = call.saved or {"response": await self._act(call)}
+        if not (call.saved or as_expected()):
+            await call.acted(done)
+        if not await self._within(call.arguments["expect_within"], as_expected):
+            raise ActionFailed(f"{name} did not lead to {expect}.", code="expect_unmet")
+        return done["response"]
+
+    async def _act(self, call: Any) -> Json:
         request = call.arguments
         name, data = request["name"], request["data"]
-        targets = _listed(data.get("entity_id", []))
+        targets = listed(data.get("entity_id", []))
         for target in targets:
             call.who.require("targets", target)
 
         def available() -> bool:
-            return all(self._state_of(target) != "unavailable" for target in targets)
+            return all(self.state(target) != "unavailable" for target in targets)
 
         if not available():
             await call.idle()
@@ -96,14 +123,8 @@ class FakeHome:
             raise ActionFailed(f"A target of {name} stayed unavailable.", code="unavailable")
         await call.begin(repeatable=request["repeatable"], action=name)
         self.calls.append((name, data))
-        response = await _resolved(self.actions[name](data)) if name in self.actions else None
-
-        def as_expected() -> bool:
-            return all(self._state_of(it) in _listed(to) for it, to in request["expect"].items())
-
-        if not await self._within(request["expect_within"], as_expected):
-            raise ActionFailed(f"{name} did not lead to {request['expect']}.", code="expect_unmet")
-        return response
+        self.timeline.append((self._clock.now, name, data))
+        return await _resolved(self.actions[name](data)) if name in self.actions else None
 
     async def _state(self, call: Any) -> Json:
         return self._states.get(call.arguments["entity_id"])
@@ -127,8 +148,11 @@ class FakeHome:
         return nothing | self.descriptions.get(call.arguments["name"], {})
 
     async def _wait_for_event(self, call: Any) -> Json:
+        entity_id = call.arguments["data"].get("entity_id")
+        if call.arguments["event_type"] == "state_changed" and isinstance(entity_id, str):
+            call.who.require("states", entity_id)
         future = asyncio.get_running_loop().create_future()
-        self._listeners[future] = call.arguments["event_type"], call.arguments["data"]
+        self._listeners[future] = call
         try:
             return await future
         finally:
@@ -151,8 +175,17 @@ class FakeHome:
             self.approvals.remove(pending)
 
 
-def _listed(value: str | list[str]) -> list[str]:
-    return [value] if isinstance(value, str) else value
+def listed(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else [value]
+
+
+def holds(data: Json, wanted: Json) -> bool:
+    """Whether `data` has all that `wanted` has, at any depth."""
+    if not isinstance(wanted, dict):
+        return bool(data == wanted)
+    return isinstance(data, dict) and all(
+        key in data and holds(data[key], value) for key, value in wanted.items()
+    )
 
 
 async def _resolved(value: Any) -> Any:

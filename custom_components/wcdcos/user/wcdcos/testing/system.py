@@ -8,12 +8,14 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
+from zoneinfo import ZoneInfo
 
-from ..errors import Invalid, JobFailed
+from ..errors import Invalid, JobFailed, Unavailable
 from ..values import Json
 from .clock import VirtualClock
 from .home import FakeHome
 from .integration import kernel_module
+from .triggers import Triggers
 from .workers import InlineLauncher
 
 _PATIENCE_SECONDS = 60
@@ -31,12 +33,14 @@ class System:
     ) -> None:
         self.folder = folder
         self.time_zone = time_zone
+        start = start.replace(tzinfo=start.tzinfo or ZoneInfo(time_zone))
         self.clock = VirtualClock(start, self.settle)
         self.home = FakeHome(self.clock)
         self.launcher = InlineLauncher([])
         self.wait_for_steps = True
         """Turn it off to look at a job, or crash it, while it is inside a step."""
         self.kernel: Any = None
+        self._triggers: Triggers | None = None
         self._configured: dict[str, dict[str, Json]] = {}
 
     async def __aenter__(self) -> Self:
@@ -49,6 +53,8 @@ class System:
     async def start(self) -> None:
         await self.open()
         await self.kernel.activate()
+        self._triggers = Triggers(self.kernel, self.clock, self.home.state)
+        self.home.on_event = self._triggers.hear
         await self.settle()
 
     async def open(self) -> None:
@@ -71,6 +77,9 @@ class System:
 
     async def crash(self) -> None:
         """Pull the plug: nothing unwinds, and only what was committed is left."""
+        if self._triggers:
+            self._triggers.close()
+        self._triggers = self.home.on_event = None
         if self.kernel is not None:
             kernel, self.kernel = self.kernel, None
             kernel.writer.refuse_work()
@@ -109,6 +118,8 @@ class System:
 
     async def call(self, syscall: str, /, *, who: Any = None, **arguments: Json) -> Json:
         """Make any syscall, by default as an administrator."""
+        if self.kernel is None:
+            raise Unavailable("wcdcOS is down. After crash(), call start().")
         who = who or kernel_module().Identity.user("admin", is_admin=True)
         answer = await self.kernel.call(who, syscall, **arguments)
         await self.settle()
@@ -151,12 +162,15 @@ class System:
             query["cursor"] = page["cursor"]
 
     async def settle(self) -> None:
+        """Let all happen that needs no time, such as what a new state has set off."""
         loop: Any = asyncio.get_running_loop()
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
             await asyncio.sleep(0)
             if loop._ready or self.clock.take_due():
                 continue
+            if self._triggers:
+                self._triggers.raise_refusals()
             if not (self.wait_for_steps and self.launcher.busy):
                 return
             await asyncio.sleep(0.001)
