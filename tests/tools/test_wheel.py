@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -16,9 +17,20 @@ def files(folder):
     return {path.relative_to(folder) for path in paths if path.is_file()}
 
 
+def lend(requirements, site):
+    """Link what these need from our own environment, since the tests have no network."""
+    for requirement in map(Requirement, requirements):
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            package = metadata.distribution(requirement.name)
+            for name in {file.parts[0] for file in package.files} - {"..", "__pycache__"}:
+                if not (site / name).exists():
+                    (site / name).symlink_to(package.locate_file(name))
+            lend(package.requires or [], site)
+
+
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    """Run a program of a fresh environment that holds nothing but the wheel."""
+    """Run a program of a fresh environment that holds the wheel and what it requires."""
     folder = tmp_path_factory.mktemp("wheel")
 
     def python(*arguments, cwd=folder):
@@ -27,6 +39,8 @@ def run(tmp_path_factory):
     python("hatchling", "build", "--target", "wheel", "--directory", folder, cwd=ROOT)
     python("venv", "--without-pip", "env")
     python("uv", "pip", "install", "--python", "env", "--no-deps", *folder.glob("*.whl"))
+    [site] = folder.glob("env/lib/*/site-packages")
+    lend(metadata.Distribution.at(*site.glob("wcdcos-*.dist-info")).requires, site)
     return lambda program, *arguments: subprocess.run(
         [folder / "env/bin" / program, *arguments], cwd=folder, capture_output=True, text=True
     )
@@ -45,13 +59,23 @@ def test_the_wheel_holds_the_typed_sdk_the_integration_and_the_examples(run):
     assert files(examples) == files(ROOT / "examples")
 
 
+def test_a_new_app_passes_its_tests_and_is_typed_without_home_assistant(run):
+    assert run("python", "-c", "import homeassistant").returncode == 1
+    assert run("wcdcos", "new", "garden").returncode == 0
+
+    assert "2 passed in" in run("python", "-m", "pytest").stdout
+    typed = run(
+        sys.executable, "-m", "mypy", "--strict", "--python-executable=env/bin/python", "garden"
+    )
+    assert typed.stdout == "Success: no issues found in 2 source files\n"
+
+
 def test_the_demo_names_the_extra_that_it_lacks(run):
     result = run("wcdcos", "demo")
     assert result.returncode == 1
     assert 'needs the extra "demo"' in result.stderr
 
 
-@pytest.mark.skipif(not (INTEGRATION / "manifest.json").exists(), reason="no manifest")
 def test_the_wheel_has_the_version_and_requirements_of_the_manifest():
     manifest = json.loads((INTEGRATION / "manifest.json").read_text())
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]

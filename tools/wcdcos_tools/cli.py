@@ -4,9 +4,9 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from .commands import CommandError, demo
+from .commands import CommandError, check, demo, new
 
-COMMANDS = {"demo": demo}
+COMMANDS = {"new": new, "check": check, "demo": demo}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,0 +1,86 @@
+"""Load apps as Home Assistant would, run no job, and name what is wrong."""
+
+import asyncio
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from wcdcos.testing.integration import kernel_module
+
+from ..paths import SHIPPED_APPS
+from . import CommandError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "folders",
+        metavar="FOLDER",
+        type=Path,
+        nargs="*",
+        default=[Path()],
+        help="an app, or a folder of apps; by default this folder",
+    )
+
+
+def run(options: Namespace) -> None:
+    apps: dict[str, Path] = {}
+    for folder in options.folders:
+        for name, app in _apps_at(folder).items():
+            if not apps.setdefault(name, app).samefile(app):
+                raise CommandError(f'{apps[name]} and {app} are both called "{name}".')
+    with TemporaryDirectory() as scratch:
+        kernel = asyncio.run(_load(apps, Path(scratch)))
+    for name, folder in apps.items():
+        if problem := kernel.problems.get(name):
+            line = f":{problem.line}" if problem.line else ""
+            print(f"{folder / problem.file}{line}: {problem.cause}")
+        else:
+            exports = ", ".join(sorted(kernel.apps[name].exports)) or "nothing"
+            print(f"{name} loads, and exports {exports}.")
+    if broken := sorted(apps.keys() & kernel.problems.keys()):
+        raise CommandError(f"{', '.join(broken)} would not load.")
+
+
+def _apps_at(folder: Path) -> dict[str, Path]:
+    if not folder.is_dir():
+        raise CommandError(f"{folder} is no folder. Name the one that holds app.yaml.")
+    inside: dict[str, Path] = kernel_module("apps.snapshots").app_folders(folder)
+    if not _is_app(folder) and any(map(_is_app, inside.values())):
+        return inside
+    return {folder.resolve().name: folder}
+
+
+def _is_app(folder: Path) -> bool:
+    return (folder / "app.yaml").exists()
+
+
+async def _load(apps: dict[str, Path], scratch: Path) -> Any:
+    """Give a closed kernel that has tried to load them."""
+    launcher = kernel_module("security.sandbox").ProcessLauncher(scratch, scratch / "cache")
+    kernel = kernel_module().Kernel(scratch, scratch / "cache", launcher, shipped_apps=SHIPPED_APPS)
+    (scratch / "apps").mkdir()
+    await kernel.open()
+    try:
+        while apps:
+            for name, folder in apps.items():
+                (scratch / "apps" / name).symlink_to(folder.resolve())
+                # Where there is no sandbox, an author still wants their own code checked.
+                launcher.unsandboxed.add(name)
+            await kernel.reload()
+            called = _neighbours_called(kernel.problems, scratch / "apps")
+            apps = {name: it for name, it in called.items() if name not in launcher.unsandboxed}
+    finally:
+        await kernel.close()
+    return kernel
+
+
+def _neighbours_called(problems: Any, linked: Path) -> dict[str, Path]:
+    """An export of another app is looked for in the folders beside the caller's."""
+    return {
+        neighbour.name: neighbour
+        for app in linked.iterdir()
+        if app.name in problems
+        for neighbour in app.resolve().parent.iterdir()
+        if f'"{neighbour.name}.' in problems[app.name].cause and _is_app(neighbour)
+    }
