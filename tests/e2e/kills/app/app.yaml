@@ -1,0 +1,5 @@
+api: 1
+name: load
+permissions:
+  app: [documents.*]
+  actions: [witness.note]
