@@ -62,16 +62,16 @@ issues:
 
             Submit this form only if you trust the app and its requirements. That holds for this app alone, with its later versions, until you remove it.
   missing_secret:
-    title: The wcdcOS app {app} needs a secret
+    title: "The wcdcOS app {app} needs secrets: {secrets}"
     fix_flow:
-      abort: *remains
       step:
-        confirm:
-          title: Secrets of {app}
+        secret:
+          title: A secret of {app}
           description: |-
-            The app declares {secrets}, and a job that reads a missing secret fails.
+            The app declares the secret `{secret}`, and a job that reads it fails until it is set.
 
-            Fill in this form, or add {keys} to `secrets.yaml`.
+            Enter it here, or add it to `secrets.yaml` as `{key}`.
+          data: {value: "{secret}"}
   storage_failing:
     title: wcdcOS cannot store anything
     description: |-

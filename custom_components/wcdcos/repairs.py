@@ -12,7 +12,7 @@ from homeassistant.helpers.selector import selector
 from .bridge import unsandboxed
 from .bridge.connections import ConnectionFix
 from .bridge.runtime import DOMAIN, WcdcosEntry
-from .bridge.settings import SETTINGS, missing_secrets
+from .bridge.settings import SETTINGS, missing_secrets, secrets_file
 from .bridge.settings.form import PASSWORD, with_secrets
 from .kernel import SYSTEM
 
@@ -57,18 +57,42 @@ class _Resume(_AppFix):
         await self._entry.runtime_data.kernel.reload([self._app])
 
 
-class _RunUnsandboxed(_AppFix):
+class _RunUnsandboxed(_Resume):
     async def _fix(self, answers: dict[str, Any]) -> None:
-        await unsandboxed.accept(self.hass, self._entry, self._app)
+        unsandboxed.accept(self.hass, self._entry, self._app)
+        await super()._fix(answers)
 
 
-class _SetSecrets(_AppFix):
-    async def _fields(self) -> dict[Any, Any]:
-        missing = await missing_secrets(self._entry.runtime_data.kernel)
-        return {probatio.Required(name): PASSWORD for name in missing.get(self._app, ())}
+class _SetSecrets(RepairsFlow):
+    """Asks for one secret at a time, since a Repair labels only the fields that are translated."""
 
-    async def _fix(self, answers: dict[str, Any]) -> None:
-        await self.hass.data[SETTINGS].save(with_secrets(self._entry.options, self._app, answers))
+    def __init__(self, entry: WcdcosEntry, app: str) -> None:
+        self._entry = entry
+        self._app = app
+        self._secret = ""
+
+    async def async_step_init(self, user_input: dict[str, Any] | None = None) -> RepairsFlowResult:
+        missing = (await missing_secrets(self._entry.runtime_data.kernel)).get(self._app)
+        if not missing:
+            return self.async_create_entry(data={})
+        self._secret = missing[0]
+        return self.async_show_form(
+            step_id="secret",
+            data_schema=probatio.Schema({probatio.Required("value"): PASSWORD}),
+            description_placeholders={
+                "app": self._app,
+                "secret": self._secret,
+                "key": secrets_file.key(self._app, self._secret),
+            },
+        )
+
+    async def async_step_secret(
+        self, user_input: dict[str, Any] | None = None
+    ) -> RepairsFlowResult:
+        if user_input is not None:
+            typed = {self._secret: user_input["value"]}
+            await self.hass.data[SETTINGS].save(with_secrets(self._entry.options, self._app, typed))
+        return await self.async_step_init()
 
 
 class _DecideOnHeldJobs(_AppFix):

@@ -24,9 +24,9 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     entry.async_on_unload(runtime.kernel.listen(forget_removed))
 
 
-async def accept(hass: HomeAssistant, entry: WcdcosEntry, app: str) -> None:
+@callback
+def accept(hass: HomeAssistant, entry: WcdcosEntry, app: str) -> None:
     _set(hass, entry, entry.runtime_data.launcher.sandbox.unsandboxed | {app})
-    await entry.runtime_data.kernel.reload([app])
 
 
 @callback

@@ -182,14 +182,16 @@ def test_secrets_come_from_secrets_yaml_as_typed_and_follow_it(ha, ask, refused)
 
 
 def test_a_missing_secret_is_asked_for_in_a_repair(ask, refused, repair, fix):
-    assert "wcdcos_bank_password" in repair("secrets:bank")["translation_placeholders"]["keys"]
+    assert repair("secrets:bank")["translation_placeholders"]["secrets"] == "password"
     assert "is not set" in refused("run_bank_fingerprint", name="password")
-    assert fix("secrets:bank", password=PASSWORD)["type"] == "create_entry"
+    assert fix("secrets:bank", value=PASSWORD)["type"] == "create_entry"
     assert repair("secrets:bank") is None
     assert "".join(ask("run_bank_fingerprint", name="password")["result"]) == PASSWORD
 
 
-def test_a_secret_is_in_no_file_log_or_response(ha, ask, refused, entry_id):
+def test_a_secret_is_in_no_file_log_or_response(ha, ask, refused, repair, fix, entry_id):
+    if repair("secrets:bank"):
+        fix("secrets:bank", value=PASSWORD)
     said = [ask("run_bank_leak", fail=False), refused("run_bank_leak", fail=True)]
     said += [ask("get_job", job_id=job["job_id"]) for job in ask("get_jobs")["jobs"]]
     said += [ask("get_documents", scope="app:bank", collection="notes"), ask("get_audit")]

@@ -18,7 +18,7 @@ from yaml import YAMLError
 from ...kernel import SYSTEM, App, Event, Kernel
 from ...user.wcdcos.abi import Json, Unavailable
 from ..configuration import Values
-from ..issues import Issue, as_code, show_issues
+from ..issues import Issue, show_issues
 from ..runtime import WcdcosEntry
 from . import secrets_file
 
@@ -95,9 +95,5 @@ async def missing_secrets(kernel: Kernel) -> dict[str, list[str]]:
 
 
 def _ask(app: str, names: list[str]) -> Issue:
-    placeholders = {
-        "app": app,
-        "secrets": ", ".join(map(as_code, names)),
-        "keys": ", ".join(as_code(secrets_file.key(app, name)) for name in names),
-    }
+    placeholders = {"app": app, "secrets": ", ".join(names)}
     return Issue("missing_secret", placeholders, ir.IssueSeverity.WARNING, fixable=True)
