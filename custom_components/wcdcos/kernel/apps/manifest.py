@@ -132,6 +132,9 @@ def parse(source: bytes | str, name: str) -> YamlFile:
         if cause := _trigger_fault(who, trigger):
             raise file.error(("triggers", index), cause)
         _convert_durations(file, "triggers", index, "delay")
+    for secret in file.data["secrets"]:
+        if secret in file.data["settings"]:
+            raise file.error(("settings", secret), f'"{secret}" is a secret, so it is no setting.')
     for collection, settings in file.data["collections"].items():
         if settings.get("bloom") and not settings.get("append_only"):
             cause = 'A bloom filter cannot forget an id, so it needs "append_only: true".'
