@@ -33,6 +33,8 @@ interface Common extends Named {
 }
 
 export interface JobSummary extends Common {
+  /** The start of its arguments as JSON. */
+  arguments: string;
   error: string | null;
   waiting_for: Reason[];
   may_change: boolean;

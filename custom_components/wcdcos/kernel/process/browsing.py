@@ -19,7 +19,8 @@ type Condition = tuple[str, list[Json]]
 
 _COLUMNS = (
     "id, app, function, label, key, state, caller, attempts, progress, held, holding, queue,"
-    " created_at, due_at, started_at, finished_at, substr(error ->> 'message', 1, 300) AS error"
+    " created_at, due_at, started_at, finished_at, substr(arguments, 1, 200) AS arguments,"
+    " substr(error ->> 'message', 1, 300) AS error"
 )
 
 
@@ -104,6 +105,6 @@ def _summary(request: Request, job: Row) -> dict[str, Json]:
         "progress": rows.parsed(job["progress"]),
         "waiting_for": waiting_for(request.system, job),
         "may_change": may_touch(request.who, "jobs.cancel", job),
-        **{name: job[name] for name in ("label", "state", "attempts", "error")},
+        **{name: job[name] for name in ("label", "state", "attempts", "arguments", "error")},
         **{name: iso(job[name]) for name in ("created_at", "started_at", "finished_at")},
     }
