@@ -25,7 +25,7 @@ import{Aa as x,Ca as b,Ja as h,Ma as y,a as g,jb as v,ta as f}from"./shared-15.j
   .item, .list > header, .list > footer { padding: 8px 16px; }
   .item { position: relative; display: flex; align-items: center; gap: 12px; min-height: 52px; }
   .list > * + * { border-top: var(--line); }
-  .item:has(.cover):hover { background: color-mix(in srgb, var(--primary-text-color) 4%, transparent); }
+  .item:where(:has(.cover)):hover { background: color-mix(in srgb, var(--primary-text-color) 4%, transparent); }
   .item:has([aria-current="true"]) { background: color-mix(in srgb, var(--primary-color) 12%, transparent); }
   .cover, .cover:hover {
     display: block; max-width: 100%; min-height: 0; padding: 0; border-radius: 0; outline: 0;
@@ -40,7 +40,7 @@ import{Aa as x,Ca as b,Ja as h,Ma as y,a as g,jb as v,ta as f}from"./shared-15.j
 
   @container (max-width: 860px) {
     .columns, .columns.menu { grid-template-columns: minmax(0, 1fr); }
-    .menu > :first-child.list, .menu > :first-child > .list { max-height: 200px; overflow: auto; }
+    .menu > :first-child.list, .menu > :first-child > .list { max-height: 240px; overflow: auto; }
     .beside { display: none; }
   }
   @container (max-width: 560px) {

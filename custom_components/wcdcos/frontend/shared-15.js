@@ -75,7 +75,7 @@ var W1=Object.defineProperty;var I1=Object.getOwnPropertyDescriptor;var r1=V=>{t
   button:hover, .button:hover { background: color-mix(in srgb, currentColor 20%, transparent); }
   button:disabled { opacity: 0.45; cursor: default; }
   button.primary, .button.primary { background: var(--primary-color); color: var(--text-primary-color); }
-  button.danger { color: var(--error-color); }
+  button.danger { color: color-mix(in srgb, var(--error-color) 80%, var(--primary-text-color)); }
   .round { width: 36px; padding: 0; color: var(--secondary-text-color); }
   .round:not(:hover) { background: none; }
   input, select, textarea {
