@@ -103,7 +103,7 @@ class _Watcher:
             if job_id not in self._watches:
                 entities = {it: _Entity(_real(self._hass.states.get(it))) for it in entity_ids}
                 watch = self._watches[job_id] = _Watch(job_id, context, entities)
-                changed = callback(partial(self._changed, watch))
+                changed = partial(self._changed, watch)
                 watch.stop = async_track_state_change_event(self._hass, entity_ids, changed)
 
     @callback
@@ -133,6 +133,7 @@ class _Watcher:
         for job_id in list(self._watches):
             self._drop(job_id)
 
+    @callback
     def _changed(self, watch: _Watch, event: Event[EventStateChangedData]) -> None:
         old, new = event.data["old_state"], event.data["new_state"]
         if new is None or _real(new) is None:

@@ -44,12 +44,12 @@ def _states(value: Any) -> list[str]:
 _FIELDS: dict[Any, Any] = JOB_OPTIONS | {
     probatio.Optional("sequence"): probatio.Any(list, dict, msg="expected a list of actions"),
     probatio.Optional("script"): text,
-    probatio.Optional("variables"): probatio.Any(None, dict),
-    probatio.Optional("expect"): probatio.Any(None, {cv.entity_id: _states}),
+    probatio.Optional("variables"): probatio.Any(dict, None),
+    probatio.Optional("expect"): probatio.Any({cv.entity_id: _states}, None),
     probatio.Optional("expect_within"): duration,
     probatio.Optional("available_within"): duration,
     probatio.Optional("repeatable"): cv.boolean,
-    probatio.Optional("cancel_on_change"): probatio.Any(None, cv.entity_ids),
+    probatio.Optional("cancel_on_change"): probatio.All(lambda it: it or [], cv.entity_ids),
 }
 
 

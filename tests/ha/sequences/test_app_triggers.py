@@ -1,0 +1,91 @@
+"""Home Assistant's triggers in app.yaml."""
+
+from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
+from homeassistant.core import CoreState
+from homeassistant.helpers import issue_registry as ir
+
+APP = """\
+permissions: {states: [lock.front], events: [rung, state_changed]}
+triggers:
+"""
+
+
+async def causes(house):
+    await house.settle()
+    jobs = (await house.act("get_jobs", house.admin))["jobs"]
+    return [(await house.ended(job["job_id"]))["result"] for job in reversed(jobs)]
+
+
+def repairs(hass):
+    issues = ir.async_get(hass).issues.values()
+    return [it.translation_placeholders for it in issues if it.translation_key == "trigger_refused"]
+
+
+async def test_a_trigger_starts_one_job_however_often_the_app_is_saved(house, hass):
+    app = APP + "  - {trigger: state, entity_id: lock.front, to: locked, run: heard}\n"
+    await house.install(app)
+    await house.install(app + "  - {trigger: event, event_type: rung, run: heard}\n")
+    await house.restart()
+    await house.settle()
+    house.front.report(locked=True)
+    hass.bus.async_fire("rung", {"door": 1})
+    state, event = await causes(house)
+    assert (state["from_state"]["state"], state["to_state"]["state"]) == ("unlocked", "locked")
+    assert event["event"]["data"] == {"door": 1}
+
+    await house.install(APP)
+    hass.bus.async_fire("rung")
+    assert len(await causes(house)) == 2
+
+
+async def test_a_trigger_that_is_wrong_or_not_granted_raises_a_repair(house, hass):
+    refused = {
+        "trigger: telepathy": "telepathy",
+        "trigger: state": "entity_id",
+        "trigger: state, entity_id: lock.back": "add lock.back under permissions.states",
+        "trigger: numeric_state, entity_id: lock.front, above: sensor.pay": "sensor.pay",
+        'trigger: template, value_template: "{{ states.lock | count }}"': "lock.*",
+        "trigger: event, event_type: other": "add other under permissions.events",
+        "trigger: persistent_notification": "persistent_notification under permissions.events",
+        "trigger: wcdcos.approval_requested": "is for automations",
+    }
+    lines = [f"  - {{{trigger}, run: heard}}\n" for trigger in refused]
+    await house.install(APP + "".join(lines) + "  - {trigger: event, event_type: rung, run: heard}")
+    await house.until(lambda: repairs(hass))
+    for line, (cause, repair) in enumerate(zip(refused.values(), repairs(hass), strict=True), 5):
+        assert f"probe/app.yaml, line {line}" in repair["place"]
+        assert cause in repair["cause"]
+    hass.bus.async_fire("rung")
+    assert len(await causes(house)) == 1
+
+    await house.install(APP)
+    assert repairs(hass) == []
+
+
+async def test_a_trigger_shows_no_more_than_the_app_may_read(house, hass):
+    sly = "{{ is_state('lock.front', 'locked') and is_state('lock.back', 'locked') }}"
+    await house.install(
+        APP
+        + "  - {trigger: event, event_type: state_changed, run: heard}\n"
+        + f'  - {{trigger: template, value_template: "{sly}", run: heard}}\n'
+    )
+    house.back.report(locked=True)
+    house.front.report(locked=True)
+    assert [cause["event"]["data"]["entity_id"] for cause in await causes(house)] == ["lock.front"]
+    assert "lock.back" in (await house.until(lambda: repairs(hass)))[0]["cause"]
+
+
+async def test_starting_up_fires_the_start_trigger_and_no_other(house, hass):
+    await house.install(
+        APP
+        + "  - {trigger: state, entity_id: lock.front, run: heard}\n"
+        + "  - {trigger: homeassistant, event: start, run: heard}\n"
+    )
+    await house.stop()
+    hass.set_state(CoreState.starting)
+    await house.resume()
+    house.front.report(locked=True)
+    await hass.async_block_till_done()
+    hass.set_state(CoreState.running)
+    hass.bus.async_fire(EVENT_HOMEASSISTANT_STARTED)
+    assert [cause["platform"] for cause in await causes(house)] == ["homeassistant"]
