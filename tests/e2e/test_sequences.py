@@ -12,7 +12,8 @@ from homeassistant.core import callback
 
 async def async_setup(hass, config):
     file = await hass.async_add_executor_job(open, hass.config.path("journal.txt"), "a", 1)
-    hass.services.async_register("journal", "write", callback(lambda it: print(it.data["line"], file=file)))
+    write = callback(lambda call: print(call.data["line"], file=file))
+    hass.services.async_register("journal", "write", write)
     return True
 """
 MANIFEST = {"domain": "journal", "name": "Journal", "version": "1.0"}

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import pytest
+from homeassistant.core import callback
 from homeassistant.util.yaml import parse_yaml
 
 from custom_components.wcdcos.user.wcdcos.sequences import walk
@@ -137,3 +138,16 @@ async def test_scripts_do_the_same_as_in_home_assistant(house, monkeypatch, call
         assert (job["error"] or {}).get("code") == FAILURES.get(name), job
         assert job["result"] == (response or None), name
         house.calls = []
+
+
+async def test_a_wait_hears_a_device_that_answers_at_once(house, hass):
+    @callback
+    def ping(call):
+        hass.loop.call_later(0.0001, hass.bus.async_fire, "pong")
+
+    hass.services.async_register("test", "ping", ping)
+    wait = {"wait_for_trigger": {"trigger": "event", "event_type": "pong"}}
+    steps = [{"action": "test.ping"}, wait | {"timeout": 2, "continue_on_timeout": False}]
+    job = await house.run({"repeat": {"count": 5, "sequence": steps}})
+    assert job["error"] is None
+    assert "pong" not in hass.bus.async_listeners()

@@ -15,13 +15,10 @@ __all__ = ["arguments_for_script"]
 _HANDLERS = {
     "home.render": rendering.render,
     "home.test": rendering.test,
-    "home.action": effects.action,
-    "home.device": effects.device,
-    "home.fire": effects.fire,
     "home.expect": effects.expect,
     "home.wait_for_template": waits.for_template,
-    "home.wait_for_trigger": waits.for_trigger,
 }
+_ACTING = {"home.action": effects.action, "home.device": effects.device, "home.fire": effects.fire}
 
 
 async def async_setup(hass: HomeAssistant) -> None:
@@ -29,7 +26,12 @@ async def async_setup(hass: HomeAssistant) -> None:
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
-    runtime = entry.runtime_data
-    runtime.launcher.own[HOME] = ThreadLauncher()
-    runtime.kernel.host.update({name: partial(serve, hass) for name, serve in _HANDLERS.items()})
+    entry.runtime_data.launcher.own[HOME] = ThreadLauncher()
+    host, trigger_waits = entry.runtime_data.kernel.host, waits.TriggerWaits(hass)
+    entry.async_on_unload(trigger_waits.close)
+    host["home.wait_for_trigger"] = trigger_waits.serve
+    for name, serve in _HANDLERS.items():
+        host[name] = partial(serve, hass)
+    for name, act in _ACTING.items():
+        host[name] = partial(trigger_waits.after, partial(act, hass))
     await overruling.start(hass, entry)

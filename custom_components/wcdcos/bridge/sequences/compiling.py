@@ -6,6 +6,7 @@ sequence only ever gets values, which is why its text is never rendered.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from homeassistant.core import HomeAssistant
@@ -14,7 +15,7 @@ from homeassistant.helpers.template import is_template_string
 
 from ...user.wcdcos.abi import Invalid, Json
 from ..runtime import DOMAIN
-from .packing import pack
+from .packing import pack, unpack
 from .rendering import evaluate, finish
 
 type Config = dict[str, Any]
@@ -82,8 +83,11 @@ class Compiler:
     """What the steps do that Home Assistant keeps from other users, unless a script does it."""
 
     def block(self, configs: Any) -> list[Json]:
-        steps = (self._step(config) for config in cv.ensure_list(configs))
-        return [step for step in steps if step is not None]
+        steps = [step for step in map(self._step, cv.ensure_list(configs)) if step is not None]
+        for step, following in pairwise(steps):
+            if _can_listen_ahead(step, following):
+                step["then_wait"] = {name: following[name] for name in ("config", "needs_admin")}
+        return steps
 
     def part(self, form: str, config: Any) -> Json:
         if self.inline:
@@ -145,8 +149,8 @@ class Compiler:
 
     def _wait_for_trigger(self, config: Config) -> Json:
         triggers = pack(config["wait_for_trigger"])
-        kinds = [trigger["platform"] for trigger in cv.TRIGGER_SCHEMA(pack(triggers))]
-        closed = [f'wait for the trigger "{it}"' for it in kinds if not _is_open(it)]
+        kinds = [it["platform"] for it in cv.TRIGGER_SCHEMA(unpack(triggers)) if not _is_open(it)]
+        closed = [f'wait for the trigger "{kind}"' for kind in kinds]
         return self._wait(config, "trigger", triggers, closed)
 
     def _wait(self, config: Config, on: str, what: Json, restricted: list[str]) -> Json:
@@ -200,6 +204,14 @@ class Compiler:
         return step | {key: _conditions(repeat[key]) for key in ("while", "until") if key in repeat}
 
 
+def _can_listen_ahead(step: Json, following: Json) -> bool:
+    """Whether a step acts, and a wait follows for certain that does not need its response."""
+    waits = following.get("on") == "trigger" and "enabled" not in following
+    response = step.get("response_variable")
+    acts = step["kind"] in ("action", "device", "event")
+    return acts and waits and not (response and response in str(following["config"]))
+
+
 def _conditions(configs: Any) -> Json:
     return pack(cv.ensure_list(configs))
 
@@ -211,6 +223,7 @@ def _merged(config: Config, keys: tuple[str, ...]) -> Config:
     return {name: value for part in parts for name, value in part.items()}
 
 
-def _is_open(kind: str) -> bool:
-    """Triggers such as `light.turned_on` are about entities too, but ours are not."""
-    return kind in _OPEN_TRIGGERS or ("." in kind and not kind.startswith(f"{DOMAIN}."))
+def _is_open(trigger: Config) -> bool:
+    """One with a target, such as `light.turned_on`, is about entities too."""
+    kind = str(trigger["platform"])
+    return kind in _OPEN_TRIGGERS or ("target" in trigger and not kind.startswith(f"{DOMAIN}."))

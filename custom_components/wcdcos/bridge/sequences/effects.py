@@ -1,7 +1,7 @@
 """The steps of a sequence that act."""
 
 from homeassistant.components.device_automation import action as device_action
-from homeassistant.core import Context, HomeAssistant
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 
 from ...kernel import HostCall
@@ -39,7 +39,10 @@ async def device(hass: HomeAssistant, call: HostCall) -> None:
         ]
 
     await waiting.until_available(hass, call, lacking, given["available_within"])
-    variables, context = await variables_of(hass, call), await context_for(hass, call)
+    variables, context = (
+        await variables_of(hass, call, call.arguments),
+        await context_for(hass, call),
+    )
     await call.begin(repeatable=bool(given["repeatable"]), action=name, context=context.id)
     with acting.reported(call, name):
         valid = await device_action.async_validate_action_config(hass, cv.script_action(config))
@@ -48,7 +51,7 @@ async def device(hass: HomeAssistant, call: HostCall) -> None:
 
 async def fire(hass: HomeAssistant, call: HostCall) -> None:
     given, context = call.arguments, await context_for(hass, call)
-    await require_admin_if_needed(hass, call, context)
+    await require_admin_if_needed(hass, call, given)
     await call.begin(repeatable=bool(given["repeatable"]), event=given["name"], context=context.id)
     with acting.reported(call, f"The event {given['name']}"):
         hass.bus.async_fire(given["name"], unpack(given["data"]), context=context)
@@ -63,8 +66,8 @@ async def expect(hass: HomeAssistant, call: HostCall) -> Json:
     return {"unmet": unmet, "message": message, "deadline": waiting.deadline_of(call)}
 
 
-async def require_admin_if_needed(hass: HomeAssistant, call: HostCall, context: Context) -> None:
-    if call.arguments["needs_admin"] and context.user_id:
-        user = await hass.auth.async_get_user(context.user_id)
+async def require_admin_if_needed(hass: HomeAssistant, call: HostCall, request: Json) -> None:
+    if request["needs_admin"] and (user_id := (await context_for(hass, call)).user_id):
+        user = await hass.auth.async_get_user(user_id)
         if user is None or not user.is_admin:
             raise PermissionDenied("This step needs an administrator, which its submitter is not.")

@@ -64,20 +64,20 @@ def evaluate(hass: HomeAssistant, form: str, config: Any, variables: Variables) 
     return template.render_complex(cv.template_complex(config), variables)
 
 
-async def variables_of(hass: HomeAssistant, call: HostCall) -> dict[str, Any]:
-    variables: dict[str, Any] = unpack(call.arguments["variables"])
+async def variables_of(hass: HomeAssistant, call: HostCall, request: Json) -> dict[str, Any]:
+    variables: dict[str, Any] = unpack(request["variables"])
     return {"context": await context_for(hass, call)} | variables
 
 
 async def render(hass: HomeAssistant, call: HostCall) -> Json:
-    form, variables = call.arguments["render"], await variables_of(hass, call)
+    form, variables = call.arguments["render"], await variables_of(hass, call, call.arguments)
     # Home Assistant lets `continue_on_error` pass over an action's templates, and no others.
     with mistakes("action_refused" if form == "call" else "template_error"):
         return finish(hass, form, evaluate(hass, form, unpack(call.arguments["config"]), variables))
 
 
 async def test(hass: HomeAssistant, call: HostCall) -> bool | None:
-    variables = await variables_of(hass, call)
+    variables = await variables_of(hass, call, call.arguments)
     with mistakes("invalid_data"):
         configs = cv.CONDITIONS_SCHEMA(unpack(call.arguments["conditions"]))
         for config in await condition.async_validate_conditions_config(hass, configs):

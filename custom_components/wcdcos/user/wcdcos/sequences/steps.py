@@ -45,7 +45,8 @@ class Steps:
     async def _action(self, step: Step, place: str, variables: Variables) -> None:
         request = await self.host.value(place, step["call"], variables)
         request = request | {"respond": "response_variable" in step}
-        done = await self.host.act("home.action", place, request["name"], request)
+        ahead = _wait_ahead(step, place, variables)
+        done = await self.host.act("home.action", place, request["name"], request | ahead)
         for entity_id in self.last_actions.keys() & done["targets"]:
             self.last_actions[entity_id] = {"request": request, "targets": done["targets"]}
         if "response_variable" in step:
@@ -53,11 +54,13 @@ class Steps:
 
     async def _device(self, step: Step, place: str, variables: Variables) -> None:
         request = {"config": step["config"], "variables": variables.used_by(step["config"])}
+        request |= _wait_ahead(step, place, variables)
         await self.host.act("home.device", place, step.get("alias", "device"), request)
 
     async def _event(self, step: Step, place: str, variables: Variables) -> None:
         data = await self.host.value(place, step["data"], variables)
         request = {"name": step["event"], "data": data, "needs_admin": step["needs_admin"]}
+        request |= _wait_ahead(step, place, variables)
         await self.host.act("home.fire", place, step["event"], request)
 
     async def _condition(self, step: Step, place: str, variables: Variables) -> None:
@@ -77,8 +80,7 @@ class Steps:
         timeout = await self.host.value(place, step["timeout"], variables)
         name = step.get("alias", f"wait for {step['on']}")
         config, on_trigger = step["config"], step["on"] == "trigger"
-        request = {"config": config, "variables": variables.used_by(config), "timeout": timeout}
-        request |= {"needs_admin": step["needs_admin"]}
+        request = _wait_request(step, place, variables) | {"timeout": timeout}
         answer: dict[str, Json] = {"wait": {"remaining": 0.0, "completed": False}}
         answer["wait"] |= {"trigger": None} if on_trigger else {}
         condition = [{"condition": "template", "value_template": config}]
@@ -120,3 +122,16 @@ class Steps:
             raise Aborted(f'The response variable "{name}" is not defined.')
         node = {"render": "response", "config": name}
         raise Stopped(await self.host.value(place, node, variables))
+
+
+def _wait_request(wait: Step, place: str, variables: Variables) -> dict[str, Json]:
+    request = {name: wait[name] for name in ("config", "needs_admin")}
+    return request | {"place": place, "variables": variables.used_by(wait["config"])}
+
+
+def _wait_ahead(step: Step, place: str, variables: Variables) -> dict[str, Json]:
+    """Has the host listen for the next step's trigger from the moment that this one has acted."""
+    if "then_wait" not in step:
+        return {}
+    block, _, index = place.rpartition(".")
+    return {"then_wait": _wait_request(step["then_wait"], f"{block}.{int(index) + 1}", variables)}
