@@ -82,7 +82,7 @@ async def test_bad_corrections_name_the_cause_and_change_nothing(books):
         ("edit_transaction", {}, "Say what to change"),
         ("edit_transaction", {"merge_into": id}, "another one"),
         ("edit_transaction", {"merge_into": "typo", "note": "x"}, 'no transaction "typo"'),
-        ("edit_transaction", {"date": "0027-03-01"}, "between 1900"),
+        ("edit_transaction", {"date": "0027-03-01"}, "between 1950"),
         ("edit_transaction", {"amount": "100000000000000000000"}, "sum of money"),
     ]:
         with pytest.raises(JobFailed, match=cause):

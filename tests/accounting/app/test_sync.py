@@ -177,3 +177,31 @@ async def test_connections_are_synced_three_times_a_day_while_there_are_any(book
     await books.system.clock.advance(days=1)
     assert [job["state"] for job in await books.jobs("sync_connections")] == ["succeeded"] * 4
     assert len(await books.jobs("sync")) == 4
+
+
+async def test_a_damaged_attachment_in_a_mailbox_costs_only_itself(books, mailbox):
+    server, user = mailbox
+    server.deliver(user, [mail("Your invoice", attachments={"a.pdf": b"%PDF-1.4 cut"}), KETTLE])
+    report = await books.sync({"statements/giro/a.csv": CHARGE})
+    [problem] = report["problems"]
+    assert (report["annotated"], "a.pdf" in problem["message"]) == (1, True)
+
+    assert await books.sync() == NOTHING
+    [kept] = await books.system.documents("accounting", "unread_mail")
+    assert kept["message"] == problem["message"]
+
+
+async def test_a_date_at_the_end_of_time_stops_no_sync(books, simplefin):
+    invoice = """<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2">
+        <ID>1</ID><IssueDate>9999-12-31</IssueDate><LegalMonetaryTotal>
+        <TaxInclusiveAmount currencyID="EUR">5.00</TaxInclusiveAmount>
+        <PayableAmount currencyID="EUR">5.00</PayableAmount></LegalMonetaryTotal></Invoice>"""
+    row = {"id": "1", "pending": True, "transacted_at": 253402214400, "amount": "-1"}
+    simplefin.accounts = [{"id": "a", "bank": "Hill", "name": "Giro", "transactions": [row]}]
+    await books.connect_simplefin(simplefin)
+
+    report = await books.sync({"statements/a/a.csv": CHARGE, "mail/invoice.xml": invoice})
+
+    assert await books.ledger("status") == ["unmatched"]
+    assert ["no valid date" in it["message"] for it in report["problems"]] == [True]
+    assert [it["date"] for it in await books.system.documents("accounting", "receipts")] == [None]

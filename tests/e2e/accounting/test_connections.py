@@ -1,4 +1,4 @@
-"""Connections, from Home Assistant's forms to a real Dovecot and the stand-ins for the banks."""
+"""From Home Assistant's forms to a real Dovecot, and to stand-ins for the banks and a model."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from tests.accounting.app.books import receipt, table
 from tests.accounting.banks.servers import EnableBankingServer, SimpleFinServer
 from tests.accounting.mail.dovecot import dovecot  # noqa: F401
 from tests.e2e.accounting.calls import ledger, run
+from tests.e2e.ollama import ScriptedOllama, add_model
 from wcdcos_tools.harness import wait_until
 
 SUBENTRY_FLOW = "/api/config/config_entries/subentries/flow"
@@ -193,3 +194,23 @@ def test_enable_banking_takes_consent_and_asks_for_it_again(ha, banks):
     wait_until(lambda: len(ledger(ha, account="Nordbank Giro", status="unmatched")) == 4)
     assert ha.issues() == []
     assert bank.private_key.splitlines()[1] not in kept_by_wcdcos(ha)
+
+
+def test_a_model_that_is_chosen_in_the_options_words_the_summary(ha):
+    files = {"statements/pocket/a.csv": table("03-21,TOOLERY,-9")}
+    files["mail/1.eml"] = receipt("Toolery", "03-20", ("Hammer", "9.00"), number="C-3003")
+    with ScriptedOllama() as ollama:
+        model = add_model(
+            ha, ha.add_integration("ollama", {"url": ollama.url}), "ai_task_data", "m"
+        )
+        form = Form(ha, "/api/config/config_entries/options/flow", {"handler": entry_id(ha)})
+        form.submit(app="accounting")
+        assert form.submit(model=model) == "create_entry"
+        answer = {"merchant": "", "total": "", "items": [], "summary": "A hammer from Toolery"}
+        ollama.script(*[answer] * 3)
+
+        ha.write_files({f"wcdcos/files/accounting/{path}": it for path, it in files.items()})
+        run(ha, "sync")
+
+    assert [it["summary"] for it in ledger(ha, account="pocket")] == ["A hammer from Toolery"]
+    assert "Hammer" in ollama.prompt(0)

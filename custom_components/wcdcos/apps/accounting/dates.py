@@ -8,6 +8,9 @@ from typing import Literal
 
 type DateOrder = Literal["dmy", "mdy", "ymd"]
 
+YEARS = range(1950, 2100)
+"""Any other is a slip, or a program\'s way to write no date."""
+
 # English, German, French, Spanish, Italian, Portuguese, Dutch, the Nordic languages, Polish,
 # Czech, Romanian, Hungarian and Turkish, without accents.
 _MONTH_NAMES = (
@@ -137,4 +140,4 @@ def _day(year: str, month: str, day: str) -> date | None:
         found = date(number, int(month) if month.isdigit() else MONTHS[month], int(day))
     except KeyError, ValueError:
         return None
-    return found if 1950 <= found.year < 2100 else None
+    return found if found.year in YEARS else None

@@ -4,12 +4,11 @@ wcdcOS imports this module before the app's requirements are installed. So the m
 them are imported where they are used.
 """
 
-from dataclasses import dataclass
-
 from wcdcos import Context, Job, function
 
 from . import automatic, connecting, exports  # noqa: F401  They define the app's other functions.
 from .ledger import annotations, history
+from .ledger.history import Report
 from .ledger.plans import Problem
 from .model import consult_model
 from .sources.banks import fetch_banks
@@ -18,14 +17,6 @@ from .sources.mailboxes import read_mailboxes
 from .sources.statement_files import import_statements
 
 PROGRESS_STEPS = 50
-
-
-@dataclass
-class Report:
-    new_transactions: int
-    annotated: int
-    """How many transactions got their receipt."""
-    problems: list[Problem]
 
 
 @function(concurrency=1)

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from ..dates import YEARS
 from ..money import format_amount
 from ..rows import Row, tidy, with_original
 from .https import Json, decimal_of
@@ -22,6 +23,8 @@ def transaction_row(transaction: Json, today: date) -> Row | None:
     )
     # Dating a booked row today would make it a new one on every day that it is fetched.
     day = today if pending and not written else date.fromisoformat(str(written)[:10])
+    if day.year not in YEARS:
+        raise ValueError("not a date")
     sign = _SIGNS[transaction["credit_debit_indicator"]]
     money = transaction["transaction_amount"]
     counterparty = tidy((transaction.get("debtor" if sign > 0 else "creditor") or {}).get("name"))

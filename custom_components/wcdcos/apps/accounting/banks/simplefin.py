@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import TypedDict
 from urllib.parse import unquote, urlsplit
 
+from ..dates import YEARS
 from ..money import format_amount
 from ..rows import Row, tidy
 from .https import Json, Reply, Service, decimal_of, objects, quoted
@@ -247,4 +248,7 @@ def _read_transactions(
 
 
 def _day(timestamp: float) -> str:
-    return datetime.fromtimestamp(timestamp, UTC).date().isoformat()
+    day = datetime.fromtimestamp(timestamp, UTC).date()
+    if day.year not in YEARS:
+        raise ValueError("not a date")
+    return day.isoformat()

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from wcdcos import Conflict, Context, Invalid, NotFound, function
 
+from ..dates import YEARS
 from ..entries import Entry
 from ..ledger import annotations, transactions
 from ..ledger.plans import Piece
@@ -15,8 +16,6 @@ from ..money import format_amount
 
 type Correction = Callable[[Stored], Awaitable[list[tuple[Stored, Data]]]]
 """From a transaction as it is stored to the changes for it, and for any other."""
-
-YEARS = range(1900, 2200)
 
 
 @function

@@ -1,15 +1,11 @@
 """What is known of the syncs: which one began last, and how the last one ended."""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+from dataclasses import asdict, dataclass
 
 from wcdcos import Context, Job, JobFailed
 
 from .plans import Problem
 from .store import STATE
-
-if TYPE_CHECKING:
-    from ..main import Report
 
 STARTED = "started"
 LAST_SYNC = "last_sync"
@@ -19,6 +15,14 @@ MOST_PROBLEMS = 500
 NOT_ANNOTATED = Problem(
     "transactions", "Some transactions could not be annotated. The next sync takes them up."
 )
+
+
+@dataclass
+class Report:
+    new_transactions: int
+    annotated: int
+    """How many transactions got their receipt."""
+    problems: list[Problem]
 
 
 async def note_start(ctx: Context) -> None:

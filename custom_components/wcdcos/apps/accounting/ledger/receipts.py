@@ -1,9 +1,11 @@
 """Storing receipts."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from wcdcos import Context
 
+from ..dates import YEARS
 from ..receipts.model import Receipt
 from .plans import Piece
 from .store import RECEIPT_TEXTS, RECEIPTS, Data
@@ -17,7 +19,10 @@ def document_of(receipt: Receipt) -> Data:
 
 async def add(ctx: Context, receipts: Iterable[Receipt]) -> Piece:
     """The writes that store those of the receipts that are not known yet."""
-    by_id = {receipt.id: receipt for receipt in receipts}
+    by_id = {
+        it.id: it if it.date and it.date.year in YEARS else replace(it, date=None)
+        for it in receipts
+    }
     new = [by_id[id] for id in await ctx.app.collection(RECEIPTS).missing(by_id)]
     piece = Piece()
     piece.insert(RECEIPTS, [document_of(receipt) | {"asked": False} for receipt in new])

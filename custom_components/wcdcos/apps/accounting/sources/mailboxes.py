@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from dataclasses import asdict
 from datetime import date
 from functools import partial
 from itertools import batched
@@ -11,7 +12,7 @@ from wcdcos import Connection, Context
 
 from ..ledger import receipts
 from ..ledger.plans import Need, Piece, Plan, Problem, unexpected
-from ..ledger.store import POSITIONS
+from ..ledger.store import POSITIONS, UNREAD_MAIL
 from ..receipts.model import Problem as Unread
 from ..receipts.model import Reading
 from . import connections
@@ -48,9 +49,7 @@ async def _plan(ctx: Context, connection: Connection) -> Plan:
 
     mailbox = await mailbox_of(ctx, connection)
     # A UID means nothing in another mailbox, and the user can point a connection at one.
-    place = hashlib.sha256(
-        f"{connection.id} {mailbox.username} {mailbox.host}".encode()
-    ).hexdigest()
+    place = _digest(f"{connection.id} {mailbox.username} {mailbox.host}")
     stored = await ctx.app.collection(POSITIONS).get(place)
     position, more = stored["position"] if stored else {}, True
     while more:
@@ -62,14 +61,23 @@ async def _plan(ctx: Context, connection: Connection) -> Plan:
         for mails in batched(batch.mails, receipts.AT_ONCE, strict=False):
             readings = await asyncio.to_thread(list, map(_read, mails))
             piece = await receipts.add(ctx, (it for read in readings for it in read.receipts))
-            unread = (it for read in readings for it in read.problems)
-            piece.problems = [Problem(connection.title, it.message) for it in unread]
+            _note(piece, connection, [it for read in readings for it in read.problems])
             yield piece
         position, more = batch.position, batch.more
         piece = _trouble(connection, batch.errors)
-        piece.problems += [Problem(connection.title, it.message) for it in batch.problems]
+        _note(piece, connection, batch.problems)
         piece.put(POSITIONS, {"id": place, "position": position})
         yield piece
+
+
+def _note(piece: Piece, connection: Connection, unread: list[Unread]) -> None:
+    problems = [Problem(connection.title, it.message) for it in unread]
+    piece.problems += problems
+    piece.insert(UNREAD_MAIL, [{"id": _digest(it.message)} | asdict(it) for it in problems])
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def _read(raw: bytes) -> Reading:

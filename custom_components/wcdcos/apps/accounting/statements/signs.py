@@ -61,7 +61,7 @@ def sign_factor(
     elif not clues.card and not disagree and not lopsided:
         # Payments as the only negative rows are how a card's bill looks, too.
         paid = (mentions_payment(t) for a, t in zip(amounts, texts, strict=True) if a < 0)
-        if (agree or positive == negative) and not (all(paid) and not agree):
+        if (agree or positive == negative) and not all(paid):
             return 1
     raise Ambiguous(
         "sign",
