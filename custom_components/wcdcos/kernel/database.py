@@ -49,11 +49,10 @@ class Database:
         self.path = path
         self._connect()
         try:
-            version = _version(self.connection)
-            for number, script in enumerate(_migrations()[version:], version + 1):
-                self.connection.executescript(
-                    f"BEGIN; {script.read_text()}; PRAGMA user_version = {number}; COMMIT"
-                )
+            # All or none, so that after a failure the version before can still open the file.
+            if due := [it.read_text() for it in _migrations()[_version(self.connection) :]]:
+                done = f"PRAGMA user_version = {len(_migrations())}"
+                self.connection.executescript("\n;".join(["BEGIN", *due, done, "COMMIT"]))
         except BaseException:
             self.connection.close()
             raise
