@@ -90,9 +90,7 @@ class _Triggers:
 
     async def _attach(self, app: App, index: int) -> CALLBACK_TYPE:
         hass, declared = self._hass, app.manifest["triggers"][index]
-        when = {key: it for key, it in copy.deepcopy(declared).items() if key not in manifest.START}
-        [config] = await trigger_helper.async_validate_trigger_config(hass, cv.TRIGGER_SCHEMA(when))
-        _require_grants(hass, app.identity, config)
+        config = await checked_config(hass, app.identity, declared)
         faults: list[str] = []
 
         def log(level: int, message: str, **more: Any) -> None:
@@ -132,6 +130,14 @@ def _start(name: str, declared: Json, cause: Json, context: str | None, system: 
         triggers.start(system, app, declared, cause, context)
 
 
+async def checked_config(hass: HomeAssistant, who: Identity, declared: Json) -> Config:
+    """An entry of `triggers` as Home Assistant takes it, if it is valid and the grants cover it."""
+    when = {key: it for key, it in copy.deepcopy(declared).items() if key not in manifest.START}
+    [config] = await trigger_helper.async_validate_trigger_config(hass, cv.TRIGGER_SCHEMA(when))
+    _require_grants(hass, who, config)
+    return config
+
+
 def _require_grants(hass: HomeAssistant, who: Identity, config: Config) -> None:
     kind = config["platform"]
     if kind.startswith(f"{DOMAIN}."):
@@ -143,7 +149,7 @@ def _require_grants(hass: HomeAssistant, who: Identity, config: Config) -> None:
         who.require("states", entity_id)
     _require_for_templates(hass, who, config)
     if "target" in config and not who.grants["states"]:
-        raise who.denial("states", "the trigger's entities")
+        raise who.denial("states", f"{kind.partition('.')[0]}.*")
     if kind == "event":
         for event_type in config["event_type"]:
             who.require("events", event_type.template)

@@ -116,6 +116,7 @@ async def test_targets_hold_however_the_entities_are_named(house, hass):
     ways += [("lock.lock", FRONT | {key: id}) for key, id in others.items()]
     hidden = ({"lock.back": "locked"}, ["Lock.Back"], {"area_id": yard}, device.id, back.id)
     ways += [("test.note", FRONT | {"also": it}) for it in hidden]
+    ways += [("test.note", {"entity_id": "lock.pair", "exclude": {"entity_id": "lock.back"}})]
     for name, data in ways:
         job = await house.do("action", name=name, data=data)
         assert code_of(job) == "permission_denied", data

@@ -37,8 +37,10 @@ def resolve(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> Target
     domain, _, name = action.partition(".")
     service = hass.services.async_services_for_domain(domain).get(name)
     by_entity = bool(service and service.schema and cv.is_entity_service_schema(service.schema))
+    on_entities = by_entity or action in _SWITCHING
     excluded: set[str] = set()
-    if isinstance(data.get("exclude"), Mapping):
+    # Any other action may well ignore `exclude`.
+    if on_entities and isinstance(data.get("exclude"), Mapping):
         for kind, id in _selectors(data["exclude"]):
             excluded |= _entities_of(hass, kind, id)
     named = {}
@@ -47,7 +49,7 @@ def resolve(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> Target
         if by_entity and (kind != "entity_id" or id == ENTITY_MATCH_ALL):
             found = {entity for entity in found if serves(hass, action, entity)}
         named[id if kind == "entity_id" else f"{kind.removesuffix('_id')} {id}"] = found
-    return Targets(named, bool(named) and (by_entity or action in _SWITCHING))
+    return Targets(named, bool(named) and on_entities)
 
 
 def serves(hass: HomeAssistant, action: str, entity_id: str) -> bool:

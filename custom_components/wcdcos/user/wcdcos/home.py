@@ -139,8 +139,10 @@ class Home:
         """Ask a person and wait, across restarts. No answer means no.
 
         Args:
-            notify: The phones to ask, as `notify.mobile_app_...`. By default, those of `users`.
-            users: The ids of the users who may answer. By default, the administrators.
+            notify: The phones to ask, as `notify.mobile_app_...`. By default, those of
+                everybody who may answer.
+            users: The only users who may answer, as ids or `person.*` entities. By default, the
+                administrators, the groups granted `approvals` and the owners of `notify`.
         """
         request = {
             "message": message,
