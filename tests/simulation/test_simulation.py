@@ -68,7 +68,7 @@ def skip(original):
     ("module", "name", "fault"),
     [
         ("process.records", "add", forget_effects),
-        ("process.host", "HostCalls.start", never_interrupt),
+        ("process.host_tasks", "HostCalls.start", never_interrupt),
         ("process.recovery", "recover", skip),
         ("process.records", "wake", skip),
         ("storage.file_moves", "finish_all", skip),

@@ -17,7 +17,8 @@ from .aside import SetAside
 from .clock import Cancel, Clock, SystemClock
 from .cycle import Cycle
 from .process import inbox, recovery, timers
-from .process.host import HostCalls, HostHandler
+from .process.host import HostHandler
+from .process.host_tasks import HostCalls
 from .process.launch import Launcher
 from .process.pool import Pool
 from .security.identity import Identity

@@ -9,7 +9,7 @@ from .process import (
     bulk,
     cancel,
     graph,
-    host,
+    host_requests,
     notes,
     queries,
     queues,
@@ -143,20 +143,24 @@ SYSCALLS: dict[str, Syscall] = {
     "messages.reply": Syscall(replies.reply, jobs_only, EFFECT, stores=True),
     "messages.interfaces": Syscall(interfaces.interfaces, per_item, READ),
     # Served by the host, Home Assistant
-    "ha.action": Syscall(host.action, all_of(jobs_only, may_call_action), KEPT),
-    "ha.state": Syscall(host.state, all_of(jobs_only, on_name("states", "entity_id")), READ),
-    "ha.states": Syscall(host.states, all_of(jobs_only, per_item), READ),
+    "ha.action": Syscall(host_requests.action, all_of(jobs_only, may_call_action), KEPT),
+    "ha.state": Syscall(
+        host_requests.state, all_of(jobs_only, on_name("states", "entity_id")), READ
+    ),
+    "ha.states": Syscall(host_requests.states, all_of(jobs_only, per_item), READ),
     "ha.wait_for_state": Syscall(
         entities.wait_for_state, all_of(jobs_only, on_name("states", "entity_id")), KEPT
     ),
-    "ha.describe_action": Syscall(host.describe_action, all_of(jobs_only, may_call_action), READ),
-    "ha.wait_for_event": Syscall(
-        host.wait_for_event, all_of(jobs_only, on_name("events", "event_type")), KEPT
+    "ha.describe_action": Syscall(
+        host_requests.describe_action, all_of(jobs_only, may_call_action), READ
     ),
-    "ha.ask": Syscall(host.ask, all_of(jobs_only, holds("models")), EFFECT),
-    "ha.confirm": Syscall(host.confirm, all_of(jobs_only, holds("approvals")), EFFECT),
-    "home.read": Syscall(host.for_home, home_only, READ),
-    "home.effect": Syscall(host.for_home, home_only, KEPT),
+    "ha.wait_for_event": Syscall(
+        host_requests.wait_for_event, all_of(jobs_only, on_name("events", "event_type")), KEPT
+    ),
+    "ha.ask": Syscall(host_requests.ask, all_of(jobs_only, holds("models")), EFFECT),
+    "ha.confirm": Syscall(host_requests.confirm, all_of(jobs_only, holds("approvals")), EFFECT),
+    "home.read": Syscall(host_requests.for_home, home_only, READ),
+    "home.effect": Syscall(host_requests.for_home, home_only, KEPT),
     # Approvals. Each request says who may answer it.
     "approvals.list": Syscall(approvals.list_pending, per_item, READ),
     "approvals.answer": Syscall(approvals.answer, per_item, EFFECT),

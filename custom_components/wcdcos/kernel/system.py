@@ -19,7 +19,7 @@ from .storage.memory import StorageMemory
 if TYPE_CHECKING:
     from .apps.catalog import App, Problem
     from .process.executions import Execution, Worker
-    from .process.host import HostCalls
+    from .process.host_tasks import HostCalls
     from .process.pool import Pool
 
 NEVER = float("inf")

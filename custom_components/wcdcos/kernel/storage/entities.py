@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..process import host
+from ..process import host_requests
 from ..request import Name, Request, Wait
 
 
 def wait_for_state(request: Request, entity_id: Name, known: dict[str, Any] | None) -> Wait:
     """An entity's state, once it or its attributes differ from `known`. None is no entity."""
     arguments = {"entity_id": entity_id, "known": known}
-    return host.for_home(request, "ha.wait_for_state", arguments, idle=True)
+    return host_requests.for_home(request, "ha.wait_for_state", arguments, idle=True)

@@ -1,38 +1,29 @@
-"""One execution of a job: runs its function, and carries its calls to the kernel and back."""
+"""One execution of a job: runs its function, hands it its answers in order, and ends it."""
 
 import asyncio
-import json
-import math
-import threading
-from collections.abc import Awaitable, Callable
 from contextvars import Context as Variables
 from typing import TYPE_CHECKING, Any
 
-from ..abi import CANCEL_SEQ, MAX_FRAME
+from ..abi import CANCEL_SEQ
 from ..context import Context
-from ..errors import ActionFailed, Error, TimedOut
+from ..errors import TimedOut
 from ..functions import Runnable
-from ..values import MIB, Json, checked_json, dumps
-from .cleanup import History
-from .failures import ReplayDiverged, StartOver, report, unpack
-from .replay import Record, Replay
-from .steps import run_detached
+from ..values import Json, checked_json, dumps
+from .failures import ReplayDiverged, StartOver, report
+from .replay import Record
+from .retrying import RetryingCalls
 from .stopwatch import Stopwatch
-from .tracking import Activity, KernelFuture, current
+from .tracking import Activity, current
 
 if TYPE_CHECKING:
     from .link import Link
 
-_LONGEST_BACKOFF = 300
 _CLEAN_UP_SECONDS = 10
 # How long a replay waits for a branch that sleeps or does I/O outside `ctx`.
 _PATIENCE_SECONDS = 120
-_MOST_REQUEST = MAX_FRAME - 8 * MIB
-
-_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
-class Process:
+class Process(RetryingCalls):
     def __init__(
         self,
         link: Link,
@@ -41,27 +32,15 @@ class Process:
         runnable: Runnable,
         records: list[Record],
     ) -> None:
-        self.link = link
-        self.job = job
+        super().__init__(link, job, records, Activity(self, self._advance))
         self.id = f"j{job}"
         self.start = start
         self.runnable = runnable
         self.cursors: dict[str, int] = start.get("cursors") or {}
         self.steps: set[asyncio.Task[Any]] = set()
-        self._replay = Replay(records)
-        self._history = History()
-        self._activity = Activity(self, self._advance)
         self.stopwatch = Stopwatch(self._activity, start["timeout"], self._time_out)
-        self._thread = threading.get_ident()
-        self._awaited: set[Record] = set()
-        self._busy: set[Record] = set()
-        self._abandoned: dict[Record, KernelFuture] = {}
-        self._requests: dict[int, KernelFuture] = {}
         self._heard = 0
-        self._reported = -1
         self._counting = False
-        self._cancelled = False
-        self._verdict: BaseException | None = None
         self._patience: asyncio.TimerHandle | None = None
         self._set_running(awake=True, counting=True)
         variables = Variables()
@@ -73,161 +52,6 @@ class Process:
         """Whether it waits for something other than the kernel."""
         activity = self._activity
         return bool(self.steps or activity.outside or activity.has_timers(self.link.loop.time()))
-
-    # Calls
-
-    async def call(
-        self,
-        syscall: str,
-        arguments: dict[str, Json],
-        label: str = "",
-        *,
-        idle: bool = False,
-        identity: dict[str, Json] | None = None,
-    ) -> Json:
-        """Make a recorded call. It finds its record by `identity`, by default its arguments."""
-        if run_detached.get():
-            return await self.request(syscall, arguments)
-        text = _encoded(arguments)
-
-        async def request() -> str:
-            return text
-
-        return await self.recorded(syscall, label, _canonical(identity or arguments), request, idle)
-
-    async def recorded(
-        self,
-        syscall: str,
-        label: str,
-        content: str,
-        request: Callable[[], Awaitable[str]],
-        idle: bool = False,
-    ) -> Json:
-        """Give the recorded answer, or else send what `request` makes and await the kernel's."""
-        self._check_alive()
-        handling = self._activity.handling()
-        if isinstance(self._verdict, ReplayDiverged) and handling is None:
-            raise self._verdict
-        record = await self._replay.place(syscall, label, content)
-        self._history.note_call(record.seq, handling)
-        try:
-            if record.status == "abandoned":
-                # Whatever cancelled this call the first time is expected to do so again.
-                self._abandoned[record] = KernelFuture()
-                await self._abandoned[record]
-            if record.status in ("new", "abandoned"):
-                self._send_call(record, await request(), idle)
-            answer = await self._answer_to(record)
-        except asyncio.CancelledError:
-            self._abandoned.pop(record, None)
-            if record.status != "answered":
-                self._send("abandon", record.seq, record.syscall, record.label, record.digest)
-            raise
-        if "error" not in answer:
-            return answer["value"]
-        error = unpack(answer["error"])
-        self._history.note_failure(error, [record.seq])
-        raise error
-
-    def _send_call(self, record: Record, arguments: str, idle: bool) -> None:
-        self._check_alive()
-        record.status, record.future = "idle" if idle else "busy", KernelFuture()
-        self._replay.expected[record.seq] = record
-        tail = dumps([record.label[:200], record.digest, self._cancelled])[1:]
-        self.link.send(
-            f'["call",{self.job},{record.seq},{dumps(record.syscall)},{arguments},{tail}'
-        )
-        self._reported = -1
-
-    async def _answer_to(self, record: Record) -> Json:
-        self._awaited.add(record)
-        if record.status != "idle":
-            self._busy.add(record)
-        try:
-            assert record.future is not None
-            return await record.future
-        finally:
-            self._awaited.discard(record)
-            self._busy.discard(record)
-
-    async def request(self, syscall: str, arguments: dict[str, Json]) -> Json:
-        """Make a call that leaves no record, and so is made again on every replay."""
-        self._check_alive()
-        text, seq = _encoded(arguments), self._replay.new_seq()
-        future = self._requests[seq] = KernelFuture()
-        self.link.send(f'["call",{self.job},{seq},{dumps(syscall)},{text},"",null,false]')
-        self._reported = -1
-        try:
-            answer = await future
-        finally:
-            del self._requests[seq]
-        if "error" in answer:
-            raise unpack(answer["error"])
-        return answer["value"]
-
-    def notify(self, syscall: str, arguments: dict[str, Json]) -> None:
-        """Make a call that needs no answer. Safe from a step's thread."""
-        message = dumps(["call", self.job, None, syscall, arguments, "", None, False])
-        if threading.get_ident() != self._thread:
-            self.link.loop.call_soon_threadsafe(self.link.send, message)
-        elif not self._activity.frozen:
-            self.link.send(message)
-
-    def log(self, text: str, level: str) -> None:
-        if not self._replay.active:
-            self.notify("jobs.log", {"message": text[:100_000], "level": level})
-
-    async def retrying(self, attempt: Callable[[Exception | None], Awaitable[Json]]) -> Json:
-        """Try a step or action again in place, so that nothing around it unwinds."""
-        last: Exception | None = None
-        seqs: list[int] = []
-        tries = 0
-        while True:
-            try:
-                return await attempt(last)
-            except Exception as error:
-                last = error
-                seqs += self._history.seqs_of(error)
-                final = isinstance(error, Error) and not error.retryable
-                until = error.details.get("deadline") if isinstance(error, ActionFailed) else None
-                if final or not await self.back_off(tries, repr(error), until, seqs):
-                    self._history.note_failure(error, seqs)
-                    self._history.note_given_up(error)
-                    raise
-            tries += 1
-
-    async def back_off(
-        self, tries: int, cause: str, deadline: float | None, seqs: list[int]
-    ) -> bool:
-        """Pause before another attempt, or give False if there is to be none."""
-        left = await self._time_until(deadline) if tries < self.start["retries"] else 0
-        if left <= 0:
-            return False
-        pause = min(self.runnable.backoff * 2 ** min(tries, 30), _LONGEST_BACKOFF)
-        if pause >= left:
-            await self.call("time.sleep", {"seconds": left}, idle=True)
-            return False
-        self.log(f"Trying again in {pause:g} s after: {cause}", "warning")
-        seqs.append(await self.call("jobs.back_off", {"seconds": pause}, idle=True))
-        # Home Assistant may have been down meanwhile.
-        return await self._time_until(deadline) > 0
-
-    async def _time_until(self, deadline: float | None) -> float:
-        if deadline is None:
-            return math.inf
-        now, _ = await self.call("time.now", {}, identity={"deadline": deadline})
-        return float(deadline - now)
-
-    def same_failure(self, recorded: BaseException, live: BaseException) -> None:
-        self._history.note_failure(live, self._history.seqs_of(recorded))
-
-    def _check_alive(self) -> None:
-        if self._activity.frozen:
-            # The garbage collector is closing a coroutine of a job that has left this worker.
-            raise GeneratorExit
-
-    def _send(self, kind: str, *fields: Json) -> None:
-        self.link.send(dumps([kind, self.job, *fields]))
 
     # Answers
 
@@ -394,8 +218,3 @@ class Process:
             if task is not asyncio.current_task():
                 # This marks it as done. `Task.cancel` would throw into its coroutine.
                 asyncio.Future.cancel(task)
-
-
-def _encoded(arguments: dict[str, Json]) -> str:
-    # The kernel applies the limit on nesting to each value; the request around it is extra.
-    return checked_json(arguments, "The request", _MOST_REQUEST, spare_levels=4)
