@@ -247,6 +247,19 @@ def test_only_what_app_yaml_lacks_is_asked_for(ha):
     }
 
 
+def test_triggers_are_checked_and_their_grants_asked_for(ha):
+    manifest = """triggers:
+      - {run: flow, trigger: state, entity_id: [light.a, light.b]}
+      - {run: flow, trigger: event, event_type: doorbell}
+      - {run: flow, trigger: time_pattern, seconds: /}
+      - {run: other, trigger: state, entity_id: light.c}
+    """
+    verdict = check(ha, "steps: {}", manifest)
+    wanted = {"states": ["light.a", "light.b"], "events": ["doorbell"]}
+    assert verdict["missing"] == {"permissions": wanted}
+    assert [(error["file"], error["line"]) for error in verdict["errors"]] == [("app.yaml", 6)]
+
+
 def test_the_check_covers_calls_and_app_yaml(ha):
     verdict = check(ha, "steps: {a: {run: accounting.sink}}", "schedules: [{run: flow, cron: x}]")
     call, schedule = verdict["errors"]

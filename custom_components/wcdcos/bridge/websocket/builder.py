@@ -43,8 +43,8 @@ async def check(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str
         kernel, app = get_runtime(hass).kernel, msg["app"]
         # What a broken app holds is not known, and a guess could keep its repair from being saved.
         functions = None if app in kernel.problems else callable_from(app, kernel.apps)
-        answer = await hass.async_add_executor_job(
-            verdict, app, msg["file"], msg["definition"], msg["manifest"], functions
+        answer = await verdict(
+            hass, app, msg["file"], msg["definition"], msg["manifest"], functions
         )
         connection.send_result(msg["id"], answer)
 

@@ -1,13 +1,17 @@
 """What is wrong with a pipeline or agent that is being edited, and what its app must be granted."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
+
+from homeassistant.core import HomeAssistant
 
 from ...kernel.apps import manifest as manifests
 from ...kernel.apps.catalog import App
 from ...kernel.security.checks import HANDS_ON_CONTROL
 from ...kernel.security.identity import Identity
 from ...user.wcdcos import definitions
-from ...user.wcdcos.abi import DefinitionError, Json, Schema
+from ...user.wcdcos.abi import DefinitionError, Error, Json, Schema
+from .builder_triggers import lacking
 
 
 def callable_from(name: str, apps: Mapping[str, App]) -> dict[str, Schema]:
@@ -19,17 +23,31 @@ def callable_from(name: str, apps: Mapping[str, App]) -> dict[str, Schema]:
     }
 
 
-def verdict(
-    app: str, file: str, definition: str, manifest: str, functions: Mapping[str, Schema] | None
+async def verdict(
+    hass: HomeAssistant,
+    app: str,
+    file: str,
+    definition: str,
+    manifest: str,
+    functions: Mapping[str, Schema] | None,
 ) -> dict[str, Json]:
-    """The `errors` of both texts, and what is `missing` from the manifest. Nothing is run."""
-    checked = definitions.check(file, definition, app, functions)
-    errors = [{"file": file} | error for error in checked["errors"]]
+    """The `errors` of both texts, and what is `missing` from the manifest."""
+    checked = await hass.async_add_executor_job(definitions.check, file, definition, app, functions)
+    errors, needs = [{"file": file} | error for error in checked["errors"]], checked["needs"]
     try:
-        granted = manifests.parse(manifest, app).data
+        source = await hass.async_add_executor_job(manifests.parse, manifest, app)
     except DefinitionError as error:
         return {"errors": [*errors, error.details | {"path": []}], "missing": None}
-    return {"errors": errors, "missing": _missing(checked["needs"], granted)}
+    who, permissions = manifests.identity_of(source.data), needs["permissions"]
+    for index, trigger in enumerate(source.data["triggers"]):
+        if trigger["run"] == PurePath(file).stem and trigger.keys() & {"trigger", "platform"}:
+            try:
+                for capability, name in await lacking(hass, who, trigger):
+                    permissions[capability] = sorted({*permissions.get(capability, ()), name})
+            except Error as error:
+                fault = source.error(("triggers", index), f"A trigger is wrong. {error.message}")
+                errors.append(fault.details | {"path": []})
+    return {"errors": errors, "missing": _missing(needs, source.data)}
 
 
 def _missing(needs: dict[str, Json], manifest: dict[str, Json]) -> dict[str, Json] | None:

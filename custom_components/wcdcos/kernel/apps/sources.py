@@ -52,7 +52,7 @@ def read(request: Request, app: AppName, files: list[Source]) -> Json:
         content = _content(_path(request, app, file), file)
         if content is not None:
             try:
-                text = content.decode("utf-8-sig").replace("\r\n", "\n")
+                text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
             except UnicodeDecodeError as error:
                 raise Invalid(f"{file}: Save it as UTF-8 text: {error}") from None
             answer[file] = {"text": text, "version": _version(content)}

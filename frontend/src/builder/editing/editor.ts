@@ -69,7 +69,7 @@ export abstract class Editor extends View {
       .map((it) => ({
         ...it,
         path: it.path.slice(start.length),
-        cause: it.cause.replace(`"${start.join(".")}.`, '"'),
+        cause: it.cause.replace(`"${start.join(".")}.`, '"').replace(", not ''.", "."),
       }));
   }
 
@@ -113,13 +113,17 @@ export abstract class Editor extends View {
     return this.draft.isChanged || this.draft.isNew || Boolean(this.#verdict.value?.missing);
   }
 
+  get #loadFailure(): string | undefined {
+    const cause = this.#apps.value?.apps.find((it) => it.name === this.place.app)?.problem?.message;
+    return cause && `The app did not load as it is saved. ${cause}`;
+  }
+
   get #isYaml(): boolean {
     return Boolean(this.draft.data("definition") && this.draft.data("manifest"));
   }
 
   override render() {
     const { draft, place } = this;
-    const loading = this.#apps.value?.apps.find((it) => it.name === place.app)?.problem;
     const approvals = this.#approvals.value?.filter(
       (it) => it.function.split(":")[0] === functionOf(place),
     );
@@ -134,7 +138,7 @@ export abstract class Editor extends View {
       </header>
       <div class="notices">
         ${problem(this.failure)}${draft?.theirs ? this.#conflict() : nothing}
-        ${problem(loading ? `The app did not load as it is saved. ${loading.message}` : undefined)}
+        ${problem(this.#loadFailure)}
         ${approvals?.map((it) => approvalRow(this, it))}
       </div>
       ${
@@ -193,7 +197,9 @@ export abstract class Editor extends View {
         if (!(await askToGrant(this, place.app, missing, draft.data("manifest") ?? {}))) return;
         draft.edit("manifest", (edit) => grant(edit, missing));
       }
-      isLive = (await draft.save()) === null;
+      const cause = await draft.save();
+      if (cause) throw new Error(`Saved, but the app did not load. ${cause}`);
+      isLive = true;
     });
     this.isSaving = false;
     if (!worked) await this.#readDisk();
@@ -202,7 +208,8 @@ export abstract class Editor extends View {
 
   /** Save if need be. Returns whether a run would now do what the editor shows. */
   protected async ensureSaved(): Promise<boolean> {
-    return this.#needsSaving ? this.save() : true;
+    // Saving loads the app again. While that fails, a run would use its last good version.
+    return this.#needsSaving || this.#loadFailure ? this.save() : true;
   }
 
   protected async start(values: Mapping): Promise<string> {

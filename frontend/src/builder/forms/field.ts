@@ -5,7 +5,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { icon, problem } from "../../shared/parts";
 import { styles } from "../../shared/styles";
 import { View } from "../../shared/view";
-import { inBrief, isTemplate, startsWith, valueAt } from "../yaml/values";
+import { inBrief, isTemplate, same, startsWith, valueAt } from "../yaml/values";
 import { canShow, fromSelector, isText, kindOf, toSelector, typed } from "./conversion";
 import { type Binding, type Field, type Reference, type Selector, TEXT } from "./fields";
 
@@ -21,10 +21,13 @@ export class FieldEditor extends View {
   @state() private isOpen = false;
   /** Once chosen it stays, or the input would be swapped in the middle of typing. */
   @state() private mode: Mode;
+  #entered: unknown;
   #caret: [number, number] | undefined;
 
   get #value(): unknown {
-    return valueAt(this.binding.data, this.field.path);
+    const stored = valueAt(this.binding.data, this.field.path);
+    // Selectors with rows tell them apart by identity. Given a copy, they would fold them all up.
+    return same(stored, this.#entered) ? this.#entered : stored;
   }
 
   get #references(): Reference[] | undefined {
@@ -122,6 +125,7 @@ export class FieldEditor extends View {
   }
 
   #store(value: unknown): void {
+    this.#entered = value;
     this.binding.change(this.field.path, value ?? (this.field.essential ? "" : undefined));
   }
 

@@ -1,5 +1,4 @@
 import { html, nothing } from "lit";
-import { guard } from "lit/directives/guard.js";
 import type { Hass } from "../../shared/hass";
 import { problem } from "../../shared/parts";
 import { type Fault, nameOf } from "../api";
@@ -16,11 +15,16 @@ import {
   under,
 } from "../forms/fields";
 import { entry, form, unplacedFaults } from "../forms/parts";
-import { inBrief, type Mapping } from "../yaml/values";
+import { inBrief, listed, type Mapping, mapping } from "../yaml/values";
 import { renameArgument, setTriggers, startersOf, triggersOf } from "./starters";
 import { renameInput } from "./steps";
 
-const TRIGGER = { trigger: {} };
+const TRIGGERS: Field = {
+  path: ["triggers"],
+  label: "Triggers",
+  selector: { trigger: {} },
+  common: true,
+};
 const GENERAL: Field[] = [
   { path: ["description"], label: "Description", selector: TEXT, literal: true, common: true },
   { path: ["result"], label: "Result", help: "What a run returns.", common: true },
@@ -63,9 +67,16 @@ export function startForm(
   faults: Fault[],
 ) {
   const name = nameOf(draft.place);
-  const triggers = triggersOf(manifest.data, name);
-  const changeTriggers = (event: CustomEvent<{ value: Mapping[] }>) =>
-    draft.edit("manifest", (edit) => setTriggers(edit, name, event.detail.value), "triggers");
+  const triggers: Binding = {
+    data: { triggers: triggersOf(manifest.data, name) },
+    faults: [],
+    change: (_, value) =>
+      draft.edit(
+        "manifest",
+        (edit) => setTriggers(edit, name, listed(value).map(mapping)),
+        "triggers",
+      ),
+  };
   const inputs = under(["arguments"], declaredFields(own.data.inputs));
   const triggerInputs = ([index, it]: [number, Mapping], number: number) => html`
     <p class="muted small">Inputs for trigger ${number + 1}, ${eventOf(it)}</p>
@@ -89,9 +100,7 @@ export function startForm(
     <h4>Inputs</h4>
     ${own.faults.filter((it) => it.path[0] === "inputs").map((it) => problem(it.cause))}
     ${declarations(hass, own, "inputs", rename)}
-    <h4>Triggers</h4>
-    <ha-selector .hass=${hass} .selector=${TRIGGER} .value=${guard([JSON.stringify(triggers)], () => triggers)}
-      @value-changed=${changeTriggers}></ha-selector>
+    ${form(hass, [TRIGGERS], triggers)}
     ${inputs.length ? startersOf(manifest.data, "triggers", name).map(triggerInputs) : nothing}
     <h4>Schedules</h4>
     ${startersOf(manifest.data, "schedules", name).map(schedule)}

@@ -30,6 +30,9 @@ export function startsWith(path: Path, start: Path): boolean {
 
 /** The order of a mapping's keys does not count. */
 export function same(one: unknown, other: unknown): boolean {
+  if (Array.isArray(one) && Array.isArray(other)) {
+    return one.length === other.length && one.every((item, index) => same(item, other[index]));
+  }
   if (!isMapping(one) || !isMapping(other)) return JSON.stringify(one) === JSON.stringify(other);
   return Object.keys({ ...one, ...other }).every((key) => same(one[key], other[key]));
 }
