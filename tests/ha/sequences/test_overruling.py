@@ -66,3 +66,12 @@ async def test_noise_and_the_submitters_own_change_do_not_cancel(house, hass):
     assert await state_of(house, job_id) == "scheduled"
     hass.states.async_set("light.hall", "on", {"brightness": 9}, context=Context(house.admin.id))
     assert (await house.ended(job_id))["state"] == "cancelled"
+
+
+async def test_an_entitys_first_state_cancels_only_if_somebody_set_it(house, hass):
+    jobs = []
+    for entity_id, context in (("light.woke", None), ("light.set", Context(house.admin.id))):
+        hass.states.async_set(entity_id, "unknown")
+        jobs.append(await house.submit(LOCK, delay=300, cancel_on_change=entity_id))
+        hass.states.async_set(entity_id, "on", context=context)
+    assert [await state_of(house, job_id) for job_id in jobs] == ["scheduled", "cancelled"]

@@ -78,7 +78,8 @@ class _Watch:
         if entity.state in (None, new.state):
             # A sensor's attributes drift by themselves, so only those that somebody set count.
             changed = entity.state is None or old.attributes != new.attributes
-            return changed and not own and self._is_deliberate(context) and old.state not in _GAPS
+            came_back = old.state == STATE_UNAVAILABLE
+            return changed and not (own or came_back) and self._is_deliberate(context)
         by_person = context.user_id is not None and job_of(context) is None
         if not by_person and entity.claims(new.state):
             return False
