@@ -27,7 +27,7 @@ def run(options: Namespace) -> None:
     try:
         if folder.exists() and any(folder.iterdir()):
             raise CommandError(f"{folder} exists already, and was left as it is.")
-        for source in (*TEMPLATE.glob("*.yaml"), *TEMPLATE.rglob("*.py")):
+        for source in (it for it in TEMPLATE.rglob("*.*") if "__pycache__" not in it.parts):
             target = folder / str(source.relative_to(TEMPLATE)).replace(_PLACEHOLDER, name)
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_text(source.read_text().replace(_PLACEHOLDER, name))
