@@ -10,6 +10,7 @@ requirements:
   - openpyxl>=3.1,<4
   - PyJWT[crypto]>=2.10,<3
   - pypdf>=7,<8
+  - xlrd>=2,<3
 network: true
 memory: 1024
 

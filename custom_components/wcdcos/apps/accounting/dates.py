@@ -64,7 +64,7 @@ _FILLER = re.compile(
 _PART = r"(\d{1,4}|[a-z]{3,12})"
 _GAP = r"(?:[\s./,'’-]+|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d))"
 _DATE = re.compile(rf"[\s.,']*{_PART}{_GAP}{_PART}{_GAP}(\d{{1,4}})[\s.,/-]*")
-_COMPACT = re.compile(r"(\d{8})(?:t?\d{4}(?:\d\d)?(?:\.\d+)?z?)?|(\d{6})")
+_COMPACT = re.compile(r"(\d{8})(?:t?\d{4}(?:\d\d)?(?:\.\d+)?(?:z|\[[^\]]*\])?)?|(\d{6})")
 
 
 def fold(text: str) -> str:

@@ -32,7 +32,9 @@ def signed_amounts(
     balances = [parse_amount(layout.cell(line, "balance"), mark) for line in lines]
     if layout.has("fee"):
         with_fees = [amount - abs(fee) for amount, fee in zip(amounts, column("fee"), strict=True)]
-        amounts = max(amounts, with_fees, key=lambda each: sum(balance_steps(each, balances)))
+        # The first wins if no balance tells, as when only the oldest row has a fee.
+        readings = (with_fees, amounts) if _lists_fees_apart(layout) else (amounts, with_fees)
+        amounts = max(readings, key=lambda each: sum(balance_steps(each, balances)))
     if (marked := _by_marks(lines, layout, amounts)) is not None:
         return marked
     headings = fold(" ".join(layout.names))
@@ -55,6 +57,12 @@ def signed_amounts(
     texts = [" ".join(line.cells) for line in lines]
     factor = sign_factor(amounts, texts, clues, answers)
     return [amount * factor for amount in amounts]
+
+
+def _lists_fees_apart(layout: Layout) -> bool:
+    """A plain "Fee" in an account's ledger comes on top, unless the amount is called net."""
+    net = any(fold(name).startswith("net") for name in layout.names)
+    return layout.has("balance") and layout.heading(layout.column("fee")).listed and not net
 
 
 def _upright(figures: list[Decimal]) -> list[Decimal]:

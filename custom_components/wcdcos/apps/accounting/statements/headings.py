@@ -9,9 +9,10 @@ from ..money import currency_code
 from .vocabulary import HEADING_PATTERNS, HEADINGS
 
 _UNLISTED = 1000
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CURRENCY = re.compile(
-    r"(?:\b(?i:in|en|i)\s+)?(?P<name>(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])|[€£$]|zł|Kč"
+    r"(?:\b(?i:in|en|i)\s+)?(?P<name>(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])|R\$|[€£$円]|zł|Kč"
     r"|(?i:(?<![a-z])(?:euros?|eur|usd|gbp|chf|cad|aud|sgd|sek|nok|dkk|pln|czk)\b))"
 )
 
@@ -24,6 +25,11 @@ class Heading:
     currency: str | None = None
     part: int | None = None
     """The 2 of "Description 2"."""
+
+    @property
+    def listed(self) -> bool:
+        """Whether the whole heading is known, and not just a word in it."""
+        return self.rank < _UNLISTED
 
 
 def heading_key(text: str) -> str:
@@ -44,7 +50,9 @@ def _index() -> dict[str, tuple[str, int]]:
     ]
     stumps = {_without_accented_letters(name): entry for name, entry in named}
     return {stump: entry for stump, entry in stumps.items() if len(stump) > 3} | {
-        heading_key(name): entry for name, entry in named
+        heading_key(spelling): entry
+        for name, entry in named
+        for spelling in (name.translate(_UMLAUTS), name)
     }
 
 

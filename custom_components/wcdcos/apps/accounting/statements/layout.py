@@ -18,6 +18,7 @@ MONEY_ROLES = ("amount", "debit", "credit")
 _ZERO = Decimal(0)
 _ROWS_SAMPLED = 300
 _MAX_UNNAMED_FIGURES = 8
+_JUST_NAME = ("name", "naam", "nom", "nombre", "namn", "navn")
 _NO_FIGURE = re.compile(r"[-–—\s]*")
 
 
@@ -59,6 +60,10 @@ def find_layout(names: list[str], lines: list[Line], answers: Answers) -> Layout
         role = _confirmed(layout.heading(column), samples[column])
         if role and (column in filled or role in ("debit", "credit") or not rows):
             layout.roles[role].append(column)
+    # Beside a better column for the other party, a name that never changes is the holder's.
+    parties = layout.roles["counterparty"]
+    if sum(layout.heading(c).role == "counterparty" for c in range(width)) > 1 and len(rows) > 1:
+        parties[:] = [c for c in parties if not _is_holder(names[c], samples[c])]
     answered = {role: _answered(role, name, names, width) for role, name in answers.columns.items()}
     _apply(answered, layout)
     taken = {column for columns in layout.roles.values() for column in columns}
@@ -88,6 +93,10 @@ def _confirmed(named: Heading, cells: list[str]) -> str | None:
             return "direction" if any(map(direction, filled)) else None
         return "amount" if named.role == "direction" else named.role
     return named.role
+
+
+def _is_holder(name: str, cells: list[str]) -> bool:
+    return heading_key(name) in _JUST_NAME and len(set(cells)) == 1
 
 
 def _answered(role: str, name: str | int, names: list[str], width: int) -> int:
@@ -125,16 +134,21 @@ def _choose_figures(layout: Layout, samples: list[list[str]]) -> None:
     """Keep either one column of amounts, or the debit and credit columns."""
     amounts = layout.roles["amount"]
     # Beside "Amount in EUR", a plain "Amount" is in the currency of the purchase.
-    amounts.sort(key=lambda c: (h := layout.heading(c)).rank >= 1000 or not h.currency)
+    amounts.sort(key=lambda c: not ((h := layout.heading(c)).listed and h.currency))
     signed = amounts and any(value and value < 0 for value in _values(samples[amounts[0]]))
-    if amounts and (signed or not (layout.has("debit") and layout.has("credit"))):
+    sides = [samples[column] for column in layout.roles["debit"][:1] + layout.roles["credit"][:1]]
+    # A column that is empty where debits and credits are not holds the parts of batches.
+    whole = signed and all(
+        own or not any(others) for own, *others in zip(samples[amounts[0]], *sides, strict=True)
+    )
+    if amounts and (whole or len(sides) < 2):
         layout.roles["debit"] = layout.roles["credit"] = []
         rivals = [c for c in amounts if layout.heading(c) == layout.heading(amounts[0])]
         if any(samples[column] != samples[amounts[0]] for column in rivals):
             names = " and ".join(f'"{layout.names[column]}"' for column in rivals)
             raise Ambiguous("columns", f"The amount is ambiguous: it can be in {names}.")
     else:
-        amounts.clear()
+        layout.roles["part"] = layout.roles.pop("amount")
 
 
 def _find_figures(layout: Layout, free: dict[int, list[str]], samples: list[list[str]]) -> None:

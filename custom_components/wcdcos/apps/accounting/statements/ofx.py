@@ -10,6 +10,7 @@ from ..money import currency_code, format_amount, parse_amount
 from ..rows import Row, tidy, with_original
 from .conventions import exact_amount, iso_day
 from .model import BadRow, Statement, StatementError
+from .wording import is_balance_line
 
 _TOKEN = re.compile(
     r"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[?!][^<>]*>"
@@ -46,10 +47,13 @@ def read_ofx(text: str) -> Statement:
         account = statement.account(section.fields.get("ACCTID"))
         purchases_positive = _has_positive_purchases(section)
         for number, entry in enumerate(section.entries, 1):
+            name = entry.get("NAME") or entry.get("MEMO") or "no name"
+            if is_balance_line(name):
+                statement.skipped.append(f"Transaction {number} is a balance.")
+                continue
             try:
                 account.rows.append(_row(entry, section, purchases_positive))
             except BadRow as error:
-                name = entry.get("NAME") or entry.get("MEMO") or "no name"
                 statement.problems.append(f"Transaction {number} ({name}) was not read: {error}.")
         if section.trades:
             statement.problems.append(

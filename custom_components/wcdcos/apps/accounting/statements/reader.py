@@ -6,17 +6,17 @@ from dataclasses import replace
 import charset_normalizer
 
 from .camt import read_camt
-from .grids import csv_grid, xlsx_grids
+from .grids import csv_grid
 from .model import MAX_FILE_BYTES, Answers, Statement, StatementError
 from .mt940 import read_mt940
 from .ofx import read_ofx
 from .qif import read_qif
 from .table import read_tables
+from .workbooks import html_grid, xls_grids, xlsx_grids
 
-_FORMATS = "Export CSV, xlsx, OFX, QFX, CAMT.053, MT940 or QIF from your bank."
+_FORMATS = "Export CSV, Excel, OFX, QFX, CAMT.053, MT940 or QIF from your bank."
 _NOT_STATEMENTS = {
     b"%PDF": "a PDF",
-    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
     b"\x1f\x8b": "a gzip archive",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
@@ -25,6 +25,7 @@ _MAX_NOTES = 100
 _CAMT = re.compile(r"<(?:\w+:)?BkToCstmr")
 _OFX = re.compile(r"<OFX[\s>]|^\s*OFXHEADER\s*:", re.IGNORECASE)
 _MT940 = re.compile(r"^[ \t]*:(?:61:\d{6}|6[02][FM]:[CD])", re.MULTILINE)
+_TABLE_ROW = re.compile(r"<tr[\s>]", re.IGNORECASE)
 _QIF = re.compile(r"^[ \t]*!(?:type|account|option)\b", re.MULTILINE | re.IGNORECASE)
 
 
@@ -56,6 +57,8 @@ def _read(data: bytes, file_name: str, answers: Answers) -> Statement:
             raise StatementError(f"The file is {kind}. {_FORMATS}")
     if data.startswith(b"PK\x03\x04"):
         return read_tables(xlsx_grids(data), answers)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        return read_tables(xls_grids(data), answers)
     # Banks declare wrong charsets, and their text is too unlike prose for the library to rank:
     # its `best()` takes UTF-8 with a single accent for Windows-1252.
     fits = charset_normalizer.from_bytes(
@@ -78,6 +81,8 @@ def _read(data: bytes, file_name: str, answers: Answers) -> Statement:
         return read_mt940(text)
     if _QIF.search(text) or file_name.lower().endswith(".qif"):
         return read_qif(text, answers)
+    if text.lstrip().startswith("<") and _TABLE_ROW.search(text):
+        return read_tables([html_grid(text)], answers)
     if text.lstrip().startswith(("<", "{")):
         raise StatementError(f"The file is HTML, XML or JSON, but no bank statement. {_FORMATS}")
     return read_tables([csv_grid(text)], answers)

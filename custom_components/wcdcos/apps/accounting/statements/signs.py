@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from .model import Ambiguous, Answers
-from .wording import likely_direction, mentions_payment
+from .wording import is_repayment, likely_direction, mentions_payment
 
 type Figures = Sequence[Decimal | None]
+
+_FEW = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,21 +46,29 @@ def sign_factor(
         return -1 if answers.sign == "purchases_positive" else 1
     positive = sum(amount > 0 for amount in amounts)
     negative = sum(amount < 0 for amount in amounts)
-    if not positive or (negative > positive and not clues.card):
+    outgoing = [text for amount, text in zip(amounts, texts, strict=True) if amount < 0]
+    # In a handful of rows, a card's repayment and refunds can outnumber its purchases.
+    repaid = negative <= _FEW and any(map(is_repayment, outgoing))
+    if not positive or (negative > positive and not clues.card and not repaid):
         return 1
     votes = [likely_direction(text) * amount for amount, text in zip(amounts, texts, strict=True)]
     agree, disagree = sum(vote > 0 for vote in votes), sum(vote < 0 for vote in votes)
     lopsided = positive >= max(3, 3 * negative)
-    bank = not clues.card and (clues.bank or (clues.balance and (agree > 0 or not lopsided)))
+    # The largest row is income on most bank accounts, and the repayment on most cards.
+    like_a_bill = not agree and -min(amounts) > max(amounts)
+    doubtful = (lopsided and not agree) or (like_a_bill and positive > negative)
+    bank = not clues.card and (clues.bank or (clues.balance and not doubtful))
     if not negative:
-        if agree == positive or (bank and not disagree):
+        # A bank's rows are also all positive when an unknown column holds their direction.
+        unsigned = lopsided and not clues.balance and 2 * agree <= positive
+        if agree == positive or (bank and not disagree and not unsigned):
             return 1
     elif disagree > agree:
         if not bank and not agree and positive >= negative:
             return -1
     elif bank or negative > positive or (agree > disagree and 3 * agree >= positive):
         return 1
-    elif not clues.card and not disagree and not lopsided:
+    elif not clues.card and not disagree and not lopsided and not like_a_bill:
         # Payments as the only negative rows are how a card's bill looks, too.
         paid = (mentions_payment(t) for a, t in zip(amounts, texts, strict=True) if a < 0)
         if (agree or positive == negative) and not all(paid):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import pairwise
 
 from ..dates import DateOrder, date_readings
 from ..money import DecimalMark, currency_code, format_amount, parse_amount, read_amount
@@ -18,6 +19,7 @@ from .wording import is_balance_line, is_pending, is_void, mentions_summary
 
 _DATE = re.compile(r"\b\d{1,4}[./-]\d\d?[./-]\d{1,4}\b")
 _FIGURE = re.compile(r"\d[.,]\d\d\b")
+_ACCOUNT_NUMBER = re.compile(r"\d[\d ]{8,}[A-Z]?")
 
 
 @dataclass
@@ -32,7 +34,7 @@ def read_tables(grids: list[list[Line]], answers: Answers) -> Statement:
     sections = [section for grid in grids for section in find_sections(grid, answers)]
     if not sections:
         raise StatementError(
-            "No table of transactions was found: no row has both a date and an amount."
+            "No table of transactions was found: no row has both a full date and an amount."
         )
     order = settle_date_order(
         (s.layout.cell(line, "date") for s in sections for line in s.lines),
@@ -66,6 +68,16 @@ def read_tables(grids: list[list[Line]], answers: Answers) -> Statement:
 def _other_dates(section: Section) -> Iterator[str]:
     for line in section.lines:
         yield from section.layout.cells(line, "date", "value_date")
+    # The period in the title counts if it is spelled like the rows' dates and holds them all.
+    rows = {section.layout.cell(line, "date") for line in section.lines}
+    rows = set(filter(date_readings, rows))
+    for period in pairwise(_DATE.findall(section.title)):
+        if len({re.sub(r"\d+", "0", text) for text in (*period, *rows)}) == 1:
+            start, end = map(date_readings, period)
+            for order in start.keys() & end.keys():
+                days = (date_readings(text).get(order) for text in rows)
+                if all(day and start[order] <= day <= end[order] for day in days):
+                    yield from period
 
 
 def _entries(
@@ -86,10 +98,17 @@ def _entries(
         priced = any(re.search(r"\d", layout.cell(line, role)) for role in MONEY_ROLES)
         waiting = any(map(is_pending, layout.cells(line, "status", "date")))
         at_edge = line is section.lines[0] or line is section.lines[-1]
-        if not waiting and _is_summary(line, layout, dated, priced, at_edge):
+        if not waiting and (
+            _is_summary(line, layout, dated, priced, at_edge)
+            or (at_edge and _is_bare_balance(line, section))
+        ):
             statement.skipped.append(f"{line.place} is a balance or a total.")
-        elif any(map(is_void, layout.cells(line, "status"))):
-            statement.skipped.append(f"{line.place} was declined or cancelled.")
+        elif any(map(is_void, layout.cells(line, "status", "direction"))):
+            statement.skipped.append(f"{line.place} was declined, cancelled or only noted.")
+        elif entries and not priced and _is_part_of(entries[-1].line, line, layout):
+            statement.skipped.append(f"{line.place} is a part of the payment above it.")
+        elif dated and not priced and _is_hold(line, layout):
+            statement.skipped.append(f"{line.place} is not booked yet.")
         elif dated or priced or (_DATE.search(text) and _FIGURE.search(_DATE.sub("", text))):
             try:
                 above = _entry(line, layout, order, waiting)
@@ -106,14 +125,36 @@ def _only_continues(line: Line, layout: Layout) -> bool:
 
 
 def _is_summary(line: Line, layout: Layout, dated: bool, priced: bool, at_edge: bool) -> bool:
-    if dated and priced:
-        roles = ("counterparty", "description", "memo", "type")
-        return is_balance_line(next(filter(None, layout.cells(line, *roles)), ""), at_edge)
+    texts = layout.cells(line, "counterparty", "description", "memo", "type")
+    named = is_balance_line(next(filter(None, texts), ""), at_edge)
+    if named or (dated and priced):
+        return named
     if dated:
         return any(is_balance_line(cell, loosely=True) for cell in line.cells)
     # A purchase at a Total filling station whose date is damaged is no total.
     damaged = re.match(r"\d", layout.cell(line, "date"))
     return not damaged and mentions_summary(" ".join(line.cells))
+
+
+def _is_bare_balance(line: Line, section: Section) -> bool:
+    """A file with no header can end in a shorter line: a date, the balance, the account."""
+    others = (other for other in section.lines[1:-1] or section.lines if other is not line)
+    return (
+        not section.layout.names
+        and bool(_ACCOUNT_NUMBER.fullmatch(line.cells[-1]))
+        and sum(map(bool, line.cells)) == 3
+        and len(line.cells) < min((len(other.cells) for other in others), default=0)
+    )
+
+
+def _is_part_of(batch: Line, line: Line, layout: Layout) -> bool:
+    own_id = layout.cell(line, "id")
+    return bool(layout.cell(line, "part") and own_id) and own_id == layout.cell(batch, "id")
+
+
+def _is_hold(line: Line, layout: Layout) -> bool:
+    """It has no booking date, and its figure stands in a column for reserved amounts."""
+    return not layout.cell(line, "date") and any(layout.cells(line, "amount")[1:])
 
 
 def _entry(line: Line, layout: Layout, order: DateOrder, waiting: bool) -> _Entry:
@@ -142,7 +183,7 @@ def _report(statement: Statement, line: Line, cause: str) -> None:
 def _account_names(section: Section, lines: list[Line]) -> list[str | None]:
     """A column names the account if it is always filled and its values repeat."""
     for role in ("account", "account_number"):
-        names: list[str | None] = [section.layout.cell(line, role) for line in lines]
+        names: list[str | None] = [section.layout.cell(line, role).strip('"') for line in lines]
         several = min(MAX_ACCOUNTS, max(2, len(lines) // 2))
         if all(names) and len(set(names)) <= (several if role == "account" else 1):
             return names
@@ -156,7 +197,9 @@ def _row(entry: _Entry, amount: Decimal, section: Section, mark: DecimalMark) ->
     stated = currency_code(layout.cell(line, "currency"))
     currency = (written and written.currency) or layout.heading(layout.column(role)).currency
     parties = ("payer", "counterparty") if amount > 0 else ("counterparty", "payer")
-    counterparty = next(filter(None, layout.cells(line, *parties)), "")
+    # Some banks put account numbers in these columns.
+    names = (cell for cell in layout.cells(line, *parties) if any(map(str.isalpha, cell)))
+    counterparty = next(names, "")
     main, others = _description_columns(layout)
     memo = tidy(*(line.cell(column) for column in others), *layout.cells(line, "memo"))
     reference = tidy(*layout.cells(line, "reference"))

@@ -13,11 +13,15 @@ def _keys(words: str) -> frozenset[str]:
 
 _OUT = _keys(
     "d, dr, db, dbit, debit, debet, debito, s, soll, af, out, outflow, outgoing, withdrawal,"
-    "expense, ausgang, ausgabe, belastung, cargo, debe, addebito, uscita, purchase, sale, fee"
+    "expense, ausgang, ausgabe, belastung, cargo, debe, addebito, uscita, purchase, sale, fee,"
+    "saída, uscite, gasto, dépense, lastschrift, kartenzahlung, afschrijving, deebet, uttag,"
+    "obciążenie, výdaj, terhelés, kiadás, borç, расход, списание, 支出, 出金, 출금"
 )
 _IN = _keys(
     "c, cr, crdt, credit, kredit, credito, k, h, haben, bij, in, inflow, incoming, deposit, income,"
-    "eingang, einnahme, gutschrift, abono, haber, ingreso, accredito, entrata, refund"
+    "eingang, einnahme, gutschrift, abono, haber, ingreso, accredito, entrata, refund,"
+    "entrada, entrate, recette, bijschrijving, kreedit, insättning, uznanie, příjem, jóváírás,"
+    "bevétel, alacak, приход, зачисление, 收入, 入金, 입금"
 )
 _PENDING = _keys(
     "pending, pdng, authorised, authorized, authorisation, authorization, hold, on hold,"
@@ -27,16 +31,22 @@ _PENDING = _keys(
 )
 _VOID = _keys(
     "declined, denied, failed, rejected, reverted, cancelled, canceled, void, voided, expired,"
-    "abgelehnt, fehlgeschlagen, geweigerd, geannuleerd, refusé, annulé, rechazado, cancelado"
+    "abgelehnt, fehlgeschlagen, geweigerd, geannuleerd, refusé, annulé, rechazado, cancelado,"
+    "memo"
 )
 _BALANCE = re.compile(
     r"(?:(?P<sure>(?:opening|closing|beginning|ending|starting|previous|ledger|available) balance"
     r"|(?:balance )?(?:brought|carried) forward|balance (?:[bc] ?f|forward)"
-    r"|(?:anfangs|end|schluss|eroffnungs|tages|begin|eind) ?saldo|(?:alter |neuer )?kontostand"
+    r"|(?:anfangs|end|schluss|eroffnungs|tages|begin|eind|start|slut|alg|lopp|alku|loppu) ?saldo"
+    r"|(?:alter |neuer )?kontostand|(?:sakuma|beigu) atlikums|likutis (?:pradziai|pabaigai)"
+    r"|(?:pocatecni|konecny) zustatek|(?:nyito|zaro) ?egyenleg|solde (?:crediteur|debiteur)"
+    r"|(?:balance|saldo|solde)(?= (?:as|at|on|am|vom|per|au|al|op|em) )"
+    r"|saldo (?:total|disponivel|disponibile|contabile)(?: (?:disponivel|dia|iniziale|finale))*"
+    r"|turnover|kaive|apgrozijums|apyvarta|total (?:debits|credits|des (?:operations|mouvements))"
     r"|(?:alter|neuer|oud|nieuw|ingaende|utgaende) saldo|(?:ancien|nouveau) solde"
     r"|saldo (?:anterior|inicial|iniziale|poczatkowe|koncowe|do dia)|solde (?:initial|precedent))"
     r"|(?:initial |final )?(?:balance|saldo|s a l d o|solde)(?: finale?)?)"
-    r"(?: (?:as|of|at|on|am|vom|per|au|al|op|\d+))*"
+    r"(?: (?:as|of|at|on|am|vom|per|au|al|op|em|\d+))*"
 )
 _SUMMARY = re.compile(
     r"\b(?:(?:sub)?total\w*|totaal|sum|summe|summa|suma|somme|gesamt\w*|razem|celkem|balance"
@@ -51,6 +61,7 @@ _MONEY_IN = re.compile(
 _CARD_PAYMENT = re.compile(
     r"\b(?:payments?|pymt|(?:auto|direct)pay|paiement|zahlung|betaling|pago)\b"
 )
+_REPAYMENT = re.compile(r"\bpayment\W+(?:received|thank)")
 _MONEY_OUT = re.compile(
     r"\b(?:purchase|pos|withdrawal|kartenzahlung|lastschrift|betaalautomaat|achat|retrait|compra)\b"
 )
@@ -85,6 +96,11 @@ def likely_direction(text: str) -> int:
     """What a description suggests: 1 for money in, -1 for money out, else 0."""
     folded = fold(text)
     return 1 if _MONEY_IN.search(folded) else -1 if _MONEY_OUT.search(folded) else 0
+
+
+def is_repayment(text: str) -> bool:
+    """Whether it is how a card's bill words the payment of that bill."""
+    return bool(_REPAYMENT.search(fold(text)))
 
 
 def mentions_payment(text: str) -> bool:
