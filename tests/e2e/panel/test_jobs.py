@@ -189,7 +189,7 @@ def test_the_card_needs_no_set_up_and_has_a_visual_editor(ha, visit):
 
     expect(page.get_by_role("link", name="1 Failed")).to_be_visible()
     expect(page.locator("wcdcos-card")).to_contain_text("No broom for attic")
-    page.goto(f"{ha.url}/dashboard-chores/0?edit=1")
+    page.get_by_role("button", name="Edit dashboard").click()
     page.locator("hui-card-options").get_by_role("button", name="Edit").click()
     page.get_by_role("textbox", name="Title").fill("Housework")
     expect(page.locator("hui-dialog-edit-card wcdcos-card")).to_contain_text("Housework")
