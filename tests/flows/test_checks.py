@@ -8,7 +8,7 @@ import pytest
 
 from wcdcos.definitions import check
 from wcdcos.worker.loader import load_app
-from wcdcos.yamlfile import DefinitionError
+from wcdcos.yamlfile import DefinitionError, YamlFile
 
 MAIN = """
 from wcdcos import function
@@ -201,6 +201,11 @@ def test_actions_that_open_or_hand_on_control_need_approval(tool, asks):
 def test_check_works_nothing_out():
     text = "steps: {a: {value: \"x {{ 9 ** (9 ** 99) }} {{ 'a' | center(10 ** 13) }}\"}}"
     assert check("pipelines/p.yaml", text)["errors"] == []
+
+
+def test_a_question_mark_between_braces_is_text():
+    file = YamlFile("p.yaml", "a: {ask: Close it?, at: [https://a.test/?b=1]}", {})
+    assert file.data == {"a": {"ask": "Close it?", "at": ["https://a.test/?b=1"]}}
 
 
 def test_an_app_of_plain_functions_loads_neither_jinja_nor_yaml(tmp_path):

@@ -1,5 +1,6 @@
 """Reads a YAML definition, and points at the line of whatever is wrong in it."""
 
+from functools import cache
 from pathlib import Path as FilePath
 from typing import Any
 
@@ -16,6 +17,24 @@ class DefinitionError(Invalid):
         super().__init__(f"{place}: {cause}", code=code, file=file, line=line, cause=cause)
 
 
+@cache
+def _loader_class() -> Any:
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        def scan_plain(self) -> Any:
+            # PyYAML's own scanner ends the text of `{message: Ready?}` at the question mark.
+            # Home Assistant's does not, so it is hidden here. The text is read apart from `peek`.
+            peek = self.peek
+            vars(self)["peek"] = lambda index=0: peek(index).replace("?", "x")
+            try:
+                return super().scan_plain()
+            finally:
+                del vars(self)["peek"]
+
+    return Loader
+
+
 class YamlFile:
     """A parsed file. `data` is plain JSON: dates and times stay the text that was typed."""
 
@@ -26,7 +45,7 @@ class YamlFile:
         self.name = name
         self._lines: dict[Path, int] = {}
         try:
-            loader = yaml.SafeLoader(source)
+            loader = _loader_class()(source)
             root = loader.get_single_node()
             if root is not None:
                 self._index(root, ())
