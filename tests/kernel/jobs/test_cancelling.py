@@ -1,3 +1,5 @@
+import shutil
+
 from wcdcos.testing.integration import kernel_module
 
 TREE = """
@@ -133,3 +135,12 @@ async def test_an_action_does_not_slip_through_after_its_job_was_cancelled(syste
 
     await system.call("jobs.retry", job_id=job)
     assert (await system.result(job), len(system.home.calls)) == (None, 1)
+
+
+async def test_a_job_whose_app_was_removed_can_be_cancelled(system, app, states):
+    await app("")
+    job = await system.submit("app.work", {"what": "x", "seconds": 100})
+    shutil.rmtree(system.folder / "apps/app")
+    await system.kernel.reload()
+    await system.call("jobs.cancel", job_id=job)
+    assert await states(job) == ["cancelled"]

@@ -201,3 +201,29 @@ async def test_a_race_with_one_way_out_is_no_deadlock(system, app):
     job = await system.submit("app.main")
     await system.clock.advance(5)
     assert await system.result(job) == "free"
+
+
+async def test_a_cycle_that_a_queue_closes_by_moving_on_raises_deadlock(system, app):
+    await app("""
+        @function(concurrency=1)
+        async def single(ctx, waits: bool):
+            if waits:
+                await ctx.submit(work("first", 10), queue="line")
+                await ctx.submit(single(False), queue="line")
+                await (await ctx.submit(work("last"), queue="line"))
+    """)
+    job = await system.submit("app.single", {"waits": True})
+    await system.clock.advance(10)
+    assert (await system.job(job))["error"]["code"] == "deadlock"
+
+
+async def test_any_raises_deadlock_once_its_only_way_out_has_failed(system, app):
+    await app("""
+        @function
+        async def main(ctx):
+            stuck = await ctx.submit(work("stuck"), after=[ctx.job_id])
+            await ctx.any(stuck, await ctx.submit(work("way out", 10, True)))
+    """)
+    job = await system.submit("app.main")
+    await system.clock.advance(10)
+    assert (await system.job(job))["error"]["code"] == "deadlock"

@@ -26,7 +26,8 @@ async def dies(ctx):
 @function(timeout=0.3)
 async def spins(ctx):
     while True:
-        pass
+        print("spinning")
+        time.sleep(0.05)
 
 @function(timeout=0.3)
 async def blocks_in_a_step(ctx):
@@ -118,3 +119,9 @@ async def test_prints_reach_the_log_and_every_worker_hashes_alike(kernel):
     assert [line["message"] for line in job["processes"][0]["log"]] == ["hello 1", "from a step"]
     assert await run(kernel, "dies", "prints") == ["worker_died", first]
     assert await run(kernel, "prints") == [first]
+
+
+async def test_a_line_that_is_logged_before_a_hang_arrives(kernel):
+    assert await run(kernel, "spins") == ["timeout"]
+    [process] = (await kernel.call(ADMIN, "jobs.inspect", job_id="j1"))["processes"]
+    assert process["log"][0]["message"] == "spinning"

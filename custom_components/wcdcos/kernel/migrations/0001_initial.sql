@@ -138,6 +138,7 @@ CREATE TABLE records (
     label TEXT NOT NULL,
     digest TEXT NOT NULL,
     effect INTEGER NOT NULL,
+    spare INTEGER NOT NULL DEFAULT 0,   -- made after a failure, so a rerun need not make it
     turn INTEGER NOT NULL,
     idle INTEGER NOT NULL DEFAULT 1,
     due_at REAL,

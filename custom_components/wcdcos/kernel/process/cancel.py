@@ -61,9 +61,11 @@ def pending(system: System, job: int) -> Json:
 
 
 def cancel_jobs(system: System, jobs: list[int], error: dict[str, Json]) -> None:
+    # A job whose app has been removed has no code left to unwind.
     unwinding = system.db.column(
-        f"UPDATE jobs SET cancelling = 1, error = ? WHERE id {IN_LIST} AND midway RETURNING id",
-        (dumps(error), dumps(jobs)),
+        f"UPDATE jobs SET cancelling = 1, error = ? WHERE id {IN_LIST} AND midway"
+        f" AND +app {IN_LIST} RETURNING id",
+        (dumps(error), dumps(jobs), dumps([*system.apps, *(it.app.name for it in system.workers)])),
     )
     # Recorded first, so that a parent sees its own cancel and not the failure of its child.
     for job in unwinding:

@@ -65,7 +65,7 @@ def worker_died(system: System, worker: Worker, reason: str, hung: bool = False)
     else:
         error = {"code": "worker_died", "message": f"The job ended its worker: {reason}."}
     if timed_out or (worker.alone and not others):
-        records.rewind(system, first.job, [])
+        records.rewind(system, first.job)
         outcomes.after_failure(system, first, error, retryable=True)
     else:
         listed = dumps([process.job for process in running])

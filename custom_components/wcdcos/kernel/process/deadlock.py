@@ -13,12 +13,15 @@ if TYPE_CHECKING:
 
 
 def check_new_waits(system: System) -> None:
-    """Only a new wait can close a cycle, so that is the one that fails."""
+    """Of the waits in a cycle, the one that closed it fails."""
     new_waits, system.new_waits = system.new_waits, {}
+    new_waits = {job: seqs for job, seqs in new_waits.items() if _holds_anyone_up(system, job)}
+    # One graph for all first: a thousand jobs that wait for the same thing have it walked once.
+    suspects = _Graph(system, new_waits).stuck() if new_waits else ()
     for job, seqs in reversed(new_waits.items()):
-        if not _holds_anyone_up(system, job):
+        if not any(("wait", job, seq) in suspects for seq in seqs):
             continue
-        graph = _Graph(system, job, seqs)
+        graph = _Graph(system, {job: seqs})
         stuck = graph.stuck()
         for seq in seqs:
             if ("wait", job, seq) in stuck:
@@ -39,15 +42,17 @@ def _holds_anyone_up(system: System, job: int) -> bool:
 
 
 class _Graph:
-    """What the new waits of one job need. A job needs all of its parts; a slot, any holder."""
+    """What some waits need. A job needs all of its parts; a slot, any holder."""
 
-    def __init__(self, system: System, job: int, seqs: list[int]) -> None:
+    def __init__(self, system: System, waits: dict[int, list[int]]) -> None:
         self._system = system
         self.all_of: dict[Hashable, list[Hashable]] = defaultdict(list)
         self.any_of: dict[Hashable, list[Hashable]] = defaultdict(list)
-        self._jobs = {job}
+        self._jobs: set[int] = set()
         self._frontier: list[int] = []
-        self._add_waits(f"job = ? AND seq {IN_LIST}", job, dumps(seqs))
+        self._added: set[tuple[int, int, int]] = set()
+        for job, seqs in waits.items():
+            self._add_waits(f"job = ? AND seq {IN_LIST}", job, dumps(seqs))
         while self._frontier:
             listed, self._frontier = dumps(self._frontier), []
             self._add_waits(f"job {IN_LIST}", listed)
@@ -62,6 +67,9 @@ class _Graph:
     def _add_waits(self, condition: str, *parameters: object) -> None:
         sql = f"SELECT job, seq, target, until FROM awaits WHERE {condition}"
         for job, seq, target, until in self._system.db.rows(sql, parameters):
+            if (job, seq, target) in self._added:
+                continue
+            self._added.add((job, seq, target))
             # A wait for all of several jobs is stuck as soon as one of them is.
             wait = "wait", job, seq
             if wait not in self.any_of:

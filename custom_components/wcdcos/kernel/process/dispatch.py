@@ -8,7 +8,7 @@ from ...user.wcdcos.abi import Json, dumps
 from ..apps import catalog
 from ..apps.catalog import App
 from ..database import IN_LIST, Row
-from . import executions, queues, records
+from . import deadlock, executions, queues, records
 from .executions import PROCESSES_KEPT, Execution, Worker
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ def dispatch(system: System) -> None:
         for name in list(system.queues):
             queues.let_through(system, name)
         system.queues.clear()
+        deadlock.check_new_waits(system)
         lanes, system.lanes = system.lanes, {}
         for app, function in lanes:
             if catalog.is_runnable(system, app):

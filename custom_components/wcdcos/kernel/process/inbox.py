@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos import abi
-from ...user.wcdcos.abi import Error, Json, LimitExceeded, PermissionDenied, ProtocolError, dumps
+from ...user.wcdcos.abi import Error, Json, LimitExceeded, PermissionDenied, ProtocolError
 from .. import gate
 from ..apps.describe import broken
 from ..aside import Done, SetAside
@@ -127,7 +127,7 @@ def _call(
     if digest is None:
         if isinstance(outcome, Wait):
             outcome = abi.Invalid(f"{name} cannot be called inside a step.")
-        records.send(system, process, seq, dumps(records.wire_form(outcome)))
+        records.send_unrecorded(system, process, seq, outcome)
         return
     refused = isinstance(outcome, Error) and outcome.code in (
         PermissionDenied.code,
@@ -159,7 +159,7 @@ def _stop_runaway(system: System, process: Execution) -> None:
         "A loop that runs for long should call ctx.start_over."
     )
     executions.retire(system, process.worker)
-    outcomes.fail(system, process, {"code": LimitExceeded.code, "message": message}, False, [])
+    outcomes.fail(system, process, {"code": LimitExceeded.code, "message": message}, False)
 
 
 def exited(system: System, worker: Worker, reason: str, hung: bool) -> None:

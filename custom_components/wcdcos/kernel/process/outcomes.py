@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 LONGEST_BACKOFF = 300
 
+_REWIND = ("forget", "spare", "last")
 _TEXT: Schema = {"type": "string"}
 _FAILURE: Schema = {
     "type": "object",
@@ -27,9 +28,9 @@ _FAILURE: Schema = {
             "required": ["code", "message"],
         },
         "retryable": {"type": "boolean"},
-        "forget": {"type": "array", "items": {"type": "integer"}},
+        **{name: {"type": "array", "items": {"type": "integer"}} for name in _REWIND},
     },
-    "required": ["error", "retryable", "forget"],
+    "required": ["error", "retryable"],
 }
 
 
@@ -42,7 +43,7 @@ def succeed(system: System, results: dict[Execution, Json]) -> None:
             text = checked_json(system.vault.redact(process.app, result), "The result")
         except (Invalid, RecursionError) as error:
             code = error.code if isinstance(error, Invalid) else "limit_exceeded"
-            fail(system, process, {"code": code, "message": str(error)}, False, [])
+            fail(system, process, {"code": code, "message": str(error)}, False)
         else:
             ended.append((process, Ending(process.job, "succeeded", text)))
             system.crashes.pop(process.app, None)
@@ -62,13 +63,13 @@ def reported_failure(system: System, process: Execution, report: dict[str, Json]
         "traceback": traceback[-16_000:],
         "causes": told.get("causes", [])[:10_000],
     }
-    fail(system, process, error, report["retryable"], report["forget"])
+    fail(system, process, error, report["retryable"], *(report.get(it, []) for it in _REWIND))
 
 
 def fail(
-    system: System, process: Execution, error: dict[str, Json], retryable: bool, forget: list[int]
+    system: System, process: Execution, error: dict[str, Json], retryable: bool, *rewind: list[int]
 ) -> None:
-    records.rewind(system, process.job, forget)
+    records.rewind(system, process.job, *rewind)
     cancelling = system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,))
     executions.leave(system, [(process, "cancelled" if cancelling else "failed")])
     after_failure(system, process, error, retryable)
@@ -104,10 +105,10 @@ def start_over(
         checked_json(arguments, "A job's arguments")
         positions = checked_json(cursors, "The job's places in its channels")
     except Invalid as error:
-        fail(system, process, {"code": error.code, "message": error.message}, False, [])
+        fail(system, process, {"code": error.code, "message": error.message}, False)
         return
     if system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,)):
-        fail(system, process, {}, False, [])
+        fail(system, process, {}, False)
         return
     text = dumps(system.vault.redact_data(process.app, arguments))
     executions.leave(system, [(process, "started_over")])

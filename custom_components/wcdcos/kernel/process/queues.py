@@ -65,15 +65,27 @@ def let_through(system: System, name: str) -> None:
     if limits.interval:
         # The interval counts from a job's real start, which a cold worker delays.
         room = min(room, 0 if unstarted else 1)
-    if room > 0:
-        readiness.change(
-            system,
-            "held = 0",
-            "id IN (SELECT id FROM jobs WHERE queue = ? AND state = 'queued' AND held = 1"
-            " ORDER BY priority DESC, place LIMIT ?)",
-            name,
-            room,
-        )
+    if room <= 0:
+        return
+    let = system.db.rows(
+        "UPDATE jobs SET held = 0 WHERE id IN (SELECT id FROM jobs WHERE queue = ?"
+        " AND state = 'queued' AND held = 1 ORDER BY priority DESC, place LIMIT ?)"
+        " RETURNING app, function",
+        (name, room),
+    )
+    for app, function in dict.fromkeys(map(tuple, let)):
+        readiness.note_ready(system, app, function, None, "queued", None)
+        _recheck_holders(system, app, function)
+
+
+def _recheck_holders(system: System, app: str, function: str) -> None:
+    """A job now holds its queue and needs a slot, whose holders may be waiting for that queue."""
+    for job, seq in system.db.rows(
+        "SELECT DISTINCT job, seq FROM jobs INDEXED BY jobs_holding CROSS JOIN awaits ON job = id"
+        " WHERE holding = 1 AND app = ? AND function = ?",
+        (app, function),
+    ):
+        system.new_waits.setdefault(job, []).append(seq)
 
 
 def note_start(system: System, name: str) -> None:

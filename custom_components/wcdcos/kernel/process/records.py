@@ -1,11 +1,22 @@
 """A job's record: its calls and their answers, which a replay hands back."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import CANCEL_SEQ, SETTINGS_SEQ, Error, Json, dumps
+from ...user.wcdcos.abi import (
+    CANCEL_SEQ,
+    MAX_FRAME,
+    MIB,
+    SETTINGS_SEQ,
+    Error,
+    Invalid,
+    Json,
+    LimitExceeded,
+    dumps,
+)
 from ..database import IN_LIST
 from ..request import Wait
 from .readiness import wake
@@ -17,6 +28,10 @@ if TYPE_CHECKING:
 HOST_TOPIC = "host"
 WITHDRAWN = "withdrawn"
 _MASKED = "\\u0000secret:"
+_MOST_ANSWER = MAX_FRAME - MIB
+_ABANDONED = "(wait IS NULL AND answer IS NULL)"
+# To make one of these again would move its deadline or send its message twice.
+_RUN_ON = ("time.sleep", "jobs.back_off", "messages.request")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,18 +41,32 @@ class Recorded:
     answer: dict[str, Json]
 
 
-def wire_form(outcome: Json) -> dict[str, Json]:
+def _encoded(outcome: Json) -> tuple[dict[str, Json], str]:
+    """An answer and its text. One that cannot be sent becomes an error, and fails no batch."""
     if isinstance(outcome, Error):
-        return {"error": outcome.to_wire()}
-    return outcome.answer if isinstance(outcome, Recorded) else {"value": outcome}
+        answer = {"error": outcome.to_wire()}
+    else:
+        answer = outcome.answer if isinstance(outcome, Recorded) else {"value": outcome}
+    try:
+        text = dumps(answer)
+        size = len(text.encode())
+    except (ValueError, TypeError, RecursionError) as error:
+        return _encoded(Invalid(f"The answer is not JSON: {error!s:.200}", code="not_json"))
+    if size > _MOST_ANSWER:
+        limit = f"the limit is {_MOST_ANSWER // MIB} MiB"
+        return _encoded(LimitExceeded(f"The answer takes {size:,} bytes; {limit}."))
+    return answer, text
 
 
 def _texts(system: System, app: str, outcome: Json) -> tuple[str, str]:
     """An answer as it is sent, and as it is stored."""
-    answer = wire_form(outcome)
+    answer, text = _encoded(outcome)
     masked = system.vault.mask(app, answer)
-    text = dumps(answer)
     return text, text if masked is answer else dumps(masked)
+
+
+def send_unrecorded(system: System, process: Execution, seq: int, outcome: Json) -> None:
+    send(system, process, seq, _encoded(outcome)[1])
 
 
 def send(system: System, process: Execution, seq: int, answer: str) -> None:
@@ -62,7 +91,7 @@ def add(
     due_at = None if outcome.timeout is None else system.now + outcome.timeout
     state = dumps(system.vault.mask(process.app, outcome.state))
     system.db.run(
-        "INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?,NULL)",
+        "INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,0,?,?,?,?,?,?,NULL)",
         (*head, system.turn(), outcome.idle, due_at, system.boot, outcome.topic, state),
     )
     system.wake_at(due_at)
@@ -108,7 +137,7 @@ def abandon(system: System, process: Execution, call: tuple[int, str, str, str])
             " VALUES (?,?,?,?,?,0,?)",
             (process.job, seq, syscall, label, digest, system.turn()),
         )
-    elif syscall not in ("time.sleep", "jobs.back_off") and not row["begun"]:
+    elif syscall not in _RUN_ON and not row["begun"]:
         _close(system, process.job, seq, None)
 
 
@@ -150,19 +179,40 @@ def replay_messages(system: System, app: str, job: int) -> tuple[list[str], Json
         else:
             status = "abandoned" if row["answer"] is None else "answered"
         head = ["record", job, row["seq"], row["syscall"], row["label"], row["digest"]]
-        messages.append(f"{dumps([*head, bool(row['effect']), status])[:-1]},{stored}]")
+        head += [bool(row["effect"]), status, bool(row["spare"])]
+        messages.append(f"{dumps(head)[:-1]},{stored}]")
     return messages, settings
 
 
-def rewind(system: System, job: int, forget: list[int]) -> None:
-    """Make ready for a rerun: drop the failure, the clean-up, and the reads that led to them."""
+def rewind(
+    system: System,
+    job: int,
+    forget: Sequence[int] = (),
+    spare: Sequence[int] = (),
+    last: Sequence[int] = (),
+) -> None:
+    """Make ready for a rerun: drop the failure, the clean-up, and the reads that led to them.
+
+    Args:
+        forget: The calls that failed, and those of the clean-up.
+        spare: The calls made after the failure, which a rerun may never come to.
+        last: The failed branches' latest calls, on which no other branch can have built.
+    """
     _drop(system, f"job = ? AND seq {IN_LIST}", job, dumps([*forget, CANCEL_SEQ, SETTINGS_SEQ]))
-    _drop(
-        system,
-        "job = ?1 AND effect = 0 AND turn >"
-        " (SELECT coalesce(max(turn), 0) FROM records WHERE job = ?1 AND effect = 1)",
-        job,
-    )
+    _drop_reads_after_effects(system, "job = ?1", job)
+    if last:
+        among = "job = ?1 AND seq IN (SELECT value FROM json_each(?2))"
+        _drop_reads_after_effects(system, among, job, dumps(last))
+    if spare:
+        among = f"job = ? AND seq {IN_LIST}"
+        _drop(system, f"{among} AND {_ABANDONED}", job, dumps(spare))
+        system.db.run(f"UPDATE records SET spare = 1 WHERE {among}", (job, dumps(spare)))
+
+
+def _drop_reads_after_effects(system: System, among: str, *parameters: object) -> None:
+    done = f"(effect AND NOT {_ABANDONED})"
+    latest = f"SELECT coalesce(max(turn), 0) FROM records WHERE {among} AND {done}"
+    _drop(system, f"{among} AND NOT {done} AND turn > ({latest})", *parameters)
 
 
 def drop_all(system: System, jobs: list[int]) -> None:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..system import System
 
 TOPIC = "jobs"
+_FEW = 100
 
 
 def wait(
@@ -79,7 +80,11 @@ def tell_waiters(system: System, ended: str) -> set[int]:
         else:
             undecided[job, seq] = until
     for (job, seq), until in undecided.items():
-        if not db.value("SELECT 1 FROM awaits WHERE job = ? AND seq = ? LIMIT 1", (job, seq)):
+        left = db.column("SELECT 1 FROM awaits WHERE job = ? AND seq = ? LIMIT ?", (job, seq, _FEW))
+        if until == "success" and 0 < len(left) < _FEW:
+            # The job that failed may have been its only way out of a cycle.
+            system.new_waits.setdefault(job, []).append(seq)
+        elif not left:
             state = db.value("SELECT wait FROM records WHERE job = ? AND seq = ?", (job, seq))
             if state is not None:
                 records.answer(system, job, seq, _when_all_ended(system, rows.parsed(state), until))

@@ -5,7 +5,7 @@ starts with its kind. `job` is the job's number.
 
 Kernel to worker:
     ["load", app, folder, describe]
-    ["record", job, seq, syscall, label, digest, is_effect, status, answer]   before "start"
+    ["record", job, seq, syscall, label, digest, is_effect, status, spare, answer]  before "start"
     ["start", job, {function, arguments, pipeline, caller, retries, timeout, settings, cursors}]
     ["answer", job, seq, answer]        {"value": ...} or {"error": ...}
     ["idle", job, seq, is_idle]         whether an open call counts as waiting
@@ -15,7 +15,7 @@ Worker to kernel:
     ["call", job, seq, syscall, arguments, label, digest, has_seen_cancel]
     ["abandon", job, seq, syscall, label, digest]
     ["parked", job, messages_received]
-    ["done", job, result]               ["failed", job, {error, retryable, forget}]
+    ["done", job, result]               ["failed", job, {error, retryable, forget, spare, last}]
     ["again", job, arguments, cursors]  ["retire"]
 
 A call without a digest is not recorded, and one without a seq is not answered either.

@@ -25,12 +25,14 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 class Calls:
     """The asking half of a `Process`."""
 
-    def __init__(self, link: Link, job: int, records: list[Record], activity: Activity) -> None:
+    def __init__(
+        self, link: Link, job: int, records: list[Record], on_rest: Callable[[], None]
+    ) -> None:
         self.link = link
         self.job = job
         self._replay = Replay(records)
         self._history = History()
-        self._activity = activity
+        self._activity = Activity(self, on_rest, self._history.note_raised)
         self._thread = threading.get_ident()
         self._awaited: set[Record] = set()
         self._busy: set[Record] = set()
@@ -87,6 +89,7 @@ class Calls:
             if record.status != "answered":
                 self._send("abandon", record.seq, record.syscall, record.label, record.digest)
             raise
+        self._history.note_answer(record.seq)
         if "error" not in answer:
             return answer["value"]
         error = unpack(answer["error"])
@@ -97,7 +100,7 @@ class Calls:
         self._check_alive()
         record.status, record.future = "idle" if idle else "busy", KernelFuture()
         self._replay.expected[record.seq] = record
-        tail = dumps([record.label[:200], record.digest, self._cancelled])[1:]
+        tail = dumps([record.label, record.digest, self._cancelled])[1:]
         self.link.send(
             f'["call",{self.job},{record.seq},{dumps(record.syscall)},{arguments},{tail}'
         )
@@ -135,7 +138,7 @@ class Calls:
         if threading.get_ident() != self._thread:
             self.link.loop.call_soon_threadsafe(self.link.send, message)
         elif not self._activity.frozen:
-            self.link.send(message)
+            (self.link.send_now if syscall == "jobs.log" else self.link.send)(message)
 
     def log(self, text: str, level: str) -> None:
         if not self._replay.active:

@@ -1,9 +1,21 @@
 """Works out what a rerun must forget: the failure, and the clean-up that followed it."""
 
 import asyncio
+from typing import Any, NamedTuple
 
 from ..errors import Error
 from .failures import chain_of
+
+
+class _Moment(NamedTuple):
+    """When an exception was first seen."""
+
+    calls: int
+    """How many calls the job had made."""
+    unshared: list[int]
+    length: int
+    """How much of `unshared` there was. The list grows on, as a copy for each would be costly."""
+    error: BaseException
 
 
 class History:
@@ -16,8 +28,18 @@ class History:
         self._after_cancel: list[int] = []
         self._failures: dict[int, tuple[BaseException, list[int]]] = {}
         self._given_up: set[int] = set()
+        self._calls: list[int] = []
+        self._unshared: dict[asyncio.Task[Any] | None, list[int]] = {}
+        """By task: its calls and answers since any other task made a call."""
+        self._raised: dict[int, _Moment] = {}
 
     def note_call(self, seq: int, handling: BaseException | None) -> None:
+        task = asyncio.current_task()
+        if handling is not None:
+            self.note_raised(handling, task)
+        self._calls.append(seq)
+        self._unshared = {task: self._unshared.get(task, [])}
+        self._unshared[task].append(seq)
         if self.unwinding or handling is not None:
             self._handled.append((seq, None if self.unwinding else handling))
         if isinstance(handling, asyncio.CancelledError):
@@ -25,7 +47,16 @@ class History:
         elif handling is None and not self.unwinding:
             self._after_cancel.clear()
 
+    def note_answer(self, seq: int) -> None:
+        self._unshared.setdefault(asyncio.current_task(), []).append(seq)
+
+    def note_raised(self, error: BaseException, task: asyncio.Task[Any] | None) -> None:
+        if id(error) not in self._raised and not isinstance(error, asyncio.CancelledError):
+            unshared = self._unshared.get(task, [])
+            self._raised[id(error)] = _Moment(len(self._calls), unshared, len(unshared), error)
+
     def note_failure(self, error: BaseException, seqs: list[int]) -> None:
+        self.note_raised(error, asyncio.current_task())
         self._failures[id(error)] = error, seqs
 
     def note_given_up(self, error: BaseException) -> None:
@@ -34,8 +65,18 @@ class History:
     def seqs_of(self, error: BaseException) -> list[int]:
         return self._failures.get(id(error), (error, []))[1]
 
-    def to_forget(self, error: BaseException) -> list[int]:
+    def rewind(self, error: BaseException) -> dict[str, list[int]]:
+        """What the kernel must know to make the record ready for a rerun."""
         chain = chain_of(error)
+        moments = [self._raised[id(link)] for link in chain if id(link) in self._raised]
+        first = min((it.calls for it in moments), default=len(self._calls))
+        return {
+            "forget": self._to_forget(chain),
+            "spare": self._calls[first:],
+            "last": sorted({seq for it in moments for seq in it.unshared[: it.length]}),
+        }
+
+    def _to_forget(self, chain: list[BaseException]) -> list[int]:
         ids = {id(link) for link in chain}
         forget = {seq for link in chain for seq in self.seqs_of(link)}
         forget |= {seq for seq, cause in self._handled if cause is None or id(cause) in ids}

@@ -8,6 +8,8 @@ from ..errors import Error, Invalid, JobFailed, from_wire
 from ..values import Json, checked_json
 
 _SDK = str(Path(__file__).parent.parent)
+# Far more than the kernel keeps, as it must find secrets whole before it cuts.
+_MOST_TEXT = 500_000
 
 
 class StartOver(BaseException):
@@ -34,6 +36,12 @@ def chain_of(error: BaseException) -> list[BaseException]:
     return chain
 
 
+def _text(error: BaseException) -> str:
+    with suppress(Exception):
+        return str(error)
+    return ""
+
+
 def _is_json(value: object) -> bool:
     try:
         checked_json(value, "It")
@@ -49,9 +57,9 @@ def pack(error: BaseException) -> dict[str, Json]:
         args.append(str(error.filename))
     return {
         "classes": [[cls.__module__, cls.__qualname__] for cls in type(error).__mro__[:-1]],
-        "args": args if _is_json(args) else [str(error)],
+        "args": args if _is_json(args) else [_text(error)],
         "fields": {name: it for name, it in vars(error).items() if _is_json(it)},
-        "text": str(error),
+        "text": _text(error),
     }
 
 
@@ -65,7 +73,7 @@ def unpack(wire: dict[str, Json]) -> BaseException:
         error = cls(*wire["args"])
     vars(error).update(wire["fields"])
     # Some classes word their own message, and would word it twice or lose a part.
-    if str(error) != wire["text"] and not isinstance(error, OSError):
+    if _text(error) != wire["text"] and not isinstance(error, OSError):
         error.args = (wire["text"],)
     return error
 
@@ -94,13 +102,14 @@ def report(error: BaseException, folder: Path | None) -> dict[str, Json]:
     elif isinstance(shown, MemoryError):
         code, message = "out_of_memory", "MemoryError: the app reached its memory limit."
     else:
-        code, message = "exception", f"{type(shown).__name__}: {shown}".removesuffix(": ")
+        code, message = "exception", f"{type(shown).__name__}: {_text(shown)}".removesuffix(": ")
     summary = traceback.TracebackException.from_exception(error)
     summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(_SDK)]
     text = "".join(summary.format())
+    causes = (it.job_id for it in chain_of(error) if isinstance(it, JobFailed))
     return {
-        "code": code,
-        "message": message,
-        "traceback": text.replace(f"{folder}/", "") if folder else text,
-        "causes": [it.job_id for it in chain_of(error) if isinstance(it, JobFailed) and it.job_id],
+        "code": str(code),
+        "message": str(message)[:_MOST_TEXT],
+        "traceback": (text.replace(f"{folder}/", "") if folder else text)[-_MOST_TEXT:],
+        "causes": [id for id in causes if isinstance(id, str)],
     }

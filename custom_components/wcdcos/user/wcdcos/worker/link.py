@@ -20,6 +20,8 @@ type Loader = Callable[[str, Path | None, bool], Mapping[str, Runnable]]
 
 _THREADS = 32
 _BEAT_SECONDS = 0.5
+# Any frame is a sign of life, so a busy loop that prints must soon fall silent.
+_EAGER_SECONDS = 0.1
 
 
 class Link:
@@ -37,6 +39,7 @@ class Link:
         self._runnables: Mapping[str, Runnable] = {}
         self._records: list[Record] = []
         self._outgoing: list[str] = []
+        self._eager_until: float | None = None
         self._beat: asyncio.TimerHandle | None = None
 
     def send(self, message: str) -> None:
@@ -44,7 +47,20 @@ class Link:
             self.loop.call_soon(self._flush, context=self.outside_jobs)
         self._outgoing.append(message)
 
+    def send_now(self, message: str) -> None:
+        """For a log line, as the code that follows may never give the loop another turn."""
+        self.send(message)
+        now = self.loop.time()
+        self._eager_until = self._eager_until or now + _EAGER_SECONDS
+        if now < self._eager_until:
+            self._write()
+
     def _flush(self) -> None:
+        self._eager_until = None
+        if self._outgoing:
+            self._write()
+
+    def _write(self) -> None:
         if not self._writer.is_closing():
             self._writer.write(b"".join(abi.frames(self._outgoing)))
         self._outgoing.clear()
@@ -89,7 +105,7 @@ class Link:
             return
         cause = f'The app "{self.app}" no longer has a function "{start["function"]}".'
         error = NotFound(cause, code="unknown_function").to_wire()
-        self.send(dumps(["failed", job, {"error": error, "retryable": False, "forget": []}]))
+        self.send(dumps(["failed", job, {"error": error, "retryable": False}]))
 
     def close(self) -> None:
         for process in self.processes.values():

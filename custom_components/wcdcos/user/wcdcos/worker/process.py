@@ -13,7 +13,7 @@ from .failures import ReplayDiverged, StartOver, report
 from .replay import Record
 from .retrying import RetryingCalls
 from .stopwatch import Stopwatch
-from .tracking import Activity, current
+from .tracking import current
 
 if TYPE_CHECKING:
     from .link import Link
@@ -32,7 +32,7 @@ class Process(RetryingCalls):
         runnable: Runnable,
         records: list[Record],
     ) -> None:
-        super().__init__(link, job, records, Activity(self, self._advance))
+        super().__init__(link, job, records, self._advance)
         self.id = f"j{job}"
         self.start = start
         self.runnable = runnable
@@ -51,7 +51,7 @@ class Process(RetryingCalls):
     def takes_real_time(self) -> bool:
         """Whether it waits for something other than the kernel."""
         activity = self._activity
-        return bool(self.steps or activity.outside or activity.has_timers(self.link.loop.time()))
+        return bool(self.steps or activity.outside or activity.has_timers())
 
     # Answers
 
@@ -82,7 +82,7 @@ class Process(RetryingCalls):
         # An unrecorded answer comes at any time, so nothing may overtake it on a replay.
         if replay.active and self._requests:
             return
-        while record := replay.next_answer(self._may_still_claim):
+        while record := replay.next_answer(self):
             if record.seq == CANCEL_SEQ:
                 self._stop(asyncio.CancelledError())
             elif record.future and not record.future.done():
@@ -90,10 +90,8 @@ class Process(RetryingCalls):
             record.answer = None
             if activity.ready:
                 break
-        if not replay.active and self._abandoned:
-            self._revive_abandoned()
-        elif not activity.ready and replay.is_stuck() and not self._may_still_claim():
-            replay.unstick(self._diverge)
+        if replay.active or self._abandoned:
+            self._free_stuck_calls()
         counting = bool(
             activity.ready
             or self._busy
@@ -102,21 +100,36 @@ class Process(RetryingCalls):
             or not (self._awaited or self.steps)
         )
         awake = counting or bool(self.steps or replay.answers or replay.is_stuck())
-        awake = awake or activity.has_timers(self.link.loop.time())
+        awake = awake or activity.has_timers()
         self._set_running(awake, counting)
         if not awake and self._reported != self._heard:
             self._reported = self._heard
             self._send("parked", self._heard)
 
-    def _revive_abandoned(self) -> None:
-        abandoned, self._abandoned = self._abandoned, {}
-        for future in abandoned.values():
-            if not future.done():
-                future.set_result(None)
+    def _free_stuck_calls(self) -> None:
+        replay = self._replay
+        if self._activity.ready or (replay.active and (self.is_outside() or replay.answers)):
+            return
+        if self._abandoned and not (replay.active and self._may_time_out()):
+            # Nothing is left that would cancel them again, so they are made anew.
+            abandoned, self._abandoned = self._abandoned, {}
+            for future in abandoned.values():
+                if not future.done():
+                    future.set_result(None)
+        elif replay.is_stuck():
+            replay.unstick(self._diverge)
 
-    def _may_still_claim(self) -> bool:
-        if not (self._activity.outside or self._abandoned):
-            return False
+    def _may_time_out(self) -> bool:
+        return bool(self.start["timeout"]) or self._activity.has_timers()
+
+    def is_outside(self) -> bool:
+        expects_cancel = bool(self._abandoned) and self._may_time_out()
+        return bool(self._activity.outside or expects_cancel) and self._has_patience()
+
+    def has_timers(self) -> bool:
+        return self._activity.has_timers() and self._has_patience()
+
+    def _has_patience(self) -> bool:
         loop = self.link.loop
         if self._patience is None:
             variables = self.link.outside_jobs
@@ -175,6 +188,9 @@ class Process(RetryingCalls):
         if self._verdict is None and self.stopwatch.overdue:
             self._verdict = self._timeout_error()
         verdict = self._verdict
+        if isinstance(verdict, TimedOut):
+            # It shows where the job stood, and whether it was cleaning up after another failure.
+            verdict.__context__ = failure
         if len(self._activity.tasks) > 1:
             await self._cancel_branches()
         failure = verdict or failure
@@ -184,20 +200,20 @@ class Process(RetryingCalls):
         """Branches that outlive the function are cancelled, and may clean up."""
         self._history.unwinding = True
         self._verdict = self._verdict or asyncio.CancelledError()
-        while branches := [it for it in self._activity.tasks if it is not self._main]:
+        # From the top down, as a branch may clean up with tasks of its own.
+        while branches := self._activity.loose_tasks(self._main):
             for branch in branches:
                 if not branch.cancelling():
                     branch.cancel()
             await asyncio.gather(*branches, return_exceptions=True)
             for branch in branches:
-                self._activity.tasks.pop(branch, None)
+                self._activity.drop_task(branch)
 
     def _failure(self, error: BaseException) -> str:
         outcome = {
             "error": report(error, self.link.folder),
             "retryable": isinstance(error, Exception) and self._history.may_rerun(error),
-            "forget": self._history.to_forget(error),
-        }
+        } | self._history.rewind(error)
         return dumps(["failed", self.job, outcome])
 
     def _end(self, message: str) -> None:

@@ -5,11 +5,13 @@ concurrent branches interleave on a replay exactly as they did the first time.
 """
 
 import asyncio
+import heapq
 import sys
 import time
 from collections import deque
 from collections.abc import Callable
 from contextvars import Context, ContextVar
+from functools import partial
 from typing import Any
 
 current: ContextVar[Activity | None] = ContextVar("activity", default=None)
@@ -28,7 +30,12 @@ class Activity:
 
     all_busy = 0.0
 
-    def __init__(self, owner: Any, on_rest: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        owner: Any,
+        on_rest: Callable[[], None],
+        on_raise: Callable[[BaseException, asyncio.Task[Any]], None],
+    ) -> None:
         self.owner = owner
         self.frozen = False
         self.busy = 0.0
@@ -37,8 +44,10 @@ class Activity:
         self.outside: set[asyncio.Task[Any]] = set()
         """Tasks that wait for something we do not control, such as a socket."""
         self.ready: deque[asyncio.Handle] = deque()
-        self.timers: set[asyncio.TimerHandle] = set()
+        self._creators: dict[asyncio.Task[Any], asyncio.Task[Any] | None] = {}
+        self._timers: list[asyncio.TimerHandle] = []
         self._on_rest = on_rest
+        self._on_raise = on_raise
         self._spins = 0
 
     def handling(self) -> BaseException | None:
@@ -46,10 +55,44 @@ class Activity:
         task = asyncio.current_task()
         return sys.exception() or (self.tasks.get(task) if task else None)
 
-    def has_timers(self, now: float) -> bool:
-        if self.timers:
-            self.timers = {it for it in self.timers if not it.cancelled() and it.when() > now}
-        return bool(self.timers)
+    def add_task(self, task: asyncio.Task[Any]) -> None:
+        own = current.get() is self
+        self.tasks[task] = self.handling() if own else None
+        self._creators[task] = asyncio.current_task() if own else None
+
+    def drop_task(self, task: asyncio.Task[Any]) -> None:
+        self.tasks.pop(task, None)
+        self._creators.pop(task, None)
+        self.outside.discard(task)
+
+    def loose_tasks(self, main: asyncio.Task[Any]) -> list[asyncio.Task[Any]]:
+        """The tasks that `main` started, and those whose creator has ended."""
+        return [
+            task
+            for task, creator in self._creators.items()
+            if task is not main and (creator is main or creator not in self._creators)
+        ]
+
+    def has_timers(self) -> bool:
+        while self._timers and self._timers[0].cancelled():
+            heapq.heappop(self._timers)
+        return bool(self._timers)
+
+    def set_timer(
+        self, call_at: Callable[[Any], asyncio.TimerHandle], callback: Any, args: tuple[Any, ...]
+    ) -> asyncio.TimerHandle:
+        def ring() -> None:
+            timer.cancel()
+            try:
+                callback(*args)
+            finally:
+                if not self.ready:
+                    self._on_rest()
+
+        self.has_timers()
+        timer = call_at(ring)
+        heapq.heappush(self._timers, timer)
+        return timer
 
     def run(self, callback: Callable[..., object], task: Any, args: tuple[Any, ...]) -> None:
         while self.ready.popleft().cancelled():
@@ -75,8 +118,9 @@ class Activity:
 
     def _classify(self, task: Any) -> None:
         if task.done():
-            self.tasks.pop(task, None)
-            self.outside.discard(task)
+            self.drop_task(task)
+            if task._exception is not None:
+                self._on_raise(task._exception, task)
         elif isinstance(task._fut_waiter, KernelFuture | asyncio.Task) or _coordinates(task):
             self.outside.discard(task)
         else:
@@ -125,15 +169,14 @@ def observe(loop: Any) -> None:
             if activity.frozen:
                 # Such as the task that closes a generator which the job left behind.
                 return plain_soon(callback, *args, context=context)
-            activity.tasks[task] = activity.handling() if current.get() is activity else None
+            activity.add_task(task)
         handle = plain_soon(activity.run, callback, task, args, context=context)
         activity.ready.append(handle)
         return handle
 
     def call_at(when: float, callback: Any, *args: Any, context: Context | None = None) -> Any:
-        handle = plain_at(when, callback, *args, context=context)
         if activity := current.get() if context is None else context.get(current):
-            activity.timers.add(handle)
-        return handle
+            return activity.set_timer(partial(plain_at, when, context=context), callback, args)
+        return plain_at(when, callback, *args, context=context)
 
     loop.call_soon, loop.call_at = call_soon, call_at
