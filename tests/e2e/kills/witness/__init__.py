@@ -1,5 +1,6 @@
 """An action that leaves its trace outside wcdcOS, where a kill cannot undo it."""
 
+import asyncio
 import os
 
 
@@ -8,6 +9,9 @@ async def async_setup(hass, config):
 
     async def note(call):
         os.write(file, f"{call.data['tag']}\n".encode())
+        # Like a device that is slow to answer, so that most kills fall after an effect and
+        # before its record.
+        await asyncio.sleep(0.02)
 
     hass.services.async_register("witness", "note", note)
     return True
