@@ -77,13 +77,17 @@ class Dialogue:
             fields[marker(name, description={"suggested_value": value})] = selector(shown)
         return probatio.Schema(fields)
 
-    def placeholders(self) -> dict[str, str]:
+    def placeholders(self, every_field: bool) -> dict[str, str]:
         """A form's labels can only come from translations, so the app's own words go above it."""
         notes = [] if self._step else [self._declared.get("description", "")]
         if link := self._step.get("link"):
             notes.append(f"<{quote(link, safe=':/?#&=%+,;@')}>")
-        described = ((name, it.get("description")) for name, it in self._fields.items())
-        notes.append("\n".join(f"- **{readable(name)}**: {it}" for name, it in described if it))
+        lines = (
+            ": ".join(filter(None, (f"- **{readable(name)}**", it.get("description"))))
+            for name, it in self._fields.items()
+            if every_field or "description" in it
+        )
+        notes.append("\n".join(lines))
         if self.failure:
             notes.append(as_code(self.failure))
         return {"name": self._declared["name"], "notes": "\n\n".join(filter(None, notes))}

@@ -35,12 +35,15 @@ def _dialogue(
     return Dialogue(hass.data[RUNNING], connection, only) if possible else None
 
 
-def _form(dialogue: Dialogue, **placeholders: str) -> dict[str, Any]:
+def _form(dialogue: Dialogue, issue: ir.IssueEntry | None = None) -> dict[str, Any]:
+    # In a Repair, a field without a translation has no label at all.
+    placeholders = dialogue.placeholders(every_field=issue is not None)
     return {
         "step_id": "connect",
         "data_schema": dialogue.schema(),
         "errors": {"base": "refused"} if dialogue.failure else None,
-        "description_placeholders": placeholders | dialogue.placeholders(),
+        "description_placeholders": ((issue and issue.translation_placeholders) or {})
+        | placeholders,
     }
 
 
@@ -108,7 +111,7 @@ class ConnectionFix(RepairsFlow):
         if (dialogue := self._dialogue) is None:
             return self.async_abort(reason="not_running")
         if user_input is None or not await dialogue.answer(user_input):
-            return self.async_show_form(**_form(dialogue, **issue.translation_placeholders or {}))
+            return self.async_show_form(**_form(dialogue, issue))
         if subentry := subentries(self._entry).get(self._id):
             self.hass.config_entries.async_update_subentry(
                 self._entry, subentry, data=dialogue.data

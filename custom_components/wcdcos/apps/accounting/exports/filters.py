@@ -24,7 +24,7 @@ _PERIOD = re.compile(r"(\d{4})(?:[-/.](0?[1-9]|1[0-2]))?")
 _NAMES = ("shop", "counterparty", "description")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Filter:
     text: str | None = None
     item: str | None = None

@@ -59,19 +59,8 @@ async def find_transactions(
         status: Whether a receipt was found.
         cursor: From an earlier answer, to get the next page.
     """
-    wanted = Filter(
-        text=text,
-        item=item,
-        merchant=merchant,
-        month=month,
-        start_date=start_date,
-        end_date=end_date,
-        account=account,
-        status=status,
-        amount=amount,
-        min_amount=min_amount,
-        max_amount=max_amount,
-    )
+    amounts = amount, min_amount, max_amount
+    wanted = Filter(text, item, merchant, month, start_date, end_date, account, status, *amounts)
 
     async def find() -> Data:
         ledger, where = ctx.app.collection(TRANSACTIONS), await wanted.where(ctx)
@@ -115,15 +104,7 @@ async def totals(
     Args:
         by: Also give the totals of each month, year, shop or account.
     """
-    wanted = Filter(
-        text=text,
-        item=item,
-        merchant=merchant,
-        month=month,
-        start_date=start_date,
-        end_date=end_date,
-        account=account,
-    )
+    wanted = Filter(text, item, merchant, month, start_date, end_date, account)
     return await ctx.step(_totals, ctx, wanted, by)
 
 

@@ -5,6 +5,7 @@ import hashlib
 import io
 from collections.abc import AsyncIterator, Buffer, Iterator
 from itertools import islice
+from typing import BinaryIO
 
 from wcdcos import Context, Error, FileInfo
 
@@ -16,7 +17,7 @@ from ..receipts.model import Reading, Receipt
 from .folders import files_in, stamp
 
 FOLDER = "mail"
-# Files up to this size are fetched side by side. A larger one is streamed.
+# Files up to this size are fetched side by side and parsed in one go. Others are streamed.
 SMALL = 2**20
 GROUP_BYTES = 8 * SMALL
 
@@ -70,14 +71,14 @@ async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
     """A file counts as read in the commit of its last receipts, or after it."""
     small = [file.path for file in files.values() if file.size <= SMALL]
     fetched = await asyncio.gather(*map(ctx.app.files.read, small), return_exceptions=True)
-    contents = dict(zip(small, fetched, strict=True))
+    parsed = dict(zip(small, await asyncio.to_thread(list, map(_parse, small, fetched)), strict=True))
     found: list[Receipt] = []
     read: list[Data] = []
     unreached: list[Problem] = []
     for id, file in files.items():
         problems: list[str] = []
         try:
-            async for readings in _readings(ctx, file, contents.pop(file.path, None)):
+            async for readings in _readings(ctx, file, parsed.pop(file.path, None)):
                 found += [receipt for it in readings for receipt in it.receipts]
                 problems += [problem.message for it in readings for problem in it.problems]
                 if len(found) > receipts.AT_ONCE:
@@ -96,20 +97,32 @@ async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
     yield piece
 
 
-async def _readings(
-    ctx: Context, file: FileInfo, content: bytes | BaseException | None
-) -> AsyncIterator[list[Reading]]:
+def _parse(path: str, content: bytes | BaseException) -> list[Reading] | BaseException:
+    if isinstance(content, BaseException):
+        return content
+    try:
+        return list(_read_file(path, io.BytesIO(content)))
+    except Exception as error:
+        return error
+
+
+def _read_file(path: str, stream: BinaryIO) -> Iterator[Reading]:
     from ..mail.files import read_file
 
-    if isinstance(content, BaseException):
-        raise content
-    raw = _Download(ctx.app.files.stream(file.path)) if content is None else io.BytesIO(content)
-    readings = read_file(file.path.removeprefix(f"{FOLDER}/"), io.BufferedReader(raw))
-    while True:
-        some = await asyncio.to_thread(list, islice(readings, receipts.AT_ONCE))
+    return read_file(path.removeprefix(f"{FOLDER}/"), stream)
+
+
+async def _readings(
+    ctx: Context, file: FileInfo, parsed: list[Reading] | BaseException | None
+) -> AsyncIterator[list[Reading]]:
+    if isinstance(parsed, BaseException):
+        raise parsed
+    if parsed is not None:
+        yield parsed
+        return
+    readings = _read_file(file.path, io.BufferedReader(_Download(ctx.app.files.stream(file.path))))
+    while some := await asyncio.to_thread(list, islice(readings, receipts.AT_ONCE)):
         yield some
-        if len(some) < receipts.AT_ONCE:
-            return
 
 
 class _Download(io.RawIOBase):
