@@ -71,7 +71,8 @@ async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
     """A file counts as read in the commit of its last receipts, or after it."""
     small = [file.path for file in files.values() if file.size <= SMALL]
     fetched = await asyncio.gather(*map(ctx.app.files.read, small), return_exceptions=True)
-    parsed = dict(zip(small, await asyncio.to_thread(list, map(_parse, small, fetched)), strict=True))
+    contents = zip(small, fetched, strict=True)
+    parsed = await asyncio.to_thread(lambda: {path: _parse(path, it) for path, it in contents})
     found: list[Receipt] = []
     read: list[Data] = []
     unreached: list[Problem] = []
