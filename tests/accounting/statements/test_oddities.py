@@ -96,7 +96,7 @@ def test_words_give_unsigned_amounts_their_direction(words):
 
 
 def test_each_currency_may_have_its_own_column():
-    text = "Date,Text,EUR,GBP\n2026-03-14,A,-5.00,\n2026-03-15,B,,-9.00"
+    text = "Date,Text,EUR,GBP\n2026-03-14,A,-5.00,\n2026-03-15,B,,-9.00\nTotal,,-5.00,-9.00"
 
     assert [(row.amount, row.currency) for row in rows(text)] == [
         ("-5.00", "EUR"),

@@ -32,8 +32,13 @@ class Layout:
     def column(self, role: str) -> int | None:
         return next(iter(self.roles[role]), None)
 
+    def column_in(self, line: Line, role: str) -> int | None:
+        """Where each currency has a column of amounts, the one that this line fills."""
+        filled = filter(line.cell, self.roles["one_currency"]) if role == "amount" else iter(())
+        return next(filled, self.column(role))
+
     def cell(self, line: Line, role: str) -> str:
-        return line.cell(self.column(role))
+        return line.cell(self.column_in(line, role))
 
     def cells(self, line: Line, *roles: str) -> list[str]:
         return [line.cell(column) for role in roles for column in self.roles[role]]
@@ -147,6 +152,10 @@ def _choose_figures(layout: Layout, samples: list[list[str]]) -> None:
         if any(samples[column] != samples[amounts[0]] for column in rivals):
             names = " and ".join(f'"{layout.names[column]}"' for column in rivals)
             raise Ambiguous("columns", f"The amount is ambiguous: it can be in {names}.")
+        rows = zip(*(samples[column] for column in amounts), strict=True)
+        one_each = all(sum(map(bool, row)) < 2 for row in rows)
+        if one_each and len({layout.heading(c).currency for c in amounts} - {None}) == len(amounts):
+            layout.roles["one_currency"], amounts[1:] = amounts[:], []
     else:
         layout.roles["part"] = layout.roles.pop("amount")
 

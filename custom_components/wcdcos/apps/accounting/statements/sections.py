@@ -46,7 +46,6 @@ def find_sections(grid: list[Line], answers: Answers) -> list[Section]:
     for block in blocks:
         lines = _with_serial_dates(block)
         layout = find_layout(block.names, lines, answers)
-        _join_currency_columns(layout, lines)
         # A sorted sheet can have its header among the rows.
         strays = [line for line in block.above if _fits(line, layout)]
         title = "\n".join(" ".join(line.cells) for line in block.above if not _fits(line, layout))
@@ -112,21 +111,6 @@ def _with_serial_dates(block: _Block) -> list[Line]:
             if serial := re.fullmatch(r"([3-6]\d{4})(?:[.,]\d+)?", line.cell(column)):
                 line.cells[column] = str(_SPREADSHEET_EPOCH + timedelta(int(serial[1])))
     return block.lines
-
-
-def _join_currency_columns(layout: Layout, lines: list[Line]) -> None:
-    """Where each currency has a column and each row fills one, gather them in the first."""
-    columns = layout.roles["amount"]
-    if len(columns) < 2 or not all(layout.heading(column).currency for column in columns):
-        return
-    filled = [[column for column in columns if line.cell(column)] for line in lines]
-    if all(len(found) < 2 for found in filled):
-        for line, found in zip(lines, filled, strict=True):
-            if found:
-                amount = f"{line.cells[found[0]]} {layout.heading(found[0]).currency}"
-                line.cells.extend([""] * (columns[0] + 1 - len(line.cells)))
-                line.cells[columns[0]] = amount
-        del columns[1:]
 
 
 def _fits(line: Line, layout: Layout) -> bool:

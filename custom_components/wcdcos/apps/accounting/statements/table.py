@@ -195,7 +195,9 @@ def _row(entry: _Entry, amount: Decimal, section: Section, mark: DecimalMark) ->
     role = next(role for role in MONEY_ROLES if layout.figure(line, role))
     written = read_amount(layout.cell(line, role))
     stated = currency_code(layout.cell(line, "currency"))
-    currency = (written and written.currency) or layout.heading(layout.column(role)).currency
+    currency = (written and written.currency) or layout.heading(
+        layout.column_in(line, role)
+    ).currency
     parties = ("payer", "counterparty") if amount > 0 else ("counterparty", "payer")
     # Some banks put account numbers in these columns.
     names = (cell for cell in layout.cells(line, *parties) if any(map(str.isalpha, cell)))
