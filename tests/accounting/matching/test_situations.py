@@ -233,3 +233,42 @@ def test_confirming_one_parcel_leaves_the_other_its_match():
     found = match(charges, [order], confirmed=[Link("a", "<r>")])
     assert (found["a"].status, found["a"].difference) == ("matched", Decimal("-29.65"))
     assert (found["b"].status, found["b"].items) == ("matched", ())
+
+
+def test_reminder_does_not_take_the_place_of_its_invoice():
+    invoice = receipt("invoice", subject="Invoice 43833")
+    reminder = receipt("late", "Invoice 43833 for $45.20 is overdue.", 24, subject="Invoice 43833")
+    transfer = charge("a", "45.20", 26, "FERNHILL SUPPLY INV 43833")
+    assert outcome([transfer], [invoice, reminder]) == {"a": "matched <invoice>"}
+
+
+def test_failed_try_is_not_listed_with_the_payment_that_followed():
+    failed = receipt("try", f"We tried your card.\n{STOOL}", subject="Order FH-20391")
+    paid = receipt("paid", day=1, subject="Payment for order FH-20391")
+    assert outcome([charge("a", "45.20", 2)], [failed, paid]) == {"a": "matched <paid>"}
+
+
+@pytest.mark.parametrize(
+    ("subject", "day", "status"),
+    [
+        ("Order FH-20391", 0, "matched"),
+        ("Order FH-20391", 4, "suggested"),
+        ("Thanks for your order FH-20391", 4, "matched"),
+    ],
+)
+def test_mail_from_after_the_charge_has_to_state_a_purchase(subject, day, status):
+    found = receipt("r", day=day, subject=subject)
+    assert outcome([charge("a", "45.20")], [found]) == {"a": f"{status} <r>"}
+
+
+@pytest.mark.parametrize(
+    ("description", "status"),
+    [
+        ("PETROVALE 5521 ALDER FALLS PA", "suggested"),
+        ("ALDER FALLS AQUAR", "matched"),
+        ("A. FALLS AQUARIUM", "matched"),
+    ],
+)
+def test_sharing_a_town_does_not_name_the_merchant(description, status):
+    found = receipt("r", sender="Alder Falls Aquarium <tickets@fish.example>")
+    assert outcome([charge("a", "45.20", 1, description)], [found]) == {"a": f"{status} <r>"}

@@ -8,7 +8,7 @@ from accounting.receipts.einvoice import read_einvoice
 from accounting.receipts.figures import find_amounts
 from accounting.receipts.model import Item
 from accounting.receipts.model_answers import Supported, check_answer, completed
-from tests.data.households.builder import mail
+from tests.data.households.builder import mail, pdf
 
 
 def receipt_of(*parts, **options):
@@ -231,3 +231,23 @@ def test_product_may_be_named_like_a_label(layout):
         if read != [(47, sorted([name, "Lamp"]))]:
             misread[name] = read
     assert misread == {}
+
+
+@pytest.mark.parametrize("street", ["Calle Mayor 4", "Marktplatz 2", "12 rue du 8 mai"])
+def test_street_is_not_the_date_of_an_invoice(street):
+    page = f"Fernhill\nInvoice 20391\n{street}\nBurgos, 09.03.2027\nStool  45,20\nTotal  45,20 €"
+    found = receipt_of("Document", attachments={"a.pdf": pdf(page)})
+    assert str(found.date) == "2027-03-09"
+
+
+def test_quantity_with_decimals_is_no_price():
+    rows = "1  2,00  Steckdose  45,00  90,00\n2  1,00  Shelf unit  30,00  30,00\nSumme  120,00 €"
+    assert receipt_of("Rechnung 20391", rows).items == (
+        Item("Steckdose", 2, Decimal("90.00")),
+        Item("Shelf unit", 1, Decimal("30.00")),
+    )
+
+
+@pytest.mark.parametrize("price", ["&euro;45", "<b>45</b>,<i>20</i>", "45&#8364;"])
+def test_price_in_markup_is_not_passed_over(price):
+    assert receipt_of("Your receipt", html=f"<!-- x --><p>Total: {price}</p>").total >= 45

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from html import unescape
 from html.parser import HTMLParser
 from typing import Any
 
@@ -20,6 +21,9 @@ _VOID = frozenset({"br", "hr", "img", "meta", "link", "input", "col", "area", "b
 _UNSEEN = frozenset({"script", "style", "title", "del", "s", "strike"})
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
 _START_TAG = re.compile(r"""<(t[dr]|table|a|p|div|span|font|h\d)\s((?:[^<>"']++|"[^<>"]*+")*+)>""")
+# What shows nothing and starts no line.
+_INERT = re.compile(r"<!--.*?(?:-->|$)|<style\b.*?(?:</style>|$)|</?tbody>", re.DOTALL)
+_TAG = re.compile(r"<[^<>]*>")
 _NEEDED = ("display", "line-through", "itemprop", "itemscope")
 _SPACES = re.compile(r"[ \t\r\n]+")
 _MAX_DEPTH = 200
@@ -45,9 +49,16 @@ class _Open:
     text: str = ""
 
 
+def may_show_money(html: str) -> bool:
+    """A test that takes a fraction of the time of parsing, and that most mail fails."""
+    if "schema.org" in html:
+        return True
+    return may_hold_money(unescape(_TAG.sub("", _INERT.sub("", html[:MAX_HTML]))))
+
+
 def read_html(html: str) -> Markup:
     parser = _Parser()
-    parser.feed(_START_TAG.sub(_without_styling, html[:MAX_HTML]))
+    parser.feed(_START_TAG.sub(_without_styling, _INERT.sub("", html[:MAX_HTML])))
     parser.close()
     return Markup("\n".join(parser.finish()), parser.scripts, parser.microdata)
 

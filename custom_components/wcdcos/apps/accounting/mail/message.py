@@ -21,7 +21,7 @@ from ..receipts.reader import read_page
 from ..receipts.schema_org import read_structured
 from ..receipts.words import kinds as words
 from .forwarded import unquote, unwrap
-from .markup import read_html
+from .markup import may_show_money, read_html
 
 MAX_MAIL_BYTES = 40 * 2**20
 MAX_ATTACHMENTS = 50
@@ -170,7 +170,7 @@ def _read_body(envelope: Envelope, html: str, plain: str) -> tuple[Envelope, lis
     if plain.strip():
         inner, lines = unwrap(envelope, split_lines(unquote(envelope.subject, plain), wrapped=True))
         found.append(read_page(inner, lines))
-    if html:
+    if html and (may_show_money(html) or words.SHIPMENT.search(flatten(envelope.subject))):
         markup = read_html(html)
         inner, lines = unwrap(envelope, split_lines(markup.text))
         found.insert(0, read_page(inner, lines))

@@ -15,9 +15,9 @@ def annotate(proposals: list[Proposal]) -> Annotation:
     for proposal in proposals:
         purchase = proposal.evidence.purchase
         covered = _items(purchase) if proposal.items is None else proposal.items
-        receipts += purchase.receipts
+        receipts += purchase.proofs
         if purchase.order and not proposal.evidence.payment.incoming:
-            receipts += purchase.order.receipts
+            receipts += purchase.order.proofs
         for parcel in purchase.parts:
             if proposal.items and not parcel.total and _all_among(parcel.items, covered):
                 receipts += parcel.receipts

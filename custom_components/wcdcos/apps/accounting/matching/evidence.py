@@ -49,6 +49,8 @@ class Evidence:
         weight = _nearness(self.days, self.on_account) + 0.0001
         weight *= (0.5, 0.6, 0.8, 1)[max(self.name, Likeness.PARTIAL if self.service else 0)]
         weight *= {True: 1.1, None: 1, False: 0.95}[self.card]
+        # A reminder is nearer to the payment than the invoice is, and must not take its place.
+        weight *= 0.25 if self.purchase.doubtful else 1
         return round((weight + (4 if self.number else 0)) * 1_000_000)
 
     def reasons(self) -> list[str]:
@@ -99,7 +101,8 @@ def weigh(payment: Payment, purchase: Purchase) -> Evidence:
         written
         for key, written in purchase.numbers.items()
         # A short number is also a branch's or a card's.
-        if key in payment.numbers and (len(key) > 5 or key in payment.quoted)
+        if key in payment.numbers
+        and (len(key) > 5 or key in payment.quoted or (name and on_account))
     )
     number = next(numbers, None)
     return Evidence(

@@ -10,7 +10,7 @@ from ..receipts.model import Receipt
 from . import rules
 from .annotations import annotate
 from .assignment import assign
-from .evidence import Evidence, Proposal, weigh
+from .evidence import CLOSE_DAYS, Evidence, Proposal, weigh
 from .index import Index
 from .model import Annotation, Link, Transaction
 from .names import keys, merchant_name
@@ -137,7 +137,7 @@ class _Books:
             ):
                 proposal.sure = False
                 proposal.why.append("Another receipt or transaction fits about as well.")
-            elif purchase.doubtful and not _traced(proposal.evidence):
+            elif _unproven(proposal.evidence) and not _traced(proposal.evidence):
                 proposal.sure = False
                 proposal.why.append("The mail does not clearly say that it is a receipt.")
             if proposal.evidence.payment.incoming or self._is_open(purchase):
@@ -242,6 +242,14 @@ def _rivals(
             loss = own + theirs[other] - weight - theirs[column]
             if loss <= ROUNDING:
                 yield other
+
+
+def _unproven(evidence: Evidence) -> bool:
+    """A mail that comes days after the charge has to say that it is about a purchase."""
+    receipts = evidence.purchase.receipts
+    implied = all("implied" in r.hints and r.kind != "shipment" for r in receipts)
+    late = evidence.days < CLOSE_DAYS.start and not evidence.purchase.hinted("forwarded")
+    return evidence.purchase.doubtful or (implied and late)
 
 
 def _traced(evidence: Evidence) -> bool:

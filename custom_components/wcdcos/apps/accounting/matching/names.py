@@ -1,6 +1,7 @@
 """Recognising a merchant in the cut, squeezed and abbreviated name that a bank prints."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -81,6 +82,14 @@ def likeness(merchant: Name, bank: Name) -> Likeness:
             goes_on = any(other.startswith(following) for other in merchant.words)
             clear = len(word) > 6 or len(named) > 1 or goes_on or not following.isalpha()
             return Likeness.CLEAR if clear else Likeness.PARTIAL
+    if any(
+        len(word) > 4 and _spelled_around(word, at, merchant, bank) for word, at in named.items()
+    ):
+        return Likeness.CLEAR
+    if named and _shortens_trade(lead, merchant):
+        return Likeness.PARTIAL
+    if named and _is_place(named.values(), bank) and not _abbreviates(lead, merchant):
+        return Likeness.FAINT
     if len(named) > 1 and merchant.telling[0] in named:
         return Likeness.CLEAR
     first = merchant.telling[0]
@@ -89,12 +98,38 @@ def likeness(merchant: Name, bank: Name) -> Likeness:
     return Likeness.FAINT if named else Likeness.NONE
 
 
+def _shortens_trade(lead: str, merchant: Name) -> bool:
+    """As "VETO" does in "VETO CHARDONS", and "CV" in "CV ABROJO" for a Centro Veterinario."""
+    if 1 < len(lead) < 5 and lead[0] == merchant.words[0][0]:
+        return True
+    return len(lead) > 2 and any(word.startswith(lead[:3]) for word in merchant.words)
+
+
+def _is_place(positions: Iterable[int], bank: Name) -> bool:
+    """Whether these words end a card's text after another name, where its town stands."""
+    shared = set(positions)
+    before = [word for word in bank.words[: min(shared)] if word in bank.telling and len(word) > 3]
+    after = [word for at, word in enumerate(bank.words) if at > min(shared) and at not in shared]
+    return bool(before) and all(len(word) < 3 for word in after)
+
+
+def _spelled_around(word: str, position: int, merchant: Name, bank: Name) -> bool:
+    """Whether the name's other words stand cut short beside this one, as in "T. CANAL VIEJO"."""
+    start = position - merchant.words.index(word)
+    printed = bank.words[start : start + len(merchant.words)] if start >= 0 else ()
+    return len(printed) == len(merchant.words) and all(
+        map(_within, printed, merchant.words, strict=True)
+    )
+
+
 def _stands_for(printed: str, word: str) -> bool:
     if printed == word:
         return True
     if printed.isdigit() or word.isdigit() or printed in _COMMON:
         return False
     if (len(printed) > 3 and word.startswith(printed)) or (len(word) > 5 and word in printed):
+        return True
+    if len(word) > 6 and len(printed) >= len(word) - 1 and printed.startswith(word[:-1]):
         return True
     squeezed = len(_VOWELS.findall(printed[1:])) * 4 <= len(printed)
     return (
@@ -146,8 +181,9 @@ def says_nothing(text: str, *, card_agrees: bool = False) -> bool:
         return False
     incorporated = any(word in LEGAL_FORMS and word not in ("co", "ab", "se") for word in every)
     lead = name.telling[0] if name.telling else ""
-    after = next((word for word in every[every.index(lead) + 1 :]), "") if lead else ""
-    initials = 1 < len(lead) < 5 and not _VOWELS.search(lead) and after in LEGAL_FORMS | SHELLS
+    at = every.index(lead) if lead else 0
+    beside = (LEGAL_FORMS | SHELLS).intersection(every[max(at - 1, 0) : at + 2])
+    initials = 1 < len(lead) < 5 and not _VOWELS.search(lead) and bool(beside)
     shell = (SHELLS - BANKING).intersection(every)
     return incorporated + initials + bool(shell) + card_agrees > 1 or any(
         "holding" in word for word in shell

@@ -20,7 +20,13 @@ CENT = Decimal("0.01")
 
 def pay_in_parts(order: Purchase, candidates: list[Evidence], paid: Decimal) -> list[Proposal]:
     """Those of the candidates that pay a part of the order. `paid` is accounted for already."""
-    total = min((value for value, _ in order.charges()), default=Decimal(0))
+    totals = sorted({value for value, _ in order.charges()})
+    return next(filter(None, (_pay(order, total, candidates, paid) for total in totals)), [])
+
+
+def _pay(
+    order: Purchase, total: Decimal, candidates: list[Evidence], paid: Decimal
+) -> list[Proposal]:
     owed, receipt = total - paid, order.first
     fitting = [
         each

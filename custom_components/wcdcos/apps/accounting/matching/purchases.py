@@ -54,7 +54,17 @@ class Purchase:
     @property
     def items(self) -> tuple[Item, ...]:
         """From the receipt that lists most, preferring the shop's to a payment service's."""
-        return max(self.receipts, key=lambda r: (len(r.items), not from_service(r))).items
+        return max(
+            self.receipts, key=lambda r: (len(r.items), not _doubted(r), not from_service(r))
+        ).items
+
+    @property
+    def proofs(self) -> list[Receipt]:
+        """Its receipts, less a doubtful one that adds nothing, such as a first try that failed."""
+        items, alone = self.items, self.doubtful
+        return [
+            r for r in self.receipts if alone or not _doubted(r) or (items and r.items is items)
+        ]
 
     @property
     def keys(self) -> set[str]:
@@ -62,7 +72,7 @@ class Purchase:
 
     @property
     def doubtful(self) -> bool:
-        return all("doubtful" in receipt.hints for receipt in self.receipts)
+        return all(map(_doubted, self.receipts))
 
     def hinted(self, hint: str) -> bool:
         return any(hint in receipt.hints for receipt in self.receipts)
@@ -76,6 +86,10 @@ class Purchase:
             for amount in receipt.amounts
             if amount.role == "charge"
         ]
+
+
+def _doubted(receipt: Receipt) -> bool:
+    return "doubtful" in receipt.hints
 
 
 def from_service(receipt: Receipt) -> bool:

@@ -7,7 +7,8 @@ from ..dates import fold
 
 def words_of(text: str) -> list[str]:
     """The words of a name, spelled so that Müller, MUELLER and MULLER agree."""
-    plain = re.sub(r"['’]|(?<=\b\w)\.(?=\w\b)", "", fold(text))
+    unelided = re.sub(r"\b([ld])['’]", r"\1 ", fold(text))
+    plain = re.sub(r"['’]|(?<=\b\w)\.(?=\w\b)", "", unelided)
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[aou])e", "", plain))
 
 
@@ -18,11 +19,11 @@ def _set(listing: str) -> frozenset[str]:
 LEGAL_FORMS = _set("""
     llc inc ltd limited corp corporation co company plc llp lp pty gmbh mbh ug ag kg ohg gbr ek ev
     sarl sas sasu eurl snc sca cie bv nv vof bvba sl slu sa sau srl srls spa lda ltda unipessoal ab
-    aps oy se
+    aps oy se sprl scrl scoop scop selarl scp sci
 """)
 JOINERS = _set("""
     the and of und der die das von et le la les l d du des de en het van y el los las del e il di da
-    do dos o a at by www com net org eu nl fr es it pt be ch uk us example
+    do dos o a at by www com net org eu nl fr es it pt be ch uk us example zum zur am im au aux al
 """)
 BANKING = _set("""
     pos purchase debit credit card checkcard visa mastercard mc maestro ach payment payments pmt
@@ -36,14 +37,17 @@ BANKING = _set("""
     iban bic kenmerk machtiging trtp name remi csid marf factuur bestelling term via transactie
     pinbetaling betaling compra tarj tarjeta pago recibo adeudo transferencia favor con concepto
     factura pedido devolucion movil pagamento carta addebito sdd bonifico presso favore fattura
-    ordine rimborso compras cartao debito direto trf fatura eur usd gbp chf europe x
+    ordine rimborso compras cartao debito direto trf fatura eur usd gbp chf europe x bancontact
+    payconiq bizum tikkie wero transf domiciliacion domiciliering europese overschrijving
+    echtzeitüberweisung onlineüberweisung kartenverfügung instant instantane inmediata bill faster
+    standing
 """)
 TRADES = _set("""
     shop store stores market mkt marketplace mktp supply supplies services service center centre
     home house restaurant cafe coffee bar hotel pharmacy books auto garage hardware outlet studio
     salon clinic dental energy mobile insurance travel foods food kitchen bakery pizza taxi parking
     club fitness team city new my st saint san santa dr apotheke bäckerei markt laden haus praxis
-    stadtwerke versand buchhandlung drogerie gasthaus optik elektro autohaus friseur boutique
+    stadtwerke buchhandlung drogerie gasthaus optik elektro autohaus friseur boutique
     magasin maison pharmacie boulangerie librairie epicerie atelier chez brasserie cabinet winkel
     webshop apotheek bakkerij boekhandel slagerij kapsalon eetcafe energie tienda casa farmacia
     panaderia libreria restaurante taller clinica supermercado mercado ferreteria peluqueria negozio
@@ -57,6 +61,8 @@ SHELLS = _set("""
     gruppe groupe distribution diffusion negoce societe ste exploitation beheer groep
     handelsonderneming handelsmaatschappij exploitatie grupo inversiones comercial comercializadora
     distribuciones gestion gruppo commerciale distribuzione comercio investimentos sociedade
+    versand versandhandel developpement participations investissements invest investments capital
+    participaties
 """)
 SERVICES = _set("""
     paypal klarna stripe mollie adyen afterpay riverty clearpay affirm sumup zettle buckaroo

@@ -1,17 +1,23 @@
 """How sure it is that a page records a purchase.
 
 No single word decides, as every shop words things its own way. Signs add up, and most of them
-lie in the page's structure, which is the same in any language.
+lie in the page's structure, which is the same in any language. But a cart, a quote and a failed
+payment have that structure too, so being sure also takes evidence that the purchase was made.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 from . import kinds
+from .doubts import denies_payment, hints_at_failure, leaves_open
 from .entries import Entry
 from .page import Envelope
 from .sums import adds_up
-from .words import amounts, fields
+from .words import amounts, doubts, fields
 from .words import kinds as words
+
+type Certainty = Literal["stated", "implied", "doubtful"]
+"""A page states a purchase in words, or implies it by an order's number, a card or the like."""
 
 WORTH_KEEPING = 2
 SURE = 3
@@ -32,14 +38,82 @@ class Findings:
     document: bool
 
 
-def certainty(page: Findings) -> int:
+def certainty(page: Findings) -> Certainty | None:
+    """None for a page that is not worth keeping."""
+    score = _signs(page)
+    if score < WORTH_KEEPING:
+        return None
+    if score < SURE:
+        return "doubtful"
+    return "stated" if page.refund else _evidence(page)
+
+
+def _evidence(page: Findings) -> Certainty:
+    """The less a page says that it was paid or ordered, the less it takes to doubt it."""
+    subject, flats = page.subject, page.flats
+    text = "\n".join([subject, *flats])
+    rows = [entry for entry in page.entries if not entry.in_sentence]
+    roles = {row.role for row in rows}
+    titled = kinds.is_titled(subject, flats)
+    if denies_payment(subject):
+        return "doubtful"
+    if "paid" in roles or (titled and page.document):
+        return "stated"
+    if doubts.UNSETTLED.search(subject) or hints_at_failure([subject, *flats]):
+        return "doubtful"
+    told = any(_tells_of_payment(flats[entry.line]) for entry in page.entries)
+    told = told or _is_tally(page)
+    identified = page.numbered or page.has_card
+    if page.envelope.bulk and not (identified or page.total or titled or told):
+        return "doubtful"
+    if titled or words.CONFIRMED.search(text) or words.SETTLED.search(text):
+        return "stated"
+    if leaves_open(subject, flats[: rows[0].line] if rows else flats):
+        return "doubtful"
+    if page.has_card or words.AT_THE_TILL.search(text):
+        return "implied"
+    if doubts.PROPOSAL.search(text) or doubts.LAST_STEP.search(text):
+        return "doubtful"
+    if told or words.PAYMENT.search(subject) or (page.document and "due" in roles):
+        return "implied"
+    # Quotes and products have numbers too; this one has to be a purchase's.
+    about_purchase = (
+        kinds.announces_purchase(subject, flats)
+        or fields.ORDER_NUMBER.search(text)
+        or amounts.CARD.search(text)
+        or ("shipping" in roles and not page.envelope.bulk)
+        or not (page.envelope.bulk or words.QUOTE.search(text) or words.ADVERT.search(text))
+    )
+    done = (
+        words.PAID_FOR.search(text)
+        or words.THANKS_FOR_VISIT.search(subject)
+        or (words.THANKS.search(subject) and "tax" in roles)
+    )
+    shown = (page.numbered and about_purchase) or (done and page.total)
+    return "implied" if shown else "doubtful"
+
+
+def _is_tally(page: Findings) -> bool:
+    """A note that adds up its prices in a sentence, and says how they were paid."""
+    total = page.total
+    if not total or not total.in_sentence:
+        return False
+    return adds_up(page.entries) and bool(doubts.MONEY.search(page.flats[total.line]))
+
+
+def _tells_of_payment(flat: str) -> bool:
+    return any(each.search(flat) for each in (words.PAID_FOR, words.CONFIRMED))
+
+
+def _signs(page: Findings) -> int:
     subject, flats, total = page.subject, page.flats, page.total
     text = "\n".join(flats)
     rows = {entry.role for entry in page.entries if not entry.in_sentence}
     # The terms that are attached to an order have the order's subject too.
     heading = "" if page.document and not total else subject
     titled = kinds.is_titled(heading, flats)
-    confirmed = words.CONFIRMED.search(f"{heading}\n{text}")
+    confirmed = words.CONFIRMED.search(f"{heading}\n{text}") or words.PAYMENT_METHOD.search(text)
+    confirmed = confirmed or words.THANKS_FOR_VISIT.search(text)
     done = [e for e in page.entries if e.in_sentence and words.DONE.search(flats[e.line])]
     repaid = page.refund and amounts.REFUND.search(f"{subject}\n{text}")
     strong = (page.numbered, page.has_card, titled, confirmed, repaid, "paid" in rows)
@@ -51,8 +125,9 @@ def certainty(page: Findings) -> int:
         words.PAYMENT.search(heading),
         kinds.announces_purchase(heading, flats),
         adds_up(page.entries) or rows & {"tax", "shipping", "tip"},
-        amounts.PAID.search(text) or words.BOUGHT.search(text),
+        amounts.PAID.search(text) or words.BOUGHT.search(text) or words.PAID_FOR.search(text),
         fields.OWN_ACCOUNT.search(text),
+        words.AT_THE_TILL.search(text) or _is_tally(page),
     )
     score = 2 * sum(map(bool, strong)) + sum(map(bool, weak))
     if not (page.numbered or page.has_card or "paid" in rows or (titled and total)):
@@ -61,10 +136,4 @@ def certainty(page: Findings) -> int:
         score -= 2 * bool(words.ADVERT.search(text) and not billed)
         score -= 2 * bool(words.ADVERT.search(subject) and not words.PAYMENT.search(subject))
         score -= subject.rstrip().endswith("?")
-    if (
-        "paid" not in rows
-        and not (titled or page.refund)
-        and kinds.hints_at_failure([subject, *flats])
-    ):
-        return min(score, WORTH_KEEPING)
     return score

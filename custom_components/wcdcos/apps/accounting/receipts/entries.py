@@ -114,6 +114,8 @@ def _is_sentence(line: str, figures: list[Figure]) -> bool:
 def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> list[Entry]:
     entries: list[Entry] = []
     start, carried = 0, ""
+    if _starts_with_quantity(line, figures):
+        figures = figures[1:]
     for figure in figures:
         label, start, carried = carried + line[start : figure.start], figure.end, ""
         head, _, word = label.rstrip(" :").replace("\t", "\t ").rpartition(" ")
@@ -149,6 +151,14 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
                 entry.role = "aside"
         entries.append(entry)
     return entries
+
+
+def _starts_with_quantity(line: str, figures: list[Figure]) -> bool:
+    """As invoices write "2,00" or "1,50 h" in a column before the name."""
+    if len(figures) < 2 or figures[0].currency or figures[0].negative:
+        return False
+    named = not is_bare(line[figures[0].end : figures[1].start])
+    return named and is_bare(line[: figures[0].start])
 
 
 def _name_first(entry: Entry, after: str, above: str) -> None:

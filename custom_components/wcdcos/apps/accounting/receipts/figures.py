@@ -29,7 +29,7 @@ _MONEY = re.compile(
     rf"(?:(?: |\t(?=\S+(?:\t|$)))?(?P<after>{_AFTER})(?!\d| ?\d+[.,]\d\d(?! ?(?:{_AFTER}))))?"
 )
 _MAY_HOLD_MONEY = re.compile(
-    rf"\d[.,]\d\d|\d,[-–]|[€$£¥₹₩₺]|{_CODES}|[Ee]uro|dollar|[Kk]r\b|Fr\.|zł|Kč|Ft\b"
+    rf"\d[.,]\d\d|\d,[-–]|[€$£¥₹₩₺\x80]|{_CODES}|[Ee]uro|dollar|[Kk]r\b|Fr\.|zł|Kč|Ft\b"
 )
 _UNIT = re.compile(
     r" ?%|[./:]\d|[^\W\d]{2}"
@@ -99,7 +99,8 @@ _DATE = re.compile(
     r"(?:\d{4}|\d\d))(?![\d/-])"
     r"|(?P<day>\d\d?)(?:st|nd|rd|th|er|°|\.)?[ -](?:de |of )?(?P<month>[a-z]{3,10})\b\.?"
     r"(?:,?[ -](?:del? )?(?P<year>\d{4}))?"
-    r"|\b(?P<month2>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? (?P<day2>\d\d?)"
+    r"|\b(?P<month2>(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6})"
+    r"\.? (?P<day2>\d\d?)"
     r"(?:st|nd|rd|th)?\b(?: ?,? (?P<year2>\d{4}))?)"
 )
 

@@ -4,7 +4,7 @@ import re
 
 from .entries import Entry, is_bare, row_role
 from .figures import find_amounts
-from .item_names import is_detail, may_name_item
+from .item_names import CODE, is_detail, may_name_item
 from .model import Item
 from .page import flatten
 from .references import labelled_numbers
@@ -56,6 +56,19 @@ def _is_generic(name: str) -> bool:
     )
 
 
+def _is_label(flat: str) -> bool:
+    """A field's name on a line of its own."""
+    for pattern in (
+        fields.NUMBER,
+        fields.PAYMENT_DAY,
+        fields.PRODUCT,
+        fields.ANY_NUMBER,
+        fields.DETAIL,
+    ):
+        flat = pattern.sub("", flat)
+    return is_bare(flat)
+
+
 def _rank(text: str) -> int:
     """1 for what most likely names the purchase, up to 3. 0 for what does not."""
     flat = flatten(text)
@@ -64,7 +77,7 @@ def _rank(text: str) -> int:
     label = re.split(r"[:\t]", flat)[0]
     if is_detail(text) or is_bare(text) or fields.SMALL_PRINT.search(flat):
         return 0
-    if fields.OWN_ACCOUNT.search(flat):
+    if fields.OWN_ACCOUNT.search(flat) or CODE.fullmatch(text) or _is_label(flat):
         return 0
     if len(text.split()) > 3 and (fields.OFFERING.search(flat) or find_amounts(text)):
         return 2

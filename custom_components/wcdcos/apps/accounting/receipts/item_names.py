@@ -9,23 +9,29 @@ from .page import flatten
 from .references import labelled_numbers
 from .words import fields
 
-BULLET = re.compile(r"^(?:[-*•·–▪►✓✔>]+ ?|Pos(?:ition)?\.? ?\d+[:.]? ?|\d{1,2}[.)][ \t])")
+BULLET = re.compile(
+    r"^(?:[-*•·–▪►✓✔>]+ ?|Pos(?:ition)?\.? ?\d+[:.]? ?|\d{1,2}[.)][ \t]"
+    r"|(?:Line|Ligne|L[ií]nea|Regel|Item|Arti[a-z]+|Artículo) \d\d? ?: ?)"
+)
 _ARTICLE_NUMBER = re.compile(
     r"^(?:\d{7,}|(?:R[eé]f|Art|SKU|C[oó]d)[\w.-]{0,5} ?:? ?\w*\d[\w-]*:?)[ \t]+(?=\w{3})", re.I
 )
 _COUNT_WORD = fields.QUANTITY.pattern
 _QUANTITIES = (
-    re.compile(rf"[(\[,-]? ?{_COUNT_WORD}\.? ?:?[ \t]?(\d{{1,3}})\b[)\]]?"),
+    # In "Shelf unit", with the count in the next cell, the word is part of the name.
+    re.compile(rf"[(\[,-]? ?(?!(?<=[a-z] )[a-z]+\t){_COUNT_WORD}\.? ?:?[ \t]?(\d{{1,3}})\b[)\]]?"),
     re.compile(rf"(?:^|(?<=\t))(\d{{1,3}}) ?(?:[x×@](?![a-z\d])|{_COUNT_WORD}\.?|st\.)"),
     re.compile(r"(?<![\d] )(?<![^ \t(])\(?[x×] ?(\d{1,3})\)?(?=[ \t:=@-]*(?:\t|$))"),
     re.compile(r"(?<= )x(?: (?=\d\b))?(\d{1,2})(?=[ \t-]*$)"),
     re.compile(rf"\((\d{{1,3}}) ?{_COUNT_WORD}\.?\)"),
+    re.compile(rf" [-·] (\d{{1,3}}) ?{_COUNT_WORD}\.?(?= [-·] ?$)"),
     re.compile(r"[ (,] ?(\d{1,3}) ?(?:[x×@]|at|a|zu|je)[ \t]*(?=\t|$)"),
     re.compile(r"(?<=\t)(\d{1,3})(?:[.,]0+)?(?=\t|$)"),
     re.compile(r"^\[(\d{1,3})\] "),
     re.compile(r"^(?:n\. )?(\d{1,2})[ \t](?=[a-z])"),
 )
 CODE = re.compile(r"[#\d .,%/()-]+|[A-Z\d]*\d[A-Z\d./-]*|[A-Z]+-[A-Z\d-]*\d[A-Z\d-]*")
+_YOUR = re.compile(r"^(?:your|ihre?|deine?|votre|je|jouw|uw|tu|su) ")
 LETTERS = re.compile(r"[^\W\d]{2}")
 FIELD = re.compile(r"([^:\t]{2,30}?) ?[:\t][ \t]*(.+)")
 _ADDRESS = re.compile(
@@ -44,14 +50,14 @@ def name_and_quantity(label: str) -> tuple[str, int | None]:
     cells = [cell for cell in cells if LETTERS.search(cell) and not CODE.fullmatch(cell)]
     cells = [cell for cell in cells if not is_detail(cell)] or cells
     cells = cells[:1] + [cell for cell in cells[1:] if not is_bare(cell) and not is_detail(cell)]
-    name = re.sub(r"(?:,? soit| [—–=à])+$", "", " ".join(cells))
+    name = re.sub(r"(?:,? soit| [—–=à]| voor| für| pour| por| for)+$", "", " ".join(cells))
     if (field := FIELD.fullmatch("\t".join(cells))) and names_product(field[1]):
         name = field[2].replace("\t", " ")
     return name, quantity
 
 
 def names_product(label: str) -> bool:
-    return bool(fields.PRODUCT.fullmatch(flatten(label).strip(" .")))
+    return bool(fields.PRODUCT.fullmatch(_YOUR.sub("", flatten(label).strip(" ."))))
 
 
 def is_detail(text: str) -> bool:

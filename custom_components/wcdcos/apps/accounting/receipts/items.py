@@ -22,11 +22,14 @@ from .words import fields
 
 _CLAUSE = re.compile(r"[,;:] | - | – ")
 _LEAD_IN = re.compile(
-    r"^(?:.*\b(?:was|were|bought|took|pris|achete|ordered|waren?|etait|era|eran) )?"
+    r"^(?:.*\b(?:was|were|bought|took|pris|achete|ordered|waren?|etait|era|eran"
+    r"|llevaste|compraste|kocht) )?"
     r"(?:(?:and|plus|the|an?|und|d(?:er|ie|as|en)|eine?n?|et|l[ea]s?|une?|en|de|het|een|y|el|los"
     r"|una|e|il|o|uma?) )*"
 )
-_LEAD_OUT = re.compile(r"(?: (?:at|for|was|is|zu|fur|a|pour|voor|van|por|per|da|de|=|-))*[ (]*$")
+_LEAD_OUT = re.compile(
+    r"(?: (?:at|for|was|is|zu|fur|waren?|a|pour|voor|van|por|eran?|per|da|de|=|-))*[ (]*$"
+)
 
 
 def find_items(lines: list[str], entries: list[Entry], total: Entry | None) -> tuple[Item, ...]:

@@ -2,13 +2,11 @@
 
 import re
 
+from .doubts import OPENING_LINES, hints_at_failure, states
 from .entries import Entry
 from .model import Kind
 from .page import flatten
-from .words import amounts, kinds
-
-# What went wrong is said early; further down, the same words are small print.
-OPENING_LINES = 20
+from .words import amounts, doubts, kinds
 
 
 class NotAReceipt(Exception):
@@ -35,7 +33,9 @@ def refuse_by_subject(subject: str) -> None:
 def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool) -> None:
     """`numbered` and `paid` say that the page has an order number, and an amount called paid."""
     text = "\n".join([subject, *flats])
-    if _states(kinds.FAILED, "\n".join(flats[:OPENING_LINES])) or kinds.CANCELLED.search(subject):
+    if states(kinds.FAILED, "\n".join(flats[:OPENING_LINES])) or kinds.CANCELLED.search(subject):
+        raise NotAReceipt
+    if not paid and doubts.UNSETTLED.search(subject) and hints_at_failure(flats):
         raise NotAReceipt
     title = _title(flats)
     billed = is_titled(subject, flats)
@@ -43,8 +43,9 @@ def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool
         raise NotAReceipt
     if billed and numbered:
         return
-    confirmed = billed or kinds.CONFIRMED.search(text) or kinds.SETTLED.search(text)
-    if _states(kinds.NO_BILL, text) and not (billed or paid):
+    said = (kinds.CONFIRMED, kinds.SETTLED, kinds.PAYMENT_METHOD)
+    confirmed = billed or any(pattern.search(text) for pattern in said)
+    if states(kinds.NO_BILL, text) and not (billed or paid):
         raise NotAReceipt
     settled = billed or paid or confirmed or numbered or kinds.PAYMENT.search(subject)
     if not settled and kinds.RENEWS_LATER.search("\n".join(flats[:4])):
@@ -66,39 +67,18 @@ def _title(flats: list[str]) -> str:
     )
 
 
-def _states(pattern: re.Pattern[str], text: str) -> bool:
-    """Whether the text says so outright, not as in "if your card is declined"."""
-    for found in pattern.finditer(text):
-        before = re.split(r"[.!?\n]", text[max(found.start() - 120, 0) : found.end()])[-1]
-        if not amounts.CONDITION.search(before):
-            return True
-    return False
-
-
-def hints_at_failure(flats: list[str]) -> bool:
-    """Whether an early sentence denies a charge or an order, or asks for another try."""
-    opening = "\n".join(flats[:OPENING_LINES])
-    if _states(kinds.UPDATE_PAYMENT, opening) or _states(kinds.CALLED_OFF, opening):
-        return True
-    for sentence in re.split(r"[.!\n]", opening):
-        for outcome in kinds.OUTCOME.finditer(sentence):
-            close = " ".join(sentence[: outcome.start()].split()[-4:])
-            excused = amounts.CONDITION.search(sentence) or kinds.NOT_YET.search(sentence)
-            if kinds.NEGATION.search(close) and not excused and "?" not in sentence:
-                return True
-    return False
-
-
 def is_refund(subject: str, flats: list[str], entries: list[Entry]) -> bool:
     refunds = {entry.value for entry in entries if entry.role == "refund" and entry.value}
     totals = [entry for entry in entries if entry.role == "total"]
-    if amounts.REFUND.search(subject) or kinds.CREDIT_NOTE.search(_title(flats)):
+    # A row that takes credit off an order is no title.
+    title = _title([flat for flat in flats if not re.search(r"-\W{0,2}\d+[.,]\d\d", flat)])
+    if amounts.REFUND.search(subject) or kinds.CREDIT_NOTE.search(title):
         return True
     if totals and all(entry.negative for entry in totals):
         return True
     if kinds.RETURN.search(subject) or kinds.CANCELLED.search(subject):
         sent_back = kinds.RETURN.search(subject) and not kinds.ROUND_TRIP.search(subject)
-        return bool(refunds or sent_back) or _states(amounts.REFUND, "\n".join(flats[:6]))
+        return bool(refunds or sent_back) or states(amounts.REFUND, "\n".join(flats[:6]))
     settled = {entry.value for entry in entries if entry.role in ("total", "paid", "due")}
     if not refunds or not settled <= refunds:
         return False

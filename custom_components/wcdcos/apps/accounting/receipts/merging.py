@@ -32,8 +32,7 @@ def _completed(kept: Receipt, other: Receipt) -> Receipt:
         return tuple(dict.fromkeys(first + second))
 
     hints = set(kept.hints + other.hints)
-    if "doubtful" not in kept.hints or "doubtful" not in other.hints:
-        hints.discard("doubtful")
+    hints -= {"doubtful", "implied"} - set(kept.hints).intersection(other.hints)
     date = kept.date or other.date
     days = {*kept.other_dates, *other.other_dates, other.date}
     other_name = (other.merchant,) if kept.merchant not in ("", other.merchant) else ()

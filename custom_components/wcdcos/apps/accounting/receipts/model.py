@@ -80,8 +80,8 @@ class Receipt:
     gist: str = ""
     """A few of its own lines on what was bought, where the items do not say."""
     hints: tuple[str, ...] = ()
-    """Any of `doubtful` (may be no receipt), `forwarded`, `paid` (on the spot), `split` (ships
-    in parts) and `tip` (may get one)."""
+    """Any of `doubtful` (may be no receipt), `implied` (does not say so in words), `forwarded`,
+    `paid` (on the spot), `split` (ships in parts) and `tip` (may get one)."""
     text: str = ""
     """For display, at most MAX_TEXT characters. Matching does not need it."""
 

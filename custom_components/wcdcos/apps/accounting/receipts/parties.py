@@ -160,7 +160,9 @@ def _statement_names(lines: list[str], flats: list[str]) -> list[str]:
             shouted = re.findall(
                 r"\b(?![A-Z]{2,3}\b(?![ *&.]+[A-Z]))[A-Z][A-Z\d*&.]+(?: [A-Z\d*&.]+\b)*", line
             )
-            names += shouted or _NAME_AT.findall(line, said.end())[-1:]
+            shouted = [name for name in shouted if not fields.LEGAL_FORM.fullmatch(flatten(name))]
+            before = [name for name in _NAME_AT.findall(line, 0, said.start()) if " " in name]
+            names += shouted or _NAME_AT.findall(line, said.end())[-2:] or before[-1:]
     return [name for name in names if not _is_commonplace(name)][:3]
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from . import kinds
-from .certainty import SURE, WORTH_KEEPING, Findings, certainty
+from .certainty import Findings, certainty
 from .entries import Entry, find_entries, row_role
 from .figures import SHARED_SYMBOLS, find_amounts, may_hold_money
 from .gist import find_gist
@@ -57,7 +57,7 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
         )
     )
     paid = {entry.value for entry in entries if entry.role == "paid" and not entry.in_sentence}
-    if sure < WORTH_KEEPING:
+    if not sure:
         return None
     if not refund:
         kinds.refuse_by_text(subject, flats, numbered=bool(numbers), paid=bool(paid))
@@ -74,7 +74,8 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
     date, other_dates = _dates(envelope, flat, currency, document=document)
     parties = find_parties(envelope, lines, letterhead=document)
     hints = {
-        "doubtful": sure < SURE,
+        "doubtful": sure == "doubtful",
+        "implied": sure != "stated",
         "forwarded": envelope.forwarded,
         "paid": (total and total.value in paid) or words.SETTLED.search(flat),
         "tip": words.TIPPED_TRADE.search(f"{flatten(parties.merchant)}\n{flat}"),

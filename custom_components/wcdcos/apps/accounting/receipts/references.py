@@ -22,6 +22,10 @@ _UNUSUAL = re.compile(
     re.MULTILINE,
 )
 _CODE = re.compile(r"\b[A-Z]{1,4}-?\d{4,}(?:-\d+)*\b")
+_DIGITS = re.compile(r"\b(?:\d{2,}-)*\d{6,}(?:-\d+)*\b")
+_FIELD_CODE = re.compile(
+    r"^([^\d:\t\n]{3,30})[:\t][ \t]*#?([A-Z]{0,4}-?\d{4}[\d/-]{0,12})$", re.MULTILINE
+)
 _NOT_A_NUMBER = re.compile(
     r"\d+\.\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d|20\d\d|\d\d/20\d\d"
 )
@@ -37,7 +41,12 @@ def find_numbers(text: str, envelope: Envelope) -> tuple[str, ...]:
     if envelope.bulk:
         return labelled_numbers(text)
     # A number without a label may be the shop's own, so only one is taken, and only at need.
-    return labelled_numbers(text) or _numbers(_ANY_NUMBER, text[:800])[:1] or _code(text[:400])
+    return (
+        labelled_numbers(text)
+        or _numbers(_ANY_NUMBER, text[:800])[:1]
+        or _code(text[:400])
+        or _field_code(text[:1500])
+    )
 
 
 def labelled_numbers(text: str) -> tuple[str, ...]:
@@ -57,8 +66,17 @@ def _unusual(text: str) -> tuple[str, ...]:
 def _code(text: str) -> tuple[str, ...]:
     lines = text.split("\n")
     told = [lines[0], *(line for line in lines[1:] if len(line.split()) > 4 and "\t" not in line)]
-    told = [line for line in told if not kinds.ADVERT.search(flatten(line))]
-    return tuple(_CODE.findall("\n".join(told))[:1])
+    told = ["" if kinds.ADVERT.search(flatten(line)) else line for line in told]
+    return tuple((_CODE.findall("\n".join(told)) or _DIGITS.findall(told[0]))[:1])
+
+
+def _field_code(text: str) -> tuple[str, ...]:
+    """A field that holds only a code, whatever it is called."""
+    for label, code in _FIELD_CODE.findall(text):
+        others = (fields.STANDING_NUMBER, fields.DETAIL, fields.CARD, kinds.ADVERT)
+        if len(code) > 5 and not any(each.search(flatten(label)) for each in others):
+            return (code,)
+    return ()
 
 
 def _numbers(pattern: re.Pattern[str], text: str) -> tuple[str, ...]:
@@ -85,6 +103,9 @@ def find_cards(flat: str) -> tuple[str, ...]:
 def issue_date(flat: str, sent: dt.date | None, *, month_first: bool) -> dt.date | None:
     """The date that a document gives itself: the first that is labelled, else the first."""
     dates = find_dates(flat, sent, month_first=month_first)
+    # Streets are named after days, as in "rue du 8 mai", so dates with a year are preferred.
+    with_year = {position for position, _ in find_dates(flat, None)}
+    dates = [each for each in dates if each[0] in with_year] or dates
     for position, day in dates:
         label = re.split(r"[\t\n]", flat[max(position - 40, 0) : position].rstrip(" \t\n:"))[-1]
         if fields.DATE.search(label) and not fields.LATER_DAY.search(label):

@@ -5,6 +5,8 @@ from decimal import Decimal
 from itertools import combinations, pairwise
 
 from .entries import SETTLING, Entry
+from .page import flatten
+from .words import amounts
 
 MAX_DOUBTS = 5
 _COMPONENTS = ("item", "amount", "shipping", "fee", "tip", "tax", "discount")
@@ -16,6 +18,7 @@ def reconcile(entries: list[Entry], *, refund: bool) -> None:
     for row in rows:
         if row.role == "item" and row.negative and not refund:
             row.role = "discount"
+    _tenders(rows)
     _products_with_misleading_names(rows)
     _unknown_sums(rows)
     _total_before_extras(rows)
@@ -49,6 +52,14 @@ def _priced_in_sentences(clauses: list[Entry]) -> None:
 
 def _sum(rows: list[Entry], *roles: str) -> Decimal:
     return sum((row.value for row in rows if row.role in roles), Decimal(0))
+
+
+def _tenders(rows: list[Entry]) -> None:
+    """A row that names a card and repeats the total above it is the payment."""
+    for total, row in pairwise(rows):
+        repeats = total.role in SETTLING and row.role == "item" and row.value == total.value
+        if repeats and amounts.CARD.search(flatten(row.label)):
+            row.role = "paid"
 
 
 def _products_with_misleading_names(rows: list[Entry]) -> None:

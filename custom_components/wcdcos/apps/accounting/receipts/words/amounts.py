@@ -66,7 +66,9 @@ SHIPPING = phrases("""
     *versand, liefer(?:ung|kosten|gebuhr*), porto, verpackung, fracht*, livraison, frais de port,
     frais d'(?:envoi|expedition), expedition, verzend*, *bezorgd, bezorg*, levering*, *verzending,
     envio, entrega, portes, mensajeria, corriere, courier, frete, spedizione, consegna, trasporto,
-    transporte, transport
+    transporte, transport, dhl, dpd, gls, postnl, bpost, colissimo, chronopost, mondial relay,
+    correos, seur, fedex, usps, royal mail, *porto, port et emballage, point relais, airmail,
+    vracht*, thuislevering, afhaalpunt, frais d'acheminement
 """)
 FEE = phrases("""
     cleaning fee, (?:buyer )?protection(?: acheteurs?| fee), kauferschutz, kopersbescherming,
@@ -88,7 +90,8 @@ GIFT = phrases("""
     *gutschein*, geschenkkarte, *guthaben, (?:carte|cheque|bon)s?[- ]cadeaux?, bon d'achat,
     cagnotte, avoir utilise, (?:cadeau|kado)(?:kaart|bon|card)*, waardebon, boekenbon, *tegoed,
     (?:tarjeta|cheque|vale) (?:de )?regalo, vale, monedero, bono, saldo (?:aplicado|utilizado),
-    (?:carta|buono) (?:regalo|acquisto), buono, (?:cartao|cheque)[- ](?:de )?(?:presente|oferta)
+    (?:carta|buono) (?:regalo|acquisto), buono, (?:cartao|cheque)[- ](?:de )?(?:presente|oferta),
+    avoir deduit, e-?carte, tarjeta obsequio, tegoedbon, cadeaucheque, geschenk(?:bon|cheque)
 """)
 TIP = phrases("""
     tips?, gratuity, trinkgeld*, pourboires?, fooi, propinas?, mancia, gorjeta
@@ -104,7 +107,10 @@ REFUND = phrases("""
     devolveremos, reintegr*, restitui*, (?:maken|maakten) ~ (?:aan|naar) (?:je|u) over,
     uberweisen ~ zuruck, (?:erhalten|erhaltst|bekommst) ~ zuruck, ontvang* ~ terug,
     (?:get|receive|sent) ~ back, rimbors(?:o|at[oiae]|are|eremo), (?:ri)?accredit*,
-    nota d[ei] credito, estorn*, devolvido
+    nota d[ei] credito, estorn*, devolvido, zuruck auf (?:ihre?|deine?), a (?:tu|su) favor,
+    (?:te|le) (?:ingresa|abona)(?:re)?mos, en votre faveur, terug op (?:je|uw),
+    zu (?:ihren|deinen) gunsten, revers(?:ons|erons), crediteren, creditering,
+    (?:te|le) (?:hemos )?ingresado
 """)
 INSTALMENT = phrases("""
     instal+ments?, [2-6] (?:interest-free )?payments, (?:first|1st|next) payment, raten?,

@@ -13,7 +13,14 @@ NUMBER = phrases("""
     (?:bestel|order|factuur|boekings|reserverings|transactie|bon)-?(?:nummer|nr|code), bestelling,
     factuur, boeking, (?:betalings)?kenmerk, referentie, mededeling, pedido, factura, fra, recibo,
     reserva, localizador, referencia, transaccion, ordine, fattura, fatt, ricevuta, prenotazione,
-    riferimento, transazione, encomenda, fatura, transacao
+    riferimento, transazione, encomenda, fatura, transacao, (?:nota|declaratie)-?(?:nummer|nr),
+    declaratie, justificatif, justificante, comprobante, betaalbewijs, aankoopbewijs, kwitantie,
+    referte
+""")
+ORDER_NUMBER = phrases("""
+    order*, booking*, bestel*, auftrag*, buchung*, commande, reserv*, boeking*, pedido, localizador,
+    ordine, prenotazione, encomenda, transa[ck]*, purchase, *kauf*, aankoop*, achat, compra,
+    acquisto, invoice, rechnung*, factu*, fattura
 """)
 # These stay the same from one purchase to the next.
 STANDING_NUMBER = phrases("""
@@ -38,7 +45,8 @@ DATE = phrases("date, dated, issued, *datum, vom, fecha, data, du, del")
 CARD = phrases("""
     ending, ends, card, visa, mastercard, amex, maestro, endung, endet, endziffern, *karte, carte,
     terminant, finissant, eindig*, *kaart, terminad[oa], termina, acabad[oa], tarjeta, carta,
-    terminante, cartao, final
+    terminante, cartao, final, cb, pinpas, betaalpas, bancontact, girocard, v ?pay, debit,
+    creditcard
 """)
 SELLER = phrases("""
     recipient, empfanger, destinataire, ontvanger, destinatario, merchant, seller, sold by, vendor,
@@ -60,7 +68,16 @@ ON_STATEMENT = phrases("""
     statements?, appears? as, shows? (?:up )?as, billed as, trading (?:as|name), operated by, dba,
     brand of, kontoauszug, *abrechnung, erscheint, marke der, betrieben von, releve, apparaitra,
     libelle, marque de, *afschrift, handelsnaam, onderdeel van, extracto, aparecera, marca de,
-    estratto, apparira, marchio di, extrato
+    estratto, apparira, marchio di, extrato, parent company, (?:maison|societe) mere, sous le nom,
+    au nom de, mutter(?:gesellschaft|konzern|firma), unter dem namen, abbuchung ~ durch,
+    moederbedrijf, onder de naam, op naam van, matriz, a nombre de, figurara, razon social,
+    nombre comercial, raison sociale,
+    (?:en|in|on|sur|op|auf) (?:tu|su|your|votre|je|uw|ihrem|deinem)
+    (?:banco|bank*|cuenta|compte|rekening|konto),
+    intitule, buchungstext, descriptor, belongs to, part of, gehort zu[mr]?, appartient,
+    fait partie, hoort bij, behoort tot, pertenece, forma parte, *uittreksel, (?:ziet u|zie je),
+    (?:le |te )?(?:vera|veras|aparece), vous verrez, you will see, you'll see, sehen sie,
+    siehst du, figuran? como, figure sous, vermeld als, movimientos
 """)
 PAID_WITH = phrases("""
     paid (?:by|with|via|using|through), payment(?: method)?(?=:|\\t), (?:processed|powered) by,
@@ -78,7 +95,7 @@ LEGAL_FORM = phrases("""
     l\\.?l\\.?c, inc, incorporated, ltd, limited, corp, corporation, plc, llp, pty, gmbh, ug, ag,
     kg, ohg, gbr, e\\. ?k, e\\. ?v, s\\.?a\\.?r\\.?l, s\\.?a\\.?s\\.?u?, eurl, snc, b\\.?v, n\\.?v,
     v\\.?o\\.?f, bvba, s\\.?l\\.?u?, s\\.a, sa, s\\.?r\\.?l\\.?s?, s\\.p\\.a, lda, ltda, unipessoal,
-    aps
+    aps, sprl, scrl, s\\.? ?coop, c\\.b, e\\.u, scop
 """)
 
 # Alone in a row of sums, these label the subtotal.
@@ -96,13 +113,15 @@ ITEM_COLUMN = phrases("""
 QUANTITY = phrases("""
     st, stuckzahl, qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?,
     cantidad, cant, uds?, un, unidad(?:e|es)?, quantita, q\\.?ta, pz, quantidade, qtde?, pcs?,
-    pieces?
+    pieces?, units?, unites?, unite\\(s\\), piece\\(s\\), unidad\\(es\\), stuk\\(s\\), exempla*,
+    ejemplar*, eenheden, hoeveelheid
 """)
 PRICE = phrases("""
     [mc]m, [mc]l, gr, now, nu, jetzt, ahora, soit, prices?, unit, each, ea, per, rate, amount,
     total*, subtota*, *preis, betrag, summe, gesamt, je, prix, unitaire, p\\.?u, montant, *prijs,
     bedrag, totaal, precio, unitario, importe, prezzo, importo, preco, valor, ttc, ht, brutto,
-    netto, at, zu, x, a, de, eur, usd, gbp, lbs?, kg, oz
+    netto, at, zu, x, a, de, eur, usd, gbp, lbs?, kg, oz, psch, pauschal, pausch, std, uur, uren,
+    horas?, heures?, hrs?, hours?
 """)
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
@@ -120,7 +139,8 @@ PRODUCT = phrases("""
     evento, pelicula, habitacion, trayecto, vuelo, origen, destino, alojamiento, articolo, prodotto,
     descrizione, piano, abbonamento, offerta, servizio, bigliett[oi], spettacolo, camera, tratta,
     volo, partenza, arrivo, artigo, produto, descricao, plano, assinatura, subscricao, tarifario,
-    servico, bilhetes?, quarto, viagem, voo, origem
+    servico, bilhetes?, quarto, viagem, voo, origem, modalidad, localidad, parcours, kaartje,
+    itineraire, itinerario, seance, sesion, vorstellung, oferta
 """)
 # Lines under an item that describe it.
 DETAIL = phrases("""
@@ -128,7 +148,9 @@ DETAIL = phrases("""
     asin, size, colou?r, sold by, seller, condition, serial*, notes?, in stock, backordered, grose,
     grosse, farbe, verkauf*, lieferzeit, seriennummer, taille, couleur, vendu par, maat, kleur,
     verkoper, verkoop door, renews, report a problem, verkocht door, levertijd, serienummer, talla,
-    vendido por, taglia, colore, venduto da, cod, codice, code, n° de articulo, codigo, tamanho, cor
+    vendido por, taglia, colore, venduto da, cod, codice, code, n° de articulo, codigo, tamanho,
+    cor, referencia, reference, referentie, coloris, variante?, uitvoering, code article,
+    codigo de articulo, lieferbar in, sofort lieferbar, op voorraad, en stock
 """)
 # Lines that start with one of these are about the order, not about a thing in it.
 ABOUT_ORDER = phrases("""
@@ -149,7 +171,9 @@ RECOMMENDED = phrases("""
     auch interessieren, passend dazu, dazu passt, aimerez, pourrai* ~ plaire, recommand*,
     ont (?:aussi|egalement) achete, ook (?:lekker|leuk|interessant|iets), aanbevolen, aanraders,
     anderen (?:kochten|bekeken), tambien te, te (?:puede|podria) (?:interesar|gustar), recomend*,
-    potrebbe* ~ (?:piacer|interessar)*, consigliat*, tambem (?:pode|podera|vai) gostar
+    potrebbe* ~ (?:piacer|interessar)*, consigliat*, tambem (?:pode|podera|vai) gostar,
+    coups? de c.ur, vous aimerez, completa tu (?:compra|look), otros clientes, vaak samen,
+    misschien ook, andere kunden, frequently bought, customers also
 """)
 LIST_HEADING = phrases("""
     items?, products?, ordered, bought, package, parcel, shipment, contents?, returned, artikel*,

@@ -5,14 +5,16 @@ from . import phrases
 INVOICE = phrases("""
     abschlag*, termijnbedrag, note d'honoraires, avis d'echeance, invoices?, bill(?! to),
     *rechnung(?:en)?, factures?, *factuur, nota fiscal, facturas?, fattura, bolletta, fac?turas?,
-    faktura
+    faktura, nota(?=$|\\t|\\n| \\d| n), declaratie, honorarnote, minuta, note de frais,
+    (?:vat|tax|sales|final|commercial) invoice
 """)
 PAYMENT = phrases("""
     contributie, cuota, mensualidad, mensalidade, cotisation, *beitrag, reconduit, quota, rinnovata,
-    e?-?receipts?, payments?, paid, renewed, charged, *quittung, *beleg, *bon, zahlung*, bezahlt,
+    e?-?receipts?, payments?, paid, renewed, charged, *quittung, *beleg, zahlung*, bezahlt,
     verlangert, recu, ticket de caisse, paiement, paye, renouvele, betaling*, betaal*, kwitantie,
     verlengd, recibo, pago, pagado, comprobante, justificante, renovad[oa], ricevuta, scontrino,
-    pagamento, pagato, rinnovato, comprovativo, comprovante
+    pagamento, pagato, rinnovato, comprovativo, comprovante,
+    (?:kassa|kassen|aankoop|je |uw |ihr |dein )bon(?:netje)?
 """)
 ORDER = phrases("""
     orders?, ordered, purchased?, booking, booked, reservation, e?-?tickets?, confirm*, trip, ride,
@@ -39,25 +41,49 @@ RETURN = phrases("""
 CONFIRMED = phrases("""
     (?:has been|was|have|is) renewed, hemos renovado, has comprado, abbiamo rinnovato,
     hai acquistato, avons renouvele, vous avez achete, (?:hebt|heeft) ~ (?:gekocht|besteld),
-    (?:hast|haben) ~ (?:gekauft|bestellt), (?:betaling|zahlung|paiement|pago|pagamento|payment)
-    (?:is |was |war
+    (?:hast|sie haben|haben sie) ~ (?:gekauft|bestellt),
+    (?:betaling|zahlung|paiement|pago|pagamento|payment) (?:is |was |war
     )?(?:geslaagd|gelukt|erfolgreich|reussi|accepte|realizado|completado|aprovado|successful|complete),
     (?:pedido|commande|ordine|encomenda) ~ (?:confirmad[oa]|confirmee|validee|confermato|realizado),
     wurde ~ verlangert, a ete renouvele, is verlengd, (?:ha|sido|foi) renovad[oa],
     stat[oa] rinnovat[oa], thanks? ~ (?:donation|gift|stay*|trip|support),
-    thanks? ~ (?:order|ordering|purchase|payment|shopping|booking|riding|dining|visit|business)*,
+    thanks? ~ (?:order|ordering|purchase|payment|shopping|booking|riding|dining|business)*,
     (?:received|got) your (?:order|payment), (?:order|payment|booking) ~ (?:confirmed|received),
-    you (?:ordered|bought|paid|purchased), your receipt, paid (?:by|with|in full), payment method,
+    you (?:ordered|bought|paid|purchased), your receipt, paid (?:by|with|in full),
     billed to, charged to, auth code,
-    dank* ~ (?:bestellung|einkauf|kauf|zahlung|auftrag|buchung|besuch), zahlungsart,
-    zahlungsmethode, (?:bestellung|zahlung) ~ (?:erhalten|eingegangen), bezahlt (?:mit|per),
-    merci ~ (?:commande|achat|paiement|reservation|visite), bien recu, (?:regle|paye)e? par,
-    (?:mode|moyen) de (?:paiement|reglement),
-    (?:bedankt|dank*) ~ (?:bestelling|aankoop|betaling|boeking|bezoek), betaalmethode, betaalwijze,
+    dank* ~ (?:bestellung|einkauf|kauf|zahlung|auftrag|buchung),
+    (?:bestellung|zahlung) ~ (?:erhalten|eingegangen), bezahlt (?:mit|per),
+    merci ~ (?:commande|achat|paiement|reservation), bien recu, (?:regle|paye)e? par,
+    (?:bedankt|dank*) ~ (?:bestelling|aankoop|betaling|boeking),
     (?:bestelling|betaling) ~ ontvangen, betaald (?:met|via),
-    gracias ~ (?:pedido|compra|pago|reserva|visita), hemos recibido, pagado con,
-    (?:metodo|forma|modalita|meio) d[ei] pag*, grazie ~ (?:ordine|acquist*|pagamento|prenotazione),
+    gracias ~ (?:pedido|compra|pago|reserva), hemos recibido, pagado con,
+    grazie ~ (?:ordine|acquist*|pagamento|prenotazione),
     abbiamo ricevuto, pagato con, obrigad[oa] ~ (?:encomenda|compra|pedido|pagamento), recebemos
+""")
+THANKS_FOR_VISIT = phrases(
+    "(?:thanks?|dank*|merci|bedankt|gracias|grazie) ~ (?:visit*|besuch|bezoek)"
+)
+AT_THE_TILL = phrases("""
+    (?:table|tisch|tafel|mesa|tavolo|till|kasse|kassa|caisse|caja|cassa)[ :#]+\\d\\d?(?![.\\d]),
+    served by, bediente?, servi par, geholpen door, atendid[oa] por, le atendio, contactless,
+    kontaktlos, sans contact, contactloos, sin contacto, autori[sz]a[a-z]+[ :#]+\\d{4}\\d+
+""")
+# Verbs in the past. Adverts and carts speak of payment too, but with nouns.
+PAID_FOR = phrases("""
+    paid, charged, billed, debited, ran your card, (?:we've|we have) taken, bezahlt, gezahlt,
+    abgebucht, belastet, berechnet, beglichen, eingezogen, payee?s?, reglee?s?, debitee?s?,
+    prelevee?s?, encaissee?s?, acquittee?s?, passee?s? (?:sur|en|par) (?:votre |ta )?carte, betaald,
+    afgeschreven, afgerekend, gepind, voldaan, geincasseerd, overgemaakt, pagad[oa]s?, pagaste,
+    cobrad[oa]s?, cobre, cargad[oa]s?, abonad[oa]s?, hecho un bizum, pagat[oa], addebitat[oa],
+    pagou,
+    debitad[oa], (?:you|have) (?:ordered|bought|booked), renewed, verlangert, renouvele, verlengd,
+    renovad[oa], rinnovat[oa], vereffend, betaalde,
+    (?:domiciliering|incasso|lastschrift|prelevement|adeudo|cobro|cargo|pago) ~
+    (?:uitgevoerd|ausgefuhrt|effectue|realizado|efectuado)
+""")
+PAYMENT_METHOD = phrases("""
+    payment method, zahl(?:ungs)?(?:art|methode|weise), (?:mode|moyen) de (?:paiement|reglement),
+    betaal(?:methode|wijze), (?:metodo|forma|modalita|meio) d[ei] pag*
 """)
 FAILED = phrases("""
     declined, (?:payment|charge|transaction|renewal) ~ (?:failed|unsuccessful|rejected|refused),
@@ -108,7 +134,9 @@ QUOTE = phrases("""
     quotes?(?! the| your| this), quotation, estimate, proposal, pro[- ]?forma, *angebote?,
     kosten(?:vor)?anschlag, kostenschatzung, offerte, devis, offre de prix, estimation, proposition,
     prijsopgave, prijsindicatie, kostenraming, presupuesto, cotizacion, preventivo, orcamento,
-    cotacao, proposta
+    cotacao, proposta, begroting, raming, (?:prijs)?voorstel, valoracion de (?:danos|reparacion),
+    propuesta, chiffrage, preis(?:information|auskunft), kosten(?:aufstellung|plan),
+    (?:offer|offre|oferta|offerta|aanbieding|valoracion) (?:n°|n\\.°|nr|no), bestek(?= \\d| nr)
 """)
 NO_BILL = phrases("""
     this is (?:only |just )?an? (?:quot*|estimate), (?:quote|quotation|estimate) is valid,
@@ -130,7 +158,9 @@ NOTICE = phrases("""
     *mahnung, verlangert sich, lauft ~ ab, preis(?:anderung|erhohung|anpassung), kontoauszug,
     rappel, relance, impayee?, sera renouvele, releve de compte, *herinnering, aanmaning,
     wordt ~ verlengd, verloopt, prijswijziging, recordatorio, se renovara, caduca, extracto,
-    promemoria, sollecito, si rinnovera, estratto conto, lembrete, sera renovad[oa], extrato
+    promemoria, sollecito, si rinnovera, estratto conto, lembrete, sera renovad[oa], extrato,
+    proxima renovacion, arrive a echeance, (?:prochain|bientot) renouvel*, bevorstehende*,
+    binnenkort verlengd, vence
 """)
 CANCELLED = phrases("""
     cancel+ed, cancel+ation, storniert, stornierung, annulee?, annulation, geannuleerd, annulering,
@@ -177,7 +207,8 @@ RECEIPT = phrases("""
     comprobante, justificante, comprovativo, e?-?receipt, (?:tax|sales) (?:invoice|receipt),
     *quittung, *beleg, kass(?:en|a)bon, recu, ticket de caisse, kwitantie, betaalbewijs, recibo,
     ricevuta, scontrino, *bestatigung, *bevestiging, confirmation, confirmacion, conferma,
-    confirmacao
+    confirmacao, justificatif, votre note, kassenzettel, e-?bon, bonnetje, bon (?:van|von),
+    (?:dein|ihr) bon, su ticket, ticket de venta, kasticket
 """)
 CREDIT_NOTE = phrases("""
     credit (?:note|memo), refund (?:receipt|confirmation), gutschrift, stornorechnung,
@@ -207,25 +238,6 @@ BOUGHT = phrases("""
     renovad[oa], rinnovat[oa], contratado, adquirido, aangeschaft, erworben, achetee?s?, besteld,
     gekocht, geboekt, comprado, reservado, ordinato, acquistato, encomendou, comprou
 """)
-# A negation beside one of these may be a payment that failed or an order that was not placed.
-NEGATION = phrases("""
-    not, never, no, [a-z]+n't, nicht, nichts, kein*, pas, aucun*, niet, niets, geen, sin, nada, non,
-    nessun*, nao, nenhum*
-""")
-OUTCOME = phrases("""
-    received, eingegangen, erhalten, recu, ontvangen, recibido, ricevuto, reglee?, work(?:ed)?,
-    succeed*, funktioniert, fonctionne, funcionado, funzionato, authori[sz]ed, approved, completed?,
-    finished, processed, charged, placed, go(?:ne)? through, autorisiert, genehmigt, abgeschlossen,
-    abgeschickt, durchgefuhrt, belastet, abgebucht, geklappt, autorisee?, finalisee?, validee?,
-    debitee?, effectuee?, terminee?, goedgekeurd, voltooid, afgerond, afgerekend, geplaatst,
-    verwerkt, afgeschreven, gelukt, autorizad[oa], completad[oa], terminad[oa], finalizad[oa],
-    cobrad[oa], procesad[oa], cargo, autorizzat[oa], completat[oa], conclus[oa], addebit[oa]*,
-    concluid[oa], processad[oa], efetuad[oa]
-""")
-NOT_YET = phrases("""
-    until, before, bis, bevor, vor, erst, avant, jusqu*, tant que, tot, totdat, voordat, hasta,
-    antes, fino, finche, prima, ate, again, erneut, yourself
-""")
 # "We have ...", "you have ...": a report of something done, in the sentence with the amount.
 DONE = phrases("""
     (?:we|you)(?:'ve| have)? (?:just |now )?[a-z]+ed, (?:has|have) been [a-z]+ed,
@@ -233,16 +245,4 @@ DONE = phrases("""
     (?:hebben|hebt|heeft|is|zijn) ~ (?:ge|ver|be|ont)[a-z]+(?:[dt]|en),
     (?:hemos|has|ha) [a-z]+(?:ado|ido), (?:abbiamo|hai|stat[oa]) [a-z]+(?:at|it|ut)[oa],
     foi [a-z]+(?:ad|id)[oa]
-""")
-UPDATE_PAYMENT = phrases("""
-    please update your (?:card|payment|billing), action (?:needed|required), try again, retry,
-    aktualisier* ~ zahlungs*, erneut versuchen, mett* a jour ~ (?:carte|paiement), reessaye[rz],
-    werk ~ betaalgegevens bij, probeer ~ opnieuw, actie vereist, actuali[zc]* ~ (?:tarjeta|pago),
-    intent* de nuevo, aggiorna ~ (?:carta|pagamento), riprova, atualiz* ~ (?:cartao|pagamento),
-    tente novamente
-""")
-CALLED_OFF = phrases("""
-    (?:has been|was) cancel+ed, wurde (?:[a-z]+ )?storniert, a ete annulee?,
-    is (?:[a-z]+ )?(?:geannuleerd|vervallen), (?:ha sido|se ha|foi) (?:cancel|anul)ad[oa],
-    stato annullato
 """)

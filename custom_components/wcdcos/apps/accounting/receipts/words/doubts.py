@@ -1,0 +1,99 @@
+"""The words of mail that has a shop and an amount, though no money moved.
+
+Most are harmless alone, and count only in the combinations that `doubts.py` looks for.
+"""
+
+from . import phrases
+
+NEGATION = phrases("""
+    not, never, no(?![.:°]| ?[#\\d]| [a-z]+-?\\d), nothing, cannot, [a-z]+n't, nicht, nichts,
+    kein*, pas, aucun*, rien, n'a pu,
+    n'avons pu, niet, niets, geen, sin, nada, ningun*, non, nessun*, nao, nenhum*
+""")
+# What a payment or an order has been, when all went well.
+OUTCOME = phrases("""
+    received, work(?:ed)?, succeed*, authori[sz]ed, approved, accepted, completed?, finished,
+    processed, charged, taken, collected, placed, go(?:ne)? through,
+    eingegangen, erhalten, funktioniert, autorisiert, genehmigt, freigegeben, akzeptiert, eingelost,
+    abgeschlossen, abgeschickt, durchgefuhrt, ausgefuhrt, belastet, abgebucht, geklappt, beglichen,
+    recu, reglee?, fonctionne, autorisee?, acceptee?, finalisee?, validee?, debitee?, prelevee?,
+    encaissee?, effectuee?, terminee?, honoree?, aboutir,
+    ontvangen, binnengek*, goedgekeurd, geaccepteerd, voltooid, afgerond, afgerekend, geplaatst,
+    verwerkt, afgeschreven, gelukt, voldaan, doorgegaan,
+    recibido, funcionado, autoriz(?:ad[oa]|o), acept(?:ad[oa]|o), completad[oa], terminad[oa],
+    finalizad[oa], cobrad[oa], cargad[oa], procesad[oa], tramitad[oa], cargo, consta,
+    ricevuto, funzionato, autorizzat[oa], completat[oa], conclus[oa], addebit[oa]*,
+    concluid[oa], processad[oa], efetuad[oa]
+""")
+MONEY = phrases("""
+    pay*, paid, charg*, bank, card, funds, money, debit*, *zahlung*, *bezahl*, *karte, lastschrift*,
+    abbuch*, geld, betrag, paiement, reglement, prelev*, banque, carte, montant, *betal*, betaal*,
+    incass*, *kaart, bedrag, afschrijv*, pago, cobr*, cargo, banco, entidad, tarjeta, importe,
+    operacion, transa[ck]*, pagamento, banca, carta, cartao
+""")
+# Said of a card or a debit that does not pay.
+SETBACK = phrases("""
+    turned down, expired, reversed, bounced, blocked, abgelaufen, gesperrt, verweigert,
+    zuruck(?:gegeben|gegangen|gewiesen), geplatzt, expiree?, bloquee?, refus*, rejet*, verlopen,
+    afgewezen, geblokkeerd, terugge(?:draaid|boekt), caducad[oa], bloquead[oa], rechaz*, scadut[oa],
+    expirad[oa], tried, attempted, unfortunately, no longer valid, versucht, leider, erfolglos,
+    schlug ~ fehl, tente, essaye, tentative, malheureusement, en vain, sans succes, probeerden,
+    geprobeerd, helaas, weiger*, intentado, intentamos, lamenta*, sin exito, insuficientes?,
+    provato, tentato, purtroppo, tentamos, infelizmente
+""")
+REMINDING = phrases("""
+    remind*, overdue, still (?:unpaid|open|due), *erinner*, uberfallig, noch offen, rappelons,
+    sauf erreur, reste (?:due?|impayee?), *herinner*, nog open, achterstallig*, recordamos,
+    sigue (?:sin|pendiente), vencid[oa], ricordiamo, lembramos
+""")
+NOT_YET = phrases("""
+    until, before, bis(?! heute| jetzt), bevor, vor, erst, avant, jusqu*, tant que,
+    tot(?! op heden| nu toe), totdat, voordat, hasta,
+    antes, fino, finche, prima, ate, again, erneut, yourself, need, needed, mussen, musst, brauch*,
+    notig, hoef*, tienes? que, necesari[oa], besoin, a faire, extra, additional, further, weitere*,
+    zusatzlich*, supplementaire*, adicional*
+""")
+UPDATE_PAYMENT = phrases("""
+    please update your (?:card|payment|billing), action (?:needed|required), try again, retry,
+    aktualisier* ~ zahlungs*, erneut versuchen, mett* a jour ~ (?:carte|paiement), reessaye[rz],
+    action requise, werk ~ betaalgegevens bij, probeer ~ opnieuw, actie vereist, betaal alsnog,
+    actuali[zc]* ~ (?:tarjeta|pago), intent* de nuevo, volve* a intentar*, vuelv* a intentar*,
+    aggiorna ~ (?:carta|pagamento), riprova, atualiz* ~ (?:cartao|pagamento), tente novamente
+""")
+CALLED_OFF = phrases("""
+    (?:has been|was) cancel+ed, (?:order|account) ~ on hold, wurde (?:[a-z]+ )?storniert,
+    a ete annulee?, is (?:[a-z]+ )?(?:geannuleerd|vervallen), sin efecto, stato annullato,
+    (?:ha sido|se ha|hemos|queda|quedado|foi) (?:cancel|anul)ad[oa]
+""")
+# In a subject: something is unfinished, unpaid or wrong.
+UNSETTLED = phrases("""
+    pending, awaiting, waiting, unpaid, outstanding, on hold, suspended, paused, problem*, issue,
+    trouble, wrong, oops, (?:almost|nearly) (?:done|complete|yours), incomplete, still open,
+    ausstehend*, offene?[rn]?, unbezahlt*, wartet auf (?:die |deine |ihre )?zahlung, pausiert,
+    gesperrt, schief*, fehler, fast (?:geschafft|fertig), unvollstandig*,
+    en attente, suspendue?, souci, incident, erreur, oups, presque, inachevee?, incomplete?,
+    wacht op betaling, openstaand*, nog open, onbetaald*, gepauzeerd, opgeschort, probleem, mis,
+    fout, oeps, bijna (?:rond|klaar|van jou), pendientes?, impag*, suspendid[oa], en espera,
+    incidencia, error, casi, incomplet[oa], sigue abiert[oa], in sospeso, sospes[oa], pendente
+""")
+# The page asks for a decision, or says how long its price holds.
+PROPOSAL = phrases("""
+    go ahead, to (?:accept|proceed), valid for, not (?:a bill|an invoice), proposed, indicative,
+    gebunden, freibleibend*, unverbindlich*, keine rechnung, (?:auf|uber) (?:ihren|deinen) auftrag,
+    beauftrag*, ihre anfrage, voraussichtliche kosten,
+    valable (?:[a-z\\d]+ )(?:jours|mois|semaines),
+    validite, votre accord, pas une facture, votre demande, a titre indicatif, previsionnel*,
+    akkoord, vrijblijvend*, geen (?:factuur|rekening), (?:dagen|weken|maand) geldig, uw aanvraag,
+    indicatie*, validez, valid[oa] (?:durante|por), conforme, aceptacion, no es una factura,
+    orientativ[oa], (?:su|tu) solicitud, validita, validade
+""")
+# The page asks for the step that would make it a purchase.
+LAST_STEP = phrases("""
+    left off, one (?:more )?(?:step|click), place (?:your |my )?order,
+    pay now, nur noch ein*,
+    jetzt (?:be)?zahlen, plus qu*, passe[rz]? (?:ma |votre )?commande,
+    nog (?:een stap|maar een), afrekenen, (?:un|ultimo) paso,
+    tramitar (?:el |mi |tu )?pedido, hasta que confirmes, provisional,
+    continuar con (?:la|tu) compra, verder met bestellen, secure (?:payment|checkout),
+    paiement securise, sichere zahlung, pago seguro, veilig betalen
+""")
