@@ -74,7 +74,8 @@ UNSETTLED = phrases("""
     en attente, suspendue?, souci, incident, erreur, oups, presque, inachevee?, incomplete?,
     wacht op betaling, openstaand*, nog open, onbetaald*, gepauzeerd, opgeschort, probleem, mis,
     fout, oeps, bijna (?:rond|klaar|van jou), pendientes?, impag*, suspendid[oa], en espera,
-    incidencia, error, casi, incomplet[oa], sigue abiert[oa], in sospeso, sospes[oa], pendente
+    incidencia, error, casi, incomplet[oa], sigue abiert[oa], in sospeso, sospes[oa], pendente,
+    defaut, fallo, storung, storing, en suspens
 """)
 # The page asks for a decision, or says how long its price holds.
 PROPOSAL = phrases("""
