@@ -131,7 +131,7 @@ async def test_an_apps_user_is_that_app_and_a_user_who_is_gone_is_nobody(
     write_app(hass, "app")
     await hass.config_entries.async_setup(entry.entry_id)
     app = await identities.app_user(hass, "app")
-    with pytest.raises(ServiceValidationError, match='The app "app" lacks documents'):
+    with pytest.raises(ServiceValidationError, match='The app "app" may not use the scope'):
         await ask("put_document", app.id, collection="c", id="a", data={})
 
     assert await ask("get_groups", hass_admin_user.id)

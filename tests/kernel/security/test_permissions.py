@@ -146,3 +146,14 @@ async def test_a_change_that_would_not_do_what_it_says_is_refused(
 ):
     with pytest.raises(error):
         await system.call(f"groups.{syscall}", **{"group": "users"} | arguments)
+
+
+async def test_a_script_that_an_app_calls_reaches_no_pipeline(system, install):
+    await install(CALLS)
+    job = await system.job(await system.submit("app.hidden"))
+    script, place = kernel_module().Identity("app:app"), {"collection": "c", "id": "a"}
+
+    await system.call("documents.get", who=script, scope="app:app", **place)
+    with pytest.raises(PermissionDenied, match="no grant allows that"):
+        scope = f"pipeline:{job['pipeline_id']}"
+        await system.call("documents.get", who=script, scope=scope, **place)

@@ -92,14 +92,15 @@ def require_in_scope(request: Request, capability: str | None, scope: str) -> No
         raise Invalid(
             f'"{scope[:100]}" is no scope. Use app:<name>, process:<job> or pipeline:<id>.'
         )
-    if process is not None:
-        if scope == f"process:j{process.job}":
-            return
-        if scope not in (who.name, f"pipeline:p{process.pipeline}"):
-            raise PermissionDenied(
-                f'{who.title} may not use the scope "{scope}", and no grant allows that. '
-                "Apps cooperate through exports, messages and their pipeline's scope."
-            )
+    if process is not None and scope == f"process:j{process.job}":
+        return
+    # A script that an app calls acts as that app too, but belongs to no pipeline.
+    within_reach = (who.name, f"pipeline:p{process.pipeline}") if process else (who.name,)
+    if (process or who.app) and scope not in within_reach:
+        raise PermissionDenied(
+            f'{who.title} may not use the scope "{scope}", and no grant allows that. '
+            "Apps cooperate through exports, messages and their pipeline's scope."
+        )
     if capability is not None:
         who.require(capability, scope)
     if process is None and (capability or who.is_admin):
