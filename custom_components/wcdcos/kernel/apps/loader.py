@@ -165,7 +165,8 @@ def _check_names(app: App, file: YamlFile) -> None:
 
     def function_at(path: tuple[str | int, ...], name: str) -> dict[str, object]:
         if name not in app.functions:
-            raise file.error(path, f'There is no function "{name}".{suggest(name, app.functions)}')
+            known = [it for it, function in app.functions.items() if function["kind"] != "internal"]
+            raise file.error(path, f'There is no function "{name}".{suggest(name, known)}')
         return dict(app.functions[name]["parameters"])
 
     for name in app.manifest["exports"]:
@@ -224,6 +225,7 @@ def _install_callers(system: System, deferred: list[App]) -> list[str]:
 
 
 def _unknown_call(app: App, apps: Mapping[str, App]) -> Problem | None:
+    """A missing grant is no fault here: the old version would go on, with the grant that it had."""
     exports = [f"{other.name}.{name}" for other in apps.values() for name in other.exports]
     for function in app.functions.values():
         for call in function.get("calls", ()):
@@ -232,11 +234,7 @@ def _unknown_call(app: App, apps: Mapping[str, App]) -> Problem | None:
                 continue
             if name not in exports:
                 cause = f'No app exports "{name}".{suggest(name, exports)}'
-            elif not app.identity.may("run", name):
-                cause = app.identity.denial("run", name).message
-            else:
-                continue
-            return Problem("invalid_app", cause, call["file"], call["line"])
+                return Problem("invalid_app", cause, call["file"], call["line"])
     return None
 
 
