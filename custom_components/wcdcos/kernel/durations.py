@@ -1,36 +1,12 @@
-"""Lengths of time as people write them in Home Assistant."""
+"""The lengths of time that a schedule, a queue or a trigger may name."""
 
-import re
-from datetime import timedelta
-
-from ..user.wcdcos.abi import Invalid, Json
+from ..user.wcdcos.abi import Invalid, Json, read_duration
 
 LONGEST = 366 * 86_400
 
-_CLOCK = re.compile(r"([-+]?)(\d+):(\d+)(?::(\d+(?:\.\d+)?))?")
-_UNITS = {"days", "hours", "minutes", "seconds", "milliseconds"}
-
 
 def seconds_of(written: Json, least: float = 0) -> float:
-    """Read seconds, "HH:MM", "HH:MM:SS" or a mapping such as {minutes: 10}."""
-    try:
-        seconds = _parse(written).total_seconds()
-    except TypeError, ValueError, OverflowError:
-        raise Invalid(
-            f'{str(written)[:60]!r} is no duration. Write seconds, "HH:MM:SS" or {{minutes: 10}}.'
-        ) from None
+    seconds = read_duration(written)
     if not least <= seconds <= LONGEST:
         raise Invalid(f"The duration must lie between {least:,.0f} s and 366 days.")
     return seconds
-
-
-def _parse(written: Json) -> timedelta:
-    if isinstance(written, dict) and written and written.keys() <= _UNITS:
-        return timedelta(**{unit: float(amount) for unit, amount in written.items()})
-    if isinstance(written, str) and (found := _CLOCK.fullmatch(written.strip())):
-        sign, hours, minutes, seconds = found.groups("0")
-        length = timedelta(hours=int(hours), minutes=int(minutes), seconds=float(seconds))
-        return -length if sign == "-" else length
-    if isinstance(written, bool):
-        raise TypeError
-    return timedelta(seconds=float(written))

@@ -125,3 +125,22 @@ async def test_a_pipeline_that_an_unfinished_job_refers_to_is_kept(system, app):
     job = await system.submit("app.remembers")
     await system.clock.advance(days=40)
     assert await system.result(job) == "kept"
+
+
+@pytest.mark.parametrize("minute", ["00:01", "0:01:00", {"minutes": 1}, "60"])
+async def test_ctx_takes_the_durations_of_home_assistant(system, install, minute):
+    await install(f"""
+        @function(timeout={minute!r})
+        async def nap(ctx):
+            await ctx.sleep({minute!r})
+
+        @function
+        async def plan(ctx):
+            await (await ctx.submit(nap(), delay={minute!r}))
+    """)
+    job = await system.submit("app.plan")
+
+    await system.clock.advance(seconds=119)
+    assert (await system.job(job))["state"] == "waiting"
+    await system.clock.advance(seconds=1)
+    assert (await system.job(job))["state"] == "succeeded"

@@ -24,6 +24,7 @@ An empty frame shows that the worker's loop still turns.
 
 from collections.abc import Iterable, Iterator
 
+from .durations import read_duration
 from .errors import (
     ActionFailed,
     Conflict,
@@ -72,6 +73,7 @@ __all__ = [
     "from_wire",
     "hints_of",
     "parameters_schema",
+    "read_duration",
     "schema_of",
     "suggest",
 ]

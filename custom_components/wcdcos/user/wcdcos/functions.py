@@ -7,6 +7,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Concatenate, Protocol, overload
 
+from .durations import read_duration
 from .errors import Invalid
 from .hints import Hint, decode, encode, hints_of, parameters_schema, schema_of
 from .schema import Schema
@@ -15,13 +16,15 @@ from .values import Json
 if TYPE_CHECKING:
     from .context import Context
 
-type Duration = float | timedelta
+type Duration = float | timedelta | str | Mapping[str, float]
 
 DEFINED: list[Function[..., Any]] = []
 """Every function made so far. The loader takes those that an app's import added."""
 
 
 def seconds_of(duration: Duration | None) -> float | None:
+    if isinstance(duration, str | Mapping):
+        return read_duration(duration)
     return duration.total_seconds() if isinstance(duration, timedelta) else duration
 
 
