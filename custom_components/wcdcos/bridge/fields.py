@@ -91,7 +91,11 @@ def text(value: Any) -> str:
 
 # Where a field takes any `object`, the kernel checks it.
 SCOPE: dict[Any, Any] = {probatio.Optional("scope", default="app:home"): text}
-PAGE: dict[Any, Any] = {probatio.Optional("limit"): object, probatio.Optional("cursor"): object}
+PAGE: dict[Any, Any] = {
+    probatio.Optional("limit"): object,
+    # A loop over pages starts with an empty variable.
+    probatio.Optional("cursor"): lambda cursor: None if cursor == "" else cursor,
+}
 JOB_OPTIONS: dict[Any, Any] = {
     probatio.Optional("after"): probatio.All(cv.ensure_list, [text]),
     probatio.Optional("delay"): duration,

@@ -196,7 +196,7 @@ def test_documents_are_stored_found_and_paged(ask):
     assert len(ask("insert_new_documents", collection="c", documents=plants[:4])["inserted"]) == 4
     assert ask("insert_new_documents", collection="c", documents=plants) == {"inserted": ["p4"]}
     query = {"collection": "c", "where": {"height": {"gt": 1}}, "order_by": "-height", "limit": 2}
-    page = ask("get_documents", **query, cursor=None)
+    page = ask("get_documents", **query, cursor="")
     last = ask("get_documents", **query, cursor=page["cursor"])
     assert page["documents"] + last["documents"] == plants[:1:-1]
     assert (page["total"], last["cursor"]) == (3, None)

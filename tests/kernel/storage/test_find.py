@@ -203,3 +203,13 @@ async def test_search_ignores_case_and_accents_and_follows_changes(store, instal
     await store("delete", id="2")
     await store("put", id="4", data={})
     assert (await store.ids(search="creme"), await store.ids(search="lodz")) == ([], ["1"])
+
+
+@pytest.mark.parametrize("where", [{"$or": [{"n": 1}]}, {"or": []}, {"n__gt": 0}, {"n >=": 0}])
+async def test_a_condition_in_another_query_language_is_refused(store, where):
+    [field] = where
+    await store("put", id="a", data={"n": 1, field: 1})
+
+    with pytest.raises(Invalid, match=r"Write a comparison as \{amount: \{gt: 5"):
+        await store("find", where=where)
+    assert await store.ids(where={field: {"eq": 1}}) == ["a"]

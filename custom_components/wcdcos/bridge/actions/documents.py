@@ -2,7 +2,7 @@
 
 from homeassistant.core import HomeAssistant, SupportsResponse
 from homeassistant.helpers import config_validation as cv
-from probatio import Optional, Required
+from probatio import Any, Optional, Required
 
 from ...user.wcdcos.abi import Invalid, Json
 from ..calls import ActionCall, forward, register_action
@@ -18,7 +18,7 @@ _UPDATE = {**_WRITE, Optional("data"): dict, Optional("increment"): dict}
 _INSERT = {**_COLLECTION, Required("documents"): cv.ensure_list}
 _FIND = {
     **_COLLECTION,
-    Optional("where"): dict,
+    Optional("where"): Any(dict, None, msg="expected a mapping such as {amount: {gt: 5}}"),
     Optional("search"): text,
     Optional("order_by"): object,
     **PAGE,

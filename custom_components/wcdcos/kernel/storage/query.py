@@ -16,6 +16,7 @@ _COMPARISONS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _SYMBOLS = {sign: name for name, sign in _COMPARISONS.items()} | {"=": "eq", "==": "eq", "!=": "ne"}
 OPERATORS = ("eq", "ne", *_COMPARISONS, "in", "not_in", "exists", "contains")
 _FIELD = re.compile(r'[^."\\\x00]+(\.[^."\\\x00]+)*')
+_COMPARING = re.compile(rf".+(__({'|'.join(OPERATORS)})|[<>]=?|[ !=]=)")
 _MOST_CONDITIONS = 100
 
 type Sql = tuple[str, list[Json]]
@@ -42,6 +43,12 @@ def field_sql(field: str, decimals: Collection[str]) -> str:
 
 
 def where_sql(where: dict[str, Json] | None, decimals: Collection[str]) -> Sql:
+    for field, test in (where or {}).items():
+        if _is_foreign(field, test):
+            raise Invalid(
+                f'"{field[:100]}" is no field. Write a comparison as {{amount: {{gt: 5}}}}, and a '
+                "choice as {bed: {in: [north, south]}}. All conditions must hold."
+            )
     conditions = [
         _condition(field, _operator(field, operator), operand, decimals)
         for field, test in (where or {}).items()
@@ -51,6 +58,13 @@ def where_sql(where: dict[str, Json] | None, decimals: Collection[str]) -> Sql:
         raise LimitExceeded(f"A query may have at most {_MOST_CONDITIONS} conditions.")
     sql = " AND ".join(f"({sql})" for sql, _ in conditions) or "1"
     return sql, [value for _, values in conditions for value in values]
+
+
+def _is_foreign(field: str, test: Json) -> bool:
+    """How other query languages write a condition. As a field's name it would match nothing."""
+    if field.lower().removeprefix("$") in ("or", "and", "not"):
+        return isinstance(test, list)
+    return bool(_COMPARING.fullmatch(field)) and not isinstance(test, dict)
 
 
 def _operator(field: str, written: str) -> str:
