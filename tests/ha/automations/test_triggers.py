@@ -166,3 +166,14 @@ async def test_a_request_for_approval_triggers_with_a_token_that_answers_it(home
 
     assert request["message"] == "Close it?"
     await home.until(lambda: home.jobs(state="succeeded"))
+
+
+async def test_filters_may_stand_beside_the_trigger(home):
+    automation = noting("job_finished", "function", "id")
+    automation["triggers"] |= {"function": "garden.wilt", "id": "mine", "options": None}
+    await home.automate(automation)
+
+    await run(home, "garden.water")
+    await run(home, "garden.wilt")
+
+    assert await noted(home, 1) == [{"function": "garden.wilt", "id": "mine"}]

@@ -18,6 +18,10 @@ MAIN = "from wcdcos import function\n@function\nasync def hello(ctx):\n    retur
         ({"app.yaml": MANIFEST + "exports:\n  helo: {}"}, 'line 4: .*Did you mean "hello"'),
         ({"app.yaml": MANIFEST + "network: true\nnetwork: false"}, "line 4: .*twice"),
         ({"app.yaml": MANIFEST + "secrets: [pin]\nsettings: {pin: {}}"}, "line 4: .*a secret"),
+        (
+            {"app.yaml": MANIFEST + "triggers: [{run: hello, trigger: {trigger: sun}}]"},
+            "line 3: .*with its keys beside run",
+        ),
         ({"app.yaml": "api: 2\nname: app"}, 'line 1: "api" must be one of 1'),
         ({"app.yaml": "api: 1\nname: other"}, "line 2: The name must be that of the folder"),
         ({"app.yaml": "- a list"}, "must be a mapping"),

@@ -3,7 +3,7 @@
 from typing import Any, ClassVar, cast
 
 import probatio
-from homeassistant.const import CONF_OPTIONS
+from homeassistant.const import CONF_ID, CONF_OPTIONS
 from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.trigger import Trigger, TriggerActionRunner, TriggerConfig
@@ -37,6 +37,19 @@ class _KernelTrigger(Trigger):
     description: ClassVar[str]
     filters: ClassVar[dict[Any, Any]]
     fixed: ClassVar[dict[str, list[str]]] = {}
+
+    @classmethod
+    async def async_validate_complete_config(
+        cls, hass: HomeAssistant, complete_config: ConfigType
+    ) -> ConfigType:
+        """Filters may also stand beside `trigger`, as those of most triggers do."""
+        config = dict(complete_config)
+        # There, `id` is the trigger's own.
+        names = {str(name) for name in cls.filters} - {CONF_ID}
+        beside = {name: config.pop(name) for name in names & config.keys()}
+        options = config.get(CONF_OPTIONS) or {}
+        config[CONF_OPTIONS] = beside | options if isinstance(options, dict) else options
+        return await super().async_validate_complete_config(hass, config)
 
     @classmethod
     async def async_validate_config(cls, hass: HomeAssistant, config: ConfigType) -> ConfigType:

@@ -171,11 +171,14 @@ def complete(manifest: dict[str, Json]) -> dict[str, Json]:
 
 
 def _trigger_fault(who: Identity, trigger: dict[str, Json]) -> str | None:
-    if "trigger" in trigger or "platform" in trigger:
+    if isinstance(trigger.get("trigger", trigger.get("platform")), str):
         return None
     when = [key for key in trigger if key not in START]
     if len(when) != 1 or when[0] not in KERNEL_TRIGGERS or not isinstance(trigger[when[0]], str):
-        return 'A trigger needs one of "trigger", "channel", "collection" or "files".'
+        return (
+            'A trigger needs one of "trigger", "channel", "collection" or "files", with its keys '
+            "beside run, as in {run: water, trigger: state, entity_id: sensor.soil}."
+        )
     capability, target = {
         "channel": ("receive", trigger[when[0]]),
         "collection": ("documents.read", who.name),
