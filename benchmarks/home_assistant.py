@@ -94,9 +94,10 @@ def idle(bare, ours):
     wait_until(lambda: not ours.worker_pids(), "the worker to stop")
     threads = ours.call("probe.threads", response=True)["ids"]
     watched = [threads, [bare.process.pid], [ours.process.pid]]
-    # The end of the worker, and the question above, cause some last work.
+    written = files(ours)
+    # Listing the folders wakes their watchers, and the worker's end causes some last work.
     time.sleep(2)
-    before, written = list(map(wake_ups, watched)), files(ours)
+    before = list(map(wake_ups, watched))
     time.sleep(IDLE_SECONDS)
     own, *loops = (wake_ups(ids) - earlier for ids, earlier in zip(watched, before, strict=True))
     without, within = megabytes(bare), megabytes(ours)
