@@ -70,6 +70,8 @@ class System:
         )
         kernel.host.update(self.home.handlers())
         await kernel.open()
+        # Waiting for the disk would take most of a test's time, and no crash here is a real one.
+        kernel._system.db.run("PRAGMA synchronous = OFF")
         self.kernel = kernel
         for app, configured in self._configured.items():
             await kernel.configure(app, **configured)
