@@ -157,3 +157,15 @@ async def test_a_script_that_an_app_calls_reaches_no_pipeline(system, install):
     with pytest.raises(PermissionDenied, match="no grant allows that"):
         scope = f"pipeline:{job['pipeline_id']}"
         await system.call("documents.get", who=script, scope=scope, **place)
+
+
+@pytest.mark.parametrize("action", ["conversation.process", "python_script.any", "pyscript.any"])
+async def test_no_wildcard_grants_an_action_that_acts_past_the_targets(system, install, action):
+    code = f"@function\nasync def act(ctx): await ctx.action({action!r})"
+    await install(code, "permissions: {actions: ['*'], targets: [light.hall]}")
+    with pytest.raises(JobFailed, match=f"add {action} under permissions"):
+        await system.run("app.act")
+
+    await install(code, f"permissions: {{actions: [{action}]}}")
+    await system.run("app.act")
+    assert system.home.calls == [(action, {})]

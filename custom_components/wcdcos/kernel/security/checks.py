@@ -13,8 +13,11 @@ if TYPE_CHECKING:
     from ..database import Row
 
 KERNEL_CHANNELS = ("process:", "documents:", "files:")
-# These run whatever they were set up to run, with rights of their own.
-HANDS_ON_CONTROL = ("script.", "scene.", "automation.", "homeassistant.")
+# These run whatever they were set up or told to run, past an app's `actions` and `targets`.
+HANDS_ON_CONTROL = (
+    *("script.", "scene.", "automation.", "homeassistant."),
+    *("conversation.", "python_script.", "pyscript."),
+)
 
 _SCOPE = re.compile(r"app:[a-z0-9]+|process:j[1-9][0-9]{0,17}|pipeline:p[1-9][0-9]{0,17}")
 
