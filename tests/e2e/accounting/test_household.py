@@ -1,5 +1,6 @@
 """The main job in a real Home Assistant."""
 
+import os
 import subprocess
 import sys
 from decimal import Decimal
@@ -119,6 +120,7 @@ def test_the_demo_prints_the_ledger():
     shown = subprocess.run(
         [sys.executable, "-m", "wcdcos_tools", "demo", "--once"],
         cwd=ROOT / "tools",
+        env=os.environ | {"PYTHONPATH": str(ROOT / "custom_components/wcdcos/user")},
         capture_output=True,
         text=True,
         check=False,
