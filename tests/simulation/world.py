@@ -16,6 +16,12 @@ from .plans import Planned, Planner, outcome_of, own_steps
 APP = Path(__file__).parent / "app"
 # All else, such as replay_diverged or deadlock, is a fault.
 EXCUSES = {"interrupted", "cancelled", "replaced", "dependency_failed", "worker_died"}
+OUT_OF_TURN = """
+SELECT 1 FROM jobs AS one JOIN jobs AS earlier ON earlier.queue = one.queue AND earlier.id < one.id
+WHERE one.midway AND (earlier.midway OR (? AND earlier.state = 'queued' AND earlier.key IS NULL
+    AND earlier.due_at IS NULL AND earlier.id NOT IN (SELECT job FROM links)))
+UNION ALL SELECT 1 FROM jobs WHERE function = 'limited' AND midway GROUP BY 1 HAVING count(*) > 2
+"""
 
 
 class World:
@@ -29,13 +35,20 @@ class World:
         self.mishaps = {}
         """By the number of a commit: "crash before", "crash after", "disk full" or "kill"."""
         self.happened = Counter()
+        self.expiring = set()
+        self._out_of_turn = False
         self._dead = False
 
     async def __aenter__(self):
         await self.system.start()
-        await self.system.install("sim", {it.name: it.read_text() for it in APP.glob("*.*")})
+        await self.install()
         self._sabotage()
         return self
+
+    async def install(self):
+        files = {it.name: it.read_text() for it in APP.glob("*.*")}
+        files["main.py"] += f"# Edited at commit {self.commits}\n"
+        await self.system.install("sim", files)
 
     async def __aexit__(self, *_):
         await self.system.crash()
@@ -47,6 +60,7 @@ class World:
 
         def commit_or_fail():
             self.commits += 1
+            self._out_of_turn |= bool(db.value(OUT_OF_TURN, (not self.happened["retry"],)))
             mishap = self.mishaps.pop(self.commits, None)
             self.happened[mishap] += 1
             if mishap == "kill" and (workers := self.system.launcher.workers):
@@ -87,6 +101,9 @@ class World:
             options["queue"] = "line"
         if random.random() < 0.15:
             options |= {"key": "latest", "if_exists": "replace"}
+        if random.random() < 0.2:
+            options["expires_after"] = random.choice([10, 1000])
+            self.expiring.add(plan["name"])
         function = random.choice(["sim.node", "sim.node", "sim.limited"])
         with suppress(Unavailable):
             self.answered[await self.system.submit(function, {"plan": plan}, **options)] = plan
@@ -94,8 +111,8 @@ class World:
     async def act_at_random(self):
         random, system = self.random, self.system
         choice = random.choices(
-            ["submit", "wait", "cancel", "retry", "restart", "step", "mishap"],
-            [6, 4, 1, 1, 1, 1, 6],
+            ["submit", "wait", "cancel", "retry", "restart", "step", "edit", "mishap"],
+            [6, 4, 2, 1, 1, 1, 0.3, 6],
         )[0]
         if choice == "submit":
             await self.submit()
@@ -105,6 +122,12 @@ class World:
             await self.revive(random.choice([1, 100, 10_000]))
         elif choice == "step":
             await system.clock.step(random.choice([-50_000, -30, 30, 50_000]))
+        elif choice == "edit":
+            # The test's own bookkeeping of an install is not made for a failure half-way.
+            mishaps, self.mishaps = self.mishaps, {}
+            await self.install()
+            self.mishaps = {self.commits + 1 + at: it for at, it in enumerate(mishaps.values())}
+            self.happened[choice] += 1
         elif choice == "mishap":
             kind = random.choice(["crash before", "crash after", "disk full", "kill"])
             self.mishaps[self.commits + random.randint(1, 25)] = kind
@@ -115,8 +138,8 @@ class World:
                 found = await system.call("jobs.list", limit=1000)
                 codes = {it["error"]["code"] for it in found["jobs"] if it["error"]}
                 if choice == "cancel" or "interrupted" not in codes:
-                    await system.call(f"jobs.{choice}", job_id=job)
                     self.happened[choice] += 1
+                    await system.call(f"jobs.{choice}", job_id=job)
         await self.revive()
 
     async def run_out(self):
@@ -142,6 +165,7 @@ class World:
         assert set(self.answered) <= set(jobs), "an answered submit is lost"
         stuck = [await system.job(id) for id, job in jobs.items() if not job["finished_at"]]
         assert not stuck, f"a job is stuck: {stuck[-1]}"
+        assert not self._out_of_turn, "a queue's order or a limit on concurrency was broken"
         labels = Counter(job["label"] for job in jobs.values())
         assert max(labels.values(), default=1) == 1, "a submit is doubled"
 
@@ -152,12 +176,21 @@ class World:
             it["label"]: it["error"]["code"] if it["error"] else it["result"]
             for it in jobs.values()
         }
+        marks = {it["id"] for it in await system.documents("sim", "marks")}
         for job in jobs.values():
             self._check_job(job, ended, effects, actions)
+            self._check_clean_up(job, effects, marks)
             for needed in job["after"]:
                 assert not job["started_at"] or jobs[needed]["state"] == "succeeded", (
                     "it ran too early"
                 )
+
+    def _check_clean_up(self, job, effects, marks):
+        """A task group breaks off its own tasks' `finally` blocks, and so does a worker's death."""
+        if job["error"] and not self.happened["kill"]:
+            steps = own_steps(self.planner.plans[job["label"]]["steps"], groups=False)
+            for kind, name, *_ in steps:
+                assert kind != "guard" or name not in effects or name in marks, "no clean-up"
 
     def _check_job(self, job, ended, effects, actions):
         plan = self.planner.plans[job["label"]]
@@ -170,6 +203,8 @@ class World:
             planned = (
                 any(step[0] == "fail" for step in steps) and "planned" in job["error"]["message"]
             )
+            planned |= job["error"]["code"] == "expired" and job["label"] in self.expiring
+            assert job["error"]["code"] != "expired" or not job["started_at"], "it expired late"
             assert planned or job["error"]["code"] in EXCUSES, f"it failed for no reason: {job}"
             return
         try:

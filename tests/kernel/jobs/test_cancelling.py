@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from wcdcos.testing.integration import kernel_module
 
 TREE = """
@@ -143,4 +145,64 @@ async def test_a_job_whose_app_was_removed_can_be_cancelled(system, app, states)
     shutil.rmtree(system.folder / "apps/app")
     await system.kernel.reload()
     await system.call("jobs.cancel", job_id=job)
+    assert await states(job) == ["cancelled"]
+
+
+WATERING = """
+async def close(ctx):
+    await ctx.action("test.did", {"what": "close", "entity_id": "valve.bed"})
+
+async def water(ctx):
+    try:
+        await ctx.sleep(100)
+    finally:
+        await CLOSE
+        await did(ctx, "closed")
+    await did(ctx, "went on")
+
+async def in_a_group(ctx):
+    async with asyncio.TaskGroup() as group:
+        group.create_task(water(ctx))
+
+@function
+async def main(ctx):
+    await WATER
+    await did(ctx, "went on")
+"""
+
+
+@pytest.mark.parametrize(
+    ("water", "close"),
+    [
+        ("water(ctx)", "close(ctx)"),
+        ("water(ctx)", "asyncio.gather(close(ctx))"),
+        ("asyncio.create_task(water(ctx))", "close(ctx)"),
+        ("asyncio.gather(water(ctx), ctx.sleep(1000))", "close(ctx)"),
+        ("in_a_group(ctx)", "close(ctx)"),
+    ],
+)
+async def test_a_cancel_lets_a_finally_block_that_has_begun_finish(system, app, done, water, close):
+    await app(WATERING.replace("WATER", water).replace("CLOSE", close))
+    system.home.set_state("valve.bed", "unavailable")
+    job = await system.submit("app.main")
+    await system.clock.advance(100)
+    await system.call("jobs.cancel", job_id=job)
+    await system.restart()
+    system.home.set_state("valve.bed", "open")
+    assert ((await system.job(job))["state"], done()) == ("cancelled", ["close", "closed"])
+
+
+async def test_a_finally_block_keeps_its_own_timeout_after_a_cancel(system, app, states):
+    await app("""
+        @function
+        async def main(ctx):
+            try:
+                pass
+            finally:
+                await asyncio.wait_for(ctx.receive("never"), 0.3)
+    """)
+    system.wait_for_steps = False
+    job = await system.submit("app.main")
+    await system.call("jobs.cancel", job_id=job)
+    system.wait_for_steps = True
     assert await states(job) == ["cancelled"]

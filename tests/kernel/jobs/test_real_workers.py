@@ -38,6 +38,15 @@ async def hoards(ctx):
     return len(bytearray(2 * 1024**3))
 
 @function
+async def cancelled_in_clean_up(ctx):
+    try:
+        pass
+    finally:
+        await ctx.job(ctx.job_id).cancel()
+        await ctx.sleep(0.1)
+        await ctx.app.collection("c").increment("n", "n")
+
+@function
 async def prints(ctx) -> int:
     print("hello", 1)
     await ctx.step(print, "from a step")
@@ -125,3 +134,8 @@ async def test_a_line_that_is_logged_before_a_hang_arrives(kernel):
     assert await run(kernel, "spins") == ["timeout"]
     [process] = (await kernel.call(ADMIN, "jobs.inspect", job_id="j1"))["processes"]
     assert process["log"][0]["message"] == "spinning"
+
+
+async def test_a_sandboxed_worker_can_tell_that_it_is_in_a_finally_block(kernel):
+    assert await run(kernel, "cancelled_in_clean_up") == ["cancelled"]
+    assert await increments(kernel) == 1

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from wcdcos import JobFailed, function
+from wcdcos import Fatal, JobFailed, function
 
 
 async def draw(name):
@@ -42,31 +42,53 @@ async def perform(ctx, kind, name, *details):
                 await ctx.app.collection("marks").put(name, {})
         return None
     if kind == "fail":
-        raise RuntimeError("planned")
+        raise Fatal("planned")
+    if kind == "silence":
+        try:
+            return await ctx.receive(name, timeout=details[0])
+        except TimeoutError:
+            return "silent"
     if kind == "branches":
-        return await asyncio.gather(*(carry_out(ctx, steps) for steps in details[0]))
+        return await branches(ctx, *details)
     if kind == "guard":
         try:
+            await effects.increment(name, "times")
             return await carry_out(ctx, details[0])
         finally:
+            await ctx.sleep(details[1])
             await ctx.app.collection("marks").put(name, {})
     return await children(ctx, *details)
 
 
-async def children(ctx, plans, chained):
+async def branches(ctx, plans, how):
+    turn = asyncio.Semaphore(1 if how == "in turn" else len(plans))
+
+    async def branch(steps):
+        async with turn:
+            return await carry_out(ctx, steps)
+
+    if how != "group":
+        return await asyncio.gather(*map(branch, plans))
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(branch(steps)) for steps in plans]
+    return [task.result() for task in tasks]
+
+
+async def children(ctx, plans, how):
     jobs = []
     for plan in plans:
-        after = jobs[-1:] if chained else []
+        after = jobs[-1:] if how == "chain" else []
         jobs.append(await ctx.submit(node(plan), after=after, label=plan["name"]))
-    outcomes = await asyncio.gather(*jobs, return_exceptions=True)
+    waits = [getattr(ctx, how)(*jobs)] if how in ("race", "any") else jobs
+    outcomes = await asyncio.gather(*waits, return_exceptions=True)
     return [it.code if isinstance(it, JobFailed) else it for it in outcomes]
 
 
-@function(retries=2)
+@function(retries=8)
 async def node(ctx, plan):
     return await carry_out(ctx, plan["steps"])
 
 
-@function(retries=2, concurrency=2)
+@function(retries=8, concurrency=2)
 async def limited(ctx, plan):
     return await carry_out(ctx, plan["steps"])

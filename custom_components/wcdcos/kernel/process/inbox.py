@@ -131,7 +131,7 @@ def _call(
         return
     refused = isinstance(outcome, Error) and outcome.code in (
         PermissionDenied.code,
-        records.WITHDRAWN,
+        abi.WITHDRAWN,
     )
     is_effect = kind is not Kind.READ and not refused
     records.add(system, process, (seq, name, label, digest), is_effect, outcome)

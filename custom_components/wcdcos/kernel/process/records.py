@@ -11,6 +11,7 @@ from ...user.wcdcos.abi import (
     MAX_FRAME,
     MIB,
     SETTINGS_SEQ,
+    WITHDRAWN,
     Error,
     Invalid,
     Json,
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from .executions import Execution
 
 HOST_TOPIC = "host"
-WITHDRAWN = "withdrawn"
 _MASKED = "\\u0000secret:"
 _MOST_ANSWER = MAX_FRAME - MIB
 _ABANDONED = "(wait IS NULL AND answer IS NULL)"

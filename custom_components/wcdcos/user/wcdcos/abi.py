@@ -86,6 +86,9 @@ FILE_CHUNK = MIB // 2
 CANCEL_SEQ = 0
 SETTINGS_SEQ = -1
 
+WITHDRAWN = "withdrawn"
+"""The error code of a call that a cancel has kept from beginning."""
+
 _FRAME_TARGET = 128 * 1024
 
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
-from ..abi import MAX_FRAME
+from ..abi import MAX_FRAME, WITHDRAWN
 from ..values import MIB, Json, checked_json, dumps
 from .cleanup import History
 from .failures import ReplayDiverged, unpack
@@ -71,6 +71,8 @@ class Calls:
     ) -> Json:
         """Give the recorded answer, or else send what `request` makes and await the kernel's."""
         self._check_alive()
+        if self._activity.shelter and (task := asyncio.current_task()):
+            self._activity.shelter.before_call(task)
         handling = self._activity.handling()
         if isinstance(self._verdict, ReplayDiverged) and handling is None:
             raise self._verdict
@@ -92,6 +94,10 @@ class Calls:
         self._history.note_answer(record.seq)
         if "error" not in answer:
             return answer["value"]
+        withdrawn = answer["error"].get("code") == WITHDRAWN
+        if withdrawn and self._activity.is_sheltered(asyncio.current_task()):
+            self._history.note_call(record.seq, handling)
+            return await self.recorded(syscall, label, content, request, idle)
         error = unpack(answer["error"])
         self._history.note_failure(error, [record.seq])
         raise error

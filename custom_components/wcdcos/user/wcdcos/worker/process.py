@@ -12,6 +12,7 @@ from ..values import Json, checked_json, dumps
 from .failures import ReplayDiverged, StartOver, report
 from .replay import Record
 from .retrying import RetryingCalls
+from .shelter import Shelter
 from .stopwatch import Stopwatch
 from .tracking import current
 
@@ -161,7 +162,14 @@ class Process(RetryingCalls):
             self._history.unwinding = True
             limit = self.start["timeout"]
             self.stopwatch.restart(limit and max(limit, _CLEAN_UP_SECONDS))
+            if self._cancelled:
+                self._shelter_clean_up()
             self._main.cancel()
+
+    def _shelter_clean_up(self) -> None:
+        if folder := self.link.folder:
+            shelter = self._activity.shelter = self._activity.shelter or Shelter(folder)
+            shelter.take_in(self._activity.tasks)
 
     def _time_out(self) -> None:
         if self._verdict is None:
@@ -202,6 +210,7 @@ class Process(RetryingCalls):
         self._verdict = self._verdict or asyncio.CancelledError()
         # From the top down, as a branch may clean up with tasks of its own.
         while branches := self._activity.loose_tasks(self._main):
+            self._shelter_clean_up()
             for branch in branches:
                 if not branch.cancelling():
                     branch.cancel()

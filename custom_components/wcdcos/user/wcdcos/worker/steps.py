@@ -11,8 +11,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, time, timedelta
 from decimal import Decimal
+from itertools import islice
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
+from uuid import UUID
 
 from ..errors import Invalid
 from ..hints import Hint, decode, encode, hints_of
@@ -26,7 +28,9 @@ if TYPE_CHECKING:
 run_detached: contextvars.ContextVar[Process | None] = contextvars.ContextVar("step", default=None)
 """Inside a step: the job that it belongs to."""
 
-_BY_TEXT = (str, int, float, type(None), Decimal, date, time, timedelta, PurePath, enum.Enum)
+_BY_TEXT = (str, int, float, type(None), Decimal, date, time, timedelta, PurePath, UUID, enum.Enum)
+# A closure often holds a loop's whole input, which would be walked again at every turn.
+_MOST_CAPTURED_ITEMS = 16
 
 
 def log_target() -> Process | None:
@@ -77,7 +81,7 @@ def _return_hint(work: Callable[..., Any]) -> Hint:
         return Any
 
 
-def _fingerprint(value: Any, depth: int) -> Json:
+def _fingerprint(value: Any, depth: int, most: int | None = None) -> Json:
     """What tells one step from another. It leaves out all that differs between workers."""
     if isinstance(value, _BY_TEXT):
         return repr(value)
@@ -87,15 +91,17 @@ def _fingerprint(value: Any, depth: int) -> Json:
     if depth > 8:
         parts = ()
     elif isinstance(value, dict):
-        parts = value.items()
+        parts = islice(value.items(), most)
     elif isinstance(value, list | tuple):
-        parts = value
+        parts = islice(value, most)
+    elif isinstance(value, set | frozenset):
+        return sorted(repr(_fingerprint(it, depth + 1, most)) for it in islice(value, most))
     elif isinstance(value, functools.partial):
         parts = value.func, value.args, value.keywords
     elif inspect.ismethod(value):
-        parts = value.__qualname__, value.__self__
+        parts, most = (value.__qualname__, value.__self__), _MOST_CAPTURED_ITEMS
     elif inspect.isfunction(value):
-        parts = [value.__qualname__, value.__defaults__]
+        parts, most = [value.__qualname__, value.__defaults__], _MOST_CAPTURED_ITEMS
         for cell in value.__closure__ or ():
             with suppress(ValueError):
                 parts.append(cell.cell_contents)
@@ -103,7 +109,7 @@ def _fingerprint(value: Any, depth: int) -> Json:
         parts = [getattr(value, field.name, None) for field in dataclasses.fields(value)]
     else:
         return getattr(value, "__qualname__", type(value).__qualname__)
-    return [_fingerprint(part, depth + 1) for part in parts]
+    return [_fingerprint(part, depth + 1, most) for part in parts]
 
 
 async def _apart(

@@ -14,6 +14,8 @@ from contextvars import Context, ContextVar
 from functools import partial
 from typing import Any
 
+from .shelter import Shelter
+
 current: ContextVar[Activity | None] = ContextVar("activity", default=None)
 
 # A task that waits in one of these modules waits for another task, not for the outside world.
@@ -38,6 +40,7 @@ class Activity:
     ) -> None:
         self.owner = owner
         self.frozen = False
+        self.shelter: Shelter | None = None
         self.busy = 0.0
         self.tasks: dict[asyncio.Task[Any], BaseException | None] = {}
         """Each task, with the exception whose handling started it."""
@@ -73,6 +76,14 @@ class Activity:
             if task is not main and (creator is main or creator not in self._creators)
         ]
 
+    def is_sheltered(self, task: asyncio.Task[Any] | None) -> bool:
+        """Whether it, or a task that started it, is finishing a `finally` block."""
+        while task and self.shelter:
+            if task in self.shelter.owed:
+                return True
+            task = self._creators.get(task)
+        return False
+
     def has_timers(self) -> bool:
         while self._timers and self._timers[0].cancelled():
             heapq.heappop(self._timers)
@@ -83,9 +94,14 @@ class Activity:
     ) -> asyncio.TimerHandle:
         def ring() -> None:
             timer.cancel()
+            shelter = self.shelter
+            if shelter:
+                shelter.open = True
             try:
                 callback(*args)
             finally:
+                if shelter:
+                    shelter.open = False
                 if not self.ready:
                     self._on_rest()
 
@@ -117,6 +133,8 @@ class Activity:
                 self._on_rest()
 
     def _classify(self, task: Any) -> None:
+        if self.shelter:
+            self.shelter.after_turn(task)
         if task.done():
             self.drop_task(task)
             if task._exception is not None:
