@@ -26,7 +26,7 @@ async def test_nothing_is_lost_doubled_or_stuck(scratch, first):
 
 
 async def seeded_workload(folder, mishaps):
-    async with World(folder, seed=14) as world:
+    async with World(folder, seed=0) as world:
         world.mishaps = mishaps
         for _ in range(3):
             await world.submit()

@@ -206,3 +206,18 @@ async def test_a_finally_block_keeps_its_own_timeout_after_a_cancel(system, app,
     await system.call("jobs.cancel", job_id=job)
     system.wait_for_steps = True
     assert await states(job) == ["cancelled"]
+
+
+async def test_a_job_that_is_cancelled_in_its_last_block_ends_with_its_tasks(system, app, states):
+    await app("""
+        @function
+        async def main(ctx):
+            try:
+                task = asyncio.create_task(ctx.sleep(1000))
+            finally:
+                await ctx.sleep(10)
+    """)
+    job = await system.submit("app.main")
+    await system.call("jobs.cancel", job_id=job)
+    await system.clock.advance(10)
+    assert await states(job) == ["cancelled"]

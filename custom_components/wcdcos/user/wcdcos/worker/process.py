@@ -206,6 +206,8 @@ class Process(RetryingCalls):
 
     async def _cancel_branches(self) -> None:
         """Branches that outlive the function are cancelled, and may clean up."""
+        if (shelter := self._activity.shelter) and self._main in shelter.owed:
+            shelter.let_out(self._main)
         self._history.unwinding = True
         self._verdict = self._verdict or asyncio.CancelledError()
         # From the top down, as a branch may clean up with tasks of its own.

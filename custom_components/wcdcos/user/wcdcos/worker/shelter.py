@@ -35,14 +35,15 @@ class Shelter:
         """Raise the cancel that the running task is owed, if it has left its block."""
         if task not in self.owed or self._in_finally(_running_frames()):
             return
-        if self._let_out(task) and not isinstance(sys.exception(), asyncio.CancelledError):
+        if self.let_out(task) and not isinstance(sys.exception(), asyncio.CancelledError):
             raise asyncio.CancelledError
 
     def after_turn(self, task: Task) -> None:
-        if task in self.owed and not self._cleans_up(task) and self._let_out(task):
+        if task in self.owed and not self._cleans_up(task) and self.let_out(task):
             task.cancel()
 
-    def _let_out(self, task: Any) -> bool:
+    def let_out(self, task: Any) -> bool:
+        """Tell whether it was owed a cancel."""
         del task.cancel
         return self.owed.pop(task)
 
