@@ -53,6 +53,12 @@ class World:
     async def __aexit__(self, *_):
         await self.system.crash()
 
+    async def act_slowly(self, _):
+        """It takes a while, so that mishaps and cancels come in the middle of it."""
+        over, clock = asyncio.Event(), self.system.clock
+        clock.call_at(clock.time() + 30, over.set)
+        await over.wait()
+
     def _sabotage(self):
         kernel = self.system.kernel
         db = kernel._system.db
@@ -225,6 +231,8 @@ class World:
 
 async def simulate(folder, seed):
     async with World(folder, seed) as world:
+        if seed % 2:
+            world.system.home.actions["sim.act"] = world.act_slowly
         for _ in range(25):
             await world.act_at_random()
         await world.run_out()
