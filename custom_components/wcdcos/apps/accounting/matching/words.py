@@ -7,7 +7,9 @@ from ..dates import fold
 
 def words_of(text: str) -> list[str]:
     """The words of a name, spelled so that Müller, MUELLER and MULLER agree."""
-    unelided = re.sub(r"\b([ld])['’]", r"\1 ", fold(text))
+    # Spanish banks print Ñ as # or ¥.
+    mended = re.sub(r"(?<=[aeiou])[#¥](?=[aeiou])", "n", fold(text)).replace("œ", "oe")
+    unelided = re.sub(r"\b([ld])['’]", r"\1 ", mended)
     plain = re.sub(r"['’]|(?<=\b\w)\.(?=\w\b)", "", unelided)
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[aou])e", "", plain))
 

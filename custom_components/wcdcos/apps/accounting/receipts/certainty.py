@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from . import kinds
-from .doubts import denies_payment, hints_at_failure, leaves_open
+from .doubts import denies_amount, denies_payment, hints_at_failure, leaves_open, states
 from .entries import Entry
-from .page import Envelope
+from .page import Envelope, flatten
+from .references import labelled_numbers
 from .sums import adds_up
 from .words import amounts, doubts, fields
 from .words import kinds as words
@@ -61,6 +62,8 @@ def _evidence(page: Findings) -> Certainty:
         return "stated"
     if doubts.UNSETTLED.search(subject) or hints_at_failure([subject, *flats]):
         return "doubtful"
+    if not rows and denies_amount(flats):
+        return "doubtful"
     told = any(_tells_of_payment(flats[entry.line]) for entry in page.entries)
     told = told or _is_tally(page)
     identified = page.numbered or page.has_card
@@ -74,6 +77,11 @@ def _evidence(page: Findings) -> Certainty:
         return "implied"
     if doubts.PROPOSAL.search(text) or doubts.LAST_STEP.search(text):
         return "doubtful"
+    ordered = fields.ORDER_NUMBER.search(subject) and labelled_numbers(subject)
+    if doubts.DISCLAIMER.search(text) and not ordered:
+        return "doubtful"
+    if _is_collected(page):
+        return "implied"
     if told or words.PAYMENT.search(subject) or (page.document and "due" in roles):
         return "implied"
     # Quotes and products have numbers too; this one has to be a purchase's.
@@ -84,11 +92,10 @@ def _evidence(page: Findings) -> Certainty:
         or ("shipping" in roles and not page.envelope.bulk)
         or not (page.envelope.bulk or words.QUOTE.search(text) or words.ADVERT.search(text))
     )
-    done = (
-        words.PAID_FOR.search(text)
-        or words.THANKS_FOR_VISIT.search(subject)
-        or (words.THANKS.search(subject) and "tax" in roles)
-    )
+    # A cart thanks for the visit too, and a quote for the interest.
+    sender = flatten(page.envelope.name)
+    served = "tax" in roles or words.TIPPED_TRADE.search(f"{sender}\n{text}")
+    done = words.PAID_FOR.search(text) or (words.THANKS.search(subject) and served)
     shown = (page.numbered and about_purchase) or (done and page.total)
     return "implied" if shown else "doubtful"
 
@@ -98,7 +105,16 @@ def _is_tally(page: Findings) -> bool:
     total = page.total
     if not total or not total.in_sentence:
         return False
-    return adds_up(page.entries) and bool(doubts.MONEY.search(page.flats[total.line]))
+    said = " ".join(page.flats[total.line : total.line + 2])
+    return adds_up(page.entries) and bool(doubts.MONEY.search(said))
+
+
+def _is_collected(page: Findings) -> bool:
+    """A bill that the shop will debit. An advert promises that too, but lists no amounts."""
+    listed = any(not entry.in_sentence for entry in page.entries)
+    text = "\n".join(page.flats)
+    known = listed or fields.OWN_ACCOUNT.search(text)
+    return bool(known) and not page.envelope.bulk and states(words.COLLECTING, text)
 
 
 def _tells_of_payment(flat: str) -> bool:
@@ -128,6 +144,7 @@ def _signs(page: Findings) -> int:
         amounts.PAID.search(text) or words.BOUGHT.search(text) or words.PAID_FOR.search(text),
         fields.OWN_ACCOUNT.search(text),
         words.AT_THE_TILL.search(text) or _is_tally(page),
+        _is_collected(page),
     )
     score = 2 * sum(map(bool, strong)) + sum(map(bool, weak))
     if not (page.numbered or page.has_card or "paid" in rows or (titled and total)):

@@ -40,6 +40,11 @@ def denies_payment(sentence: str) -> bool:
     return bool(words.NEGATION.search(sentence) and words.MONEY.search(sentence))
 
 
+def denies_amount(flats: list[str]) -> bool:
+    """Whether the very sentence with the amount denies a payment, whatever its verb."""
+    return any(denies_payment(each) and find_amounts(each) for each in _assertions(flats))
+
+
 def leaves_open(subject: str, lead: list[str]) -> bool:
     """Fainter signs, in the subject and above the prices. Below them, they are small print."""
     if subject.rstrip().endswith("?") or words.NEGATION.search(subject):

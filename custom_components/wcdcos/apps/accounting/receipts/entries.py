@@ -3,18 +3,12 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
-from typing import Literal
 
 from .figures import Figure, find_amounts
 from .page import flatten
+from .roles import BRACKETED, COUNTED, SETTLING, WORD, Role, row_role, sentence_role, unknown_words
 from .words import amounts as words
 from .words import fields
-
-type Role = Literal[
-    "item", "total", "paid", "due", "amount", "refund", "instalment", "subtotal", "shipping",
-    "fee", "tax", "discount", "gift_card", "tip", "aside",
-]  # fmt: skip
 
 
 @dataclass(slots=True, eq=False)
@@ -32,35 +26,19 @@ class Entry:
     @property
     def loose(self) -> bool:
         """Whether the label has words beside those that gave it its role."""
-        return _unknown_words(flatten(self.label)) > 0
+        return unknown_words(flatten(self.label)) > 0
 
 
-_WORD = re.compile(r"[a-z]{2,}")
-_ASIDE = re.compile(r"\([^)]*\)?|\[[^\]]*\]")
-_COUNTED = re.compile(r"(?:^|\t)\d{1,3}(?:\t| ?[x×] )|[ \t][x×] ?\d{1,3}\b(?![\d-])")
 _SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ\d)]{3})[.!?](?: |$)|\t")
-_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
-    ("aside", words.ASIDE),
-    ("refund", words.REFUND),
-    ("instalment", words.INSTALMENT),
-    ("subtotal", words.SUBTOTAL),
-    ("gift_card", words.GIFT),
-    ("discount", words.DISCOUNT),
-    ("tip", words.TIP),
-    ("fee", words.FEE),
-    ("shipping", words.SHIPPING),
-    ("tax", words.TAX),
-    ("due", words.DUE),
-    ("total", words.TOTAL),
-    ("paid", words.PAID),
-    ("paid", words.CARD),
-    ("amount", words.AMOUNT),
+# "95 in all: 65 for the print and 30 for the frame" names each thing after its price.
+_LISTS_ON = re.compile(r"(?:[:,(]| (?:and|und|en|et|y|e)) ?$")
+_FOR = re.compile(
+    r" (?:for|für|pour|voor|por|del?|per) (.+?)(?: (?:and|und|en|et|y|e) $|[,.;:)]|$)"
 )
 # The lines below "Suggested tip" in which a total is only an example.
 SUGGESTED_TIPS = 6
 # A product's name easily has a word for one of these: "Oil change", "Tip cleaner".
 _MISREAD = ("aside", "shipping", "tip", "gift_card", "instalment")
-SETTLING: tuple[Role, ...] = ("total", "paid", "due", "refund")
 
 
 def find_entries(lines: list[str]) -> list[Entry]:
@@ -94,16 +72,16 @@ def starts_adverts(line: str) -> bool:
 
 def is_bare(text: str) -> bool:
     """Whether the text only counts or prices a thing that is named elsewhere."""
-    return not _WORD.search(fields.PRICE.sub("", fields.QUANTITY.sub("", flatten(text))))
+    return not WORD.search(fields.PRICE.sub("", fields.QUANTITY.sub("", flatten(text))))
 
 
 def _is_sentence(line: str, figures: list[Figure]) -> bool:
     before, after = line[: figures[0].start], line[figures[-1].end :]
     if len(before.rpartition("\t")[2].split()) > 5 and re.match(r"[.,] |\.$| \w+ \w+ \w", after):
         return True
-    if "\t" in line or before.rstrip().endswith(":") or _COUNTED.search(before):
+    if "\t" in line or before.rstrip().endswith(":") or COUNTED.search(before):
         return False
-    words_before, words_after = len(before.split()), len(_ASIDE.sub("", after).split())
+    words_before, words_after = len(before.split()), len(BRACKETED.sub("", after).split())
     if line[0] in "-*•·–" and words_after < 3:
         return False
     if words_before + words_after >= 3 and line[-1] in ".!?":
@@ -115,6 +93,8 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
     entries: list[Entry] = []
     start, carried = 0, ""
     if _starts_with_quantity(line, figures):
+        figures = figures[1:]
+    if _is_included_tax(line, figures):
         figures = figures[1:]
     for figure in figures:
         label, start, carried = carried + line[start : figure.start], figure.end, ""
@@ -142,7 +122,7 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
         entry = Entry(number, label, figure.value, figure.currency, figure.negative)
         if not entries:
             _name_first(entry, line[figure.end :] if len(figures) == 1 else "", above)
-        elif is_bare(label) and not _WORD.search(flatten(label)):
+        elif is_bare(label) and not WORD.search(flatten(label)):
             # The same amount in a second currency, or a tax beside its base.
             entry.label, entry.role = entries[-1].label, entries[-1].role
         else:
@@ -161,10 +141,22 @@ def _starts_with_quantity(line: str, figures: list[Figure]) -> bool:
     return named and is_bare(line[: figures[0].start])
 
 
+def _is_included_tax(line: str, figures: list[Figure]) -> bool:
+    """As the first amount is in "Total (incl. 1.90 VAT) 11.90"."""
+    if len(figures) < 2 or figures[0].value >= figures[1].value:
+        return False
+    label = flatten(line[: figures[0].start])
+    opened = "(" in label and ")" not in label
+    ending = "".join(label.split(" ")[-2:]) if "\t" not in label else ""
+    if not (opened or words.INCLUDING.search(ending)):
+        return False
+    return row_role(label.partition("(")[0]) in SETTLING
+
+
 def _name_first(entry: Entry, after: str, above: str) -> None:
     if not entry.label.strip(" \t-*•:") and not is_bare(after):
         entry.label = after
-    if _WORD.search(flatten(entry.label)):
+    if WORD.search(flatten(entry.label)):
         entry.role = row_role(entry.label)
     elif re.match(r"\d\d?(?:[.,]\d+)? ?%\t", entry.label):
         entry.role = "tax"
@@ -178,69 +170,6 @@ def _is_header(line: str) -> bool:
     return "\t" in line and bool(fields.ITEM_COLUMN.search(flatten(line)))
 
 
-@lru_cache(maxsize=4096)
-def row_role(label: str) -> Role:
-    """What a row is, by its label. "Colgate Total Toothpaste" and "Card game" stay items."""
-    if _COUNTED.search(label) and not words.INSTALMENT.search(flatten(label)):
-        return "item"
-    cells = [cell for cell in flatten(label).split("\t") if _WORD.search(cell)]
-    roles = [_cell_role(cell) for cell in (cells[-1:] + cells[:1] if len(cells) < 4 else [])]
-    if len(cells) > 1 and roles[:1] == ["amount"]:
-        roles = roles[1:]
-    return next((role for role in roles if role != "item"), "item")
-
-
-@lru_cache(maxsize=4096)
-def _unknown_words(flat: str) -> int:
-    flat = _ASIDE.sub(" ", flat)
-    for pattern in (*(pattern for _, pattern in _ROLES), words.FILLER, words.INCLUDING):
-        flat = pattern.sub(" ", flat)
-    return len(_WORD.findall(flat))
-
-
-def _cell_role(cell: str) -> Role:
-    cell = cell.strip(" :-*•.")
-    text = _ASIDE.sub(" ", cell) if _WORD.search(_ASIDE.sub("", cell)) else cell
-    found: dict[Role, int] = {}
-    for role, pattern in _ROLES:
-        if match := pattern.search(text):
-            found.setdefault(role, match.start())
-    if not found:
-        if fields.GOODS.fullmatch(text.strip()):
-            return "subtotal"
-        return "tax" if words.INCLUDING.fullmatch(text.strip(" (.")) else "item"
-    unknown = _unknown_words(text)
-    role = _leading_role(text, found)
-    if role == "total" and words.SUBTOTAL.search(cell) and not re.search("ship|vers|verz", cell):
-        role = "subtotal"
-    leads = not _WORD.search(words.FILLER.sub("", text[: min(found.values())]))
-    if role == "amount":
-        return role if unknown <= 2 * bool(words.THE_AMOUNT.search(text)) else "item"
-    if unknown <= (3 if leads else 1) or (role in ("paid", "due", "refund") and unknown <= 4):
-        by_brand = role == "paid" and not words.PAID.search(text)
-        return "item" if by_brand and unknown and not re.search(r"\d{4}", text) else role
-    # "Here is the total for your stay:" ends a sentence with its amount.
-    return role if role == "total" and len(text.split()) - unknown >= 3 else "item"
-
-
-def _leading_role(text: str, found: dict[Role, int]) -> Role:
-    first = next(iter(found))
-    settling = [role for role in found if role in SETTLING]
-    if not settling or first in ("aside", "instalment"):
-        return first
-    if first == "refund":
-        return "tax" if "tax" in found and not words.INCLUDING.search(text) else first
-    # "Total incl. VAT" is a total; "Total VAT" and "VAT included in the total" are not.
-    if words.INCLUDING.search(text) and found[settling[0]] < found[first]:
-        by_gift = first == "gift_card" and settling == ["paid"]
-        return first if by_gift or "excl" in text else settling[0]
-    if "due" in found and first in ("gift_card", "discount"):
-        return "aside" if found[first] < found["due"] or "balance" in text else "due"
-    if first == "shipping" and "total" in found and re.search(r"\d|this|dies|cet|deze|este", text):
-        return "total"
-    return first
-
-
 def _sentence_entries(number: int, line: str, figures: list[Figure]) -> list[Entry]:
     entries = []
     ends = [0, *(figure.end for figure in figures)]
@@ -251,32 +180,9 @@ def _sentence_entries(number: int, line: str, figures: list[Figure]) -> list[Ent
         # Words between two amounts mostly lead up to the second.
         if until < len(line) and len(after) == until - figure.end:
             after = " ".join(after.split(",")[0].split()[:2])
-        role = _sentence_role(flatten(before), flatten(after))
+        role = sentence_role(flatten(before), flatten(after))
+        named = _FOR.match(line, figure.end, until)
+        if named and len(figures) > 2 and role in ("item", "paid") and _LISTS_ON.search(before):
+            before, role = named[1], "item"
         entries.append(Entry(number, before, figure.value, figure.currency, False, role, True))
     return entries
-
-
-def _sentence_role(before: str, after: str) -> Role:
-    close = " ".join(before.split()[-4:])
-    whole = f"{before} 0 {after}"
-    if words.CONDITION.search(before) or words.ASIDE.search(close):
-        return "aside"
-    if words.INSTALMENT.search(close):
-        return "instalment"
-    if words.REFUND.search(whole) and not words.CONDITION.search(after):
-        return "refund"
-    beside = f"{close} 0 {' '.join(after.split()[:2])}"
-    if words.TOTAL.search(beside):
-        return "total"
-    for role, pattern in _ROLES[4:10]:
-        if pattern.search(beside) and not words.INCLUDING.match(after.strip(" ,(")):
-            return role
-    if words.GIFT.search(" ".join(after.split()[:5])):
-        return "gift_card"
-    if words.DUE.search(whole):
-        return "due"
-    if words.PAID.search(whole):
-        return "paid"
-    if words.TOTAL.search(whole):
-        return "total"
-    return "amount" if words.AMOUNT.search(close) or words.STATED.search(whole) else "item"

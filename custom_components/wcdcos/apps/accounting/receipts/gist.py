@@ -2,12 +2,13 @@
 
 import re
 
-from .entries import Entry, is_bare, row_role
+from .entries import Entry, is_bare
 from .figures import find_amounts
 from .item_names import CODE, is_detail, may_name_item
 from .model import Item
 from .page import flatten
 from .references import labelled_numbers
+from .roles import row_role
 from .words import fields, kinds
 
 MAX_GIST = 300
@@ -17,10 +18,12 @@ _ROUTE = re.compile(
     r"\w\)? ?(?:→|->|➔|➝|⇒|⇄|↔|✈|>) ?\w|\([A-Z]{3}\)|^\d\d?[:h]\d\d(?: ?[AP]M)?\t\D"
     r"|\b(?:[Ff]rom|[Vv][oa]n|[Dd][ea]) [A-ZÀ-Ý][^\t]{2,40} (?:to|nach|naar|[aà]|para) [A-ZÀ-Ý]"
 )
+_ADDRESSEE = re.compile(r",?(?: [A-ZÀ-Ý][\w.-]*){0,3} ?[,:!] (?=\w)")
 _SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ\d)€]{2}[.!?]) (?=[A-ZÀ-Ý¡¿])")
 
 
 def find_gist(
+    subject: str,
     lines: list[str],
     entries: list[Entry],
     items: tuple[Item, ...],
@@ -30,22 +33,39 @@ def find_gist(
     """Empty if the items speak for themselves."""
     priced = sum(item.amount or 0 for item in items)
     mostly_unexplained = total and (0 < priced < total.value * 3 / 5 or total.role == "item")
+    occasion = _occasion(subject, items)
     if items and not _is_generic(items[0].name) and not mostly_unexplained:
-        return ""
+        return occasion
     rows = {entry.line for entry in entries if not entry.in_sentence}
     if total and total.loose and not items:
         rows.discard(total.line)
     known = flatten(" ".join([merchant, *(item.name for item in items)]))
     ranked: list[tuple[int, int, str]] = []
     for number, line in enumerate(lines[:LINES]):
-        for text in [] if number in rows else _SENTENCE_END.split(line):
+        for text in [] if number in rows else _SENTENCE_END.split(_after_greeting(line)):
             if flatten(text) not in known and (rank := _rank(text)):
                 ranked.append((rank, number, text.replace("\t", " ").rstrip(".:")))
     chosen: list[tuple[int, str]] = []
     for _, number, text in sorted(ranked, key=lambda each: each[:2])[:4]:
         if sum(len(kept) for _, kept in chosen) + len(text) <= MAX_GIST:
             chosen.append((number, text))
-    return "; ".join(text for _, text in sorted(chosen, key=lambda each: each[0]))
+    gist = "; ".join(text for _, text in sorted(chosen, key=lambda each: each[0]))
+    return gist if occasion in gist else f"{occasion}; {gist}".rstrip("; ")[:MAX_GIST]
+
+
+def _occasion(subject: str, items: tuple[Item, ...]) -> str:
+    """What the subject says the tickets are for, unless the items say it."""
+    found = fields.TICKETS_FOR.search(flatten(subject))
+    name = subject[found.end() :].strip(" :!") if found and items else ""
+    told = any(flatten(name) in flatten(item.name) for item in items)
+    return "" if told or fields.ABOUT_ORDER.match(flatten(name)) else name[:MAX_GIST]
+
+
+def _after_greeting(line: str) -> str:
+    """What follows "Hello Ann," on the same line."""
+    greeting = fields.GREETING.match(flatten(line))
+    name = greeting and _ADDRESSEE.match(line, greeting.end())
+    return line[name.end() :] if name else line
 
 
 def _is_generic(name: str) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 
-from .entries import is_bare, row_role
+from .entries import is_bare
 from .figures import find_dates
 from .model import MAX_NAME
 from .page import flatten
 from .references import labelled_numbers
+from .roles import row_role
 from .words import fields
 
 BULLET = re.compile(
@@ -51,6 +52,8 @@ def name_and_quantity(label: str) -> tuple[str, int | None]:
     cells = [cell for cell in cells if not is_detail(cell)] or cells
     cells = cells[:1] + [cell for cell in cells[1:] if not is_bare(cell) and not is_detail(cell)]
     name = re.sub(r"(?:,? soit| [—–=à]| voor| für| pour| por| for)+$", "", " ".join(cells))
+    if quantity:
+        name = name.removeprefix("de ")
     if (field := FIELD.fullmatch("\t".join(cells))) and names_product(field[1]):
         name = field[2].replace("\t", " ")
     return name, quantity

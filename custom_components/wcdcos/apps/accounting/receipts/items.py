@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .entries import SETTLING, Entry, is_bare, starts_adverts
+from .entries import Entry, is_bare, starts_adverts
 from .item_names import (
     BULLET,
     CODE,
@@ -18,6 +18,7 @@ from .item_names import (
 )
 from .model import MAX_ITEMS, MAX_NAME, Item
 from .page import flatten
+from .roles import SETTLING
 from .words import fields
 
 _CLAUSE = re.compile(r"[,;:] | - | – ")

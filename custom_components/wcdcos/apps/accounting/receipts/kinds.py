@@ -6,6 +6,7 @@ from .doubts import OPENING_LINES, hints_at_failure, states
 from .entries import Entry
 from .model import Kind
 from .page import flatten
+from .references import find_cards
 from .words import amounts, doubts, kinds
 
 
@@ -51,7 +52,8 @@ def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool
     if not settled and kinds.RENEWS_LATER.search("\n".join(flats[:4])):
         raise NotAReceipt
     ordered = kinds.ORDER.search(subject) and not kinds.UNFINISHED.search(subject)
-    if kinds.UNFINISHED.search(text) and not confirmed and not (numbered and (paid or ordered)):
+    placed = numbered and (paid or ordered or find_cards(text))
+    if kinds.UNFINISHED.search(text) and not confirmed and not placed:
         raise NotAReceipt
 
 
@@ -71,7 +73,8 @@ def is_refund(subject: str, flats: list[str], entries: list[Entry]) -> bool:
     refunds = {entry.value for entry in entries if entry.role == "refund" and entry.value}
     totals = [entry for entry in entries if entry.role == "total"]
     # A row that takes credit off an order is no title.
-    title = _title([flat for flat in flats if not re.search(r"-\W{0,2}\d+[.,]\d\d", flat)])
+    head = flats[: totals[0].line] if totals else flats
+    title = _title([flat for flat in head if not re.search(r"-\W{0,2}\d+[.,]\d\d", flat)])
     if amounts.REFUND.search(subject) or kinds.CREDIT_NOTE.search(title):
         return True
     if totals and all(entry.negative for entry in totals):

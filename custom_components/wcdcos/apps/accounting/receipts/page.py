@@ -39,9 +39,11 @@ _INVISIBLE = re.compile(
 )
 _LINK = re.compile(r"[<(\[]?(?:https?://|mailto:|cid:)[^\s>)\]]*[>)\]]?|\[image:[^\]\n]{0,200}\]")
 _THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}\b)")
+_RAISED_COMMA = re.compile(r"(?<=\d)['’](?=\d\d ?(?:€|[Ee]uro|EUR))")
 _SPACE = re.compile(r"[\xa0\u2000-\u200a\u3000]|\u202f(?!\d{3}\b)")
 _GAP = re.compile(
-    r" ?(?:\t|  |\||│|\.{3,} |\.{4,}|(?:\. ){3,}|…{2,}|[-_=─═·]{3,}|^\*{3,}|\*{3,}$)[ \t|]*"
+    r" ?(?:\t|  |\||│|\.{3,} |\.{4,}|(?:\. ){3,}|…{2,}|(?<= )… |[-_=─═·]{3,}"
+    r"|^\*{3,}|\*{3,}$)[ \t|]*"
 )
 _PRICE_DIVIDER = re.compile(r"( / | → )(?:[A-Z€$£]{1,3} ?)?\d[\d.,]*[.,]\d\d(?: ?[A-Z€]{1,3})?$")
 _EMPHASIS = re.compile(r"(?<![\w*])\*{1,2}(?=[^\s*])([^*\t]{1,80})(?<=\S)\*{1,2}(?![\w*])")
@@ -65,6 +67,7 @@ def split_lines(text: str, *, wrapped: bool = False) -> list[str]:
     """The lines that hold something. `wrapped` rejoins sentences that a mail program broke."""
     text = _LINK.sub("", clean(text[: MAX_LINES * 200]))
     text = _SPACE.sub(" ", _THOUSANDS_SPACE.sub("\u202f", text))
+    text = _RAISED_COMMA.sub(",", text)
     lines: list[str] = []
     open_ended = False
     for raw in text.splitlines():

@@ -54,7 +54,7 @@ def find_parties(envelope: Envelope, lines: list[str], *, letterhead: bool) -> P
     payees = [name for name in payees if not _overlap(name, own)]
     via = [service, *_payment_methods(lines, flats)]
     aliases = [own, head, domain, *_statement_names(lines, flats), *companies]
-    aliases += _signature(lines, flats) + _masthead(lines)
+    aliases += _signature(lines, flats) + _masthead(lines) + _venues(envelope.subject)
     merchant = own
     if payees and _is_go_between(own, envelope.subject, lines):
         merchant, via = payees[0], [own, domain, *via]
@@ -163,7 +163,7 @@ def _statement_names(lines: list[str], flats: list[str]) -> list[str]:
             shouted = [name for name in shouted if not fields.LEGAL_FORM.fullmatch(flatten(name))]
             before = [name for name in _NAME_AT.findall(line, 0, said.start()) if " " in name]
             names += shouted or _NAME_AT.findall(line, said.end())[-2:] or before[-1:]
-    return [name for name in names if not _is_commonplace(name)][:3]
+    return [name for name in names if not (_is_commonplace(name) or name.isdigit())][:3]
 
 
 def _payment_methods(lines: list[str], flats: list[str]) -> list[str]:
@@ -192,6 +192,12 @@ def _masthead(lines: list[str]) -> list[str]:
     """The first line, if it is a name: a till service may give the shop nowhere else."""
     name = _name_at(lines[0], 0) if lines else ""
     return [name] if len(name) > 5 and name == lines[0] and not _is_commonplace(name) else []
+
+
+def _venues(subject: str) -> list[str]:
+    """The restaurant that a delivery service names in its subject."""
+    names = [name for name in _NAME_AT.findall(subject) if " " in name]
+    return [name for name in names if kinds.TIPPED_TRADE.match(flatten(name))]
 
 
 def _signature(lines: list[str], flats: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from . import kinds
 from .certainty import Findings, certainty
-from .entries import Entry, find_entries, row_role
+from .entries import Entry, find_entries
 from .figures import SHARED_SYMBOLS, find_amounts, may_hold_money
 from .gist import find_gist
 from .items import find_items
@@ -15,6 +15,7 @@ from .model import MAX_TEXT, Kind, Receipt
 from .page import Envelope, flatten
 from .parties import find_parties
 from .references import find_cards, find_numbers, issue_date, payment_days
+from .roles import row_role
 from .sums import adds_up, reconcile
 from .totals import labelled_total, other_amounts, unlabelled_total
 from .words import fields
@@ -94,7 +95,7 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
         numbers=numbers,
         cards=cards,
         items=tuple(replace(i, name=i.name.removeprefix(f"{parties.merchant}, ")) for i in items),
-        gist=find_gist(lines, entries, items, total, parties.merchant),
+        gist=find_gist(envelope.subject, lines, entries, items, total, parties.merchant),
         hints=tuple(hint for hint, applies in hints.items() if applies),
         text=text[:MAX_TEXT],
     )
@@ -117,11 +118,14 @@ def _are_labels(line: str, values: list[str]) -> bool:
     if re.search(r"\d", line) or fields.ITEM_COLUMN.search(flat) or fields.QUANTITY.search(flat):
         return False
     labels = line.split("\t")
+    known = (fields.NUMBER, fields.DATE, fields.SELLER)
     if find_amounts("\t".join(values)):
         pairs = zip(labels, values, strict=True)
         priced = [label for label, value in pairs if find_amounts(value)]
-        return row_role(values[0]) == "item" and all(row_role(cell) != "item" for cell in priced)
-    known = (fields.NUMBER, fields.DATE, fields.SELLER)
+        roles = {row_role(cell) for cell in priced}
+        # A lone "Price" over the last column heads a list of goods, whatever the first is called.
+        heads_goods = roles == {"amount"} and not any(pattern.search(flat) for pattern in known)
+        return row_role(values[0]) == "item" and "item" not in roles and not heads_goods
     return all(any(pattern.search(cell) for pattern in known) for cell in flat.split("\t")[:2])
 
 

@@ -23,6 +23,9 @@ _UNUSUAL = re.compile(
 )
 _CODE = re.compile(r"\b[A-Z]{1,4}-?\d{4,}(?:-\d+)*\b")
 _DIGITS = re.compile(r"\b(?:\d{2,}-)*\d{6,}(?:-\d+)*\b")
+_IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?\d{1,3})?")
+# The Belgian and Dutch payment references.
+_STRUCTURED = re.compile(r"\b\d{3}/\d{4}/\d{5}\b|(?<![A-Z\d] )\b\d{4}(?: \d{4}){3}\b(?! \d)")
 _FIELD_CODE = re.compile(
     r"^([^\d:\t\n]{3,30})[:\t][ \t]*#?([A-Z]{0,4}-?\d{4}[\d/-]{0,12})$", re.MULTILINE
 )
@@ -41,16 +44,40 @@ def find_numbers(text: str, envelope: Envelope) -> tuple[str, ...]:
     if envelope.bulk:
         return labelled_numbers(text)
     # A number without a label may be the shop's own, so only one is taken, and only at need.
-    return (
+    numbers = (
         labelled_numbers(text)
+        or _for_transfer(text)
         or _numbers(_ANY_NUMBER, text[:800])[:1]
         or _code(text[:400])
         or _field_code(text[:1500])
     )
+    reference = _structured(text)
+    # A label finds only the first group of a reference that has spaces.
+    return (*(n for n in numbers if not any(n in whole for whole in reference)), *reference)
 
 
 def labelled_numbers(text: str) -> tuple[str, ...]:
     return _numbers(_NUMBER, text) or _unusual(text)
+
+
+def _structured(text: str) -> tuple[str, ...]:
+    """Only on a line that calls it a reference: a card's number has the same shape."""
+    for found in _STRUCTURED.finditer(text):
+        label = flatten(text[max(found.start() - 40, 0) : found.start()])
+        if "/" in found[0] or (fields.NUMBER.search(label) and not fields.CARD.search(label)):
+            return (found[0],)
+    return ()
+
+
+def _for_transfer(text: str) -> tuple[str, ...]:
+    """The code in a sentence that asks for a transfer, however it asks for it to be quoted."""
+    for line in text.split("\n"):
+        flat = flatten(line)
+        if fields.TRANSFER.search(flat) and not fields.STANDING_NUMBER.search(flat):
+            rest = _IBAN.sub("", line)
+            if codes := _CODE.findall(rest) or _DIGITS.findall(rest):
+                return (codes[0],)
+    return ()
 
 
 def _unusual(text: str) -> tuple[str, ...]:

@@ -1,14 +1,19 @@
 """Letting a receipt's arithmetic correct what its labels suggested."""
 
 import heapq
+import re
+from collections import Counter
 from decimal import Decimal
 from itertools import combinations, pairwise
 
-from .entries import SETTLING, Entry
+from .entries import Entry, is_bare
 from .page import flatten
+from .roles import SETTLING
+from .tenders import name_tenders, names_card
 from .words import amounts
 
 MAX_DOUBTS = 5
+MAX_CLAUSES = 20
 _COMPONENTS = ("item", "amount", "shipping", "fee", "tip", "tax", "discount")
 
 
@@ -18,13 +23,14 @@ def reconcile(entries: list[Entry], *, refund: bool) -> None:
     for row in rows:
         if row.role == "item" and row.negative and not refund:
             row.role = "discount"
-    _tenders(rows)
+    name_tenders(entries)
+    _line_totals(rows)
     _products_with_misleading_names(rows)
     _unknown_sums(rows)
     _total_before_extras(rows)
     _priced_in_sentences([entry for entry in entries if entry.in_sentence])
     if not any(entry.role in SETTLING for entry in entries) and (total := _sum_of_all(entries)):
-        total.role = "total"
+        total.role = "paid" if names_card(total) and not total.in_sentence else "total"
 
 
 def adds_up(entries: list[Entry]) -> bool:
@@ -43,23 +49,43 @@ def _sum_of_all(entries: list[Entry]) -> Entry | None:
 
 def _priced_in_sentences(clauses: list[Entry]) -> None:
     """In "I charged 85 for the pot and 55 for the mugs, 140 in all", only 140 was charged."""
-    for count, clause in enumerate(clauses[2:], 2):
-        if clause.value == sum(each.value for each in clauses[:count]) and clause.role != "refund":
-            clause.role = "total"
-            for each in clauses[:count]:
-                each.role = "item" if each.role in ("paid", "amount") else each.role
+    for count, clause in enumerate(clauses[2:MAX_CLAUSES], 2):
+        goods = clauses[:count]
+        as_written = [each.value for each in goods]
+        apiece = [each.value * _count(each.label) for each in goods]
+        for values in (as_written, apiece):
+            if clause.value == sum(values) and clause.role != "refund":
+                clause.role = "total"
+                for each, value in zip(goods, values, strict=True):
+                    each.role = "item" if each.role in ("paid", "amount") else each.role
+                    each.value = value
+                break
+
+
+def _count(label: str) -> int:
+    """How many "three jars of honey at" are."""
+    flat = flatten(label)
+    if digits := re.findall(r"(?<![\w.,])\d\d?(?= [a-z])", flat):
+        return int(digits[-1])
+    return next((count for count, word in enumerate(amounts.COUNTS, 2) if word.search(flat)), 1)
 
 
 def _sum(rows: list[Entry], *roles: str) -> Decimal:
     return sum((row.value for row in rows if row.role in roles), Decimal(0))
 
 
-def _tenders(rows: list[Entry]) -> None:
-    """A row that names a card and repeats the total above it is the payment."""
-    for total, row in pairwise(rows):
-        repeats = total.role in SETTLING and row.role == "item" and row.value == total.value
-        if repeats and amounts.CARD.search(flatten(row.label)):
-            row.role = "paid"
+def _line_totals(rows: list[Entry]) -> None:
+    """A "total" under the unit price of each of several goods is that line's own."""
+    pairs = [
+        (unit, line)
+        for unit, line in pairwise(rows)
+        if unit.role in ("item", "amount") and line.role in ("total", "subtotal")
+        if is_bare(unit.label) and unit.value and line.value % unit.value == 0
+    ]
+    labels = Counter(line.label for _, line in pairs)
+    for unit, line in pairs:
+        if labels[line.label] > 1:
+            unit.value, line.role = line.value, "aside"
 
 
 def _products_with_misleading_names(rows: list[Entry]) -> None:
@@ -100,9 +126,10 @@ def _comes_to(closing: Entry, above: list[Entry], goods: tuple[Entry, ...]) -> b
 
 
 def _total_before_extras(rows: list[Entry]) -> None:
-    """A "total" to which a later row adds tax or shipping was the subtotal."""
+    """A row that adds tax or shipping to an earlier sum is the total, and that the subtotal."""
+    opening = "total" if any(row.role in SETTLING for row in rows) else "subtotal"
     for first, row in enumerate(rows):
-        for last in range(first + 2, min(first + 6, len(rows))) if row.role == "total" else ():
+        for last in range(first + 2, min(first + 6, len(rows))) if row.role == opening else ():
             extras = _sum(rows[first + 1 : last], "tax", "shipping", "fee")
             if extras and rows[last].value == row.value + extras:
                 row.role = "subtotal"

@@ -2,9 +2,10 @@
 
 from decimal import Decimal
 
-from .entries import SETTLING, Entry
+from .entries import Entry
 from .model import Amount, AmountRole
 from .page import flatten
+from .roles import SETTLING
 from .words import amounts as words
 
 MAX_AMOUNTS = 24
@@ -87,9 +88,11 @@ def _charges(entries: list[Entry], total: Entry) -> list[Amount]:
     later = [entry for entry in entries if entry.line >= total.line or total.in_sentence]
     taken = {entry.value for entry in later if entry.role == "gift_card"}
     taken |= {entry.value for entry in later if entry.role == "discount" and entry.negative}
+    first_line = total.line + 1 + sum(entry.role == "tax" for entry in later)
     below = [
-        e for e in later if e.role == "item" and e.line == total.line + 1 and not e.in_sentence
-    ]
+        e for e in later if e.role == "item" and total.line < e.line <= first_line
+        if not e.in_sentence
+    ]  # fmt: skip
     tips = [entry.value for entry in later if entry.role == "tip" and not entry.in_sentence]
     values = [total.value - sum(taken, Decimal(0)), *(total.value - value for value in taken)]
     values += [total.value - entry.value for entry in below[:1]]

@@ -15,7 +15,9 @@ TOTAL = phrases("""
     importe (?:del|de la|de tu|de su) (?:pedido|factura|compra), importe factura, suma, totale,
     complessivo, in tutto, importo (?:della )?fattura,
     valor d[aoe] (?:encomenda|pedido|fatura|compra), ao todo,
-    (?:order|invoice|bill|purchase|transaction) (?:amount|value), totalt, i alt, razem, summa
+    (?:order|invoice|bill|purchase|transaction) (?:amount|value), totalt, i alt, razem, summa,
+    alles in(?:begrepen|klusive), (?:reis|koop|huur|eind)som, en conjunto, tout compris,
+    (?:importe|precio|prix|montant) (?:final|global)
 """)
 GRAND = phrases("""
     grand, order, invoice, incl*, inkl*, gesamt(?:betrag|summe), end*, rechnung*, brutto*, ttc,
@@ -31,7 +33,9 @@ PAID = phrases("""
     encaissee?, betaald*, betaal, betaalt, bijbetaald, saldato, abonado, betaling, afgeschreven,
     voldaan, geincasseerd, geind, taken, incasso*, afgerekend, gepind, in rekening, cobramos,
     cargamos, cantidad enviada, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro,
-    pagat[oa], speso, pagamento, addebit*, paga, pagou, debitad[oa]
+    pagat[oa], speso, pagamento, addebit*, paga, pagou, debitad[oa], betaalden?, pinnen,
+    van (?:je|uw) (?:rekening|kaart|creditcard) (?:gehaald|afgehaald), portee?s? au debit,
+    adeudad[oa]s?, pasado ~ (?:tarjeta|cuenta|visa|recibo), zahlten, geg\\. (?:ec|karte|bar)
 """)
 DUE = phrases("""
     due, to pay, payable, owed?, outstanding, remaining, remainder, left to pay, please pay,
@@ -39,12 +43,17 @@ DUE = phrases("""
     restbetrag, offene?r?, verbleibend*, uberweisen, a payer, a regler, restant*, reste, montant du,
     solde du, te betalen, te voldoen, resterend*, openstaand*, restbedrag, a pagar, por pagar,
     pendiente, a abonar, a ingresar, da pagare, dovuto, residuo, rimanente, em divida, att betala,
-    do zaplaty
+    do zaplaty, over te maken, te storten, zu entrichten, a votre charge, a acquitter, a verser,
+    a transferir
 """)
 AMOUNT = phrases("""
     amount, price, cost, fare, betrag, preis, fahrpreis, kosten, *beitrag, abschlag*, montant,
     prix, tarif, bedrag, prijs, *bedrag, ritprijs, importe, precio, cuota, monto,
-    importo, prezzo, costo, valor, preco, montante
+    importo, prezzo, costo, valor, preco, montante, entgelt,
+    (?:kauf|reise|ticket|eintritts|abo|monats)preis, (?:ticket|toegangs|entree|aankoop)prijs,
+    kostprijs, (?:les|school)geld, contributie, honorar, pvp, coste, mensualidad, somme, cout,
+    cotisation, (?:park|kurs|teilnahme|monats|jahres)gebuhr*, (?:parkeer|rit|abonnements)kosten,
+    prix de la course
 """)
 SUBTOTAL = phrases("""
     sub[- ]?tot*, items? (?:sub)?total, merchandise, before (?:tax|vat), excl*, exkl*, ex vat,
@@ -59,7 +68,7 @@ TAX = phrases("""
     *belasting, iva, igic, impuestos?, di cui, impost[aeo]s?, bollo, moms
 """)
 INCLUDING = phrases("""
-    incl*, inkl*, inc, with, after, mit, con, com, c/, compris*, compres[ao]
+    incl*, inkl*, inc, with, after, mit, con, com, c/, compris*, compres[ao], y compris
 """)
 SHIPPING = phrases("""
     shipping, delivery, postage, freight, handling, p&p, s&h, carriage, packaging, versand*,
@@ -68,7 +77,9 @@ SHIPPING = phrases("""
     envio, entrega, portes, mensajeria, corriere, courier, frete, spedizione, consegna, trasporto,
     transporte, transport, dhl, dpd, gls, postnl, bpost, colissimo, chronopost, mondial relay,
     correos, seur, fedex, usps, royal mail, *porto, port et emballage, point relais, airmail,
-    vracht*, thuislevering, afhaalpunt, frais d'acheminement
+    vracht*, thuislevering, afhaalpunt, frais d'acheminement, port(?=$), liefer(?:geld|pauschale),
+    zustell(?:ung|gebuhr*|kosten), spedition*, (?:bucher|waren)sendung, verzenden, pakketpost,
+    brievenbuspak*, reparto, paqueteria, lettre suivie
 """)
 FEE = phrases("""
     cleaning fee, (?:buyer )?protection(?: acheteurs?| fee), kauferschutz, kopersbescherming,
@@ -77,7 +88,9 @@ FEE = phrases("""
     (?:service|buchungs|bearbeitungs|vorverkaufs|system)(?:gebuhr*|pauschale), pfand, rundung,
     frais de (?:service|dossier|gestion|reservation), rounding, statiegeld,
     (?:service|transactie|administratie|reserverings)kosten, gastos de (?:gestion|servicio),
-    (?:tarifa|taxa) de servic*, (?:costi|spese) di (?:servizio|gestione), commission[ei]
+    (?:tarifa|taxa) de servic*, (?:costi|spese) di (?:servizio|gestione), commission[ei], leergut,
+    vidanges?, leeggoed, emballage(?=$), (?:mindermengen|auslands|insel)zuschlag, frais de location,
+    gastos de distribucion
 """)
 DISCOUNT = phrases("""
     discounts?, coupons?, promo, promotions?, promo code, rabatt*, *rabatt, nachlass, skonto,
@@ -110,7 +123,15 @@ REFUND = phrases("""
     nota d[ei] credito, estorn*, devolvido, zuruck auf (?:ihre?|deine?), a (?:tu|su) favor,
     (?:te|le) (?:ingresa|abona)(?:re)?mos, en votre faveur, terug op (?:je|uw),
     zu (?:ihren|deinen) gunsten, revers(?:ons|erons), crediteren, creditering,
-    (?:te|le) (?:hemos )?ingresado
+    (?:te|le) (?:hemos )?ingresado,
+    (?:staat|staan|heb je|hebt u|heeft u) ~ (?:weer|binnen) ~ op (?:je|uw) (?:rekening|kaart),
+    wieder (?:auf|bei) (?:ihre|deine)[mr] (?:konto|karte), an (?:sie|dich) (?:zuruck)?uberwiesen,
+    (?:veras?|tendras?|recibiras?) ~ de (?:nuevo|vuelta),
+    (?:retrouverez|recevrez) ~ sur votre (?:compte|carte), recuperas?, te ontvangen(?=$),
+    geld (?:zuruck|terug), ruck(?:buchung|vergutung|uberweisung), terug te (?:betalen|storten),
+    betalen ~ terug, teruggemaakt, nota de abono, note de credit, restitu(?:ons|erons|ee?),
+    importe (?:de la|de tu|de su) devolucion,
+    (?:tramitado|realizado|efectuado|procesado) (?:la|tu|su) devolucion
 """)
 INSTALMENT = phrases("""
     instal+ments?, [2-6] (?:interest-free )?payments, (?:first|1st|next) payment, raten?,
@@ -122,7 +143,8 @@ CARD = phrases("""
     (?:credit|debit) ?card, (?:kredit|debit)karte, carte (?:bancaire|bleue), cb, bancontact, ideal,
     (?:card|karte|carte|kaart|tarjeta|carta|cartao)(?=[^a-z]+\\d\\d| ending|$), pin, pinpas,
     tarjeta de (?:credito|debito), carta di (?:credito|debito), bancomat, multibanco, mb ?way,
-    bizum, twint, paypal, apple pay, google pay
+    bizum, twint, paypal, apple pay, google pay, payconiq, wero, tikkie, giropay, sofortuberweisung,
+    datafono, tpv, tarjeta bancaria, bankkaart, bankkarte, paylib
 """)
 # Amounts that are talked about, not paid.
 ASIDE = phrases("""
@@ -168,4 +190,15 @@ STATED = phrases("""
 THE_AMOUNT = phrases("amount, *betrag, *bedrag, montant, somme, importe, monto, importo, montante")
 OLD_PRICE = phrases(
     "was, rrp, msrp, statt, uvp, vorher, au lieu de, avant, adviesprijs, antes, prima"
+)
+# From two up.
+COUNTS = tuple(
+    phrases(listing)
+    for listing in (
+        "two, zwei, beiden?, twee, deux, dos, due, dois, duas",
+        "three, drei, drie, trois, tres, tre",
+        "four, vier, quatre, cuatro, quattro, quatro",
+        "five, funf, vijf, cinq, cinco, cinque",
+        "six, sechs, zes, seis, sei",
+    )
 )

@@ -23,13 +23,15 @@ OUTCOME = phrases("""
     recibido, funcionado, autoriz(?:ad[oa]|o), acept(?:ad[oa]|o), completad[oa], terminad[oa],
     finalizad[oa], cobrad[oa], cargad[oa], procesad[oa], tramitad[oa], cargo, consta,
     ricevuto, funzionato, autorizzat[oa], completat[oa], conclus[oa], addebit[oa]*,
-    concluid[oa], processad[oa], efetuad[oa]
+    concluid[oa], processad[oa], efetuad[oa], durchgegangen, zustande, innen, incasseren, door(?=$),
+    conseguido, logrado, passee?, reussi
 """)
 MONEY = phrases("""
     pay*, paid, charg*, bank, card, funds, money, debit*, *zahlung*, *bezahl*, *karte, lastschrift*,
     abbuch*, geld, betrag, paiement, reglement, prelev*, banque, carte, montant, *betal*, betaal*,
     incass*, *kaart, bedrag, afschrijv*, pago, cobr*, cargo, banco, entidad, tarjeta, importe,
-    operacion, transa[ck]*, pagamento, banca, carta, cartao
+    operacion, transa[ck]*, pagamento, banca, carta, cartao, tikkie, bizum, payconiq, twint, wero,
+    gepind, regle*
 """)
 # Said of a card or a debit that does not pay.
 SETBACK = phrases("""
@@ -39,7 +41,8 @@ SETBACK = phrases("""
     expirad[oa], tried, attempted, unfortunately, no longer valid, versucht, leider, erfolglos,
     schlug ~ fehl, tente, essaye, tentative, malheureusement, en vain, sans succes, probeerden,
     geprobeerd, helaas, weiger*, intentado, intentamos, lamenta*, sin exito, insuficientes?,
-    provato, tentato, purtroppo, tentamos, infelizmente
+    provato, tentato, purtroppo, tentamos, infelizmente, misgegaan, ging ~ mis,
+    fout(?:gegaan|melding), schiefge*, fehler, declin*, fallo, error, une erreur
 """)
 REMINDING = phrases("""
     remind*, overdue, still (?:unpaid|open|due), *erinner*, uberfallig, noch offen, rappelons,
@@ -71,22 +74,28 @@ UNSETTLED = phrases("""
     trouble, wrong, oops, (?:almost|nearly) (?:done|complete|yours), incomplete, still open,
     ausstehend*, offene?[rn]?, unbezahlt*, wartet auf (?:die |deine |ihre )?zahlung, pausiert,
     gesperrt, schief*, fehler, fast (?:geschafft|fertig), unvollstandig*,
-    en attente, suspendue?, souci, incident, erreur, oups, presque, inachevee?, incomplete?,
+    en attente(?! d'expedition| de livraison| de retrait), suspendue?, souci, incident, erreur,
+    oups, presque(?! chez| arrive), inachevee?, incomplete?,
     wacht op betaling, openstaand*, nog open, onbetaald*, gepauzeerd, opgeschort, probleem, mis,
-    fout, oeps, bijna (?:rond|klaar|van jou), pendientes?, impag*, suspendid[oa], en espera,
-    incidencia, error, casi, incomplet[oa], sigue abiert[oa], in sospeso, sospes[oa], pendente,
+    fout, oeps, bijna (?:rond|klaar|van jou), pendientes?(?! de (?:envio|entrega|recog)), impag*,
+    suspendid[oa], en espera, incidencia, error, casi(?! en casa| llega),
+    incomplet[oa], sigue abiert[oa], in sospeso, sospes[oa], pendente,
     defaut, fallo, storung, storing, en suspens
 """)
 # The page asks for a decision, or says how long its price holds.
 PROPOSAL = phrases("""
-    go ahead, to (?:accept|proceed), valid for, not (?:a bill|an invoice), proposed, indicative,
-    gebunden, freibleibend*, unverbindlich*, keine rechnung, (?:auf|uber) (?:ihren|deinen) auftrag,
+    go ahead, to (?:accept|proceed), valid for, proposed, indicative,
+    gebunden, freibleibend*, unverbindlich*, (?:auf|uber) (?:ihren|deinen) auftrag,
     beauftrag*, ihre anfrage, voraussichtliche kosten,
     valable (?:[a-z\\d]+ )(?:jours|mois|semaines),
-    validite, votre accord, pas une facture, votre demande, a titre indicatif, previsionnel*,
-    akkoord, vrijblijvend*, geen (?:factuur|rekening), (?:dagen|weken|maand) geldig, uw aanvraag,
-    indicatie*, validez, valid[oa] (?:durante|por), conforme, aceptacion, no es una factura,
-    orientativ[oa], (?:su|tu) solicitud, validita, validade
+    validite, votre accord, votre demande, a titre indicatif, previsionnel*,
+    akkoord(?! gegaan), vrijblijvend*, (?:dagen|weken|maand) geldig, uw aanvraag,
+    indicatie*, validez(?! fiscal), valid[oa] (?:durante|por), conforme, aceptacion,
+    orientativ[oa], (?:su|tu) solicitud, validita, validade,
+    (?:ware|waren) zu (?:machen|tun|tauschen), mussten? ~ (?:tauschen|ersetzen|erneuern),
+    zou ~ moeten, habria que, faudrait,
+    (?:fur|voor) (?:ihr|dein|uw|je) (?:interesse|belangstelling), (?:deine|je) (?:anfrage|aanvraag),
+    por (?:su|tu) interes, votre interet, a prevoir, your (?:enquiry|inquiry)
 """)
 # The page asks for the step that would make it a purchase.
 LAST_STEP = phrases("""
@@ -95,6 +104,11 @@ LAST_STEP = phrases("""
     jetzt (?:be)?zahlen, plus qu*, passe[rz]? (?:ma |votre )?commande,
     nog (?:een stap|maar een), afrekenen, (?:un|ultimo) paso,
     tramitar (?:el |mi |tu )?pedido, hasta que confirmes, provisional,
-    continuar con (?:la|tu) compra, verder met bestellen, secure (?:payment|checkout),
-    paiement securise, sichere zahlung, pago seguro, veilig betalen
+    continuar con (?:la|tu) compra, verder met bestellen
+""")
+# Said by quotes and carts, but also in the small print of an order.
+DISCLAIMER = phrases("""
+    not (?:a bill|an invoice), keine rechnung, pas une facture, geen (?:factuur|rekening),
+    no es una factura, secure (?:payment|checkout), paiement securise, sichere zahlung, pago seguro,
+    veilig betalen
 """)

@@ -15,7 +15,10 @@ NUMBER = phrases("""
     reserva, localizador, referencia, transaccion, ordine, fattura, fatt, ricevuta, prenotazione,
     riferimento, transazione, encomenda, fatura, transacao, (?:nota|declaratie)-?(?:nummer|nr),
     declaratie, justificatif, justificante, comprobante, betaalbewijs, aankoopbewijs, kwitantie,
-    referte
+    referte, *rechnung, liquidation, albaran, cde, orden, quittance, honoraires, kassenzeichen,
+    reservierung*, reservering, communication, o\\.v\\.v, onder vermelding van, unter angabe,
+    indicando, lieferschein, pakbon, leveringsbon, bon de livraison, opdracht, encargo,
+    abhol(?:nummer|code), afhaalcode, codigo de recogida
 """)
 ORDER_NUMBER = phrases("""
     order*, booking*, bestel*, auftrag*, buchung*, commande, reserv*, boeking*, pedido, localizador,
@@ -77,7 +80,11 @@ ON_STATEMENT = phrases("""
     intitule, buchungstext, descriptor, belongs to, part of, gehort zu[mr]?, appartient,
     fait partie, hoort bij, behoort tot, pertenece, forma parte, *uittreksel, (?:ziet u|zie je),
     (?:le |te )?(?:vera|veras|aparece), vous verrez, you will see, you'll see, sehen sie,
-    siehst du, figuran? como, figure sous, vermeld als, movimientos
+    siehst du, figuran? como, figure sous, vermeld als, movimientos, enseigne, exploitee? par,
+    editee? par, (?:gestionad|operad)[oa] por, (?:cargo|cobro) (?:lo|la) (?:realiza|hace|efectua),
+    (?:afschrijving|incasso|betaling) (?:komt van|loopt via|verloopt via), merk van,
+    (?:zahlung|abrechnung) (?:wickelt|ubernimmt), ein (?:shop|service) (?:der|von),
+    (?:debit|prelevement) ~ effectue par
 """)
 PAID_WITH = phrases("""
     paid (?:by|with|via|using|through), payment(?: method)?(?=:|\\t), (?:processed|powered) by,
@@ -108,20 +115,22 @@ ITEM_COLUMN = phrases("""
     items?, description, products?, services?, details, artikel*, bezeichnung, beschreibung,
     produkte?, leistung*, position*, articles?, designation, produits?, libelle, prestations?,
     omschrijving, producten, beschrijving, articulos?, descripcion, productos?, concepto,
-    articol[oi], descrizione, prodott[oi], artigos?, descricao, produtos?, designacao
+    articol[oi], descrizione, prodott[oi], artigos?, descricao, produtos?, designacao, *artikel,
+    *artikelen, benaming, denominacion, intitule, werkzaamheden
 """)
 QUANTITY = phrases("""
     st, stuckzahl, qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?,
-    cantidad, cant, uds?, un, unidad(?:e|es)?, quantita, q\\.?ta, pz, quantidade, qtde?, pcs?,
-    pieces?, units?, unites?, unite\\(s\\), piece\\(s\\), unidad\\(es\\), stuk\\(s\\), exempla*,
-    ejemplar*, eenheden, hoeveelheid
+    cantidad, cant, uds?, un, unidad(?:e|es|\\(es\\))?, quantita, q\\.?ta, pz, quantidade, qtde?,
+    pcs?,
+    pieces?, units?, unites?, unite\\(s\\), piece\\(s\\), stuk\\(s\\), exempla*,
+    ejemplar*, eenheden, hoeveelheid, ex(?=\\.)
 """)
 PRICE = phrases("""
     [mc]m, [mc]l, gr, now, nu, jetzt, ahora, soit, prices?, unit, each, ea, per, rate, amount,
     total*, subtota*, *preis, betrag, summe, gesamt, je, prix, unitaire, p\\.?u, montant, *prijs,
     bedrag, totaal, precio, unitario, importe, prezzo, importo, preco, valor, ttc, ht, brutto,
     netto, at, zu, x, a, de, eur, usd, gbp, lbs?, kg, oz, psch, pauschal, pausch, std, uur, uren,
-    horas?, heures?, hrs?, hours?
+    horas?, heures?, hrs?, hours?, line, linea, ligne, regeltotaal, zeilensumme
 """)
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
@@ -129,9 +138,10 @@ PRODUCT = phrases("""
     corso, obra, libro, boek, buch, livre, book, titulo, titre, titolo, items?, products?,
     description, plan, subscription, membership, service, tickets?, event, show, film, movie,
     room(?: type)?, route, trip, journey, flight, course, class, package, title, for,
-    returned(?: items?)?, articulo devuelto, article retourne, ida, vuelta, andata, from, to,
+    returned(?: items?)?, ida, vuelta, andata, from, to,
     pick-?up, drop-?off, accommodation, property, hotel, vehicle, artikel, produkt, beschreibung,
-    tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer, strecke, verbindung, *fahrt, flug,
+    tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer, strecke, verbindung,
+    (?:hin|ruck)?fahrt, flug,
     kurs, paket, von, nach, unterkunft, titel, article, produit, formule, forfait, offre, billets?,
     spectacle, evenement, chambre, trajet, vol, aller, retour, depart, arrivee, objet, hebergement,
     omschrijving, lidmaatschap, pakket, voorstelling, kamer, reis, traject, vlucht, van, naar,
@@ -140,7 +150,14 @@ PRODUCT = phrases("""
     descrizione, piano, abbonamento, offerta, servizio, bigliett[oi], spettacolo, camera, tratta,
     volo, partenza, arrivo, artigo, produto, descricao, plano, assinatura, subscricao, tarifario,
     servico, bilhetes?, quarto, viagem, voo, origem, modalidad, localidad, parcours, kaartje,
-    itineraire, itinerario, seance, sesion, vorstellung, oferta
+    itineraire, itinerario, seance, sesion, vorstellung, oferta, ticketart,
+    soort (?:abonnement|ticket), abonnementsvorm, vervoerbewijs, toegang, overtocht, eintritt,
+    fahrkarte, fahrschein, entree, traversee, actividad, activite, activiteit, espectaculo,
+    prestation, behandeling, behandlung, tratamiento, designation, bezeichnung, denominacion,
+    benaming, (?:articulo|producto)s? devueltos?, devuelto,
+    (?:article|produit)s? (?:retourne|rembourse)s?, retourne,
+    (?:retournierter?|zuruckgegebener?|erstatteter?) artikel, retourniert, geretourneerd,
+    geretourneerde? (?:artikel|product)*, retourartikel*
 """)
 # Lines under an item that describe it.
 DETAIL = phrases("""
@@ -200,7 +217,9 @@ FARE = phrases("""
     trip, standard, base, general, erwachsene*, kind(?:er)?, *preis, *ticket, *karten?, nachte?,
     *zimmer, parkett, adultes?, enfants?, tarif*, billets?, places?, nuits?, chambre, course,
     volwassen*, kaart*, nachten, *prijs, adult[oia]s?, ninos?, entradas?, billetes?, noches?,
-    habitacion, bigliett[oi], intero, ridotto, nott[ei], bilhetes?, noites?, viaje, corsa, viagem
+    habitacion, bigliett[oi], intero, ridotto, nott[ei], bilhetes?, noites?, viaje, corsa, viagem,
+    *plaats(?:en)?, *platz, *platze, rang, kategorie, categorie, fosse, debout, balcon, butacas?,
+    pista, grada
 """)
 OFFERING = phrases("""
     plan, subscription, membership, tickets?, booking, policy, lessons?, *abo, *abonnement,
@@ -219,3 +238,15 @@ OWN_ACCOUNT = phrases("""
     (?:numero|n°|reference|codice) (?:de |di )?(?:client|contra|soci)*, vertragskonto, iban, mandat*
 """)
 ANY_NUMBER = phrases("n°, no\\.(?= ), nr, n\\.°, number, nummer, numero, nota")
+TRANSFER = phrases("""
+    transfer, uberweis*, virement, virer, over(?:maken|schrijv*|boek*), transferencia, ingres*,
+    bonifico
+""")
+GREETING = phrases("""
+    hi, hello, hey, dear, hallo, moin, liebe[r]?, guten tag, bonjour, salut, beste, hoi, dag, hola,
+    ciao, ola
+""")
+TICKETS_FOR = phrases("""
+    (?:e?-?tickets?|*karten|kaart*|entradas?|billets?|places|bigliett[oi]|bilhetes?)
+    (?:for|fur|voor|para|pour|per)
+""")

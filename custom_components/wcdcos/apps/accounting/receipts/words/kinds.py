@@ -6,7 +6,8 @@ INVOICE = phrases("""
     abschlag*, termijnbedrag, note d'honoraires, avis d'echeance, invoices?, bill(?! to),
     *rechnung(?:en)?, factures?, *factuur, nota fiscal, facturas?, fattura, bolletta, fac?turas?,
     faktura, nota(?=$|\\t|\\n| \\d| n), declaratie, honorarnote, minuta, note de frais,
-    (?:vat|tax|sales|final|commercial) invoice
+    (?:vat|tax|sales|final|commercial) invoice, voorschot*, liquidation, rekening(?= \\d| nr| n°),
+    afrekening, ereloonnota, appel de cotisation
 """)
 PAYMENT = phrases("""
     contributie, cuota, mensualidad, mensalidade, cotisation, *beitrag, reconduit, quota, rinnovata,
@@ -14,7 +15,8 @@ PAYMENT = phrases("""
     verlangert, recu, ticket de caisse, paiement, paye, renouvele, betaling*, betaal*, kwitantie,
     verlengd, recibo, pago, pagado, comprobante, justificante, renovad[oa], ricevuta, scontrino,
     pagamento, pagato, rinnovato, comprovativo, comprovante,
-    (?:kassa|kassen|aankoop|je |uw |ihr |dein )bon(?:netje)?
+    (?:kassa|kassen|aankoop|je |uw |ihr |dein )bon(?:netje)?, quittance, erneuert, vernieuwd,
+    prolonge, mensualite
 """)
 ORDER = phrases("""
     orders?, ordered, purchased?, booking, booked, reservation, e?-?tickets?, confirm*, trip, ride,
@@ -34,16 +36,24 @@ SHIPMENT = phrases("""
     consegnato, expedid[oa], a caminho, entregue
 """)
 RETURN = phrases("""
-    return, returned, retour*, rucksendung, ruckgabe, storno*, rechnungskorrektur, avoir,
-    devolucion, abono, rectificativa, reso, devolucao
+    return, returned, retour(?!beleid|voorwaarden)*, rucksendung, ruckgabe, storno*,
+    rechnungskorrektur, (?<!d')avoir, devolucion,
+    (?:emitido|realizado|tramitado) (?:tu|su|el|un) abono,
+    abono(?= n\\.?°| (?:realiz|emit|efectu|tramit)*),
+    abono (?:de|del|por) (?:tu |su |la )?(?:pedido|compra|devolucion|factura|importe),
+    rectificativa, reso, devolucao, widerruf*, herroeping, retractation,
+    desistimiento, terugzending, teruggave, zuruckgeschickt, zuruckgesendet, teruggestuurd, renvoi,
+    (?:hebben|haben) (?:je|uw|dein|ihr) pakk?et* (?:ontvangen|erhalten),
+    hemos recibido (?:tu|su) paquete, colis nous est ~ parvenu, avons (?:bien )?recu votre colis
 """)
 # Said only of a purchase that has been made.
 CONFIRMED = phrases("""
     (?:has been|was|have|is) renewed, hemos renovado, has comprado, abbiamo rinnovato,
     hai acquistato, avons renouvele, vous avez achete, (?:hebt|heeft) ~ (?:gekocht|besteld),
     (?:hast|sie haben|haben sie) ~ (?:gekauft|bestellt),
-    (?:betaling|zahlung|paiement|pago|pagamento|payment) (?:is |was |war
-    )?(?:geslaagd|gelukt|erfolgreich|reussi|accepte|realizado|completado|aprovado|successful|complete),
+    (?:betaling|zahlung|paiement|pago|pagamento|payment)(?: is| was| war)?
+    (?:geslaagd|gelukt|erfolgreich|reussi|accepte|realizado|completado|aprovado|successful),
+    payment (?:is |was )?complete,
     (?:pedido|commande|ordine|encomenda) ~ (?:confirmad[oa]|confirmee|validee|confermato|realizado),
     wurde ~ verlangert, a ete renouvele, is verlengd, (?:ha|sido|foi) renovad[oa],
     stat[oa] rinnovat[oa], thanks? ~ (?:donation|gift|stay*|trip|support),
@@ -58,7 +68,18 @@ CONFIRMED = phrases("""
     (?:bestelling|betaling) ~ ontvangen, betaald (?:met|via),
     gracias ~ (?:pedido|compra|pago|reserva), hemos recibido, pagado con,
     grazie ~ (?:ordine|acquist*|pagamento|prenotazione),
-    abbiamo ricevuto, pagato con, obrigad[oa] ~ (?:encomenda|compra|pedido|pagamento), recebemos
+    abbiamo ricevuto, pagato con, obrigad[oa] ~ (?:encomenda|compra|pedido|pagamento), recebemos,
+    (?:ontvingen|erhielten|recibimos) (?:uw|je|ihre|deine|su|tu)
+    (?:betaling|bestelling|zahlung|bestellung|pago|pedido),
+    (?:agradecemos|remercions) ~ (?:pedido|compra|pago|commande|achat|paiement|reglement),
+    (?:bestelling|betaling|bestellung|zahlung) ist? (?:bevestigd|geplaatst|bestatigt),
+    (?:commande|reglement|paiement) ~ bien (?:enregistree?|parvenue?|pris en compte),
+    merci d'avoir (?:commande|achete|reserve), wurde ~ erneuert, is (?:vernieuwd|geprolongeerd),
+    a ete (?:reconduit|prolonge)e?, sido prorrogad[oa],
+    (?:verlangerung|verlenging) (?:war |is )?(?:erfolgreich|abgeschlossen|gelukt|voltooid),
+    renovacion (?:completada|realizada|confirmada|correcta),
+    (?:renouvellement|reconduction) (?:effectue|confirme|reussi)e?,
+    (?<!no )hemos (?:cobrado|cargado)
 """)
 THANKS_FOR_VISIT = phrases(
     "(?:thanks?|dank*|merci|bedankt|gracias|grazie) ~ (?:visit*|besuch|bezoek)"
@@ -66,7 +87,9 @@ THANKS_FOR_VISIT = phrases(
 AT_THE_TILL = phrases("""
     (?:table|tisch|tafel|mesa|tavolo|till|kasse|kassa|caisse|caja|cassa)[ :#]+\\d\\d?(?![.\\d]),
     served by, bediente?, servi par, geholpen door, atendid[oa] por, le atendio, contactless,
-    kontaktlos, sans contact, contactloos, sin contacto, autori[sz]a[a-z]+[ :#]+\\d{4}\\d+
+    kontaktlos, sans contact, contactloos, sin contacto, autori[sz]a[a-z]+[ :#]+\\d{4}\\d+, tse,
+    datafono, (?:bon|ticket|tique|terminal)[ :#]+\\d\\d\\d+, kassierer*, caissier*, cajer[oa],
+    le ha atendido, u (?:werd|bent) geholpen
 """)
 # Verbs in the past. Adverts and carts speak of payment too, but with nouns.
 PAID_FOR = phrases("""
@@ -79,7 +102,9 @@ PAID_FOR = phrases("""
     debitad[oa], (?:you|have) (?:ordered|bought|booked), renewed, verlangert, renouvele, verlengd,
     renovad[oa], rinnovat[oa], vereffend, betaalde,
     (?:domiciliering|incasso|lastschrift|prelevement|adeudo|cobro|cargo|pago) ~
-    (?:uitgevoerd|ausgefuhrt|effectue|realizado|efectuado)
+    (?:uitgevoerd|ausgefuhrt|effectue|realizado|efectuado), betaalden, zahlten,
+    van (?:je|uw) (?:rekening|kaart|creditcard) (?:gehaald|afgehaald), portee?s? au debit,
+    adeudad[oa]s?, pasado ~ (?:tarjeta|cuenta|visa|recibo)
 """)
 PAYMENT_METHOD = phrases("""
     payment method, zahl(?:ungs)?(?:art|methode|weise), (?:mode|moyen) de (?:paiement|reglement),
@@ -105,7 +130,11 @@ FAILED = phrases("""
     (?:error|problema) (?:en|con) (?:el|tu|su) pago,
     no (?:hemos podido|pudimos|se ha podido|se pudo) (?:procesar|cobrar|realizar|completar|cargar),
     non (?:e )?riuscito, rifiutat[oa], fallito, non e andat[oa] a buon fine, non siamo riusciti,
-    recusad[oa], falhou, falha n[oa], nao (?:foi possivel|conseguimos), nao (?:foi )?aprovado
+    recusad[oa], falhou, falha n[oa], nao (?:foi possivel|conseguimos), nao (?:foi )?aprovado,
+    no (?:nos )?(?:ha sido|fue) posible (?:cargar|cobrar|procesar),
+    pas (?:ete )?possible de (?:debiter|prelever|encaisser),
+    niet mogelijk ~ (?:incasseren|af te schrijven),
+    nicht moglich ~ (?:abzubuchen|einzuziehen|zu belasten)
 """)
 UNFINISHED = phrases("""
     (?:in|to) your (?:shopping )?(?:cart|basket|bag|trolley),
@@ -127,7 +156,8 @@ UNFINISHED = phrases("""
     (?:tu|su|mi) (?:carrito|cesta), articulos pendientes, olvid* algo, dejado algo,
     (?:finaliza|completa|termina)r? (?:tu|su|la|el|mi) (?:compra|pedido|reserva), carrello,
     dimenticato qualcosa, completa (?:il tuo |l')(?:ordine|acquisto), carrinho, esqueceu*,
-    (?:finaliz|conclu)* (?:a )?(?:sua )?(?:compra|encomenda)
+    (?:finaliz|conclu)* (?:a )?(?:sua )?(?:compra|encomenda), noch im (?:waren)?korb,
+    (?:liet|laat) ~ (?:achter|liggen), te (?:dejaste|has dejado), avez laisse
 """)
 # In a subject or as a document's title.
 QUOTE = phrases("""
@@ -145,7 +175,7 @@ NO_BILL = phrases("""
     would (?:cost|come to|be), voraussichtliche[nr]? (?:kosten|preis),
     (?:wurde|kame)n? ~ (?:kosten|auf), cout estime, couterait, geschatte kosten, zou ~ kosten,
     coste estimado, costaria, costo stimato, to accept (?:this|the) (?:quote|estimate|offer),
-    (?:unverbindlich*|freibleibend*|unser|dieses) (?:angebot|kostenvoranschlag),
+    (?:unverbindlich*|freibleibend*|unser|dieses) (?:angebot(?! richtet)|kostenvoranschlag),
     angebot ist ~ gultig, (?:ce|notre|le) devis, devis (?:est )?valable, bon pour accord,
     (?:deze|onze|vrijblijvende) offerte, (?:este|el|nuestro) presupuesto, presupuesto valido,
     (?:questo|il|presente) preventivo, (?:este|o) orcamento
@@ -188,7 +218,9 @@ TIPPED_TRADE = phrases("""
     cab, driver, ride, trinkgeld*, tisch, bedien*, gast(?:haus|hof|statte), wirtshaus, fris[eo]*,
     pourboires?, couverts?, serveu*, brasserie, coiff*, chauffeur, fooi, tafel, eetcafe, kapper,
     kapsalon, propinas?, mesa, camarer[oa], comensales, taberna, peluqueria, mancia, tavolo,
-    copert[oi], ristorante, trattoria, osteria, parrucchier*, gorjeta, tasca, cabeleireir*
+    copert[oi], ristorante, trattoria, osteria, parrucchier*, gorjeta, tasca, cabeleireir*,
+    haar(?:werk|studio|salon|kur|schnitt), schneiden, knippen, brushing, barberia, cafeteria, meson,
+    asador, frituur, imbiss, creperie
 """)
 SHIPS_IN_PARTS = phrases("""
     (?:two|three|[2-4]|several|multiple|separate) (?:packages|parcels|shipments|deliveries|boxes),
@@ -208,12 +240,15 @@ RECEIPT = phrases("""
     *quittung, *beleg, kass(?:en|a)bon, recu, ticket de caisse, kwitantie, betaalbewijs, recibo,
     ricevuta, scontrino, *bestatigung, *bevestiging, confirmation, confirmacion, conferma,
     confirmacao, justificatif, votre note, kassenzettel, e-?bon, bonnetje, bon (?:van|von),
-    (?:dein|ihr) bon, su ticket, ticket de venta, kasticket
+    (?:dein|ihr) bon, su ticket, ticket de venta, kasticket, quittance, tique,
+    ticket (?:digital|dematerialise|electronico), kassaticket, kassastrook,
+    (?:je|uw) rekening (?:bij|van), (?:rit|taxi|parkeer|tank|aankoop|betaal)bon,
+    note de (?:course|taxi|restaurant), fiche de (?:caisse|course)
 """)
 CREDIT_NOTE = phrases("""
     credit (?:note|memo), refund (?:receipt|confirmation), gutschrift, stornorechnung,
     rechnungskorrektur, avoir, facture d'avoir, credit(?:nota|factuur), factura rectificativa,
-    nota d[ei] (?:credito|abono)
+    nota d[ei] (?:credito|abono), note de credit
 """)
 # Links at the top of a shop's mail that look like a quote's title.
 MENU = phrases("*angebote, quotes")
@@ -221,14 +256,20 @@ SETTLED = phrases("""
     paid (?:by|with|in full|on), (?:bereits|dankend) (?:bezahlt|erhalten|beglichen),
     bezahlt (?:mit|per|am), acquittee, (?:regle|paye)e?s? (?:par|le|en ligne), voldaan, afgerekend,
     reeds (?:betaald|voldaan), betaald (?:met|via|op), pagad[oa] (?:con|el), pagat[oa] (?:con|il),
-    pag[oa] (?:com|em)
+    pag[oa] (?:com|em), (?:per|mit|via|met|online) (?:[a-z-]+ )?(?:bezahlt|beglichen|betaald),
+    (?:kartenzahlung|zahlung) erfolgt(?=[.\\n]|$),
+    (?:pagad|abonad|cobrad)[oa] (?:en linea|online|mediante), (?<!wird )(?:abgebucht|eingezogen) am,
+    (?<!wordt )(?:afgeschreven|geincasseerd) op, (?<!sera )(?:preleve|debite)e? le,
+    (?:cobrad|cargad)[oa] el(?= \\d|\\t|:)
 """)
 RENEWS_LATER = phrases("""
     will (?:be )?(?:auto-?|automatically )?renew*, is (?:set|due|about) to renew, verlangert sich,
     wird ~ verlangert, sera ~ (?:renouvele|reconduit)e?, wordt ~ verlengd, se renovara,
     si rinnovera, (?:sara|verra) rinnovat[oa], sera renovad[oa]
 """)
-THANKS = phrases("thanks?, dank*, merci, bedankt, gracias, grazie, obrigad[oa]")
+THANKS = phrases("""
+    thanks?, dank*, merci, bedankt, gracias, grazie, obrigad[oa], remercie*, agradec*
+""")
 ROUND_TRIP = phrases("""
     tickets?, flights?, trip, journey, booking, aller, billets?, vol, reis, retourtje, vlucht, tax
 """)
@@ -245,4 +286,12 @@ DONE = phrases("""
     (?:hebben|hebt|heeft|is|zijn) ~ (?:ge|ver|be|ont)[a-z]+(?:[dt]|en),
     (?:hemos|has|ha) [a-z]+(?:ado|ido), (?:abbiamo|hai|stat[oa]) [a-z]+(?:at|it|ut)[oa],
     foi [a-z]+(?:ad|id)[oa]
+""")
+# The shop will take the money itself, which it says only of what has been ordered.
+COLLECTING = phrases("""
+    ziehen ~ ein, buchen ~ ab, (?:wird|werden) ~ (?:abgebucht|eingezogen), incasseren,
+    schrijven ~ af, word(?:t|en) ~ (?:afgeschreven|geincasseerd), via (?:domiciliering|incasso),
+    ser(?:a|ont) (?:prelev|debit)ee?s?, (?:prelev|debit)erons,
+    (?:pasa|gira)remos el (?:recibo|cargo),
+    (?:carga|cobra)remos, se (?:cargara|cobrara|adeudara), will be (?:debited|collected)
 """)
