@@ -142,3 +142,26 @@ def test_small_print_counts_only_where_nothing_was_ordered(subject, text, sure):
 def test_a_surcharge_is_no_subtotal():
     receipt = receipt_of(ORDER, f"{GOODS}zzgl. Versand  4,95 €\nSumme  57,45 €")
     assert list(receipt.values("shipping")) == [Decimal("4.95")]
+
+
+def test_dutch_pas_denies_nothing():
+    text = f"Het bedrag wordt pas afgeschreven bij verzending.\n{GOODS}Totaal  52,50 €"
+    assert "doubtful" not in receipt_of("Bestelling 48213", text).hints
+
+
+@pytest.mark.parametrize(
+    ("line", "known"),
+    [
+        ("Su tarjeta mostrará nuestra editorial, Levante Media.", True),
+        ("Visite nuestra tienda, Levante Media.", False),
+    ],
+)
+def test_a_company_named_beside_the_payment_is_an_alias(line, known):
+    receipt = receipt_of(ORDER, f"{GOODS}Total  52,50 €\n{line}")
+    assert any("Levante Media" in alias for alias in receipt.aliases) == known
+
+
+def test_a_return_that_names_the_way_of_payment_is_a_refund():
+    text = "Artikel: Tischdecke\n27,50 € gehen an dein ursprüngliches Zahlungsmittel."
+    receipt = receipt_of("Deine Rücksendung ist angekommen", text)
+    assert (receipt.total, "doubtful" in receipt.hints) == (Decimal("-27.50"), False)

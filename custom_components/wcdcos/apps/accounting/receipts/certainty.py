@@ -131,7 +131,10 @@ def _signs(page: Findings) -> int:
     confirmed = words.CONFIRMED.search(f"{heading}\n{text}") or words.PAYMENT_METHOD.search(text)
     confirmed = confirmed or words.THANKS_FOR_VISIT.search(text)
     done = [e for e in page.entries if e.in_sentence and words.DONE.search(flats[e.line])]
-    repaid = page.refund and amounts.REFUND.search(f"{subject}\n{text}")
+    repaid = page.refund and (
+        amounts.REFUND.search(f"{subject}\n{text}")
+        or any(doubts.MONEY.search(flats[entry.line]) for entry in page.entries)
+    )
     strong = (page.numbered, page.has_card, titled, confirmed, repaid, "paid" in rows)
     weak = (
         total or "amount" in rows,

@@ -28,6 +28,7 @@ _QUANTITIES = (
     re.compile(rf" [-·] (\d{{1,3}}) ?{_COUNT_WORD}\.?(?= [-·] ?$)"),
     re.compile(r"[ (,] ?(\d{1,3}) ?(?:[x×@]|at|a|zu|je)[ \t]*(?=\t|$)"),
     re.compile(r"(?<=\t)(\d{1,3})(?:[.,]0+)?(?=\t|$)"),
+    re.compile(r" \((\d)\)(?= ?$)"),
     re.compile(r"^\[(\d{1,3})\] "),
     re.compile(r"^(?:n\. )?(\d{1,2})[ \t](?=[a-z])"),
 )

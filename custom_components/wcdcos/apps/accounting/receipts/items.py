@@ -29,7 +29,8 @@ _LEAD_IN = re.compile(
     r"|una|e|il|o|uma?) )*"
 )
 _LEAD_OUT = re.compile(
-    r"(?: (?:at|for|was|is|zu|fur|waren?|a|pour|voor|van|por|eran?|per|da|de|=|-))*[ (]*$"
+    r"(?: (?:at|for|was|is|zu|fur|waren?|a|pour|voor|van|por|eran?|per|da|de|=|-"
+    r"|cost|koste?te|coutait|costaba))*[ (]*$"
 )
 
 

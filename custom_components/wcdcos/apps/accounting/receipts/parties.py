@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .figures import find_amounts
 from .page import Envelope, flatten
-from .words import fields, kinds, phrases
+from .words import doubts, fields, kinds, phrases
 
 MAX_NAME = 80
 MAX_ALIASES = 8
@@ -15,6 +15,7 @@ _JOINER = r"(?:[&+]|and|und|et|'t|en|y|e|de|del|du|la|van|di|da|do|of|the) "
 _NAME = rf"{_CAPITAL}(?: (?:{_JOINER})*{_CAPITAL})*"
 _NAME_AT = re.compile(_NAME)
 _NAME_BEFORE = re.compile(rf"{_NAME},? $")
+_APPOSITION = re.compile(rf"(?: \w+){{1,2}}, {_NAME}")
 _TO = re.compile(
     r" (?:to|from|at|with|an|bei|von|chez|a|aupres de|de|aan|bij|van|en|presso|da|para|na|no|em) "
     r"(?=\S)"
@@ -156,7 +157,7 @@ def _companies(lines: list[str], flats: list[str]) -> list[str]:
 def _statement_names(lines: list[str], flats: list[str]) -> list[str]:
     names = []
     for line, flat in zip(lines, flats, strict=True):
-        if said := fields.ON_STATEMENT.search(flat):
+        if said := fields.ON_STATEMENT.search(flat) or _own_company(line, flat):
             shouted = re.findall(
                 r"\b(?![A-Z]{2,3}\b(?![ *&.]+[A-Z]))[A-Z][A-Z\d*&.]+(?: [A-Z\d*&.]+\b)*", line
             )
@@ -164,6 +165,14 @@ def _statement_names(lines: list[str], flats: list[str]) -> list[str]:
             before = [name for name in _NAME_AT.findall(line, 0, said.start()) if " " in name]
             names += shouted or _NAME_AT.findall(line, said.end())[-2:] or before[-1:]
     return [name for name in names if not (_is_commonplace(name) or name.isdigit())][:3]
+
+
+def _own_company(line: str, flat: str) -> re.Match[str] | None:
+    """The start of "our publisher, Eastwind Media." in a sentence about the payment."""
+    ours = fields.OUR.search(flat)
+    if not ours or not doubts.MONEY.search(flat) or fields.PAYMENT_SERVICE.search(flat):
+        return None
+    return ours if _APPOSITION.fullmatch(line, ours.end()) else None
 
 
 def _payment_methods(lines: list[str], flats: list[str]) -> list[str]:

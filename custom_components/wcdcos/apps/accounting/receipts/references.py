@@ -22,7 +22,7 @@ _UNUSUAL = re.compile(
     re.MULTILINE,
 )
 _CODE = re.compile(r"\b[A-Z]{1,4}-?\d{4,}(?:-\d+)*\b")
-_DIGITS = re.compile(r"\b(?:\d{2,}-)*\d{6,}(?:-\d+)*\b")
+_DIGITS = re.compile(r"\b(?:\d{2,}-)*\d{6,}(?:-\d+)*\b|(?<=\()\d{5}(?=\))")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?\d{1,3})?")
 # The Belgian and Dutch payment references.
 _STRUCTURED = re.compile(r"\b\d{3}/\d{4}/\d{5}\b|(?<![A-Z\d] )\b\d{4}(?: \d{4}){3}\b(?! \d)")

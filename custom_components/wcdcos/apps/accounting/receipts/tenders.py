@@ -17,8 +17,8 @@ _ENDS_CLAUSE = re.compile(r"(?:[,;+]| (?:and|und|en|et|y|e)) ?$")
 def name_tenders(entries: list[Entry]) -> None:
     rows = [entry for entry in entries if not entry.in_sentence]
     for total, row in pairwise(rows):
-        repeats = total.role in SETTLING and row.role == "item" and row.value == total.value
-        if repeats and names_card(row):
+        repeats = total.role in SETTLING and row.value == total.value
+        if repeats and row.role in ("item", "aside") and names_card(row):
             row.role = "paid"
     for at, total in enumerate(entries):
         # Below a total that leads the page stand its goods, which add up to it too.

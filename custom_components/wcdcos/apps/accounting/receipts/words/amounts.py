@@ -35,7 +35,8 @@ PAID = phrases("""
     cargamos, cantidad enviada, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro,
     pagat[oa], speso, pagamento, addebit*, paga, pagou, debitad[oa], betaalden?, pinnen,
     van (?:je|uw) (?:rekening|kaart|creditcard) (?:gehaald|afgehaald), portee?s? au debit,
-    adeudad[oa]s?, pasado ~ (?:tarjeta|cuenta|visa|recibo), zahlten, geg\\. (?:ec|karte|bar)
+    adeudad[oa]s?, pasado ~ (?:tarjeta|cuenta|visa|recibo), zahlten, geg\\. (?:ec|karte|bar),
+    satisfecho, facturado, gefactureerd, abgerechnet
 """)
 DUE = phrases("""
     due, to pay, payable, owed?, outstanding, remaining, remainder, left to pay, please pay,
@@ -79,7 +80,8 @@ SHIPPING = phrases("""
     correos, seur, fedex, usps, royal mail, *porto, port et emballage, point relais, airmail,
     vracht*, thuislevering, afhaalpunt, frais d'acheminement, port(?=$), liefer(?:geld|pauschale),
     zustell(?:ung|gebuhr*|kosten), spedition*, (?:bucher|waren)sendung, verzenden, pakketpost,
-    brievenbuspak*, reparto, paqueteria, lettre suivie
+    brievenbuspak*, reparto, paqueteria, lettre suivie, correo(?=$), affranchissement, transporteur,
+    pak(?:et|ket)dienst, envoi(?=$), agencia(?=$)
 """)
 FEE = phrases("""
     cleaning fee, (?:buyer )?protection(?: acheteurs?| fee), kauferschutz, kopersbescherming,
@@ -144,7 +146,7 @@ CARD = phrases("""
     (?:card|karte|carte|kaart|tarjeta|carta|cartao)(?=[^a-z]+\\d\\d| ending|$), pin, pinpas,
     tarjeta de (?:credito|debito), carta di (?:credito|debito), bancomat, multibanco, mb ?way,
     bizum, twint, paypal, apple pay, google pay, payconiq, wero, tikkie, giropay, sofortuberweisung,
-    datafono, tpv, tarjeta bancaria, bankkaart, bankkarte, paylib
+    datafono, tpv, tarjeta bancaria, bankkaart, bankkarte, paylib, ec-cash, electronic cash
 """)
 # Amounts that are talked about, not paid.
 ASIDE = phrases("""

@@ -7,8 +7,9 @@ from . import phrases
 
 NEGATION = phrases("""
     not, never, no(?![.:°]| ?[#\\d]| [a-z]+-?\\d), nothing, cannot, [a-z]+n't, nicht, nichts,
-    kein*, pas, aucun*, rien, n'a pu,
-    n'avons pu, niet, niets, geen, sin, nada, ningun*, non, nessun*, nao, nenhum*
+    kein*, aucun*, rien, n'a pu,
+    n'avons pu, niet, niets, geen, sin, nada, ningun*, non, nessun*, nao, nenhum*,
+    n(?:e |')(?:[a-z']+ )(?:[a-z']+ )?(?:[a-z']+ )?pas, pas (?:de|encore|pu|ete), toujours pas
 """)
 # What a payment or an order has been, when all went well.
 OUTCOME = phrases("""
@@ -31,7 +32,7 @@ MONEY = phrases("""
     abbuch*, geld, betrag, paiement, reglement, prelev*, banque, carte, montant, *betal*, betaal*,
     incass*, *kaart, bedrag, afschrijv*, pago, cobr*, cargo, banco, entidad, tarjeta, importe,
     operacion, transa[ck]*, pagamento, banca, carta, cartao, tikkie, bizum, payconiq, twint, wero,
-    gepind, regle*
+    gepind, regle*, zahlungsmittel
 """)
 # Said of a card or a debit that does not pay.
 SETBACK = phrases("""

@@ -84,7 +84,9 @@ ON_STATEMENT = phrases("""
     editee? par, (?:gestionad|operad)[oa] por, (?:cargo|cobro) (?:lo|la) (?:realiza|hace|efectua),
     (?:afschrijving|incasso|betaling) (?:komt van|loopt via|verloopt via), merk van,
     (?:zahlung|abrechnung) (?:wickelt|ubernimmt), ein (?:shop|service) (?:der|von),
-    (?:debit|prelevement) ~ effectue par
+    (?:debit|prelevement) ~ effectue par, (?:rekening|creditcard|transactie)overzicht,
+    umsatz(?:anzeige|ubersicht), extrait de compte, mentionnera, constara,
+    resumen de (?:tu|su) tarjeta
 """)
 PAID_WITH = phrases("""
     paid (?:by|with|via|using|through), payment(?: method)?(?=:|\\t), (?:processed|powered) by,
@@ -157,7 +159,8 @@ PRODUCT = phrases("""
     benaming, (?:articulo|producto)s? devueltos?, devuelto,
     (?:article|produit)s? (?:retourne|rembourse)s?, retourne,
     (?:retournierter?|zuruckgegebener?|erstatteter?) artikel, retourniert, geretourneerd,
-    geretourneerde? (?:artikel|product)*, retourartikel*
+    geretourneerde? (?:artikel|product)*, retourartikel*, kartentyp, tickettyp,
+    tipo de (?:entrada|billete), type de billet, bouquet
 """)
 # Lines under an item that describe it.
 DETAIL = phrases("""
@@ -250,3 +253,4 @@ TICKETS_FOR = phrases("""
     (?:e?-?tickets?|*karten|kaart*|entradas?|billets?|places|bigliett[oi]|bilhetes?)
     (?:for|fur|voor|para|pour|per)
 """)
+OUR = phrases("our, unser*, onze, ons, notre, nuestr[oa], nostr[oa], noss[oa]")

@@ -16,7 +16,7 @@ PAYMENT = phrases("""
     verlengd, recibo, pago, pagado, comprobante, justificante, renovad[oa], ricevuta, scontrino,
     pagamento, pagato, rinnovato, comprovativo, comprovante,
     (?:kassa|kassen|aankoop|je |uw |ihr |dein )bon(?:netje)?, quittance, erneuert, vernieuwd,
-    prolonge, mensualite
+    prolonge, mensualite, reconduction effectuee
 """)
 ORDER = phrases("""
     orders?, ordered, purchased?, booking, booked, reservation, e?-?tickets?, confirm*, trip, ride,
@@ -24,7 +24,7 @@ ORDER = phrases("""
     spende, commande, achats?, e?-?billets?, vos places, (?:ihre|deine) karten, (?:je|uw) kaart*,
     course, trajet, bestel*, aankoop, boeking*, reservering*, *bevestig*, rit, pedido, compra,
     reserva, entradas?, billetes?, viaje, ordine, acquisto, prenotazione, bigliett[oi], conferm*,
-    corsa, encomenda, bilhetes?, viagem
+    corsa, encomenda, bilhetes?, viagem, (?:kino|eintritts|konzert|theater|fahr)karten
 """)
 SHIPMENT = phrases("""
     ha salido, sent out, has left, parti, auf dem weg, komt eraan, shipped, shipment, dispatched,
@@ -243,7 +243,8 @@ RECEIPT = phrases("""
     (?:dein|ihr) bon, su ticket, ticket de venta, kasticket, quittance, tique,
     ticket (?:digital|dematerialise|electronico), kassaticket, kassastrook,
     (?:je|uw) rekening (?:bij|van), (?:rit|taxi|parkeer|tank|aankoop|betaal)bon,
-    note de (?:course|taxi|restaurant), fiche de (?:caisse|course)
+    note de (?:course|taxi|restaurant), fiche de (?:caisse|course), ^ticket d[eu], toegangsbewijzen,
+    (?:zahlungs|kauf)nachweis, verkoopbon, barverkauf, nota de venta
 """)
 CREDIT_NOTE = phrases("""
     credit (?:note|memo), refund (?:receipt|confirmation), gutschrift, stornorechnung,
