@@ -82,6 +82,10 @@ actions:
         description: Instead of an id, the key of an unfinished job. If no job has it, nothing happens.
         example: hall_light_off
         selector: {text: {}}
+      force:
+        name: Force
+        description: Ends them at once, with no clean-up. For a job whose clean-up never ends.
+        selector: {boolean: {}}
   retry_job:
     name: Retry job
     description: Runs a failed or cancelled job again, and revives the jobs that failed because of it.

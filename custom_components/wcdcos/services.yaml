@@ -488,6 +488,9 @@ cancel_job:
       example: hall_light_off
       selector:
         text: {}
+    force:
+      selector:
+        boolean: {}
 retry_job:
   fields:
     job_id:

@@ -40,7 +40,7 @@ def expect_toast(page, text):
 
 def drag_in(page, search, x, y):
     page.get_by_label("Search steps").fill(search)
-    offer = page.locator(".offer").first
+    offer = page.locator(".offer", has_text=search).first
     offer.drag_to(page.get_by_label("Canvas"), target_position={"x": x, "y": y})
 
 

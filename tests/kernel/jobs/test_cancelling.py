@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 
 import pytest
@@ -221,3 +222,52 @@ async def test_a_job_that_is_cancelled_in_its_last_block_ends_with_its_tasks(sys
     await system.call("jobs.cancel", job_id=job)
     await system.clock.advance(10)
     assert await states(job) == ["cancelled"]
+
+
+SLOW_VALVE = """
+@function
+async def water(ctx):
+    try:
+        await ctx.action("valve.open")
+    finally:
+        await did(ctx, "closed")
+        await did(ctx, "told")
+"""
+
+
+@pytest.mark.parametrize("opening_ends", [True, False])
+async def test_a_clean_up_lets_an_action_that_has_begun_end_first(system, app, done, opening_ends):
+    await app(SLOW_VALVE)
+    opening = asyncio.get_running_loop().create_future()
+    system.home.actions["valve.open"] = lambda _: opening
+    await system.call("jobs.cancel", job_id=await system.submit("app.water"))
+    await system.clock.advance(4)
+    assert done() == []
+
+    if opening_ends:
+        opening.set_result(None)
+    await system.clock.advance(0 if opening_ends else 1)
+
+    assert done() == ["closed", "told"]
+
+
+@pytest.mark.parametrize("seconds", [0, 3600])
+async def test_force_ends_a_job_whose_clean_up_never_does(system, app, done, states, seconds):
+    await app("""
+        @function
+        async def stubborn(ctx):
+            try:
+                await ctx.sleep(100)
+            finally:
+                await ctx.submit(work("child", 10**6))
+                await ctx.receive("never")
+    """)
+    job = await system.submit("app.stubborn", queue="q")
+    behind = await system.submit("app.work", {"what": "behind"}, queue="q")
+    await system.call("jobs.cancel", job_id=job)
+    await system.clock.advance(seconds)
+
+    assert await system.call("jobs.cancel", job_id=job, force=True) == {"cancelled": 2}
+
+    assert await states(job, behind) == ["cancelled", "succeeded"]
+    assert done() == ["child", "behind"]

@@ -18,7 +18,7 @@ _LIST = {
     **{Optional(name): text for name in ("function", "app", "pipeline_id", "parent_id", "key")},
     **PAGE,
 }
-_CANCEL = {Optional("job_id"): text, Optional("key"): text}
+_CANCEL = {Optional("job_id"): text, Optional("key"): text, Optional("force"): cv.boolean}
 _QUEUE = {
     Required("queue"): text,
     Optional("concurrency"): object,

@@ -6,14 +6,18 @@ from ...user.wcdcos.abi import Invalid, Json, dumps
 from ..database import IN_LIST, Row
 from ..request import Name, Request
 from ..security.checks import require_on_job
-from . import endings, held, records, rows
+from . import endings, executions, held, records, rows
 
 if TYPE_CHECKING:
     from ..system import System
 
 
 def cancel(
-    request: Request, job_id: str | None = None, key: Name | None = None, reason: Name | None = None
+    request: Request,
+    job_id: str | None = None,
+    key: Name | None = None,
+    reason: Name | None = None,
+    force: bool = False,
 ) -> Json:
     """Cancelling what has already ended, or a key that no job has, does nothing."""
     system = request.system
@@ -23,11 +27,15 @@ def cancel(
         jobs = with_key(system, f"{request.who.namespace}/{key}")
     else:
         raise Invalid('Give either "job_id" or "key".')
+    if force and request.process:
+        raise Invalid('A job cannot use "force".')
     count = 0
     for job in jobs:
         require_on_job(request, "jobs.cancel", job)
         request.subject, request.scope = job["id"], f"app:{job['app']}"
-        count += cancel_tree(system, job["id"], "cancelled", reason or "It was cancelled.")
+        end_tree = _force_tree if force else cancel_tree
+        count += end_tree(system, job["id"], "cancelled", reason or "It was cancelled.")
+    request.detail = {"force": True} if force else {}
     request.changed = count > 0
     return {"cancelled": count}
 
@@ -50,6 +58,26 @@ def cancel_tree(system: System, root: int, code: str, message: str) -> int:
         (root,),
     )
     cancel_jobs(system, jobs, {"code": code, "message": message, "cancelled_with": root})
+    return len(jobs)
+
+
+def _force_tree(system: System, root: int, code: str, message: str) -> int:
+    """End `root` and all below it with no clean-up, for one whose clean-up never ends."""
+    jobs = system.db.column(
+        "WITH RECURSIVE tree(id, finished_at) AS ("
+        " SELECT id, finished_at FROM jobs WHERE id = ? UNION ALL"
+        " SELECT jobs.id, jobs.finished_at FROM jobs JOIN tree ON jobs.parent = tree.id"
+        ") SELECT id FROM tree WHERE finished_at IS NULL",
+        (root,),
+    )
+    processes = [system.executions[job] for job in jobs if job in system.executions]
+    for process in processes:
+        # Its calls are ignored from here on, and its code goes when its worker does.
+        executions.retire(system, process.worker)
+    executions.leave(system, [(process, "cancelled") for process in processes])
+    error = {"code": code, "message": message, "cancelled_with": root}
+    endings.end(system, [endings.Ending(job, "cancelled", None, error) for job in jobs])
+    held.release(system, jobs)
     return len(jobs)
 
 

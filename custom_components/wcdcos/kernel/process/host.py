@@ -55,6 +55,7 @@ class HostCall:
 
     async def begin(self, *, repeatable: bool, **detail: Json) -> None:
         """Record the intent to act. From here a crash interrupts it, unless `repeatable`."""
+        await self._calls.let_earlier_ones_end(self.job)
         await self._change({"begun": True, "repeatable": repeatable}, idle=False, detail=detail)
         self.begun = True
 

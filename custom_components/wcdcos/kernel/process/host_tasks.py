@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 _LOGGER = logging.getLogger(__name__)
 
+_RETRY_SECONDS = 5
+_OVERTAKE_SECONDS = 5
+
 
 class HostCalls:
     def __init__(self, run: Run, clock: Clock) -> None:
@@ -24,6 +27,7 @@ class HostCalls:
         self.handlers: dict[str, HostHandler] = {}
         self.calls: dict[tuple[int, int], tuple[HostCall, asyncio.Task[None]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._left_running: dict[asyncio.Task[None], int] = {}
         self._closed = False
 
     def start(self, call: HostCall, interrupted: bool) -> None:
@@ -46,12 +50,29 @@ class HostCalls:
             except Unavailable as error:
                 if error.code == Unavailable.code:
                     raise asyncio.CancelledError from None
-            due = asyncio.Event()
-            disarm = self._clock.call_at(self._clock.time() + 5, due.set)
-            try:
-                await due.wait()
-            finally:
-                disarm()
+            await self._pause(_RETRY_SECONDS)
+
+    def leave_running(self, job: int, seq: int) -> None:
+        """The job has stopped waiting for an action that has begun."""
+        if (entry := self.calls.get((job, seq))) and entry[1] not in self._left_running:
+            self._left_running[entry[1]] = job
+            entry[1].add_done_callback(self._left_running.pop)
+
+    async def let_earlier_ones_end(self, job: int) -> None:
+        """So that a clean-up's "close" does not overtake the slow "open" that was broken off."""
+        for task in [task for task, its_job in self._left_running.items() if its_job == job]:
+            await self._pause(_OVERTAKE_SECONDS, task)
+            # One that is stuck delays the clean-up once, not at each of its actions.
+            if task.remove_done_callback(self._left_running.pop):
+                self._left_running.pop(task, None)
+
+    async def _pause(self, seconds: float, *unless_done: asyncio.Task[None]) -> None:
+        due: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        disarm = self._clock.call_at(self._clock.time() + seconds, partial(due.set_result, None))
+        try:
+            await asyncio.wait([due, *unless_done], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            disarm()
 
     async def close(self, grace: float) -> None:
         self._closed = True

@@ -137,7 +137,9 @@ def abandon(system: System, process: Execution, call: tuple[int, str, str, str])
             " VALUES (?,?,?,?,?,0,?)",
             (process.job, seq, syscall, label, digest, system.turn()),
         )
-    elif syscall not in _RUN_ON and not row["begun"]:
+    elif row["begun"]:
+        system.on_loop.append(partial(system.host.leave_running, process.job, seq))
+    elif syscall not in _RUN_ON:
         _close(system, process.job, seq, None)
 
 
