@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-MARKUP = "<img src=x onerror=console.error(1)>"
+MARKUP = "<img src=x onerror=undefined()>"
 STATEMENT = """\
 Date,Description,Amount,Currency
 2026-10-14,LUMEN LAMPS,-1249.90,EUR
