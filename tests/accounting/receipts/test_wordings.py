@@ -165,3 +165,8 @@ def test_a_return_that_names_the_way_of_payment_is_a_refund():
     text = "Artikel: Tischdecke\n27,50 € gehen an dein ursprüngliches Zahlungsmittel."
     receipt = receipt_of("Deine Rücksendung ist angekommen", text)
     assert (receipt.total, "doubtful" in receipt.hints) == (Decimal("-27.50"), False)
+
+
+def test_a_row_that_the_total_needs_is_no_instalment():
+    receipt = receipt_of(ORDER, "3 x Parcela  84,00 €\n6 x Ducha  9,00 €\nTotal  93,00 €")
+    assert bought(receipt) == [("Parcela", "84.00"), ("Ducha", "9.00")]

@@ -106,7 +106,7 @@ def _products_with_misleading_names(rows: list[Entry]) -> None:
             row
             for row in above
             if row.role != "item" and row not in sums and row.value and not row.negative
-            if row.loose or row.role == "gift_card"
+            if row.loose or row.role in ("gift_card", "instalment")
         ]
         for count in range(min(len(doubts), MAX_DOUBTS) + 1):
             for goods in combinations(doubts[:MAX_DOUBTS], count):
