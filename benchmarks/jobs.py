@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "custom_components/wcdcos/
 
 CONTENDERS = {"wcdcOS": "ours", "huey": "with_huey", "DBOS": "with_dbos", "floor": "floor"}
 PEERS = ("huey", "DBOS")
-WORK = {"bulk": 10_000, "one_by_one": 1000, "chain": 1000}
+WORK = {"bulk": 10_000, "one_by_one": 2000, "chain": 2000}
 TITLES = {
     "bulk": "In bulk (jobs/s)",
     "one_by_one": "Each submit awaited (jobs/s)",
@@ -46,7 +46,7 @@ def measure(contender, scale=1):
 def run(name, parent):
     module = importlib.import_module(f"contenders.{CONTENDERS[name]}")
     with tempfile.TemporaryDirectory(dir=parent) as folder, module.open_in(Path(folder)) as it:
-        return measure(it, 0.2 if name == "DBOS" else 1)
+        return measure(it, 0.05 if name == "DBOS" else 1)
 
 
 def lead(figures, work):

@@ -102,11 +102,13 @@ def list_entries(
 
 def prune(system: System) -> float | None:
     """Drop old entries, and say when to look again."""
-    dropped = system.db.run(
-        "DELETE FROM audit WHERE id IN (SELECT id FROM audit ORDER BY id LIMIT 2000) AND at < ?",
-        (system.now - KEEP_SECONDS,),
-    ).rowcount
     oldest = system.db.value("SELECT at FROM audit ORDER BY id LIMIT 1")
     if oldest is None:
         return None
-    return system.now if dropped == 2000 else next_day(max(oldest + KEEP_SECONDS, system.now))
+    if oldest >= system.now - KEEP_SECONDS:
+        return next_day(oldest + KEEP_SECONDS)
+    system.db.run(
+        "DELETE FROM audit WHERE id IN (SELECT id FROM audit ORDER BY id LIMIT 2000) AND at < ?",
+        (system.now - KEEP_SECONDS,),
+    )
+    return system.now

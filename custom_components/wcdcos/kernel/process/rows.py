@@ -46,7 +46,10 @@ def load_heads(system: System, ids: list[str]) -> list[Row]:
     numbers = {number_of(id) for id in ids}
     if not numbers:
         return []
-    found = system.db.rows(f"SELECT {HEAD} FROM jobs WHERE id {IN_LIST}", (dumps(list(numbers)),))
+    if len(numbers) == 1:
+        found = system.db.rows(f"SELECT {HEAD} FROM jobs WHERE id = ?", [*numbers])
+    else:
+        found = system.db.rows(f"SELECT {HEAD} FROM jobs WHERE id {IN_LIST}", [dumps([*numbers])])
     if len(found) < len(numbers):
         raise _unknown(job_id(min(numbers - {row["id"] for row in found})))
     return found

@@ -18,6 +18,11 @@ MOST_UNFINISHED = 1_000_000
 MOST_DEPTH = 100
 MOST_LINKS = 1_000_000
 
+# Without IN, for which SQLite would build a temporary table at each submit.
+_COUNT_UNFINISHED = """
+SELECT sum(jobs) FROM job_counts WHERE state != 'succeeded' AND state != 'failed'
+    AND state != 'cancelled'
+"""
 _INSERT = """
 INSERT INTO jobs (
     id, pipeline, app, function, arguments, retries, timeout, place, since,
@@ -163,9 +168,7 @@ def _check_limits(system: System, jobs: int, dependencies: int, depth: int) -> N
         )
     if jobs * dependencies > MOST_LINKS:
         raise LimitExceeded(f"One submit may make at most {MOST_LINKS:,} dependencies.")
-    unfinished = system.db.value(
-        f"SELECT sum(jobs) FROM job_counts WHERE state IN {rows.UNFINISHED}"
-    )
+    unfinished = system.db.value(_COUNT_UNFINISHED)
     if unfinished + jobs > MOST_UNFINISHED:
         raise LimitExceeded(f"The limit of {MOST_UNFINISHED:,} unfinished jobs has been reached.")
 
