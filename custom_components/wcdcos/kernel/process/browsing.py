@@ -11,11 +11,10 @@ from ..security.checks import may_touch
 from ..storage import scans
 from ..system import iso
 from . import rows
-from .queries import waiting_for
+from .queries import Condition, in_sight, waiting_for
 from .rows import State
 
 type Search = Annotated[str, {"maxLength": 1000}]
-type Condition = tuple[str, list[Json]]
 
 _COLUMNS = (
     "id, app, function, label, key, state, caller, attempts, progress, held, holding, queue,"
@@ -37,15 +36,7 @@ def selection(
     group: str | None = None,
 ) -> Condition:
     """The condition for the jobs that fit a filter and that the caller may see."""
-    who = request.who
-    conditions: list[Condition] = []
-    if not who.is_admin:
-        apps = [
-            it for it in request.system.apps if who.app == it or who.may("jobs.read", f"app:{it}")
-        ]
-        conditions.append((f"(caller = ? OR +app {IN_LIST})", [who.name, dumps(apps)]))
-    if pipeline_id is not None:
-        conditions.append(("pipeline = ?", [rows.number_of(pipeline_id.replace("p", "j", 1))]))
+    conditions = in_sight(request, pipeline_id)
     if group is not None:
         conditions.append((f"{group_of('jobs', not group.endswith('/*'))} = ?", [group]))
     for word in (search or "").split()[:10]:

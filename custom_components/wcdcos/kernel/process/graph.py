@@ -10,7 +10,8 @@ from ..security.checks import may_touch
 from ..storage import scans
 from ..system import iso
 from . import rows
-from .browsing import Condition, group_of, selection
+from .browsing import group_of, selection
+from .queries import Condition
 
 MOST_DRAWN_SINGLY = 4
 MOST_NODES = 100

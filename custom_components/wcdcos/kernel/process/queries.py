@@ -1,5 +1,6 @@
 """Describes jobs."""
 
+import sqlite3
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos.abi import MIB, Json, dumps
@@ -7,12 +8,15 @@ from ..audit.log import Cursor
 from ..database import IN_LIST, Row
 from ..request import PageSize, Request
 from ..security.identity import HOME, Identity
+from ..storage import scans
 from ..system import iso
 from . import held, rows
 from .rows import State
 
 if TYPE_CHECKING:
     from ..system import System
+
+type Condition = tuple[str, list[Json]]
 
 _PAGE_BYTES = 4 * MIB
 
@@ -58,6 +62,20 @@ def _arguments_for(who: Identity, job: Row) -> Json:
     return arguments
 
 
+def in_sight(request: Request, pipeline_id: str | None) -> list[Condition]:
+    """The conditions for the jobs that the caller may see, in one pipeline or in all."""
+    who = request.who
+    conditions: list[Condition] = []
+    if not who.is_admin:
+        apps = [
+            it for it in request.system.apps if who.app == it or who.may("jobs.read", f"app:{it}")
+        ]
+        conditions.append((f"(caller = ? OR +app {IN_LIST})", [who.name, dumps(apps)]))
+    if pipeline_id is not None:
+        conditions.append(("pipeline = ?", [rows.number_of(pipeline_id.replace("p", "j", 1))]))
+    return conditions
+
+
 def list_jobs(
     request: Request,
     state: State | list[State] | None = None,
@@ -72,47 +90,44 @@ def list_jobs(
     """The jobs that the caller may see, newest first."""
     system, who = request.system, request.who
     states = [state] if isinstance(state, str) else state
-    conditions: list[tuple[str, list[Json]]] = []
+    conditions = in_sight(request, pipeline_id)
     if function is not None:
         conditions.append(("app = ? AND function = ?", list(function.partition(".")[::2])))
     if app is not None:
         conditions.append(("app = ?", [app]))
-    if pipeline_id is not None:
-        conditions.append(("pipeline = ?", [rows.number_of(pipeline_id.replace("p", "j", 1))]))
     if parent_id is not None:
         conditions.append(("parent = ?", [rows.number_of(parent_id)]))
     if key is not None:
         owners = {HOME, *system.apps} if who.is_admin else {who.namespace}
         conditions.append((f"key {IN_LIST}", [dumps([f"{owner}/{key}" for owner in owners])]))
-    if not who.is_admin:
-        visible = [
-            name for name in system.apps if who.app == name or who.may("jobs.read", f"app:{name}")
-        ]
-        conditions.append((f"(caller = ? OR +app {IN_LIST})", [who.name, dumps(visible)]))
     only_states = not conditions
     if states:
         conditions.append((f"state IN ({','.join('?' * len(states))})", list(states)))
     where = " AND ".join(sql for sql, _ in conditions) or "1"
     values = [value for _, given in conditions for value in given]
     counter = "total(jobs) FROM job_counts" if only_states else "count(*) FROM jobs"
-    total = int(system.db.value(f"SELECT {counter} WHERE {where}", values))
 
-    ids = system.db.column(
-        f"SELECT id FROM jobs WHERE {where} AND id < ? ORDER BY id DESC LIMIT ?",
-        [*values, int(cursor or 2**62), limit + 1],
-    )
+    def query(connection: sqlite3.Connection) -> tuple[int, list[int]]:
+        [(total,)] = connection.execute(f"SELECT {counter} WHERE {where}", values)
+        found = connection.execute(
+            f"SELECT id FROM jobs WHERE {where} AND id < ? ORDER BY id DESC LIMIT ?",
+            [*values, int(cursor or 2**62), limit + 1],
+        )
+        return int(total), [id for (id,) in found]
+
+    total, ids = scans.run(request, query)
     page: list[Row] = []
-    size = 0
-    for number in ids[:limit]:
-        page += system.db.rows("SELECT * FROM jobs WHERE id = ?", (number,))
-        size += len(page[-1]["result"] or "") + len(page[-1]["error"] or "")
-        if size > _PAGE_BYTES:
-            break
-    more = len(ids) > len(page)
+    size = taken = 0
+    while taken < min(limit, len(ids)) and size <= _PAGE_BYTES:
+        # After a slow query, a job that it found may have been pruned.
+        if job := system.db.row("SELECT * FROM jobs WHERE id = ?", (ids[taken],)):
+            page.append(job)
+            size += len(job["result"] or "") + len(job["error"] or "")
+        taken += 1
     return {
         "jobs": describe(system, page),
         "total": total,
-        "cursor": str(page[-1]["id"]) if more else None,
+        "cursor": str(ids[taken - 1]) if taken < len(ids) else None,
     }
 
 
