@@ -39,8 +39,14 @@ def expect_toast(page, text):
 
 
 def drag_in(page, search, x, y):
-    page.get_by_label("Search steps").fill(search)
     offer = page.locator(".offer", has_text=search).first
+
+    def found():
+        # A picker that is closing takes the focus back, and with it whatever is typed.
+        page.get_by_label("Search steps").fill(search)
+        return offer.is_visible()
+
+    wait_until(found)
     offer.drag_to(page.get_by_label("Canvas"), target_position={"x": x, "y": y})
 
 
@@ -92,6 +98,7 @@ def test_a_pipeline_is_drawn_with_the_mouse_saved_and_run(ha, visit):
     drag_in(page, "input_boolean.turn_on", 260, 400)
     page.locator("ha-entities-picker ha-picker-field").click()
     page.locator("ha-picker-combo-box").get_by_text("lamp").first.click()
+    expect(page.locator("ha-picker-combo-box")).to_have_count(0)
 
     drag_in(page, "persistent_notification.create", 260, 560)
     expect(field(page, "Message")).to_be_visible()
