@@ -46,30 +46,29 @@ def with_key(system: System, key: str) -> list[Row]:
     )
 
 
-def cancel_tree(system: System, root: int, code: str, message: str) -> int:
-    """Cancel `root` and all below it, and count the jobs that this reached."""
-    # A job that is already unwinding is left alone, with the children that its clean-up submits.
-    jobs = system.db.column(
+def _unfinished_tree(system: System, root: int, *, spare_unwinding: bool) -> list[int]:
+    reached = "NOT jobs.cancelling" if spare_unwinding else "1"
+    return system.db.column(
         "WITH RECURSIVE tree(id, finished_at) AS ("
-        " SELECT id, finished_at FROM jobs WHERE id = ? AND NOT cancelling UNION ALL"
+        f" SELECT id, finished_at FROM jobs WHERE id = ? AND {reached} UNION ALL"
         " SELECT jobs.id, jobs.finished_at FROM jobs JOIN tree ON jobs.parent = tree.id"
-        " WHERE NOT jobs.cancelling"
+        f" WHERE {reached}"
         ") SELECT id FROM tree WHERE finished_at IS NULL",
         (root,),
     )
+
+
+def cancel_tree(system: System, root: int, code: str, message: str) -> int:
+    """Cancel `root` and all below it, and count the jobs that this reached."""
+    # A job that is already unwinding is left alone, with the children that its clean-up submits.
+    jobs = _unfinished_tree(system, root, spare_unwinding=True)
     cancel_jobs(system, jobs, {"code": code, "message": message, "cancelled_with": root})
     return len(jobs)
 
 
 def _force_tree(system: System, root: int, code: str, message: str) -> int:
     """End `root` and all below it with no clean-up, for one whose clean-up never ends."""
-    jobs = system.db.column(
-        "WITH RECURSIVE tree(id, finished_at) AS ("
-        " SELECT id, finished_at FROM jobs WHERE id = ? UNION ALL"
-        " SELECT jobs.id, jobs.finished_at FROM jobs JOIN tree ON jobs.parent = tree.id"
-        ") SELECT id FROM tree WHERE finished_at IS NULL",
-        (root,),
-    )
+    jobs = _unfinished_tree(system, root, spare_unwinding=False)
     processes = [system.executions[job] for job in jobs if job in system.executions]
     for process in processes:
         # Its calls are ignored from here on, and its code goes when its worker does.

@@ -51,10 +51,8 @@ def decide(request: Request, decision: Literal["run", "cancel"]) -> None:
     system = request.system
     jobs = held.jobs(system)
     request.detail = {"decision": decision, "jobs": len(jobs)}
-    if decision == "run":
-        held.release(system, jobs)
-    else:
+    if decision == "cancel":
         for job in sorted(jobs):
             cancel.cancel_tree(system, job, "cancelled", "It was held, and then cancelled.")
-        held.release(system, jobs)
+    held.release(system, jobs)
     system.db.run("DELETE FROM meta WHERE name = 'incident'")

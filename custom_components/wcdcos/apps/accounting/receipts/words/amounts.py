@@ -19,11 +19,6 @@ TOTAL = phrases("""
     alles in(?:begrepen|klusive), (?:reis|koop|huur|eind)som, en conjunto, tout compris,
     (?:importe|precio|prix|montant) (?:final|global)
 """)
-GRAND = phrases("""
-    grand, order, invoice, incl*, inkl*, gesamt(?:betrag|summe), end*, rechnung*, brutto*, ttc,
-    general*, commande, totaalbedrag, eind*, pedido, factura, ordine, complessivo, documento,
-    geral, encomenda, final*
-""")
 PAID = phrases("""
     paid, charged?, billed, debited, payment, you sent, you spent, collected, ran your card,
     bezahlt*, gezahlt*, zahlung, zahl(?:ungs)?betrag, abgebucht*, belastet*, abbuchung*, belastung,
