@@ -185,3 +185,11 @@ async def test_every_execution_leaves_its_times_and_its_log(system, app):
     assert logs == [("parked", ["before"]), ("failed", ["after"])]
     assert all(it["started_at"] <= it["finished_at"] for it in found["processes"])
     assert 'File "main.py", line' in found["traceback"]
+
+
+async def test_a_backoff_of_over_five_minutes_holds_for_a_retry_in_place(system, app):
+    await app(VALVE.replace("retries=3", "retries=3, backoff=3600"))
+    calls = flaky(system, "test.flaky", 2)
+    await system.submit("app.water")
+    await system.clock.advance(hours=3)
+    assert [at - calls[0] for at in calls] == [0, 3600, 7200]

@@ -2,15 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import Invalid, Json, Schema, checked_json, conform, dumps
+from ...user.wcdcos.abi import Invalid, Json, Schema, checked_json, conform, dumps, retry_pause
 from . import endings, executions, readiness, records, rows
 from .endings import Ending
 from .executions import Execution
 
 if TYPE_CHECKING:
     from ..system import System
-
-LONGEST_BACKOFF = 300
 
 _REWIND = ("forget", "spare", "last")
 _TEXT: Schema = {"type": "string"}
@@ -88,7 +86,7 @@ def after_failure(
         endings.end(system, [Ending(process.job, "failed", None, error)])
     else:
         backoff = process.worker.app.functions.get(process.function, {}).get("backoff", 1)
-        pause = min(backoff * 2 ** min(job["reruns"], 30), max(backoff, LONGEST_BACKOFF))
+        pause = retry_pause(backoff, job["reruns"])
         readiness.change(
             system,
             "state = 'scheduled', due_at = ?, anchor = ?, error = ?, midway = 0,"

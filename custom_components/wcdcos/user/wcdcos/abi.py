@@ -90,10 +90,16 @@ WITHDRAWN = "withdrawn"
 """The error code of a call that a cancel has kept from beginning."""
 
 _FRAME_TARGET = 128 * 1024
+_LONGEST_BACKOFF = 300
 
 
 class ProtocolError(Exception):
     """The other side broke the wire format."""
+
+
+def retry_pause(backoff: float, tries: int) -> float:
+    """It doubles with each try up to five minutes, and is never less than `backoff`."""
+    return min(backoff * 2.0 ** min(tries, 30), max(backoff, _LONGEST_BACKOFF))
 
 
 def frames(messages: Iterable[str]) -> Iterator[bytes]:

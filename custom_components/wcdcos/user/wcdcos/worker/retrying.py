@@ -3,12 +3,11 @@
 import math
 from collections.abc import Awaitable, Callable
 
+from ..abi import retry_pause
 from ..errors import ActionFailed, Error
 from ..functions import Runnable
 from ..values import Json
 from .calls import Calls
-
-_LONGEST_BACKOFF = 300
 
 
 class RetryingCalls(Calls):
@@ -41,7 +40,7 @@ class RetryingCalls(Calls):
         left = await self._time_until(deadline) if tries < self.start["retries"] else 0
         if left <= 0:
             return False
-        pause = min(self.runnable.backoff * 2 ** min(tries, 30), _LONGEST_BACKOFF)
+        pause = retry_pause(self.runnable.backoff, tries)
         if pause >= left:
             await self.call("time.sleep", {"seconds": left}, idle=True)
             return False
