@@ -17,6 +17,10 @@ from . import manifest as manifests
 if TYPE_CHECKING:
     from ..system import System
 
+# A name with a colon is a helper that only its own app submits. It need not be described, so a
+# job can go on using the helpers of a version that has been replaced.
+_HELPER = {"kind": "internal", "description": "", "parameters": {"type": "object"}}
+
 
 @dataclass(frozen=True)
 class App:
@@ -43,6 +47,9 @@ class App:
         }
         defaults = {"allow": manifests.DEFAULT_ALLOW, "assist": False}
         return {name: defaults | it for name, it in (implied | self.manifest["exports"]).items()}
+
+    def description_of(self, function: str) -> dict[str, Json]:
+        return self.functions.get(function, _HELPER)
 
     def spec(self, time_zone: str) -> WorkerSpec:
         return WorkerSpec(
@@ -106,6 +113,7 @@ def install(system: System, app: App) -> None:
     if current is None or tuple(current) != stored:
         system.db.run("INSERT OR REPLACE INTO apps VALUES (?,?,?,?)", stored)
         collections.declare(system, app.identity.name, app.manifest["collections"])
+        _follow_renames(system, app, json.loads(current["functions"]) if current else {})
         earlier = json.loads(current["manifest"])["queues"] if current else {}
         for name in earlier | app.manifest["queues"]:
             queues.set_limits(system, f"{app.name}/{name}", **app.manifest["queues"].get(name, {}))
@@ -114,6 +122,19 @@ def install(system: System, app: App) -> None:
     set_problem(system, app.name, None)
     system.wake_at(system.now)  # for its schedules
     system.emit("apps")
+
+
+def _follow_renames(system: System, app: App, earlier: dict[str, dict[str, Json]]) -> None:
+    """Unfinished jobs move to a new function that has the `fingerprint` of one that is gone."""
+    new = {it.get("fingerprint"): name for name, it in app.functions.items() if name not in earlier}
+    for name in earlier.keys() - app.functions.keys():
+        if (fingerprint := earlier[name].get("fingerprint")) and fingerprint in new:
+            system.db.run(
+                "UPDATE jobs SET function = ? WHERE app = ? AND function = ?"
+                " AND finished_at IS NULL",
+                (new[fingerprint], app.name, name),
+            )
+            system.jobs_changed = True
 
 
 def remove(system: System, name: str) -> None:
@@ -159,7 +180,8 @@ def resolve(system: System, name: str, default_app: str | None) -> tuple[App, st
     if not dot and default_app:
         app_name, function = default_app, name
     app = system.apps.get(app_name)
-    if app is not None and function in app.functions:
+    is_own_helper = ":" in function and app_name == default_app
+    if app is not None and (function in app.functions or is_own_helper):
         return app, function
     if app is None and app_name in system.problems:
         cause = system.problems[app_name].message

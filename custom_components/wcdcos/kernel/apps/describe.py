@@ -39,6 +39,7 @@ _FUNCTION: Schema = {
         "timeout": _optional("number", minimum=0.001, maximum=10**9),
         "concurrency": _optional("integer", minimum=1, maximum=1_000_000),
         "accepts": {"type": "object"},
+        "fingerprint": _TEXT,
         "calls": {"type": "array", "items": _CALL},
     },
     "required": ["kind", "description", "parameters"],

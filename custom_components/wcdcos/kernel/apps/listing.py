@@ -42,4 +42,4 @@ def describe_function(request: Request, function: Name) -> Json:
     app, name = catalog.resolve(request.system, function, request.who.app)
     request.scope = f"app:{app.name}"
     require_run(request.who, app, name)
-    return {key: app.functions[name][key] for key in ("kind", "description", "parameters")}
+    return {key: app.description_of(name)[key] for key in ("kind", "description", "parameters")}

@@ -144,7 +144,7 @@ def _check_calls(
             app, function = catalog.resolve(request.system, name, request.who.app)
             request.scope = f"app:{app.name}"
             require_run(request.who, app, function)
-            found[name] = app.name, function, app.functions[function]
+            found[name] = app.name, function, app.description_of(function)
         app_name, function, described = found[name]
         try:
             schema = described["parameters"]

@@ -61,18 +61,17 @@ class Run:
 
     async def _prepare(self) -> None:
         agent, notes = self._agent, {}
-        operations = f"{agent.name}:{agent.part}"
         tools = []
         for listing in agent.tools.values():
             try:
-                tools.append(await equip(self._ctx, listing, operations))
+                tools.append(await equip(self._ctx, listing, agent.operations))
             except NotFound as error:
                 # An integration that is down must not take the agent's other tools with it.
                 text = f"The tool {listing.name} is left out. {error.message}"
                 self._ctx.log(text, level="warning")
                 await self._transcript.add("problem", text, reply=None)
         if agent.has_memory:
-            memory = Memory(self._ctx, agent.name, operations)
+            memory = Memory(self._ctx, agent.name, agent.operations)
             notes = await memory.recall()
             tools += memory.tools()
         self._tools = {tool.name: tool for tool in tools}

@@ -24,11 +24,11 @@ def parse(file: str, text: str) -> Definition:
             file, None, f"It is past the limit of {_MOST_CHARACTERS:,} characters."
         )
     # Imported here, so that an app without pipelines does not load Jinja.
-    if path.parent.name == "pipelines":
+    if path.parent.name.lower() == "pipelines":
         from ..pipelines.definition import Pipeline
 
         return Pipeline(file, text)
-    if path.parent.name == "agents":
+    if path.parent.name.lower() == "agents":
         from ..agents.definition import Agent
 
         return Agent(file, text)

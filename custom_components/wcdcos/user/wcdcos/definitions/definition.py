@@ -50,11 +50,13 @@ class Reference:
 class Definition:
     kind: ClassVar[str]
     part: ClassVar[str]
-    """What its child jobs are called, as in `monthly:step`."""
 
     def __init__(self, file: str, text: str) -> None:
         self.source = YamlFile(file, text, {})
+        self.text = text
         self.name = PurePath(file).stem
+        self.operations = f"{self.name}:{self.part}"
+        """The function of its child jobs, as in `monthly:step`."""
         self.description = ""
         self.parameters = record({})
         self.retries = 0

@@ -1,10 +1,12 @@
 """Turns an app's pipeline and agent files into things that its worker can run."""
 
 import graphlib
+import hashlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..context import Context
+from ..errors import NotFound
 from ..functions import Runnable
 from ..hints import Hint
 from ..values import Json
@@ -15,17 +17,21 @@ from .operations import Operations
 
 
 class Flow:
-    """A pipeline or an agent, as a `Runnable`."""
+    """A pipeline or an agent, as a `Runnable`. Without a definition, it only finishes old runs."""
 
     backoff: float = 2
     accepts: Mapping[str, Hint] = {}
 
-    def __init__(self, app: str, file: str, text: str) -> None:
+    def __init__(self, name: str, definition: Definition | None = None, app: str = "") -> None:
+        self.name = name
+        self._definition = definition
         self._app = app
-        self._file = file
-        self._text = text
-        self.definition = parse(file, text)
-        self.name = self.definition.name
+
+    @property
+    def definition(self) -> Definition:
+        if self._definition is None:
+            raise NotFound(f'The file of "{self.name}" is gone.', code="unknown_function")
+        return self._definition
 
     def describe(self) -> dict[str, Json]:
         definition = self.definition
@@ -36,10 +42,11 @@ class Flow:
             "retries": definition.retries,
             "timeout": None,
             "concurrency": definition.concurrency,
+            "fingerprint": hashlib.sha256(definition.text.encode()).hexdigest(),
             "calls": [
                 {
                     "function": reference.qualified(self._app),
-                    "file": self._file,
+                    "file": definition.source.name,
                     "line": definition.source.line(reference.path),
                 }
                 for reference in definition.references
@@ -49,13 +56,22 @@ class Flow:
     async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json:
         # The text is recorded, so that a run which outlives an edit replays what it began with.
         file, text = await ctx.step(self._current)
-        same = (file, text) == (self._file, self._text)
-        definition = self.definition if same else parse(file, text)
+        definition = self._definition
+        if definition is None or (file, text) != (definition.source.name, definition.text):
+            definition = parse(file, text)
         definition.raise_first_fault()
         return await definition.run(ctx, arguments)
 
     async def _current(self) -> list[str]:
-        return [self._file, self._text]
+        """Its name is in the record of every run, so it must stay."""
+        return [self.definition.source.name, self.definition.text]
+
+
+def carrying_on(name: str, current: Runnable | None) -> Runnable:
+    """What runs a step, or a run that has begun, whatever has become of its file."""
+    if ":" in name:
+        return Operations(name)
+    return current if isinstance(current, Flow) else Flow(name)
 
 
 def load_flows(
@@ -67,13 +83,14 @@ def load_flows(
     for path in files:
         file = path.relative_to(folder).as_posix()
         try:
-            flow = Flow(app, file, path.read_text("utf-8-sig"))
+            definition = parse(file, path.read_text("utf-8-sig"))
         except UnicodeDecodeError as error:
             raise DefinitionError(file, None, f"Save it as UTF-8 text: {error}") from None
-        flow.definition.raise_first_fault()
-        if runnables.setdefault(flow.name, flow) is not flow:
-            raise DefinitionError(file, None, f'Something else is called "{flow.name}" too.')
-        definitions[flow.name] = flow.definition
+        definition.raise_first_fault()
+        name = definition.name
+        if name in runnables:
+            raise DefinitionError(file, None, f'Something else is called "{name}" too.')
+        runnables[name], definitions[name] = Flow(name, definition, app), definition
 
     own = {f"{app}.{name}": it.describe()["parameters"] for name, it in runnables.items()}
     for definition in definitions.values():
@@ -83,7 +100,7 @@ def load_flows(
                 with definition.collecting():
                     reference.check(app, own)
         definition.raise_first_fault()
-        operations = Operations(f"{definition.name}:{definition.part}")
+        operations = Operations(definition.operations)
         runnables[operations.name] = operations
     _refuse_cycles(app, definitions)
     return runnables

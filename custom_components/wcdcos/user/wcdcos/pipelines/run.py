@@ -139,7 +139,7 @@ class Run:
     async def _call(self, step: Step, renderer: Renderer, variables: dict[str, Any]) -> Call:
         rendered = await renderer.render(step.work, variables)
         try:
-            call = step.call(f"{self._pipeline.name}:{self._pipeline.part}", rendered)
+            call = step.call(self._pipeline.operations, rendered)
         except Mismatch as mismatch:
             raise renderer.failure(mismatch.path, mismatch.message) from None
         return await self._inbox.address(call) if step.kind == "receive" else call

@@ -12,6 +12,7 @@ from ..errors import NotFound
 from ..functions import Runnable
 from ..values import Json, dumps
 from ..yamlfile import DefinitionError
+from .loader import runnable_for
 from .process import Process
 from .replay import Record
 from .tracking import observe
@@ -100,7 +101,7 @@ class Link:
 
     def _start(self, job: int, start: dict[str, Json]) -> None:
         records, self._records = self._records, []
-        if runnable := self._runnables.get(start["function"]):
+        if runnable := runnable_for(start["function"], self._runnables, records):
             self.processes[job] = Process(self, job, start, runnable, records)
             return
         cause = f'The app "{self.app}" no longer has a function "{start["function"]}".'

@@ -5,10 +5,14 @@ import importlib.machinery
 import importlib.util
 import sys
 import traceback
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..functions import DEFINED, Runnable
 from ..yamlfile import DefinitionError
+from .replay import Record
+
+_BEGINS_A_FLOW = "Flow._current"
 
 
 def load_app(app: str, folder: Path | None, thorough: bool) -> dict[str, Runnable]:
@@ -55,13 +59,25 @@ def _with_flows(app: str, folder: Path, functions: dict[str, Runnable]) -> dict[
     patterns = (
         f"{kind}/[!.]*.{end}" for kind in ("pipelines", "agents") for end in ("yaml", "yml")
     )
-    files = sorted(file for pattern in patterns for file in folder.glob(pattern))
+    files = sorted(file for it in patterns for file in folder.glob(it, case_sensitive=False))
     if not files:
         return functions
     # Imported here, so that an app of plain functions pays nothing for the interpreters.
     from ..definitions.loading import load_flows
 
     return load_flows(app, folder, files, functions)
+
+
+def runnable_for(
+    name: str, runnables: Mapping[str, Runnable], records: list[Record]
+) -> Runnable | None:
+    """What runs a job. A pipeline or agent that has begun, and its steps, outlive their file."""
+    found = runnables.get(name)
+    if (found is None and ":" in name) or any(it.label == _BEGINS_A_FLOW for it in records):
+        from ..definitions.loading import carrying_on
+
+        return carrying_on(name, found)
+    return found
 
 
 def _locate(error: BaseException, folder: Path) -> DefinitionError:
