@@ -6,7 +6,7 @@ import time
 import pytest
 from homeassistant.util.yaml import parse_yaml
 
-from custom_components.wcdcos.user.wcdcos.sequences import walk
+from custom_components.wcdcos.user.wcdcos.sequences import runner
 
 
 def note(n):
@@ -33,7 +33,7 @@ async def test_delays_and_waits_keep_their_deadlines(house):
 
 
 async def test_a_restart_at_every_wait_repeats_nothing(house, monkeypatch):
-    monkeypatch.setattr(walk, "CALLS_TO_CHECKPOINT", 8)
+    monkeypatch.setattr(runner, "CALLS_TO_CHECKPOINT", 8)
     script = """
     - variables: {seen: []}
     - repeat:
@@ -119,25 +119,6 @@ async def test_a_retry_by_hand_goes_on_at_the_failed_steps(house, hass):
     await house.act("retry_job", job_id=job["job_id"])
     assert (await house.ended(job["job_id"]))["state"] == "succeeded"
     assert house.notes == ["flaky", "flaky", 3]
-
-
-async def test_a_long_loop_keeps_a_short_record(house, monkeypatch):
-    monkeypatch.setattr(walk, "CALLS_TO_CHECKPOINT", 10)
-    job_id = await house.submit({"repeat": {"count": 55, "sequence": note(1)}}, {"delay": 60})
-    await house.waiting(job_id)
-    assert len(house.calls) == 55
-    assert await house.kernel.run(lambda it: it.db.value("SELECT count(*) FROM records")) == 6
-
-
-async def test_only_a_loop_that_never_waits_is_stopped(house, monkeypatch):
-    monkeypatch.setattr(walk, "MOST_BUSY_TURNS", 5)
-    await house.define(
-        busy=[{"repeat": {"while": "{{ true }}", "sequence": note(1)}}],
-        calm=[{"repeat": {"until": "{{ repeat.index == 9 }}", "sequence": {"delay": 0.001}}}],
-    )
-    assert "without a delay" in (await house.run(script="busy"))["error"]["message"]
-    assert len(house.calls) == 5
-    assert (await house.run(script="calm"))["state"] == "succeeded"
 
 
 async def test_the_latest_submit_of_a_key_wins(house):

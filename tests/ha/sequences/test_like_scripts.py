@@ -6,7 +6,7 @@ import pytest
 from homeassistant.core import callback
 from homeassistant.util.yaml import parse_yaml
 
-from custom_components.wcdcos.user.wcdcos.sequences import walk
+from custom_components.wcdcos.user.wcdcos.sequences import runner
 
 SCRIPTS = """
 branches:
@@ -121,7 +121,7 @@ FAILURES = {
 
 @pytest.mark.parametrize("calls_to_checkpoint", [300, 1])
 async def test_scripts_do_the_same_as_in_home_assistant(house, monkeypatch, calls_to_checkpoint):
-    monkeypatch.setattr(walk, "CALLS_TO_CHECKPOINT", calls_to_checkpoint)
+    monkeypatch.setattr(runner, "CALLS_TO_CHECKPOINT", calls_to_checkpoint)
     scripts = parse_yaml(SCRIPTS)
     await house.define(**scripts)
     for name in scripts:

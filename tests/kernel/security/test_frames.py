@@ -115,7 +115,7 @@ async def test_a_worker_speaks_only_for_its_own_jobs_and_scopes(system, bystande
     scopes = ["app:other", f"process:{bystander}", f"pipeline:p{other}", "kernel"]
     messages = [delete("JOB", scope, 100 + n) for n, scope in enumerate(scopes)]
     messages += [delete(other, "app:other", 200), ["done", other, "forged"]]
-    messages += [["again", other, {}, {}], ["abandon", other, 2, "x", "", ""]]
+    messages += [["again", other, {}, {}, {}], ["abandon", other, 2, "x", "", ""]]
 
     body = json.dumps(messages).replace('"JOB"', "JOB")
     assert await system.run("app.send", body=body) == "survived"

@@ -83,7 +83,7 @@ def _handle(
         elif kind == "failed":
             outcomes.reported_failure(system, process, fields[1])
         else:
-            outcomes.start_over(system, process, fields[1], fields[2])
+            outcomes.start_over(system, process, *fields[1:])
 
 
 def _call(

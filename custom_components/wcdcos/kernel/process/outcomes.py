@@ -30,6 +30,11 @@ _FAILURE: Schema = {
     },
     "required": ["error", "retryable"],
 }
+_KEPT: Schema = {
+    "type": "object",
+    "propertyNames": _TEXT | {"pattern": "[1-9][0-9]{0,17}"},
+    "additionalProperties": _TEXT | {"maxLength": 255},
+}
 
 
 def succeed(system: System, results: dict[Execution, Json]) -> None:
@@ -97,9 +102,14 @@ def after_failure(
 
 
 def start_over(
-    system: System, process: Execution, arguments: dict[str, Json], cursors: dict[str, Json]
+    system: System,
+    process: Execution,
+    arguments: dict[str, Json],
+    cursors: dict[str, Json],
+    kept: dict[str, str],
 ) -> None:
     try:
+        kept = conform(_KEPT, kept)
         checked_json(arguments, "A job's arguments")
         positions = checked_json(cursors, "The job's places in its channels")
     except Invalid as error:
@@ -110,7 +120,7 @@ def start_over(
         return
     text = dumps(system.vault.redact_data(process.app, arguments))
     executions.leave(system, [(process, "started_over")])
-    records.drop_all(system, [process.job])
+    records.keep_only(system, process.job, {int(seq): digest for seq, digest in kept.items()})
     system.db.run("DELETE FROM links WHERE job = ? AND kind = 'ref'", (process.job,))
     readiness.change(
         system,

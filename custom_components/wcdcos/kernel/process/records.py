@@ -224,6 +224,18 @@ def drop_all(system: System, jobs: list[int]) -> None:
         system.db.run(f"DELETE FROM watches WHERE job {IN_LIST}", (listed,))
 
 
+def keep_only(system: System, job: int, digests: dict[int, str]) -> None:
+    """For a job that starts over. The calls that it keeps, open or answered, get these digests."""
+    if not digests:
+        drop_all(system, [job])
+        return
+    _drop(system, f"job = ? AND seq NOT {IN_LIST}", job, dumps(list(digests)))
+    system.db.run_each(
+        "UPDATE records SET digest = ? WHERE job = ? AND seq = ?",
+        [(digest, job, seq) for seq, digest in digests.items()],
+    )
+
+
 def drop_open(system: System, jobs: list[int]) -> None:
     """For jobs that ended badly. Timers stay, so that a retry keeps their deadlines."""
     listed = dumps(jobs)

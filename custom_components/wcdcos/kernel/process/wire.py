@@ -15,7 +15,7 @@ _SHAPES: dict[str, tuple[tuple[type, ...] | None, ...]] = {
     "parked": ((int,), (int,)),
     "done": ((int,), None),
     "failed": ((int,), (dict,)),
-    "again": ((int,), (dict,), (dict,)),
+    "again": ((int,), (dict,), (dict,), (dict,)),
 }
 
 

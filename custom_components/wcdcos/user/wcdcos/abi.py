@@ -16,7 +16,8 @@ Worker to kernel:
     ["abandon", job, seq, syscall, label, digest]
     ["parked", job, messages_received]
     ["done", job, result]               ["failed", job, {error, retryable, forget, spare, last}]
-    ["again", job, arguments, cursors]  ["retire"]
+    ["again", job, arguments, cursors, {seq: digest}]   with the calls that stay in its record
+    ["retire"]
 
 A call without a digest is not recorded, and one without a seq is not answered either.
 An empty frame shows that the worker's loop still turns.

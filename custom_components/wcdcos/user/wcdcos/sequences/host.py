@@ -18,7 +18,6 @@ class Host:
     process: Process
     options: dict[str, Json]
     """`repeatable` and `available_within`, for every action."""
-    calls: int = 0
 
     async def value(self, place: str, node: dict[str, Json], variables: Variables) -> Json:
         """A part of a step: a `value` that was fixed at submit, or a `config` to render now."""
@@ -52,14 +51,12 @@ class Host:
         )
 
     async def sleep(self, place: str, label: str, seconds: float) -> None:
-        self.calls += 1
         request = {"seconds": seconds}
         await self.process.call("time.sleep", request, label, idle=True, identity={"place": place})
 
     async def _call(
         self, syscall: str, handler: str, place: str, label: str, request: Json, **wait: Json
     ) -> Json:
-        self.calls += 1
         return await self.process.call(
             syscall,
             {"handler": handler, "arguments": request} | wait,

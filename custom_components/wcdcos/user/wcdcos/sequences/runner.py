@@ -8,12 +8,16 @@ from ..hints import Hint
 from ..values import Json, checked_json
 from ..worker.failures import StartOver
 from .host import Host
+from .position import Branch, Position
 from .steps import Steps, Stopped
 from .variables import Variables
-from .walk import Position, Trail, Walk
+from .walk import Walk
 
 if TYPE_CHECKING:
     from ..context import Context
+
+# Every wake replays the job's record, so a long loop starts over from a checkpoint now and then.
+CALLS_TO_CHECKPOINT = 300
 
 
 class SequenceRunner:
@@ -32,7 +36,7 @@ class _Run:
     """One execution. It starts from `progress` in its arguments, which an earlier one left.
 
     tries: how often `expect` has been unmet.
-    trail, variables: a checkpoint in a loop.
+    trail, variables, kept: a checkpoint in a loop, and how many calls the record kept.
     unmet, result: the steps are done, and these entities need their last action again.
     """
 
@@ -46,6 +50,8 @@ class _Run:
         self._host = Host(ctx._process, options)
         self._last_actions = self._progress.get("last_actions", dict.fromkeys(self._expect))
         self._variables = Variables(dict(self._progress.get("variables", arguments["variables"])))
+        self._main = Branch(self._progress.get("trail", []))
+        self._checkpoint_at = self._progress.get("kept", 0) + CALLS_TO_CHECKPOINT
 
     async def run(self) -> Json:
         if "unmet" in self._progress:
@@ -62,9 +68,9 @@ class _Run:
             return result
         tries = await self._pause_or_give_up(failure)
         if not all(self._last_actions[entity_id] for entity_id in failure["unmet"]):
-            raise self._start_over(tries=tries)
+            raise StartOver(self._with(tries=tries))
         done = {"result": result, "completed": completed, "last_actions": self._last_actions}
-        raise self._start_over(tries=tries, unmet=failure["unmet"], **done)
+        raise StartOver(self._with(tries=tries, unmet=failure["unmet"], **done))
 
     async def _walk(self) -> tuple[Json, bool]:
         """The result, and whether the last step was reached."""
@@ -72,24 +78,35 @@ class _Run:
         if "trail" not in self._progress and (defaults := self._arguments.get("defaults")):
             variables.own.update(await self._host.value("defaults", defaults, variables))
         steps = Steps(self._ctx, self._host, self._last_actions)
-        walk = Walk(steps, self._progress.get("trail", ()), self._checkpoint)
+        walk = Walk(steps, self._checkpoint_if_due)
         try:
-            return None, await walk.block(self._arguments["steps"], Position(variables))
+            start = Position(self._main, variables)
+            return None, await walk.branch(self._arguments["steps"], start)
         except Stopped as stop:
             return stop.response, False
 
-    def _checkpoint(self, trail: Trail) -> None:
+    async def _checkpoint_if_due(self) -> None:
+        """Start over from here. Other branches keep the calls of the steps that they are in."""
+        process = self._host.process
+        # During a replay, the record holds effects that lie beyond this point.
+        if process.calls_made < self._checkpoint_at or process.is_replaying:
+            return
+        kept = list(self._main.all_calls())
         state = {"variables": self._variables.own, "last_actions": self._last_actions}
         try:
-            raise self._start_over(tries=self._tries, trail=trail, **state)
+            arguments = self._with(
+                tries=self._tries, trail=self._main.trail, kept=len(kept), **state
+            )
         except LimitExceeded:
             # The variables are too large for now. The record serves as well, only more slowly.
-            self._host.calls = 0
+            self._checkpoint_at = process.calls_made + CALLS_TO_CHECKPOINT
+        else:
+            await process.start_over_keeping(kept, arguments)
 
-    def _start_over(self, **progress: Json) -> StartOver:
+    def _with(self, **progress: Json) -> dict[str, Json]:
         arguments = self._arguments | {"progress": progress}
         checked_json(arguments, "The sequence with its variables")
-        return StartOver(arguments)
+        return arguments
 
     async def _act_again(self, unmet: list[str]) -> None:
         actions = [self._last_actions[entity_id] for entity_id in unmet]

@@ -1,6 +1,6 @@
 """The steps that hold no other steps."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..errors import Error, TimedOut
@@ -37,10 +37,10 @@ class Steps:
     host: Host
     last_actions: dict[str, Json]
     """For each entity under `expect`, the latest action that was aimed at it, or None."""
-    waits: int = field(default=0, init=False)
 
-    async def run(self, step: Step, place: str, variables: Variables) -> None:
-        await getattr(self, f"_{step['kind']}")(step, place, variables)
+    async def run(self, step: Step, place: str, variables: Variables) -> bool:
+        """Take a step, and tell whether it waited."""
+        return bool(await getattr(self, f"_{step['kind']}")(step, place, variables))
 
     async def _action(self, step: Step, place: str, variables: Variables) -> None:
         request = await self.host.value(place, step["call"], variables)
@@ -71,12 +71,12 @@ class Steps:
         for name, value in await self.host.value(place, step["values"], variables):
             variables.assign(name, value)
 
-    async def _delay(self, step: Step, place: str, variables: Variables) -> None:
+    async def _delay(self, step: Step, place: str, variables: Variables) -> bool:
         if seconds := await self.host.value(place, step["seconds"], variables):
-            self.waits += 1
             await self.host.sleep(place, step.get("alias", "delay"), seconds)
+        return bool(seconds)
 
-    async def _wait(self, step: Step, place: str, variables: Variables) -> None:
+    async def _wait(self, step: Step, place: str, variables: Variables) -> bool:
         timeout = await self.host.value(place, step["timeout"], variables)
         name = step.get("alias", f"wait for {step['on']}")
         config, on_trigger = step["config"], step["on"] == "trigger"
@@ -84,13 +84,14 @@ class Steps:
         answer: dict[str, Json] = {"wait": {"remaining": 0.0, "completed": False}}
         answer["wait"] |= {"trigger": None} if on_trigger else {}
         condition = [{"condition": "template", "value_template": config}]
+        waited = False
         try:
             if not on_trigger and await self.host.test(place, condition, variables):
                 answer = {"wait": {"remaining": timeout, "completed": True}}
             elif timeout == 0:
                 raise TimedOut
             else:
-                self.waits += 1
+                waited = True
                 handler = f"home.wait_for_{step['on']}"
                 answer = await self.host.wait(handler, place, name, request, timeout)
         except TimedOut as error:
@@ -99,19 +100,20 @@ class Steps:
                 raise Aborted(message, code=TimedOut.code) from error
         for key, value in answer.items():
             variables.assign(key, value, to_branch=key == "wait")
+        return waited
 
-    async def _confirm(self, step: Step, place: str, variables: Variables) -> None:
+    async def _confirm(self, step: Step, place: str, variables: Variables) -> bool:
         request = await self.host.value(place, step["request"], variables)
-        self.waits += 1
         approval = await self.ctx.confirm(**request)
         if "response_variable" in step:
             variables.assign(step["response_variable"], vars(approval))
-            return
+            return True
         while not approval:
             reason = "It was declined." if approval.user_id else "Nobody approved it in time."
             await self.ctx.syscall("jobs.cancel", job_id=self.ctx.job_id, reason=reason)
             # Only a job that somebody has retried gets past its own cancel.
             approval = await self.ctx.confirm(**request)
+        return True
 
     async def _stop(self, step: Step, place: str, variables: Variables) -> None:
         if step["error"]:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 from ..abi import MAX_FRAME, WITHDRAWN
@@ -21,6 +22,9 @@ _MOST_REQUEST = MAX_FRAME - 8 * MIB
 
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
+collected: ContextVar[list[Record] | None] = ContextVar("collected", default=None)
+"""A branch that sets this to a list finds the records of its calls in it."""
+
 
 class Calls:
     """The asking half of a `Process`."""
@@ -30,6 +34,7 @@ class Calls:
     ) -> None:
         self.link = link
         self.job = job
+        self.calls_made = 0
         self._replay = Replay(records)
         self._history = History()
         self._activity = Activity(self, on_rest, self._history.note_raised)
@@ -41,6 +46,10 @@ class Calls:
         self._reported = -1
         self._cancelled = False
         self._verdict: BaseException | None = None
+
+    @property
+    def is_replaying(self) -> bool:
+        return self._replay.active
 
     async def call(
         self,
@@ -77,6 +86,9 @@ class Calls:
         if isinstance(self._verdict, ReplayDiverged) and handling is None:
             raise self._verdict
         record = await self._replay.place(syscall, label, content)
+        self.calls_made += 1
+        if (records := collected.get()) is not None:
+            records.append(record)
         self._history.note_call(record.seq, handling)
         try:
             if record.status == "abandoned":

@@ -10,11 +10,11 @@ from ..errors import TimedOut
 from ..functions import Runnable
 from ..values import Json, checked_json, dumps
 from .failures import ReplayDiverged, StartOver, report
-from .replay import Record
+from .replay import Record, renumbered
 from .retrying import RetryingCalls
 from .shelter import Shelter
 from .stopwatch import Stopwatch
-from .tracking import current
+from .tracking import KernelFuture, current
 
 if TYPE_CHECKING:
     from .link import Link
@@ -187,7 +187,7 @@ class Process(RetryingCalls):
             result = await self.runnable.run(Context(self), self.start["arguments"])
             ending = f'["done",{self.job},{checked_json(result, "The result")}]'
         except StartOver as over:
-            ending = dumps(["again", self.job, over.arguments, self.cursors])
+            ending = dumps(["again", self.job, over.arguments, self.cursors, {}])
         except GeneratorExit:
             raise
         except BaseException as error:
@@ -203,6 +203,13 @@ class Process(RetryingCalls):
             await self._cancel_branches()
         failure = verdict or failure
         self._end(ending if failure is None else self._failure(failure))
+
+    async def start_over_keeping(self, kept: list[Record], arguments: dict[str, Json]) -> None:
+        """Start over from any branch. Nothing unwinds, and the calls in `kept` stay as they are."""
+        if self._verdict is None and (task := asyncio.current_task()):
+            self._end(dumps(["again", self.job, arguments, self.cursors, renumbered(kept)]))
+            asyncio.Future.cancel(task)
+            await KernelFuture()
 
     async def _cancel_branches(self) -> None:
         """Branches that outlive the function are cancelled, and may clean up."""

@@ -1,7 +1,7 @@
 """Pairs a job's calls with its records, and orders their answers."""
 
 import hashlib
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
@@ -189,6 +189,17 @@ class Replay:
         )
         for orphan in orphans:
             orphan.placed.set_exception(error)
+
+
+def renumbered(records: list[Record]) -> dict[int, str]:
+    """By `seq`, the digests that these calls would have if the job had made no others."""
+    seen: Counter[str] = Counter()
+    digests = {}
+    for record in sorted(records, key=lambda record: record.seq):
+        content = record.digest.partition(".")[0]
+        seen[content] += 1
+        digests[record.seq] = f"{content}.{seen[content]}"
+    return digests
 
 
 def _open_at_cancel(records: list[Record]) -> list[Record]:
