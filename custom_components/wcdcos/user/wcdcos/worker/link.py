@@ -23,6 +23,8 @@ _THREADS = 32
 _BEAT_SECONDS = 0.5
 # Any frame is a sign of life, so a busy loop that prints must soon fall silent.
 _EAGER_SECONDS = 0.1
+# Half of the kernel's window, so that it stores the outcomes of one half while the other runs.
+_MESSAGES_A_TURN = 128
 
 
 class Link:
@@ -45,7 +47,7 @@ class Link:
 
     def send(self, message: str) -> None:
         if not self._outgoing:
-            self.loop.call_soon(self._flush, context=self.outside_jobs)
+            self.loop.call_soon(self.flush, context=self.outside_jobs)
         self._outgoing.append(message)
 
     def send_now(self, message: str) -> None:
@@ -56,7 +58,7 @@ class Link:
         if now < self._eager_until:
             self._write()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         self._eager_until = None
         if self._outgoing:
             self._write()
@@ -123,9 +125,12 @@ async def serve(reader: asyncio.StreamReader, link: Link) -> None:
     frames = abi.FrameReader()
     try:
         while data := await reader.read(abi.MIB):
-            for body in frames.feed(data):
-                for message in json.loads(body):
-                    link.handle(*message)
+            messages = (it for body in frames.feed(data) for it in json.loads(body))
+            for count, message in enumerate(messages, 1):
+                link.handle(*message)
+                if count % _MESSAGES_A_TURN == 0:
+                    await asyncio.sleep(0)
+                    link.flush()
     except ConnectionError:
         pass
     finally:
