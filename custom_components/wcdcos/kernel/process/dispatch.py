@@ -147,7 +147,7 @@ def _start(system: System, worker: Worker, jobs: list[Row], holding: bool) -> No
         messages.append(f'["start",{number},{dumps(start)[:-1]},"arguments":{job["arguments"]}}}]')
         # The worker counts the messages that follow these.
         process.sent = -len(messages)
-        process.calls = len(messages) - 1
+        process.count_calls(len(messages) - 1)
         system.outgoing += [(process, message) for message in messages]
         system.executions[number] = worker.jobs[number] = process
         executions.set_running(system, process, True)

@@ -18,8 +18,11 @@ if TYPE_CHECKING:
 IDLE_SECONDS = 30
 # A worker stays longer for a job whose replay would be long, such as a loop.
 _IDLE_SECONDS_A_CALL = 0.5
-# A worker that holds this many waiting jobs is replaced, to give their memory back.
-MOST_PARKED = 5000
+# Only a worker's end frees a waiting job's 11 kB, so a crowded one is replaced: early if its jobs
+# would replay quickly, and late if not.
+MANY_JOBS = 750
+MOST_JOBS = 5000
+_CALLS_OF_A_QUICK_REPLAY = 4
 PROCESSES_KEPT = 100
 # How long a worker's loop may stand still: with other jobs in it, and with one job alone.
 _SHARED_HANG_SECONDS = 30
@@ -39,9 +42,16 @@ class Worker:
     """By function: its jobs that are not waiting."""
     behind: set[str] = field(default_factory=set)
     """Functions with more jobs ready than it had room for."""
+    calls: int = 0
+    """The recorded calls of all its jobs."""
     idle_since: float | None = None
     idle_for: float = IDLE_SECONDS
     patience: float | None = None
+
+    @property
+    def crowded(self) -> bool:
+        jobs = len(self.jobs)
+        return jobs > (MANY_JOBS if self.calls <= jobs * _CALLS_OF_A_QUICK_REPLAY else MOST_JOBS)
 
     def running_jobs(self) -> list[Execution]:
         return [process for processes in self.running.values() for process in processes]
@@ -71,6 +81,10 @@ class Execution:
     @property
     def running(self) -> bool:
         return self in self.worker.running.get(self.function, ())
+
+    def count_calls(self, calls: int) -> None:
+        self.calls += calls
+        self.worker.calls += calls
 
 
 def set_running(system: System, process: Execution, running: bool) -> None:
@@ -118,6 +132,7 @@ def leave(system: System, outcomes: list[tuple[Execution, str]]) -> None:
     for process, _ in outcomes:
         set_running(system, process, False)
         del system.executions[process.job], process.worker.jobs[process.job]
+        process.worker.calls -= process.calls
     system.db.run_each(
         "UPDATE processes SET finished_at = ?, outcome = ? WHERE job = ? AND number = ?",
         [(system.now, outcome, process.job, process.number) for process, outcome in outcomes],
@@ -155,7 +170,7 @@ def stop_idle(system: System) -> float | None:
     next_stop = None
     for worker in list(system.workers):
         outdated = system.apps.get(worker.app.name) is not worker.app
-        if outdated or len(worker.jobs) > MOST_PARKED:
+        if outdated or worker.crowded:
             retire(system, worker)
         if worker.running or not (worker.ready or worker.retiring):
             worker.idle_since = None

@@ -14,7 +14,7 @@ from ..aside import Done, SetAside
 from ..request import Kind, Request, Wait
 from ..security.identity import Identity
 from ..writer import BATCH_SECONDS
-from . import crashes, executions, host, outcomes, records
+from . import crashes, executions, host, notes, outcomes, records
 from .executions import Execution, Worker
 from .launch import LaunchError
 from .wire import parse
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ..system import System
 
 MOST_CALLS = 250_000
+_ADVICE = "A loop that runs for long should call ctx.start_over."
 _MOST_BYTES_A_TURN = 4 * abi.MIB
 
 type Backlog = deque[bytes | list[Json]]
@@ -137,8 +138,11 @@ def _call(
     records.add(system, process, (seq, name, label, digest), is_effect, outcome)
     if isinstance(outcome, Wait) and outcome.topic == records.HOST_TOPIC:
         host.launch(system, process.job, seq)
-    process.calls += 1
-    if process.calls > MOST_CALLS:
+    process.count_calls(1)
+    if process.calls == MOST_CALLS // 10:
+        used = f"The job has made a tenth of the {MOST_CALLS:,} recorded calls that it may make."
+        notes.log(request, f"{used} {_ADVICE}", "warning")
+    elif process.calls > MOST_CALLS:
         _stop_runaway(system, process)
 
 
@@ -154,10 +158,7 @@ def _set_aside(system: System, process: Execution, slow: SetAside, call: partial
 
 
 def _stop_runaway(system: System, process: Execution) -> None:
-    message = (
-        f"The job made more than the limit of {MOST_CALLS:,} recorded calls. "
-        "A loop that runs for long should call ctx.start_over."
-    )
+    message = f"The job made more than the limit of {MOST_CALLS:,} recorded calls. {_ADVICE}"
     executions.retire(system, process.worker)
     outcomes.fail(system, process, {"code": LimitExceeded.code, "message": message}, False)
 

@@ -1,0 +1,52 @@
+"""Waiting jobs and long records take memory, and both have a bound."""
+
+import pytest
+
+from wcdcos.testing.integration import kernel_module
+
+executions = kernel_module("process.executions")
+
+SLEEPER = """
+@function
+async def main(ctx, reads: int) -> str:
+    try:
+        for _ in range(reads):
+            await ctx.now()
+        await ctx.sleep(10)
+    finally:
+        await ctx.app.collection("c").increment("ends", "n")
+    return "woke"
+"""
+
+
+@pytest.mark.parametrize(
+    ("jobs", "reads", "in_memory"), [(10, 0, 10), (11, 0, 0), (30, 5, 30), (31, 5, 0)]
+)
+async def test_a_crowded_worker_goes_and_its_jobs_replay(
+    system, install, monkeypatch, jobs, reads, in_memory
+):
+    monkeypatch.setattr(executions, "MANY_JOBS", 10)
+    monkeypatch.setattr(executions, "MOST_JOBS", 30)
+    await install(SLEEPER)
+    ids = [await system.submit("app.main", {"reads": reads}) for _ in range(jobs)]
+
+    workers = [it for it in system.launcher.workers if not it.task.done()]
+    assert sum(len(worker.link.processes) for worker in workers) == in_memory
+    assert await system.documents("app", "c") == []
+
+    await system.clock.advance(seconds=10)
+    assert {await system.result(id) for id in ids} == {"woke"}
+    assert await system.documents("app", "c") == [{"id": "ends", "n": jobs}]
+
+
+async def test_a_loop_is_warned_long_before_its_record_is_full(system, install, monkeypatch):
+    monkeypatch.setattr(kernel_module("process.inbox"), "MOST_CALLS", 100)
+    await install("@function\nasync def main(ctx):\n    while True:\n        await ctx.sleep(60)")
+    id = await system.submit("app.main")
+
+    await system.clock.advance(minutes=20)
+    lines = [line for it in (await system.job(id))["processes"] for line in it["log"]]
+    assert [(it["level"], "start_over" in it["message"]) for it in lines] == [("warning", True)]
+
+    await system.clock.advance(minutes=90)
+    assert (await system.job(id))["error"]["code"] == "limit_exceeded"
