@@ -26,10 +26,15 @@ MAIN = "from wcdcos import function\n@function\nasync def hello(ctx):\n    retur
         ({"app.yaml": "api: 1\nname: other"}, "line 2: The name must be that of the folder"),
         ({"app.yaml": "- a list"}, "must be a mapping"),
         ({"main.py": "x = 1\ndef broken(:\n"}, "main.py, line 2: SyntaxError"),
-        ({"main.py": "x = 1\nimport nowhere\n"}, "main.py, line 2: ModuleNotFoundError"),
+        ({"main.py": "x = 1\nimport nowhere\n"}, 'line 2: ModuleNotFoundError.*"requirements"'),
         ({"main.py": "raise SystemExit"}, "main.py, line 1: SystemExit"),
         ({"lib/later.py": "x = 1\n\nif x\n"}, "lib/later.py, line 3: SyntaxError"),
         ({"main.py": MAIN.format(1).replace("async ", "")}, 'line 2: .*"async def"'),
+        ({"main.py": MAIN.format(1).replace("ctx", "n: int = 1")}, 'line 2: .*take "ctx"'),
+        ({"main.py": MAIN.format(1) + "    ctx.action('lock.lock')"}, 'line 5: .*without "await"'),
+        ({"main.py": MAIN.format(1) + "    ctx.app.collection('a').put('b', {})"}, "line 5: .*put"),
+        ({"main.py": MAIN.format(1) + "    hello()"}, r"line 5: .*ctx.submit\(hello"),
+        ({"lib.py": "async def a(c: Context):\n  c.process.files.delete('b')"}, "lib.py, line 2"),
     ],
 )
 async def test_a_broken_change_names_its_place_and_the_old_version_runs_on(system, files, message):
@@ -43,6 +48,42 @@ async def test_a_broken_change_names_its_place_and_the_old_version_runs_on(syste
 
     await system.install("app", good | {"main.py": MAIN.format("new")})
     assert await system.run("app.hello") == "new"
+
+
+async def test_statements_that_need_no_await_load(system, install):
+    await install("""
+        @function
+        async def main(ctx, later: Later) -> int:
+            ctx.log("started")
+            ctx.progress(1, 2)
+            ctx.settings.update(a=1)
+            async with ctx.app.batch() as batch:
+                batch.put("a", "b", {})
+            await apply(ctx, print)
+            return later
+
+        async def apply(ctx: Context, main):
+            main()
+
+        type Later = int
+    """)
+    assert await system.run("app.main", later="3") == 3
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("await other(ctx)", 'Leave "ctx" out of other'),
+        ("await other(1)", "only describes a job"),
+        ("await ctx.submit(other())", r"other\(\): missing a required argument: 'n'"),
+    ],
+)
+async def test_a_wrong_call_of_a_function_names_it(system, install, call, message):
+    await install(
+        f"@function\nasync def other(ctx, n): pass\n@function\nasync def main(ctx): {call}"
+    )
+    with pytest.raises(Error, match=message):
+        await system.run("app.main")
 
 
 async def test_an_app_that_never_loaded_refuses_jobs_with_the_cause(system):

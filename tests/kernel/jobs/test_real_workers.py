@@ -9,7 +9,7 @@ import pytest
 from wcdcos.testing.integration import kernel_module
 
 MAIN = """
-import asyncio, os, time
+import asyncio, os, time, urllib.request
 from wcdcos import function
 
 @function
@@ -45,6 +45,10 @@ async def cancelled_in_clean_up(ctx):
         await ctx.job(ctx.job_id).cancel()
         await ctx.sleep(0.1)
         await ctx.app.collection("c").increment("n", "n")
+
+@function
+async def goes_online(ctx):
+    await ctx.step(urllib.request.urlopen, "http://127.0.0.1:1")
 
 @function
 async def prints(ctx) -> int:
@@ -139,3 +143,9 @@ async def test_a_line_that_is_logged_before_a_hang_arrives(kernel):
 async def test_a_sandboxed_worker_can_tell_that_it_is_in_a_finally_block(kernel):
     assert await run(kernel, "cancelled_in_clean_up") == ["cancelled"]
     assert await increments(kernel) == 1
+
+
+async def test_an_app_without_network_is_told_how_to_get_it(kernel):
+    await run(kernel, "goes_online")
+    job = await kernel.call(ADMIN, "jobs.get", job_id="j1")
+    assert '"network: true"' in job["error"]["message"]

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from annotationlib import Format
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import timedelta
 from functools import cached_property
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from .context import Context
 
 type Duration = float | timedelta | str | Mapping[str, float]
+
+_FIELD_TYPES = ("str", "int", "float", "bool")
 
 DEFINED: list[Function[..., Any]] = []
 """Every function made so far. The loader takes those that an app's import added."""
@@ -77,10 +80,12 @@ class Function[**P, R]:
         self.backoff: float = options["backoff"]
         self.accepts = accepts
         self._options = options
-        parameters = list(inspect.signature(body).parameters.values())
+        parameters = list(
+            inspect.signature(body, annotation_format=Format.STRING).parameters.values()
+        )
         if not inspect.iscoroutinefunction(body):
             raise TypeError(f'"{self.name}" must be defined with "async def".')
-        if not parameters:
+        if not parameters or parameters[0].annotation in _FIELD_TYPES:
             raise TypeError(f'"{self.name}" must take "ctx" as its first parameter.')
         if any(each.kind in (each.VAR_POSITIONAL, each.POSITIONAL_ONLY) for each in parameters[1:]):
             raise TypeError(f'Every parameter of "{self.name}" must have a name to call it by.')
@@ -92,7 +97,15 @@ class Function[**P, R]:
         return hints_of(self.body)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Call[R]:
-        bound = self._signature.bind(*args, **kwargs)
+        if args and type(args[0]).__name__ == "Context":
+            raise Invalid(
+                f'Leave "ctx" out of {self.name}(...). '
+                f"Run it with: await (await ctx.submit({self.name}(...)))"
+            )
+        try:
+            bound = self._signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise TypeError(f"{self.name}(): {error}") from None
         given = dict(zip(self._signature.parameters, bound.args, strict=False)) | bound.kwargs
         call = Call[R](self.name)
         call.arguments = {key: encode(it, self._hints.get(key, Any)) for key, it in given.items()}

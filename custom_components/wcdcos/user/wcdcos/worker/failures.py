@@ -1,5 +1,6 @@
 """How exceptions are recorded, brought back, and reported as a job's failure."""
 
+import socket
 import traceback
 from contextlib import suppress
 from pathlib import Path
@@ -88,6 +89,22 @@ def _find_class(module: str, name: str) -> type[BaseException] | None:
     return None
 
 
+def _lacked_network(error: BaseException) -> bool:
+    if not any(
+        isinstance(link, socket.gaierror | PermissionError)
+        and any(
+            frame.f_globals is vars(socket) for frame, _ in traceback.walk_tb(link.__traceback__)
+        )
+        for link in chain_of(error)
+    ):
+        return False
+    try:
+        socket.socket().close()
+    except PermissionError:
+        return True
+    return False
+
+
 def report(error: BaseException, folder: Path | None) -> dict[str, Json]:
     """A job's error: its code, message and traceback, and the failed jobs behind it."""
     shown = error
@@ -103,6 +120,8 @@ def report(error: BaseException, folder: Path | None) -> dict[str, Json]:
         code, message = "out_of_memory", "MemoryError: the app reached its memory limit."
     else:
         code, message = "exception", f"{type(shown).__name__}: {_text(shown)}".removesuffix(": ")
+    if _lacked_network(error):
+        message += ' To use the network, the app needs "network: true" in app.yaml.'
     summary = traceback.TracebackException.from_exception(error)
     summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(_SDK)]
     text = "".join(summary.format())

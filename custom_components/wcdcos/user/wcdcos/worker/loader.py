@@ -1,5 +1,6 @@
 """Imports an app and finds what it can run."""
 
+import ast
 import importlib
 import importlib.machinery
 import importlib.util
@@ -11,23 +12,31 @@ from pathlib import Path
 from ..functions import DEFINED, Runnable
 from ..yamlfile import DefinitionError
 from .replay import Record
+from .slips import slips_in
 
 _BEGINS_A_FLOW = "Flow._current"
 
 
 def load_app(app: str, folder: Path | None, thorough: bool) -> dict[str, Runnable]:
-    """Give an app's functions by name. `thorough` also compiles modules that load only later."""
+    """Give an app's functions by name. `thorough` also checks modules that load only later."""
     if folder is None:
         return {}
     try:
         if thorough:
             for file in sorted(folder.rglob("*.py")):
-                compile(file.read_bytes(), file, "exec")
+                _check(file, folder)
         return _with_flows(app, folder, _functions(app, folder))
     except DefinitionError:
         raise
     except (Exception, SystemExit) as error:
         raise _locate(error, folder) from None
+
+
+def _check(file: Path, folder: Path) -> None:
+    module = ast.parse(file.read_bytes(), file)
+    compile(module, file, "exec")
+    for line, cause in slips_in(module):
+        raise DefinitionError(_relative(str(file), folder), line, cause)
 
 
 def _functions(app: str, folder: Path) -> dict[str, Runnable]:
@@ -85,6 +94,8 @@ def _locate(error: BaseException, folder: Path) -> DefinitionError:
         cause = f"{type(error).__name__}: {error.msg}"
         return DefinitionError(_relative(error.filename, folder), error.lineno, cause)
     cause = f"{type(error).__name__}: {error}"
+    if isinstance(error, ModuleNotFoundError) and "." not in (error.name or "."):
+        cause += '. If it comes from a package, list that under "requirements" in app.yaml.'
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if Path(frame.filename).is_relative_to(folder):
             return DefinitionError(_relative(frame.filename, folder), frame.lineno, cause)
