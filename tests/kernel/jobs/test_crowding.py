@@ -16,27 +16,49 @@ async def main(ctx, reads: int) -> str:
     finally:
         await ctx.app.collection("c").increment("ends", "n")
     return "woke"
+
+@function
+async def slow(ctx):
+    await ctx.step(asyncio.sleep, 600)
 """
+
+
+@pytest.fixture(autouse=True)
+def small_bounds(monkeypatch):
+    monkeypatch.setattr(executions, "MANY_WAITING", 10)
+    monkeypatch.setattr(executions, "MOST_WAITING", 30)
+
+
+def jobs_by_worker(system):
+    return [len(it.link.processes) for it in system.launcher.workers if not it.task.done()]
 
 
 @pytest.mark.parametrize(
     ("jobs", "reads", "in_memory"), [(10, 0, 10), (11, 0, 0), (30, 5, 30), (31, 5, 0)]
 )
-async def test_a_crowded_worker_goes_and_its_jobs_replay(
-    system, install, monkeypatch, jobs, reads, in_memory
-):
-    monkeypatch.setattr(executions, "MANY_JOBS", 10)
-    monkeypatch.setattr(executions, "MOST_JOBS", 30)
+async def test_a_crowded_worker_goes_and_its_jobs_replay(system, install, jobs, reads, in_memory):
     await install(SLEEPER)
     ids = [await system.submit("app.main", {"reads": reads}) for _ in range(jobs)]
 
-    workers = [it for it in system.launcher.workers if not it.task.done()]
-    assert sum(len(worker.link.processes) for worker in workers) == in_memory
+    assert sum(jobs_by_worker(system)) == in_memory
     assert await system.documents("app", "c") == []
 
     await system.clock.advance(seconds=10)
     assert {await system.result(id) for id in ids} == {"woke"}
     assert await system.documents("app", "c") == [{"id": "ends", "n": jobs}]
+
+
+async def test_running_jobs_do_not_multiply_workers(system, install):
+    await install(SLEEPER)
+    system.wait_for_steps = False
+    await system.call("jobs.submit", calls=[["app.slow", {}]] * 40)
+    await system.submit("app.slow")
+    assert jobs_by_worker(system) == [41]
+
+    for _ in range(4):
+        await system.call("jobs.submit", calls=[["app.main", {"reads": 0}]] * 11)
+        await system.submit("app.slow")
+    assert jobs_by_worker(system) == [52, 12, 25]
 
 
 async def test_a_loop_is_warned_long_before_its_record_is_full(system, install, monkeypatch):

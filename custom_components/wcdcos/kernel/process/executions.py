@@ -20,8 +20,9 @@ IDLE_SECONDS = 30
 _IDLE_SECONDS_A_CALL = 0.5
 # Only a worker's end frees a waiting job's 11 kB, so a crowded one is replaced: early if its jobs
 # would replay quickly, and late if not.
-MANY_JOBS = 750
-MOST_JOBS = 5000
+MANY_WAITING = 500
+MOST_WAITING = 5000
+_MOST_LINGERING = 2
 _CALLS_OF_A_QUICK_REPLAY = 4
 PROCESSES_KEPT = 100
 # How long a worker's loop may stand still: with other jobs in it, and with one job alone.
@@ -47,11 +48,6 @@ class Worker:
     idle_since: float | None = None
     idle_for: float = IDLE_SECONDS
     patience: float | None = None
-
-    @property
-    def crowded(self) -> bool:
-        jobs = len(self.jobs)
-        return jobs > (MANY_JOBS if self.calls <= jobs * _CALLS_OF_A_QUICK_REPLAY else MOST_JOBS)
 
     def running_jobs(self) -> list[Execution]:
         return [process for processes in self.running.values() for process in processes]
@@ -165,12 +161,21 @@ def dismiss(system: System, worker: Worker, outcome: str) -> list[Execution]:
     return running
 
 
+def _is_crowded(system: System, worker: Worker) -> bool:
+    waiting = len(worker.jobs) - sum(map(len, worker.running.values()))
+    if waiting <= MANY_WAITING or worker.calls > len(worker.jobs) * _CALLS_OF_A_QUICK_REPLAY:
+        return waiting > MOST_WAITING
+    # One slow job keeps a replaced worker alive, and many of those would cost more than they free.
+    lingering = sum(it.retiring and it.app is worker.app for it in system.workers)
+    return lingering < _MOST_LINGERING or waiting > MOST_WAITING
+
+
 def stop_idle(system: System) -> float | None:
     """Stop workers that have nothing to do, and say when the next one may be stopped."""
     next_stop = None
     for worker in list(system.workers):
         outdated = system.apps.get(worker.app.name) is not worker.app
-        if outdated or worker.crowded:
+        if outdated or _is_crowded(system, worker):
             retire(system, worker)
         if worker.running or not (worker.ready or worker.retiring):
             worker.idle_since = None
