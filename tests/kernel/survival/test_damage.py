@@ -1,8 +1,11 @@
 import random
+import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from wcdcos import NotFound
+from wcdcos import NotFound, PermissionDenied
 from wcdcos.errors import Unavailable
 from wcdcos.testing.integration import kernel_module
 
@@ -37,7 +40,30 @@ def hit_a_document(file):
     scramble(file, file.read_bytes().index(b'"id":"n1500"') // 4096 * 4096, 4096)
 
 
+def schema_page(file):
+    return file.read_bytes().rindex(b"CREATE TABLE documents") // 1024 * 1024
+
+
+def hit_roots(*names):
+    def hit(file):
+        with closing(sqlite3.connect(file)) as db:
+            roots = dict(db.execute("SELECT name, rootpage FROM sqlite_schema"))
+        for name in names:
+            scramble(file, (roots[name] - 1) * 1024, 1024)
+
+    return hit
+
+
+def hit_the_text_of_a_document(file):
+    file.write_bytes(file.read_bytes().replace(b'"note 1500 ', b"\0\xff" * 5 + b"\0", 1))
+
+
 DAMAGE = {
+    "the root of the documents": (hit_roots("documents"), 1),
+    "the names of collections": (hit_roots("collections"), 1),
+    "the text of a document": (hit_the_text_of_a_document, 0.999),
+    "the number of the format": (lambda file: scramble(file, 60, 4), 1),
+    "a page of the schema": (lambda file: scramble(file, schema_page(file), 1024), 1),
     "a block of documents": (hit_a_document, 0.95),
     "the header": (lambda file: scramble(file, 0, 100), 1),
     "the first page": (lambda file: scramble(file, 0, 1024), 1),
@@ -60,7 +86,7 @@ async def test_a_damaged_file_is_kept_and_what_can_be_read_is_salvaged(system, s
     assert (system.folder / incident["kept_in"] / "wcdcos.db").read_bytes() == damaged
     notes = await system.documents("app", "notes")
     assert share * COUNT <= len(notes) == incident["saved"]["documents"]
-    assert ("documents" in incident["incomplete"]) == (len(notes) < COUNT)
+    assert ("documents" in incident["incomplete"]) == (len(notes) < COUNT or "root" in kind)
     assert all(note["text"] == f"note {note['number']} " * 9 for note in notes)
     assert len(await system.documents("app", "notes", search="note")) == len(notes)
     assert await system.kernel.run(lambda it: it.db.value("PRAGMA integrity_check")) == "ok"
@@ -100,3 +126,115 @@ async def test_a_sound_file_is_left_alone(system, stocked):
     assert not (system.folder / "damaged").exists()
     with pytest.raises(NotFound):
         await system.job("j3")
+
+
+async def test_long_documents_are_found_below_a_lost_root_and_deleted_ones_stay_gone(
+    system, stocked
+):
+    await system.start()
+    notes = {"scope": "app:app", "collection": "notes"}
+    long = [{"id": f"long{it}", "text": "ü" * it} for it in range(400, 2400, 37)]
+    await system.call("documents.insert_new", **notes, documents=long)
+    deletes = [{"verb": "delete", "collection": "notes", "id": f"n{it}"} for it in range(COUNT)]
+    await system.call("documents.batch", scope="app:app", writes=deletes)
+    await system.crash()
+    hit_roots("documents")(stocked[0])
+    await system.start()
+    assert sorted(await system.documents("app", "notes"), key=lambda it: len(it["text"])) == long
+
+
+async def test_documents_of_an_unknown_app_are_for_administrators_only(system, stocked):
+    hit_roots("collections", "sqlite_autoindex_collections_1")(stocked[0])
+    await system.start()
+    assert len(await system.documents("salvaged", "salvaged_1")) == COUNT
+    ann = kernel_module().Identity.user("ann", is_admin=False)
+    assert await system.call("documents.collections", who=ann, scope="app:home") == {
+        "collections": []
+    }
+    with pytest.raises(PermissionDenied):
+        await system.call("documents.collections", who=ann, scope="app:salvaged")
+
+
+@pytest.mark.parametrize("table", ["meta", "apps", "jobs"])
+async def test_a_large_file_is_salvaged_if_a_start_needs_its_damaged_part(
+    system, stocked, monkeypatch, table
+):
+    monkeypatch.setattr(kernel_module("survival.opening"), "_CHECKED_BYTES", 0)
+    hit_roots(table)(stocked[0])
+    await system.start()
+    assert (await system.call("held.status"))["incident"]["saved"]["documents"] == COUNT
+
+
+@pytest.mark.parametrize("migrated", [False, True])
+async def test_a_salvage_copes_with_a_later_format(
+    system, stocked, tmp_path, monkeypatch, migrated
+):
+    database = kernel_module("database")
+    migrations = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
+    tables = "".join(f"CREATE TABLE later{it} (colour{'_' * 900});" for it in range(3))
+    (migrations / "9999_later.sql").write_text(f"{tables} ALTER TABLE jobs ADD colour TEXT;")
+    monkeypatch.setattr(database, "MIGRATIONS", migrations)
+    if migrated:
+        database.Database(stocked[0]).close()
+        scramble(stocked[0], 0, 1024)
+    else:
+        hit_roots("documents_in_order")(stocked[0])
+    await system.start()
+    incident = (await system.call("held.status"))["incident"]
+    assert (incident["saved"]["documents"], incident["saved"]["jobs"]) == (COUNT, 2)
+    assert ("later0" in incident["incomplete"]) == migrated
+
+
+async def test_a_channel_takes_messages_again_after_its_own_were_lost(system, stocked, monkeypatch):
+    monkeypatch.setattr(kernel_module("messaging.channels"), "MOST_MESSAGES", 2)
+    await system.start()
+    for message in ("lost", "lost too"):
+        await system.call("messages.publish", channel="door", message=message)
+    await system.crash()
+    hit_roots("messages")(stocked[0])
+    await system.start()
+    await system.call("messages.publish", channel="door", message="new")
+    [kept] = (await system.call("messages.channels", channel="door"))["messages"]
+    assert kept["message"] == "new"
+
+
+@pytest.fixture
+async def power_cut(system, stocked):
+    """The files as a crash leaves them, with a feeding that only the log knows of."""
+    await system.start()
+    job = await system.submit("app.feed", delay=5)
+    await system.restart()
+    await system.clock.advance(10)
+    files = {file: file.read_bytes() for file in system.folder.glob("wcdcos.db*")}
+    await system.crash()
+    for file, content in files.items():
+        file.write_bytes(content)
+    system.home.calls.clear()
+    return system.folder / "wcdcos.db-wal", job
+
+
+LOG_DAMAGE = {
+    "its header": lambda log: scramble(log, 0, 32),
+    "a salt": lambda log: scramble(log, 16, 4),
+    "a frame": lambda log: scramble(log, 2000, 16),
+    "cut short": lambda log: log.write_bytes(log.read_bytes()[:3000]),
+    "deleted": lambda log: log.unlink(),
+}
+
+
+@pytest.mark.parametrize("kind", LOG_DAMAGE)
+async def test_commits_lost_from_the_log_are_reported_and_not_run_again(system, power_cut, kind):
+    log, job = power_cut
+    LOG_DAMAGE[kind](log)
+    await system.start()
+    assert system.home.calls == []
+    assert (await system.job(job))["waiting_for"] == [{"kind": "decision"}]
+    assert "jobs" in (await system.call("held.status"))["incident"]["incomplete"]
+
+
+async def test_a_torn_last_write_is_no_damage(system, power_cut):
+    log, job = power_cut
+    log.write_bytes(log.read_bytes() + log.read_bytes()[32:3000])
+    await system.start()
+    assert (await system.job(job))["state"] == "waiting"
+    assert await system.call("held.status") == {"incident": None, "held": 0}

@@ -25,13 +25,13 @@ def hold_if_due(system: System) -> None:
     why = db.value("DELETE FROM meta WHERE name = 'to_hold' RETURNING value")
     if why is None:
         return
-    if why == "restored":
-        # What the schedules have missed since may well have run.
+    if why != "salvaged":
+        # The state is an earlier one, and what the schedules have missed since may well have run.
         firing.fire(system)
     safe = (
-        f"({_NOT_YET_DUE} AND started_at IS NULL)"
-        if why == "salvaged"
-        else f"({_NOT_YET_DUE} OR {_RESTING})"
+        f"({_NOT_YET_DUE} OR {_RESTING})"
+        if why == "restored"
+        else f"({_NOT_YET_DUE} AND started_at IS NULL)"
     )
     jobs = db.column(
         f"SELECT id FROM jobs WHERE finished_at IS NULL AND NOT {safe}", {"now": system.now}

@@ -5,10 +5,14 @@ from contextlib import closing
 from pathlib import Path
 
 from ..database import Database, is_damage, read_only
-from . import salvage
+from . import lost_commits, reading, salvage
 
 # Checking a larger file would slow every start. Its damage shows when a query meets it.
 _CHECKED_BYTES = 32 * 1024 * 1024
+# These are read before there is a kernel that could report their damage.
+_READ_AT_START = ("meta", "apps")
+# A format beyond these comes from no newer wcdcOS, but from a damaged header.
+_FORMATS = range(2**20)
 
 
 def suspicion(path: Path) -> Path:
@@ -17,9 +21,24 @@ def suspicion(path: Path) -> Path:
 
 
 def open_database(path: Path, has_run_before: bool, now: float) -> Database:
-    if path.exists() and _is_damaged(path, has_run_before):
-        salvage.salvage(path, now)
-    suspicion(path).unlink(missing_ok=True)
+    # A file, as the evidence is gone after one look, and a salvage may have to be tried again.
+    commits_lost = path.with_name("commits-lost")
+    if path.exists():
+        index = lost_commits.index_of(path)
+        damaged = _is_damaged(path, has_run_before)
+        if lost_commits.between(index, lost_commits.index_of(path)):
+            commits_lost.touch()
+        if damaged or commits_lost.exists():
+            salvage.salvage(path, now, commits_lost.exists())
+    for note in (suspicion(path), commits_lost):
+        note.unlink(missing_ok=True)
+    try:
+        return Database(path)
+    except sqlite3.DatabaseError as error:
+        # A migration reads more of a large file than the check did.
+        if not is_damage(error):
+            raise
+    salvage.salvage(path, now, commits_lost=False)
     return Database(path)
 
 
@@ -30,17 +49,34 @@ def _is_damaged(path: Path, has_run_before: bool) -> bool:
         return has_run_before
     try:
         with closing(read_only(path)) as connection:
+            [(format,)] = connection.execute("PRAGMA user_version")
+            if format not in _FORMATS:
+                return True
             if Database.is_from_the_future(connection):
                 return False
-            connection.execute("SELECT * FROM sqlite_schema").fetchall()
-            if suspicion(path).exists():
-                return True
-            checked = size <= _CHECKED_BYTES
-            return checked and connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok"
+            has_tables = bool(connection.execute("SELECT * FROM sqlite_schema").fetchall())
+            if format == 0:
+                return has_tables
+            return suspicion(path).exists() or not _is_sound(connection, size <= _CHECKED_BYTES)
     except UnicodeDecodeError:
         return True
     except sqlite3.DatabaseError as error:
         # A damaged schema or header can also pass for a mistake in our own SQL.
-        if is_damage(error) or error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+        if is_damage(error) or code == sqlite3.SQLITE_ERROR:
             return True
         raise
+
+
+def _is_sound(connection: sqlite3.Connection, whole: bool) -> bool:
+    connection.execute("SELECT max(id) FROM jobs").fetchall()
+    for part in ("1",) if whole else _READ_AT_START:
+        if connection.execute(f"PRAGMA quick_check({part})").fetchone()[0] != "ok":
+            return False
+    # SQLite checks how pages hang together, and not what they hold.
+    for table, columns in reading.JSON_COLUMNS.items():
+        torn = " OR ".join(f"NOT json_valid(coalesce({column}, 0))" for column in columns)
+        sql = f"SELECT 1 FROM {table} WHERE {torn} LIMIT 1"
+        if (whole or table in _READ_AT_START) and connection.execute(sql).fetchall():
+            return False
+    return True
