@@ -49,7 +49,7 @@ issues:
 
             {cause}
 
-            Its jobs wait. Save a mended version, or submit this form to resume the app as it is.
+            Its other jobs go on after each pause. Save a mended version, or submit this form to go on at once with the app as it is.
   sandbox_unavailable:
     title: The wcdcOS app {app} would run without a sandbox
     fix_flow:

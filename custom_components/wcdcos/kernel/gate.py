@@ -2,7 +2,6 @@
 
 import logging
 from contextlib import nullcontext
-from functools import partial
 
 from ..user.wcdcos.abi import (
     MIB,
@@ -61,8 +60,7 @@ def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) 
         if request.process:
             system.vault.refuse_in_names(request.process.app, arguments)
         if syscall.stores and request.process:
-            redact = partial(system.vault.redact_data, request.process.app)
-            arguments = {key: it if key == "scope" else redact(it) for key, it in arguments.items()}
+            arguments = system.vault.redact_arguments(request.process, arguments)
         with nullcontext() if syscall.kind is Kind.READ else system.atomic():
             syscall.needs(request, arguments)
             if syscall.moves_files:

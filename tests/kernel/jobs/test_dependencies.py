@@ -1,6 +1,7 @@
 import pytest
 
 from wcdcos import Conflict, JobFailed
+from wcdcos.testing.integration import kernel_module
 
 
 async def test_a_job_starts_only_after_all_its_dependencies(system, app, done, states):
@@ -226,4 +227,51 @@ async def test_any_raises_deadlock_once_its_only_way_out_has_failed(system, app)
     """)
     job = await system.submit("app.main")
     await system.clock.advance(10)
+    assert (await system.job(job))["error"]["code"] == "deadlock"
+
+
+NESTING = """
+@function(concurrency={limit})
+async def nest(ctx, inner: bool, queue: str | None):
+    if inner:
+        return await ctx.sleep(100)
+    await (await ctx.submit(nest(True, None), queue=queue, delay=10))
+
+@function
+async def bystander(ctx, job: str):
+    await ctx.settle([ctx.job(job)])
+"""
+
+
+@pytest.mark.parametrize(("before", "after"), [(3, 1), (None, 1), (3, 2)])
+@pytest.mark.parametrize("queue", [None, "line"])
+async def test_a_cycle_that_a_lower_limit_closes_raises_deadlock(system, app, before, after, queue):
+    async def limit_to(limit):
+        manifest = f"queues: {{line: {{concurrency: {limit or 9}}}}}"
+        await app(NESTING.format(limit=None if queue else limit), manifest)
+
+    await limit_to(before)
+    arguments = {"inner": False, "queue": queue}
+    calls = [["app.nest", arguments]] * 2
+    itself = kernel_module().Identity("app:app")
+    jobs = await system.call("jobs.submit", who=itself, calls=calls, queue=queue)
+    bystander = await system.submit("app.bystander", {"job": jobs[0]}, queue="other")
+
+    await limit_to(after)
+    await system.clock.advance(1000)
+
+    ended = [await system.job(job) for job in (*jobs, bystander)]
+    assert [job["error"]["code"] if job["error"] else job["state"] for job in ended] == [
+        "deadlock" if after == 1 else "succeeded",
+        "deadlock",
+        "succeeded",
+    ]
+
+
+async def test_a_lower_limit_waits_for_as_many_holders_as_it_must(system, app):
+    await app(NESTING.format(limit=3))
+    await system.submit("app.nest", {"inner": True, "queue": None})
+    job = await system.submit("app.nest", {"inner": False, "queue": None})
+    await app(NESTING.format(limit=1))
+    await system.clock.advance(1000)
     assert (await system.job(job))["error"]["code"] == "deadlock"

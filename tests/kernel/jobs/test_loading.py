@@ -158,3 +158,11 @@ async def test_a_signature_and_docstring_describe_the_form(system, install):
         },
         "minutes": {"type": "integer", "default": 5},
     }
+
+
+async def test_a_reload_leaves_the_workers_of_unchanged_apps_alone(system, app):
+    await app("")
+    job = await system.submit("app.work", {"what": "x", "seconds": 10})
+    await app("", name="other")
+    await system.clock.advance(10)
+    assert [it["outcome"] for it in (await system.job(job))["processes"]] == ["succeeded"]

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from datetime import datetime
 
 import pytest
 
@@ -117,13 +118,24 @@ async def test_a_job_survives_somebody_killing_its_worker(kernel):
     assert (await running, await increments(kernel)) == (["fine"], 1)
 
 
-async def test_an_app_that_keeps_crashing_is_paused_until_a_reload(kernel):
-    for _ in range(5):
+async def test_an_app_that_keeps_crashing_is_paused_for_a_moment_only(kernel, monkeypatch):
+    crashes = kernel_module("process.crashes")
+    monkeypatch.setattr(crashes, "MOST_CRASHES", 3)
+    monkeypatch.setattr(crashes, "PAUSE_SECONDS", 0.5)
+    for _ in range(3):
+        assert not kernel.problems
         assert await run(kernel, "dies") == ["worker_died"]
-    assert kernel.problems["app"].code == "keeps_crashing"
-    waiting = asyncio.create_task(run(kernel, "innocent"))
+
+    assert await run(kernel, "innocent") == ["fine"]
+
+    dead, innocent = [await kernel.wait(ADMIN, id) for id in ("j3", "j4")]
+    pause = datetime.fromisoformat(innocent["started_at"]) - datetime.fromisoformat(
+        dead["finished_at"]
+    )
+    assert pause.total_seconds() >= 0.5
+    assert (kernel.problems["app"].code, kernel.problems["app"].blocks) == ("keeps_crashing", False)
     await kernel.reload()
-    assert await waiting == ["fine"]
+    assert not kernel.problems
 
 
 async def test_prints_reach_the_log_and_every_worker_hashes_alike(kernel):

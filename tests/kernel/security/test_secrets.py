@@ -129,3 +129,53 @@ async def test_text_that_looks_like_a_masked_secret_stays_text(system, install):
     lookalike = "\0secret:0:key\0 and \0secret:\0"
     await system.call("messages.publish", channel="garden", message=lookalike)
     assert system.home.calls == [("notify.me", {"message": lookalike})]
+
+
+SHORT = """
+@function
+async def child(ctx, code: str):
+    await ctx.app.collection("garden").put("child", {"code": code})
+
+@function
+async def careless(ctx):
+    pin, word, mixed = [await ctx.secret(name) for name in ("pin", "word", "mixed")]
+    await ctx.sleep(1)
+    await ctx.app.collection("garden").put("put", {"code": pin, "url": f"x?p={mixed}&q"})
+    async with ctx.app.batch() as batch:
+        batch.insert_new("garden", [{"id": "4711", "all": [word], "garden": "4711.50, garden"}])
+    await ctx.publish("garden", pin)
+    await ctx.submit(child(pin))
+
+@function
+async def innocent(ctx):
+    await ctx.app.collection("garden").put("own", {"amount": "4711", "order": "hunter2"})
+"""
+
+
+async def test_a_short_secret_leaves_only_the_data_of_a_job_that_has_read_it(system, install):
+    await install(SHORT, "secrets: [pin, word, mixed]")
+    await system.configure("app", secrets={"pin": "4711", "word": "garden", "mixed": "hunter2"})
+    await system.submit("app.careless")
+    await system.run("app.innocent")
+    await system.restart(seconds=1)
+
+    assert await system.documents("app", "garden") == [
+        {"id": "own", "amount": "4711", "order": "hunter2"},
+        {"id": "put", "code": "[redacted]", "url": "x?p=[redacted]&q"},
+        {"id": "4711", "all": ["[redacted]"], "garden": "4711.50, garden"},
+        {"id": "child", "code": "[redacted]"},
+    ]
+    [published] = (await system.call("messages.channels", channel="garden"))["messages"]
+    assert published["message"] == "[redacted]"
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\0\xfe", b'{"app": {"key": "by hand"}}'])
+async def test_a_damaged_file_of_secrets_is_set_aside(system, install, caplog, content):
+    await install(READS, MANIFEST)
+    (system.folder / "secrets.json").write_bytes(content)
+    await system.restart()
+    [kept] = system.folder.glob("secrets.json*")
+    assert kept.read_bytes() == content
+    assert str(kept) in caplog.text
+    with pytest.raises(JobFailed, match="is not set"):
+        await system.run("app.same", name="key", expected=[])

@@ -1,3 +1,4 @@
+import asyncio
 import random
 import shutil
 import sqlite3
@@ -111,13 +112,25 @@ async def test_a_job_that_had_begun_is_held_and_one_not_yet_due_is_not(system, s
 async def test_damage_that_a_query_meets_is_salvaged_at_the_next_start(
     system, stocked, monkeypatch
 ):
-    monkeypatch.setattr(kernel_module("survival.opening"), "_CHECKED_BYTES", 0)
+    monkeypatch.setattr(kernel_module("survival.checking"), "_SMALL_BYTES", 0)
     hit_a_document(stocked[0])
     await system.start()
     with pytest.raises(Unavailable, match="damaged"):
         await system.documents("app", "notes")
     await system.restart()
     assert len(await system.documents("app", "notes")) > COUNT * 0.95
+
+
+async def test_damage_that_no_query_meets_is_found_after_the_start(system, stocked, monkeypatch):
+    monkeypatch.setattr(kernel_module("survival.checking"), "_SMALL_BYTES", 0)
+    hit_the_text_of_a_document(stocked[0])
+    await system.start()
+    events = asyncio.Queue()
+    system.kernel.listen(lambda event: event.kind == "storage" and events.put_nowait(event.data))
+    await system.clock.advance(minutes=10)
+    assert (await events.get()).code == "database_damaged"
+    await system.restart()
+    assert len(await system.documents("app", "notes")) == COUNT - 1
 
 
 async def test_a_sound_file_is_left_alone(system, stocked):
@@ -159,7 +172,7 @@ async def test_documents_of_an_unknown_app_are_for_administrators_only(system, s
 async def test_a_large_file_is_salvaged_if_a_start_needs_its_damaged_part(
     system, stocked, monkeypatch, table
 ):
-    monkeypatch.setattr(kernel_module("survival.opening"), "_CHECKED_BYTES", 0)
+    monkeypatch.setattr(kernel_module("survival.checking"), "_SMALL_BYTES", 0)
     hit_roots(table)(stocked[0])
     await system.start()
     assert (await system.call("held.status"))["incident"]["saved"]["documents"] == COUNT

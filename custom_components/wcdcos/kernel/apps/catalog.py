@@ -1,7 +1,7 @@
 """The apps that have loaded, and what is wrong with the others."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,8 @@ from . import manifest as manifests
 
 if TYPE_CHECKING:
     from ..system import System
+
+KEEPS_CRASHING = "keeps_crashing"
 
 # A name with a colon is a helper that only its own app submits. It need not be described, so a
 # job can go on using the helpers of a version that has been replaced.
@@ -113,7 +115,9 @@ def install(system: System, app: App) -> None:
     if current is None or tuple(current) != stored:
         system.db.run("INSERT OR REPLACE INTO apps VALUES (?,?,?,?)", stored)
         collections.declare(system, app.identity.name, app.manifest["collections"])
-        _follow_renames(system, app, json.loads(current["functions"]) if current else {})
+        functions = json.loads(current["functions"]) if current else {}
+        _follow_renames(system, app, functions)
+        _follow_concurrency(system, app, functions)
         earlier = json.loads(current["manifest"])["queues"] if current else {}
         for name in earlier | app.manifest["queues"]:
             queues.set_limits(system, f"{app.name}/{name}", **app.manifest["queues"].get(name, {}))
@@ -135,6 +139,12 @@ def _follow_renames(system: System, app: App, earlier: dict[str, dict[str, Json]
                 (new[fingerprint], app.name, name),
             )
             system.jobs_changed = True
+
+
+def _follow_concurrency(system: System, app: App, earlier: dict[str, dict[str, Json]]) -> None:
+    for name, function in app.functions.items():
+        if function.get("concurrency") not in (None, earlier.get(name, {}).get("concurrency")):
+            queues.limit_function(system, app.name, name)
 
 
 def remove(system: System, name: str) -> None:
@@ -166,11 +176,15 @@ def is_runnable(system: System, name: str) -> bool:
 
 
 def retry_blocked(system: System) -> float | None:
-    """Give apps whose workers could not start another try, and say when the next is due."""
+    """Give apps that are paused or could not start another try, and say when the next is due."""
     times = {name: it.retry_at for name, it in system.problems.items() if it.retry_at is not None}
     for name, retry_at in times.items():
-        if retry_at <= system.now:
-            stir(system, name)
+        if retry_at > system.now:
+            continue
+        if (problem := system.problems[name]).code == KEEPS_CRASHING:
+            # The pause is over, and the problem stays until an administrator has seen to it.
+            set_problem(system, name, replace(problem, blocks=False, retry_at=None))
+        stir(system, name)
     return min((retry_at for retry_at in times.values() if retry_at > system.now), default=None)
 
 

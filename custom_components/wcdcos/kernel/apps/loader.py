@@ -128,9 +128,9 @@ class Loader:
             _check_name(name)
             copy = await asyncio.to_thread(snapshots.take, folder, store)
             if known and known.digest == copy.name:
-                await self._run(
-                    partial(catalog.install, app=replace(known, code=copy, shipped=shipped))
-                )
+                # Workers stay for as long as the catalog holds the very object that they run.
+                same = replace(known, code=copy, shipped=shipped)
+                await self._run(partial(catalog.install, app=known if same == known else same))
                 return None
             file = await asyncio.to_thread(manifest.read, copy, name)
             app = await self._describe(App(name, copy.name, file.data, {}, copy, shipped))

@@ -102,13 +102,15 @@ def list_entries(
 
 def prune(system: System) -> float | None:
     """Drop old entries, and say when to look again."""
-    oldest = system.db.value("SELECT at FROM audit ORDER BY id LIMIT 1")
+    # One that a wrong clock dated far ahead must not keep all later ones from going.
+    ageing = "FROM audit WHERE at <= ?1 ORDER BY id LIMIT"
+    oldest = system.db.value(f"SELECT at {ageing} 1", (system.now,))
     if oldest is None:
         return None
     if oldest >= system.now - KEEP_SECONDS:
         return next_day(oldest + KEEP_SECONDS)
     system.db.run(
-        "DELETE FROM audit WHERE id IN (SELECT id FROM audit ORDER BY id LIMIT 2000) AND at < ?",
-        (system.now - KEEP_SECONDS,),
+        f"DELETE FROM audit WHERE id IN (SELECT id {ageing} 2000) AND at < ?2",
+        (system.now, system.now - KEEP_SECONDS),
     )
     return system.now

@@ -130,17 +130,15 @@ def drop(system: System, names: list[str]) -> None:
 
 def prune(system: System) -> float | None:
     """Drop old messages, and say when to look again. Those to a job stay as long as it does."""
-    ageing = "channel NOT GLOB 'process:*' ORDER BY id LIMIT"
-    oldest = system.db.value(f"SELECT at FROM messages WHERE {ageing} 1")
+    # One that a wrong clock dated far ahead must not keep all later ones from going.
+    ageing = "channel NOT GLOB 'process:*' AND at <= ?1 ORDER BY id LIMIT"
+    oldest = system.db.value(f"SELECT at FROM messages WHERE {ageing} 1", (system.now,))
     if oldest is None:
         return None
     if oldest >= system.now - KEEP_SECONDS:
         return next_day(oldest + KEEP_SECONDS)
-    _trim(
-        system,
-        f"id IN (SELECT id FROM messages WHERE {ageing} 2000) AND at < ?",
-        system.now - KEEP_SECONDS,
-    )
+    old = f"id IN (SELECT id FROM messages WHERE {ageing} 2000) AND at < ?2"
+    _trim(system, old, system.now, system.now - KEEP_SECONDS)
     # An empty channel is remembered for a while, so that a late reader learns of the gap.
     long_ago = system.now - 12 * KEEP_SECONDS
     system.db.run("DELETE FROM channels WHERE messages = 0 AND last_at < ?", (long_ago,))

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from ..system import System
 
 MOST_CRASHES = 10
-"""Deaths in a row, with no job succeeding between them, that pause an app."""
+"""Guilty jobs in a row, with no job succeeding between them, that pause an app."""
+# The pause ends by itself, as the app's other jobs have done no wrong.
+PAUSE_SECONDS = 30
 _FIRST_RETRY = 5
 _SLOWEST_RETRY = 3600
 
@@ -23,8 +25,9 @@ def worker_started(system: System, worker: Worker) -> None:
     worker.ready = True
     name = worker.app.name
     problem = system.problems.get(name)
-    if problem and problem.retry_at is not None:
+    if problem and problem.retry_at is not None and problem.code != catalog.KEEPS_CRASHING:
         catalog.set_problem(system, name, None)
+        system.crashes.pop(name, None)
     readiness.stir(system, name)
 
 
@@ -67,12 +70,22 @@ def worker_died(system: System, worker: Worker, reason: str, hung: bool = False)
     if timed_out or (worker.alone and not others):
         records.rewind(system, first.job)
         outcomes.after_failure(system, first, error, retryable=True)
+        if not hung:
+            _count_crash(system, name, reason)
     else:
         listed = dumps([process.job for process in running])
         system.db.run(f"UPDATE jobs SET strikes = 1 WHERE id {IN_LIST}", (listed,))
-    if hung:
-        return
+
+
+def _count_crash(system: System, name: str, reason: str) -> None:
     system.crashes[name] = system.crashes.get(name, 0) + 1
-    if system.crashes[name] >= MOST_CRASHES:
-        cause = f"Its worker died {MOST_CRASHES} times in a row ({reason}), so the app is paused."
-        catalog.set_problem(system, name, Problem("keeps_crashing", cause, "main.py", blocks=True))
+    if system.crashes[name] < MOST_CRASHES:
+        return
+    del system.crashes[name]
+    cause = (
+        f"A job ended its worker {MOST_CRASHES} times in a row ({reason}). "
+        f"Each time that happens, the app is paused for {PAUSE_SECONDS} s."
+    )
+    until = system.now + PAUSE_SECONDS
+    problem = Problem(catalog.KEEPS_CRASHING, cause, "main.py", blocks=True, retry_at=until)
+    catalog.set_problem(system, name, problem)

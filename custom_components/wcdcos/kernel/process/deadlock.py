@@ -23,7 +23,8 @@ def check_new_waits(system: System) -> None:
             continue
         graph = _Graph(system, {job: seqs})
         stuck = graph.stuck()
-        for seq in seqs:
+        # A job that only waits for a cycle is freed when that is broken.
+        for seq in seqs if job in graph.jobs else ():
             if ("wait", job, seq) in stuck:
                 target = next(it for it in graph.any_of["wait", job, seq] if isinstance(it, int))
                 records.answer(system, job, seq, _error(system, target))
@@ -42,13 +43,15 @@ def _holds_anyone_up(system: System, job: int) -> bool:
 
 
 class _Graph:
-    """What some waits need. A job needs all of its parts; a slot, any holder."""
+    """What some waits need. A job needs all of its parts; a slot, enough of its holders."""
 
     def __init__(self, system: System, waits: dict[int, list[int]]) -> None:
         self._system = system
         self.all_of: dict[Hashable, list[Hashable]] = defaultdict(list)
         self.any_of: dict[Hashable, list[Hashable]] = defaultdict(list)
-        self._jobs: set[int] = set()
+        self.jobs: set[int] = set()
+        self._needed: dict[Hashable, int] = {}
+        """How many of a slot's holders must end: more than one after its limit was lowered."""
         self._frontier: list[int] = []
         self._added: set[tuple[int, int, int]] = set()
         for job, seqs in waits.items():
@@ -59,8 +62,8 @@ class _Graph:
             self._add_needs(listed)
 
     def _reach(self, job: int) -> int:
-        if job not in self._jobs:
-            self._jobs.add(job)
+        if job not in self.jobs:
+            self.jobs.add(job)
             self._frontier.append(job)
         return job
 
@@ -105,16 +108,18 @@ class _Graph:
         if name not in self.any_of:
             holders = self._system.db.column(f"SELECT id FROM jobs WHERE {condition}", name)
             self.any_of[name] = [*map(self._reach, holders)] if len(holders) >= limit else []
+            self._needed[name] = len(holders) - limit + 1
         self.all_of[job].append(name)
 
     def stuck(self) -> set[Hashable]:
         """Cross off all that can end. What is left waits in a circle."""
-        nodes = {*self._jobs, *self.all_of, *self.any_of}
+        nodes = {*self.jobs, *self.all_of, *self.any_of}
         needed_by = defaultdict(list)
         missing = {}
         for node in nodes:
             needs = self.all_of.get(node) or self.any_of.get(node, [])
-            missing[node] = len(needs) if self.all_of.get(node) else min(len(needs), 1)
+            enough = len(needs) if self.all_of.get(node) else self._needed.get(node, 1)
+            missing[node] = enough if needs else 0
             for need in needs:
                 needed_by[need].append(node)
         free = [node for node in nodes if not missing[node]]

@@ -71,6 +71,7 @@ class Execution:
     settings: dict[str, Json]
     calls: int = 0
     sent: int = 0
+    secrets_read: frozenset[str] = frozenset()
     parked_at: int | None = None
     """How many messages the worker had heard when it said that the job only waits."""
 

@@ -118,7 +118,7 @@ def start_over(
     if system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,)):
         fail(system, process, {}, False)
         return
-    text = dumps(system.vault.redact_data(process.app, arguments))
+    text = dumps(system.vault.redact_arguments(process, {"data": arguments})["data"])
     executions.leave(system, [(process, "started_over")])
     records.keep_only(system, process.job, {int(seq): digest for seq, digest in kept.items()})
     system.db.run("DELETE FROM links WHERE job = ? AND kind = 'ref'", (process.job,))

@@ -35,8 +35,11 @@ def configure(
 def set_limits(
     system: System, name: str, concurrency: int = 1, interval: float = 0, pause: float = 0
 ) -> bool:
-    if limits_of(system, name)[:3] == (concurrency, interval, pause):
+    before = limits_of(system, name)
+    if before[:3] == (concurrency, interval, pause):
         return False
+    if concurrency < before.concurrency:
+        _recheck_all_holders(system)
     system.db.run(
         "INSERT INTO queues VALUES (?1, ?2, ?3, ?4, NULL) ON CONFLICT DO UPDATE SET"
         " concurrency = ?2, interval = ?3, pause = ?4, free_at = min(free_at, ?5)",
@@ -44,6 +47,24 @@ def set_limits(
     )
     system.queues.add(name)
     return True
+
+
+def limit_function(system: System, app: str, function: str) -> None:
+    """A function's concurrency is new or has changed. Its jobs that have begun keep a slot."""
+    system.db.run(
+        "UPDATE jobs SET holding = 1 WHERE app = ? AND function = ? AND midway AND NOT holding",
+        (app, function),
+    )
+    _recheck_all_holders(system)
+
+
+def _recheck_all_holders(system: System) -> None:
+    """A lower limit can close a cycle of waits that are already there."""
+    for job, seq in system.db.rows(
+        "SELECT DISTINCT job, seq FROM awaits CROSS JOIN jobs ON id = job"
+        " WHERE holding OR queue IS NOT NULL ORDER BY job"
+    ):
+        system.new_waits.setdefault(job, []).append(seq)
 
 
 def limits_of(system: System, name: str) -> Limits:

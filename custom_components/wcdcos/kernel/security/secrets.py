@@ -13,8 +13,9 @@ def read(request: Request, name: Name) -> str:
     request.detail["secret"] = name
     secrets = request.system.vault.secrets(app)
     if name in secrets:
+        request.job.secrets_read |= {secrets[name]}
         return secrets[name]
-    if name not in request.system.apps[app].manifest["secrets"]:
+    if name not in request.job.worker.app.manifest["secrets"]:
         raise PermissionDenied(
             f'The app "{app}" has no secret "{name}". '
             f"To allow it, add {name} under secrets in apps/{app}/app.yaml."

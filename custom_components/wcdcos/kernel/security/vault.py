@@ -1,19 +1,24 @@
 """Holds secrets outside the database, and takes them out of whatever goes into it."""
 
-import base64
 import hashlib
 import json
+import logging
 import re
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from urllib.parse import quote, quote_plus
+from typing import TYPE_CHECKING
 
 from ...user.wcdcos.abi import Invalid, Json, dumps
 from ..storage.disk import write_atomically
+from . import redaction
+from .redaction import REDACTED, each_text, spellings
 
-REDACTED = "[redacted]"
-# Shorter secrets also occur by chance, and replacing them inside other words would damage data.
-_DISTINCTIVE = 8
+if TYPE_CHECKING:
+    from ..process.executions import Execution
+
+_LOGGER = logging.getLogger(__name__)
+
 # Arguments that are stored as they are. Redacting one would make two different names the same.
 _NAMES = frozenset(("collection", "id", "path", "channel", "subscription", "queue", "level"))
 _MARK = "\x00secret:"
@@ -24,9 +29,7 @@ class Vault:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._configured: dict[str, Mapping[str, str]] = {}
-        self._stored: dict[str, dict[str, dict[str, str]]] = (
-            json.loads(file.read_bytes()) if file.exists() else {}
-        )
+        self._stored = _read(file)
         self._seen: dict[str, dict[str, None]] = {}
         self._patterns: dict[tuple[str, bool], re.Pattern[str] | None] = {}
         self._masks: dict[str, dict[str, str]] = {}
@@ -65,7 +68,7 @@ class Vault:
         self._masks[app] = {
             spelling: f"{_MARK}{index}:{name}\x00"
             for name, secret in self.secrets(app).items()
-            for index, spelling in reversed(list(enumerate(_spellings(secret))))
+            for index, spelling in reversed(list(enumerate(spellings(secret))))
             if "\x00" not in name
         }
 
@@ -73,21 +76,29 @@ class Vault:
         """For logs, errors and results: short secrets go too, where they stand as a word."""
         return self._replace(app, value, True, lambda found: REDACTED)
 
-    def redact_data(self, app: str, value: Json) -> Json:
-        """For documents, messages and arguments."""
-        return self._replace(app, value, False, lambda found: REDACTED)
+    def redact_arguments(self, process: Execution, arguments: dict[str, Json]) -> dict[str, Json]:
+        """For a call that stores data. A short secret counts only if this job has read it."""
+        if not self._seen.get(process.app):
+            return arguments
+        return {
+            name: value if name == "scope" else self._without_long(process.app, value)
+            for name, value in redaction.without_short(arguments, process.secrets_read).items()
+        }
 
     def refuse_in_names(self, app: str, arguments: dict[str, Json]) -> None:
         for name in _NAMES.intersection(arguments) if self._seen.get(app) else ():
-            if self.redact_data(app, arguments[name]) != arguments[name]:
+            if self._without_long(app, arguments[name]) != arguments[name]:
                 raise Invalid(f'"{name}" holds a secret, and a secret is never stored.')
+
+    def _without_long(self, app: str, value: Json) -> Json:
+        return self._replace(app, value, False, lambda found: REDACTED)
 
     def mask(self, app: str, value: Json) -> Json:
         """For a job's record: `unmask` puts the secrets back on a replay."""
         if not self._seen.get(app):
             return value
         # Text from a stranger that looks like a mask must not come back as a secret.
-        value = _each_text(value, lambda text: text.replace(_MARK, f"{_MARK}\x00"))
+        value = each_text(value, lambda text: text.replace(_MARK, f"{_MARK}\x00"))
         masks = self._masks[app]
         return self._replace(app, value, True, lambda found: masks.get(found[0], REDACTED))
 
@@ -98,51 +109,37 @@ class Vault:
             index, name = found.groups()
             if index is None:
                 return _MARK
-            spellings = _spellings(secrets[name]) if name in secrets else []
-            return spellings[int(index)] if index in map(str, range(len(spellings))) else REDACTED
+            forms = spellings(secrets[name]) if name in secrets else []
+            return forms[int(index)] if index in map(str, range(len(forms))) else REDACTED
 
-        return _each_text(value, lambda text: _MASK.sub(restore, text))
+        return each_text(value, lambda text: _MASK.sub(restore, text))
 
     def _replace(
         self, app: str, value: Json, short: bool, by: Callable[[re.Match[str]], str]
     ) -> Json:
         if (app, short) not in self._patterns:
-            self._patterns[app, short] = _pattern(list(self._seen.get(app, ())), short)
+            self._patterns[app, short] = redaction.pattern(list(self._seen.get(app, ())), short)
         if (pattern := self._patterns[app, short]) is None:
             return value
-        return _each_text(value, lambda text: pattern.sub(by, text))
+        return each_text(value, lambda text: pattern.sub(by, text))
 
 
-def _pattern(secrets: list[str], short: bool) -> re.Pattern[str] | None:
-    parts: list[str] = []
-    for secret in sorted(secrets, key=len, reverse=True):
-        if len(secret) >= _DISTINCTIVE:
-            parts += map(re.escape, dict.fromkeys(_spellings(secret)))
-        elif short and len(secret) >= 3:
-            parts.append(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])")
-    return re.compile("|".join(parts)) if parts else None
-
-
-def _spellings(secret: str) -> list[str]:
-    """The forms in which libraries' errors show a value."""
-    forms = [secret, repr(secret)[1:-1], json.dumps(secret)[1:-1], repr(secret.encode())[2:-1]]
-    forms += [quote(secret, safe=""), quote(secret), quote_plus(secret)]
-    forms.append(base64.b64encode(secret.encode()).decode())
-    # Within longer base64, as in an Authorization header, a value has one of three alignments.
-    for before, skipped in enumerate((0, 2, 3)):
-        padded = bytes(before) + secret.encode()
-        forms.append(base64.b64encode(padded).decode()[skipped : len(padded) * 4 // 3])
-    return forms
-
-
-def _each_text(value: Json, change: Callable[[str], str]) -> Json:
-    if isinstance(value, str):
-        return change(value)
-    if isinstance(value, list):
-        return [_each_text(item, change) for item in value]
-    if isinstance(value, dict):
-        return {change(key): _each_text(item, change) for key, item in value.items()}
-    return value
+def _read(file: Path) -> dict[str, dict[str, dict[str, str]]]:
+    """A damaged file costs its secrets, which their apps then miss, and stops nothing else."""
+    try:
+        return {
+            app: {
+                name: {"value": str(entry["value"]), "replaces": entry["replaces"]}
+                for name, entry in entries.items()
+            }
+            for app, entries in json.loads(file.read_bytes()).items()
+        }
+    except FileNotFoundError:
+        return {}
+    except ValueError, LookupError, TypeError, AttributeError:
+        kept = file.rename(file.with_name(f"{file.name}.damaged-{time.time():.0f}"))
+        _LOGGER.error("The secrets that apps have stored are unreadable, and are kept in %s", kept)
+        return {}
 
 
 def _fingerprint(secret: str) -> str:

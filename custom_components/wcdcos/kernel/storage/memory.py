@@ -16,6 +16,8 @@ class StorageMemory:
     has_copies: bool = False
     tidy_at: float | None = None
     """When to clear away the uploads and copies that are no longer needed."""
+    check_at: float | None = None
+    """When to check the database for damage; 0 if that is not to be done."""
     announced: dict[tuple[str, str], object] = field(default_factory=dict)
     """By scope and path: the file as it was when watchers last heard of it."""
     filters: dict[int, Filter] = field(default_factory=dict)

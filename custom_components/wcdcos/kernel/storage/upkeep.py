@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...user.wcdcos.abi import dumps
 from ..database import IN_LIST
+from ..survival import checking
 from . import bloom, cache, collections, copies, paths, uploads
 
 if TYPE_CHECKING:
@@ -53,6 +54,5 @@ def tend(system: System) -> float | None:
         with suppress(OSError):
             uploads.drop_abandoned(system)
         system.after_commit.append(partial(_drop_copies, system))
-    return min(
-        filter(None, (memory.tidy_at, bloom.fill(system), cache.prune(system))), default=None
-    )
+    times = memory.tidy_at, bloom.fill(system), cache.prune(system), checking.check_later(system)
+    return min(filter(None, times), default=None)

@@ -5,12 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from ..database import Database, is_damage, read_only
-from . import lost_commits, reading, salvage
+from . import checking, lost_commits, salvage
 
-# Checking a larger file would slow every start. Its damage shows when a query meets it.
-_CHECKED_BYTES = 32 * 1024 * 1024
-# These are read before there is a kernel that could report their damage.
-_READ_AT_START = ("meta", "apps")
 # A format beyond these comes from no newer wcdcOS, but from a damaged header.
 _FORMATS = range(2**20)
 
@@ -43,8 +39,7 @@ def open_database(path: Path, has_run_before: bool, now: float) -> Database:
 
 
 def _is_damaged(path: Path, has_run_before: bool) -> bool:
-    size = path.stat().st_size
-    if size == 0:
+    if path.stat().st_size == 0:
         # SQLite would take an emptied file for a new one, and say nothing.
         return has_run_before
     try:
@@ -57,7 +52,7 @@ def _is_damaged(path: Path, has_run_before: bool) -> bool:
             has_tables = bool(connection.execute("SELECT * FROM sqlite_schema").fetchall())
             if format == 0:
                 return has_tables
-            return suspicion(path).exists() or not _is_sound(connection, size <= _CHECKED_BYTES)
+            return suspicion(path).exists() or not checking.is_fit_to_start(connection)
     except UnicodeDecodeError:
         return True
     except sqlite3.DatabaseError as error:
@@ -66,17 +61,3 @@ def _is_damaged(path: Path, has_run_before: bool) -> bool:
         if is_damage(error) or code == sqlite3.SQLITE_ERROR:
             return True
         raise
-
-
-def _is_sound(connection: sqlite3.Connection, whole: bool) -> bool:
-    connection.execute("SELECT max(id) FROM jobs").fetchall()
-    for part in ("1",) if whole else _READ_AT_START:
-        if connection.execute(f"PRAGMA quick_check({part})").fetchone()[0] != "ok":
-            return False
-    # SQLite checks how pages hang together, and not what they hold.
-    for table, columns in reading.JSON_COLUMNS.items():
-        torn = " OR ".join(f"NOT json_valid(coalesce({column}, 0))" for column in columns)
-        sql = f"SELECT 1 FROM {table} WHERE {torn} LIMIT 1"
-        if (whole or table in _READ_AT_START) and connection.execute(sql).fetchall():
-            return False
-    return True
