@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+import probatio
 import pytest
 from homeassistant.core import callback
+from homeassistant.helpers import config_validation as cv
 from homeassistant.util.yaml import parse_yaml
 
 from custom_components.wcdcos.user.wcdcos.sequences import runner
@@ -94,6 +96,23 @@ waits:
   - set_conversation_response: Hello
   - {wait_template: "{{ false }}", timeout: 0.01, continue_on_timeout: false}
   - {action: test.note, data: {n: never}}
+nothing_to_wait_for:
+  - {wait_for_trigger: [{trigger: event, event_type: never, enabled: false}]}
+  - {action: test.note, data: {n: "{{ wait }}"}}
+  - {wait_template: "{{ 'unavailable' | float > 1 }}", continue_on_error: true}
+  - {action: test.note, data: {n: never}}
+text_that_looks_like_data:
+  - {action: test.text, data: {n: "{{ '21,5' }}"}}
+  - {action: test.text, data: {n: "{{ {'on': given} | to_json }}"}}
+  - variables: {degrees: "{{ '21,5' }}", both: "{{ [1, 2] }}"}
+  - {action: test.text, data: {n: "{{ both }}"}}
+  - repeat:
+      for_each: ["{{ degrees }}"]
+      sequence: {action: test.note, data: {n: "It is {{ repeat.item }}, {{ both | sum }}"}}
+text_that_looks_like_a_template:
+  - variables: {text: "{{ '{' ~ '{ 6 * 7 }' ~ '}' }}"}
+  - repeat: {for_each: "{{ [text] }}", sequence: {action: test.note, data: {n: "{{ repeat.item }}"}}}
+  - {action: test.note, data: "{{ {'n': text} }}"}
 in_parallel:
   - parallel:
       - - wait_for_trigger: [{trigger: event, event_type: ping, id: mine}]
@@ -115,8 +134,15 @@ FAILURES = {
     "mistake": "invalid_data",
     "stop_with_error": "stopped",
     "waits": "timeout",
+    "nothing_to_wait_for": "template_error",
     "in_parallel": "action_failed",
 }
+
+
+@pytest.fixture(autouse=True)
+def takes_text(house, hass):
+    schema = probatio.Schema({"n": cv.string})
+    hass.services.async_register("test", "text", lambda call: house.calls.append(call), schema)
 
 
 @pytest.mark.parametrize("calls_to_checkpoint", [300, 1])
@@ -138,6 +164,14 @@ async def test_scripts_do_the_same_as_in_home_assistant(house, monkeypatch, call
         assert (job["error"] or {}).get("code") == FAILURES.get(name), job
         assert job["result"] == (response or None), name
         house.calls = []
+
+
+async def test_an_automations_text_that_looks_like_data_stays_text(house):
+    sequence = [{"action": "test.text", "data": {"n": it}} for it in ("{{ '21,5' }}", "[{{ 1 }}]")]
+    submit = {"action": "wcdcos.submit_sequence", "data": {"sequence": sequence}}
+    await house.define(submit=[submit])
+    await house.act("script.submit")
+    await house.until(lambda: house.notes == ["21,5", "[1]"])
 
 
 async def test_a_wait_hears_a_device_that_answers_at_once(house, hass):

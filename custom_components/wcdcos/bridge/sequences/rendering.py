@@ -39,6 +39,8 @@ def finish(hass: HomeAssistant, form: str, value: Any) -> Json:
             return probatio.Coerce(int, "the count of a repeat must be a number")(value)
         case "items" if not isinstance(value, list):
             raise probatio.Invalid(f"for_each must be a list of items, not {value!r:.60}")
+        case "items":
+            return [pack(item) for item in value]
         case "variables" | "defaults":
             return [[str(name), pack(item)] for name, item in value.items()]
         case "response":
@@ -86,6 +88,8 @@ async def test(hass: HomeAssistant, call: HostCall) -> bool | None:
                 if checker.async_check(variables=variables) is False:
                     return False
             except ConditionError as error:
+                if call.arguments.get("strict"):
+                    raise Invalid(str(error), code="template_error") from None
                 _LOGGER.warning("A condition of the sequence %s failed: %s", call.job_id, error)
                 return None
             finally:

@@ -107,7 +107,8 @@ class TriggerWaits:
             given = await listener.fired
         finally:
             listener.stop()
-        wait = _completed(call) | {"trigger": given.pop("trigger")}
+        cause = given.pop("trigger")
+        wait = _completed(call) | {"completed": cause is not None, "trigger": cause}
         return pack_variables(given | {"wait": wait})
 
     @callback
@@ -126,9 +127,13 @@ class TriggerWaits:
         detach = await trigger.async_initialize_triggers(
             hass, triggers, listener.fire, DOMAIN, name, _LOGGER.log, variables=variables
         )
-        if detach is None:
+        if detach is not None:
+            listener.stops.append(detach)
+        elif any(it.get("enabled", True) is True for it in triggers):
             raise ActionFailed("No trigger of the wait could be set up. See Home Assistant's log.")
-        listener.stops.append(detach)
+        else:
+            # As in Home Assistant, a wait whose triggers are all disabled is over at once.
+            listener.fire({"trigger": None})
         return listener
 
     def _take(self, key: tuple[int, str]) -> _Listener | None:

@@ -26,9 +26,12 @@ class Host:
         request = node | {"variables": variables.used_by(node["config"])}
         return await self._call("home.read", "home.render", place, node["render"], request)
 
-    async def test(self, place: str, conditions: list[Json], variables: Variables) -> bool | None:
-        """None if a condition could not be evaluated."""
-        request = {"conditions": conditions, "variables": variables.used_by(conditions)}
+    async def test(
+        self, place: str, conditions: list[Json], variables: Variables, strict: bool = False
+    ) -> bool | None:
+        """A condition that cannot be evaluated gives None, or if `strict` an error."""
+        used = variables.used_by(conditions)
+        request = {"conditions": conditions, "variables": used, "strict": strict}
         holds: bool | None = await self._call("home.read", "home.test", place, "", request)
         return holds
 

@@ -86,7 +86,7 @@ class Steps:
         condition = [{"condition": "template", "value_template": config}]
         waited = False
         try:
-            if not on_trigger and await self.host.test(place, condition, variables):
+            if not on_trigger and await self.host.test(place, condition, variables, strict=True):
                 answer = {"wait": {"remaining": timeout, "completed": True}}
             elif timeout == 0:
                 raise TimedOut
