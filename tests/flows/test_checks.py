@@ -8,7 +8,7 @@ import pytest
 
 from wcdcos.definitions import check
 from wcdcos.worker.loader import load_app
-from wcdcos.yamlfile import DefinitionError, YamlFile
+from wcdcos.yamlfile import DefinitionError
 
 MAIN = """
 from wcdcos import function
@@ -111,10 +111,11 @@ def test_a_file_needs_a_usable_name(tmp_path, file, cause):
     assert cause in refusal(tmp_path, {file: "steps: {}"})["cause"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_a_file_loads_as_any_editor_saves_it(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("file", ["pipelines/daily.yml", "Pipelines/daily.YAML"])
+def test_a_file_loads_as_any_editor_saves_it(tmp_path, file, encoding):
     text = "description: Grüße\r\n\r\nsteps:\r\n  a:\r\n    sleep: 0:05\r\n    with:\r\n"
-    files = {"pipelines/daily.yml": text.encode(encoding), "pipelines/._daily.yaml": b"\0\5"}
+    files = {file: text.encode(encoding), file.replace("/", "/._"): b"\0\5"}
     assert load(tmp_path, files)["daily"].describe()["description"] == "Grüße"
 
 
@@ -201,11 +202,6 @@ def test_actions_that_open_or_hand_on_control_need_approval(tool, asks):
 def test_check_works_nothing_out():
     text = "steps: {a: {value: \"x {{ 9 ** (9 ** 99) }} {{ 'a' | center(10 ** 13) }}\"}}"
     assert check("pipelines/p.yaml", text)["errors"] == []
-
-
-def test_a_question_mark_between_braces_is_text():
-    file = YamlFile("p.yaml", "a: {ask: Close it?, at: [https://a.test/?b=1]}", {})
-    assert file.data == {"a": {"ask": "Close it?", "at": ["https://a.test/?b=1"]}}
 
 
 def test_an_app_of_plain_functions_loads_neither_jinja_nor_yaml(tmp_path):

@@ -1,5 +1,6 @@
 """Reads a YAML definition, and points at the line of whatever is wrong in it."""
 
+import re
 from functools import cache
 from pathlib import Path as FilePath
 from typing import Any
@@ -7,6 +8,19 @@ from typing import Any
 from .errors import Invalid
 from .schema import Mismatch, Path, Schema, conform
 from .values import Json, checked_json
+from .yamlslips import ODD_SPACE, explain
+
+_STANDARD_TAG = "tag:yaml.org,2002:"
+_TEXT = f"{_STANDARD_TAG}str"
+_DATA_KINDS = ("map", "seq", "str", "int", "float", "bool", "null")
+# YAML 1.1 reads `on` as true, 7:30 as 450, the PIN 0123 as 83 and a phone number without its plus.
+# Nobody who writes them means that.
+_MEANT_AS_TEXT = {
+    "bool": "(?i)on|off",
+    "int": r".*:.*|0\d+|\+\d{7,}",
+    "float": ".*:.*",
+    **dict.fromkeys(("timestamp", "value", "merge"), ".*"),
+}
 
 
 class DefinitionError(Invalid):
@@ -17,20 +31,52 @@ class DefinitionError(Invalid):
         super().__init__(f"{place}: {cause}", code=code, file=file, line=line, cause=cause)
 
 
+def text_of(file: str, source: bytes | str) -> str:
+    """A file's text, without a byte order mark."""
+    # Imported here, as most workers never read YAML.
+    from yaml.reader import Reader, ReaderError
+
+    try:
+        return str(Reader(source).buffer[:-1]).removeprefix("\ufeff")
+    except ReaderError as error:
+        if error.encoding != "unicode" or not error.character:
+            raise DefinitionError(file, None, "It is not UTF-8 text. Save it as UTF-8.") from None
+        cause = f"It holds the control character U+{error.character:04X}. Remove that."
+        raise DefinitionError(file, None, cause) from None
+
+
 @cache
 def _loader_class() -> Any:
     import yaml
 
     class Loader(yaml.SafeLoader):
+        """Takes two things that Home Assistant's scanner takes and PyYAML's own does not.
+
+        Only `peek` is misled. The text of a value is read apart from it.
+        """
+
+        in_plain_text = False
+
+        def peek(self, index: int = 0) -> str:
+            position = self.pointer + index
+            character: str = self.buffer[position]
+            if character == "?" and self.in_plain_text:
+                # As in `{message: Ready?}`.
+                return "x"
+            if character == "\t" and self._follows_text(position):
+                return " "
+            return character
+
+        def _follows_text(self, position: int) -> bool:
+            while position and self.buffer[position - 1] in " \t":
+                position -= 1
+            return bool(position) and self.buffer[position - 1] not in "\r\n"
+
         def scan_plain(self) -> Any:
-            # PyYAML's own scanner ends the text of `{message: Ready?}` at the question mark.
-            # Home Assistant's does not, so it is hidden here. The text is read apart from `peek`.
-            peek = self.peek
-            vars(self)["peek"] = lambda index=0: peek(index).replace("?", "x")
-            try:
-                return super().scan_plain()
-            finally:
-                del vars(self)["peek"]
+            self.in_plain_text = True
+            token = super().scan_plain()
+            self.in_plain_text = False
+            return token
 
     return Loader
 
@@ -39,13 +85,13 @@ class YamlFile:
     """A parsed file. `data` is plain JSON: dates and times stay the text that was typed."""
 
     def __init__(self, name: str, source: bytes | str, schema: Schema) -> None:
-        # Imported here, as most workers never read YAML.
         import yaml
 
         self.name = name
         self._lines: dict[Path, int] = {}
+        text = text_of(name, source)
         try:
-            loader = _loader_class()(source)
+            loader = _loader_class()(text)
             root = loader.get_single_node()
             if root is not None:
                 self._index(root, ())
@@ -53,18 +99,14 @@ class YamlFile:
             checked_json(data, "The file")
             self.data: Json = conform(schema, data)
         except yaml.MarkedYAMLError as error:
-            mark = error.problem_mark or error.context_mark
-            cause = ", ".join(filter(None, (error.context, error.problem)))
-            if error.context_mark and mark and error.context_mark.line != mark.line:
-                cause += f" (begun on line {error.context_mark.line + 1})"
-            raise DefinitionError(name, mark.line + 1 if mark else None, f"{cause}.") from None
-        except yaml.YAMLError as error:
-            raise DefinitionError(name, None, f"Save it as UTF-8 text: {error}") from None
+            raise DefinitionError(name, *explain(error, text)) from None
         except Mismatch as mismatch:
             raise self.error(mismatch.path, mismatch.message) from None
         except DefinitionError:
             raise
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            raise DefinitionError(name, None, "It is nested too deeply.") from None
+        except (ValueError, KeyError) as error:
             raise DefinitionError(name, None, str(error)) from None
 
     @classmethod
@@ -83,27 +125,37 @@ class YamlFile:
     def _index(self, node: Any, path: Path) -> None:
         if len(self._lines) > 100_000:
             raise ValueError("The file, with its aliases spelt out, is too large.")
-        if node.id == "scalar":
-            # YAML 1.1 reads `on` as true and 7:30 as 450, which nobody who writes them means.
-            kind = node.tag.rpartition(":")[2]
-            word = kind == "bool" and node.value.lower() in ("on", "off")
-            if word or kind == "timestamp" or (kind in ("int", "float") and ":" in node.value):
-                node.tag = _TEXT
-        elif node.id == "sequence":
+        self._settle_type(node)
+        if node.id == "sequence":
             for index, item in enumerate(node.value):
                 self._lines[*path, index] = item.start_mark.line + 1
                 self._index(item, (*path, index))
-        else:
+        elif node.id == "mapping":
             for key, item in node.value:
-                line = key.start_mark.line + 1
-                if key.id != "scalar":
-                    raise DefinitionError(self.name, line, "Put this template or key in quotes.")
-                if (*path, key.value) in self._lines:
-                    raise DefinitionError(self.name, line, f'"{key.value}" appears twice.')
-                if key.value != "<<":
-                    key.tag = _TEXT
-                self._lines[*path, key.value] = line
+                self._add_key(key, path)
                 self._index(item, (*path, key.value))
 
+    def _settle_type(self, node: Any) -> None:
+        kind = node.tag.removeprefix(_STANDARD_TAG)
+        pattern = _MEANT_AS_TEXT.get(kind) if node.id == "scalar" else None
+        if pattern and re.fullmatch(pattern, node.value):
+            node.tag = _TEXT
+        elif kind not in _DATA_KINDS:
+            tag = node.tag.replace(_STANDARD_TAG, "!!")
+            advice = "Write the value itself, in quotes if it starts with !."
+            if tag == "!secret":
+                advice = 'List its name under "secrets" in app.yaml, and set it in Home Assistant.'
+            cause = f"{tag} does not work in an app's files. {advice}"
+            raise DefinitionError(self.name, node.start_mark.line + 1, cause)
 
-_TEXT = "tag:yaml.org,2002:str"
+    def _add_key(self, key: Any, path: Path) -> None:
+        line = key.start_mark.line + 1
+        if key.id != "scalar":
+            raise DefinitionError(self.name, line, "Put this template or key in quotes.")
+        if not key.style and key.value.startswith(("\xa0", "\u200b", "\ufeff")):
+            raise DefinitionError(self.name, line, ODD_SPACE)
+        if (*path, key.value) in self._lines:
+            raise DefinitionError(self.name, line, f'"{key.value}" appears twice.')
+        if key.value != "<<":
+            key.tag = _TEXT
+        self._lines[*path, key.value] = line

@@ -10,7 +10,7 @@ from ..errors import NotFound
 from ..functions import Runnable
 from ..hints import Hint
 from ..values import Json
-from ..yamlfile import DefinitionError
+from ..yamlfile import DefinitionError, text_of
 from .checking import parse
 from .definition import Definition
 from .operations import Operations
@@ -82,10 +82,7 @@ def load_flows(
     definitions: dict[str, Definition] = {}
     for path in files:
         file = path.relative_to(folder).as_posix()
-        try:
-            definition = parse(file, path.read_text("utf-8-sig"))
-        except UnicodeDecodeError as error:
-            raise DefinitionError(file, None, f"Save it as UTF-8 text: {error}") from None
+        definition = parse(file, text_of(file, path.read_bytes()))
         definition.raise_first_fault()
         name = definition.name
         if name in runnables:

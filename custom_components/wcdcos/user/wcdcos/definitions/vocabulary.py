@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from ..durations import read_duration
 from ..schema import Mismatch, Path, Schema, conform, suggest
 from ..values import Json
 
@@ -49,7 +50,7 @@ ENTITIES = one_or_many(
 )
 
 _AMOUNT: Schema = {"type": "number", "minimum": 0, "maximum": 300_000_000}
-_UNITS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1, "milliseconds": 0.001}
+_UNITS = ("days", "hours", "minutes", "seconds", "milliseconds")
 DURATION: Schema = {
     "anyOf": [
         _AMOUNT,
@@ -61,12 +62,8 @@ DURATION: Schema = {
 
 def seconds_in(duration: Json, path: Path = ()) -> float:
     """The length of a duration in any of Home Assistant's forms."""
-    duration = conform(DURATION, duration, path)
-    if isinstance(duration, str):
-        duration = dict(zip(list(_UNITS)[1:], map(float, duration.split(":")), strict=False))
-    if isinstance(duration, dict):
-        duration = sum(amount * _UNITS[unit] for unit, amount in duration.items())
-    return float(conform(_AMOUNT, duration, path))
+    seconds = read_duration(conform(DURATION, duration, path) or 0)
+    return float(conform(_AMOUNT, seconds, path))
 
 
 def listed(value: Json) -> list[Json]:
