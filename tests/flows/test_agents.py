@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from tests.flows.model import Model, call, finish
 from wcdcos import ActionFailed, JobFailed
 from wcdcos.agents.shortening import shortened
 from wcdcos.testing.integration import kernel_module
@@ -28,32 +29,6 @@ LIGHT = {
     "target": True,
     "fields": {"brightness": {"selector": {"number": {"max": 255}}}, "area_id": {}},
 }
-
-
-def call(tool, /, **arguments):
-    return {"tool": tool, "arguments": arguments}
-
-
-def finish(answer="Done."):
-    return {"tool": "finish", "answer": {"answer": answer}}
-
-
-class Model:
-    """Gives its replies in order, and then the last one again and again."""
-
-    def __init__(self, system, *replies):
-        self.replies = list(replies)
-        self.prompts = []
-        self.schemas = []
-        system.home.model = self
-
-    def __call__(self, prompt, schema):
-        self.prompts.append(prompt)
-        self.schemas.append(schema)
-        reply = self.replies.pop(0) if self.replies[1:] else self.replies[0]
-        if isinstance(reply, Exception):
-            raise reply
-        return reply() if callable(reply) else reply
 
 
 @pytest.fixture

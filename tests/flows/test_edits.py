@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.flows.test_agents import Model, call, finish
+from tests.flows.model import Model, call, finish
 from wcdcos import JobFailed
 
 WATER = """

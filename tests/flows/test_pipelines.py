@@ -237,6 +237,22 @@ async def test_only_a_yes_lets_the_steps_after_a_question_run(system, install, a
     assert called(system) == (yes if answer else ["test.remind"])
 
 
+@pytest.mark.parametrize("answer", [True, False])
+async def test_a_no_reaches_past_a_step_that_took_none_of_its_items(system, install, answer):
+    await install(
+        pipelines_p="""
+        steps:
+          ask: {confirm: "Open them?"}
+          open: {for_each: [1], if: "{{ steps.ask.approved and item }}", action: test.open}
+          later: {after: open, action: test.later}
+        """
+    )
+    job = await system.submit("app.p")
+    system.home.approvals[0].answer(answer)
+    await system.result(job)
+    assert called(system) == (["test.open", "test.later"] if answer else [])
+
+
 async def test_a_question_that_could_not_be_asked_is_a_no(system, install):
     await install(manifest="permissions: {actions: ['*']}", pipelines_p=ASK)
     await system.run("app.p")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.flows.model import Model
 from wcdcos import JobFailed
 from wcdcos.testing import System
 
@@ -60,6 +61,31 @@ async def test_data_is_never_rendered(system, install):
     )
     assert await system.run("app.p", text="{{ 6 * 7 }}") == "{{ 6 * 7 }}"
     assert system.home.calls == [("test.b", {"text": "<{{ 6 * 7 }}>"})]
+
+
+@pytest.mark.parametrize("data", ["{{ 6 * 7 }}", "{% if %}", "007", "21,5", "[1]", " true ", 1.0])
+async def test_documents_messages_states_and_answers_arrive_as_they_are(system, install, data):
+    Model(system, {"tool": "finish", "answer": {"said": data}})
+    system.home.set_state("sensor.mail", "new", subject=data)
+    system.home.actions["test.read"] = lambda _: {"{{ 1 }}": data}
+    await install(
+        agents_a="{instructions: Help., output: {said: }}",
+        pipelines_p="""
+        inputs: {data: }
+        steps:
+          put: {put_document: mail, with: {id: a, data: {body: "{{ inputs.data }}"}}}
+          get: {after: put, get_document: mail, with: {id: a}}
+          send: {publish: post, with: {message: "{{ inputs.data }}"}}
+          hear: {after: send, receive: post}
+          ask: {agent: a, with: {prompt: Well}}
+          read: {action: test.read}
+          tell: {action: test.tell, with: "{{ steps.read }}"}
+        result: ["{{ steps.get.body }}", "{{ steps.hear }}", "{{ steps.ask.said }}",
+                 "{{ state_attr('sensor.mail', 'subject') }}"]
+        """,
+    )
+    assert repr(await system.run("app.p", data=data)) == repr([data] * 4)
+    assert system.home.calls[-1] == ("test.tell", {"{{ 1 }}": data})
 
 
 async def test_an_input_that_was_left_out_is_left_out_of_calls(system, install):

@@ -111,7 +111,9 @@ text_that_looks_like_data:
       sequence: {action: test.note, data: {n: "It is {{ repeat.item }}, {{ both | sum }}"}}
 text_that_looks_like_a_template:
   - variables: {text: "{{ '{' ~ '{ 6 * 7 }' ~ '}' }}"}
-  - repeat: {for_each: "{{ [text] }}", sequence: {action: test.note, data: {n: "{{ repeat.item }}"}}}
+  - repeat:
+      for_each: "{{ [text] }}"
+      sequence: {action: test.note, data: {n: "{{ repeat.item }}"}}
   - {action: test.note, data: "{{ {'n': text} }}"}
 in_parallel:
   - parallel:

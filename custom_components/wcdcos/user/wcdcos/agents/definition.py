@@ -56,6 +56,9 @@ class Agent(Definition):
     def _add(self, written: Json, path: Path) -> None:
         data = filled(written, path)
         kind = kind_of(data, TOOLS, path)
+        if "entities" in written:
+            # A list whose last line was commented out must not come to allow every entity.
+            data.setdefault("entities", [])
         tool = Listing(kind, conform(TOOLS[kind], data, path))
         if tool.name in (FINISH, *self.tools, *(memory.TOOL_NAMES if self.has_memory else ())):
             raise Mismatch(path, f'would be a second tool called "{tool.name}". Give it a name.')

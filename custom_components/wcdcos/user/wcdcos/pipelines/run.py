@@ -87,7 +87,8 @@ class Run:
         if not step.filters_items and not await _holds(step, renderer, self._variables):
             self._ctx.log(f'Skipped "{step.name}", as its condition is false.')
             return
-        self._refusals[step.name].clear()
+        if not step.filters_items:
+            self._refusals[step.name].clear()
         if step.has_items:
             await self._take_each(step, renderer)
         else:
@@ -104,6 +105,7 @@ class Run:
         for index, item in enumerate(items):
             variables = self._variables | {"item": item, "index": index}
             if not step.filters_items or await _holds(step, renderer, variables):
+                self._refusals[step.name].clear()
                 calls[index] = await self._call(step, renderer, variables)
             if index % _ITEMS_AT_A_TIME == _ITEMS_AT_A_TIME - 1:
                 await asyncio.sleep(0)
