@@ -71,6 +71,25 @@ async def test_a_corrected_answer_replaces_what_the_wrong_one_imported(books):
     ]
 
 
+@pytest.mark.parametrize("read_again", [False, True])
+async def test_an_answer_replaces_what_an_earlier_release_imported_without_asking(
+    books, read_again
+):
+    rows = table("03-01,BOOKS,30", "03-02,BAKERY,-3")
+    books.put("statements/card/a.csv", rows)
+    await books.run("settle_account", account="card", sign="purchases_negative")
+    for collection, id in (("answers", "card"), ("statement_files", "statements/card/a.csv")):
+        place = {"scope": "app:accounting", "collection": collection, "id": id}
+        await books.system.call("documents.update", **place, data={"answers": {}})
+    ids = await books.ledger("id")
+
+    report = await books.sync({"statements/card/a.csv": rows + "\n"} if read_again else {})
+    assert (len(report["problems"]), await books.ledger("id")) == (read_again, ids)
+
+    await books.run("settle_account", account="card", sign="purchases_positive")
+    assert await books.ledger("amount") == ["-30.00", "3.00"]
+
+
 async def test_deleting_a_statement_keeps_its_transactions(books):
     await books.sync({"statements/giro/a.csv": table(*ROWS)})
     (books.folder / "statements/giro/a.csv").unlink()

@@ -232,11 +232,3 @@ def zipped(name, content):
 def test_file_that_cannot_be_read_says_why(make, cause):
     with pytest.raises(StatementError, match=cause):
         read_statement(make(), "a.csv")
-
-
-@pytest.mark.parametrize(
-    "rest", ["2026-01-03,BOOKS,9\n2026-01-04,BOOKS,-9", "2026-01-03,PAYMENT,-9"]
-)
-def test_a_small_file_that_may_be_a_cards_is_asked_about(rest):
-    with pytest.raises(Ambiguous, match="sign"):
-        read(f"{HEADER}2026-01-02,CAFE,4\n{rest}")

@@ -38,13 +38,17 @@ def similar(one: Row, other: Row) -> bool:
     if alike(one, other):
         return True
     for row, rest in ((one, other), (other, one)):
-        names = (w for w in _words(_text(row)) if len(w) > 2 and w.isalpha() and w not in _ROUTINE)
-        name = next(names, "")
+        name = lead_name(_text(row))
         if name in _words(_text(rest)) or (
             len(name) >= _MIN_STEM and name in text_key(_text(rest))
         ):
             return True
     return False
+
+
+def lead_name(text: str) -> str:
+    """The first word that may be a shop's name."""
+    return next((w for w in _words(text) if len(w) > 2 and w.isalpha() and w not in _ROUTINE), "")
 
 
 def _is_cut_from(one: str, other: str) -> bool:

@@ -11,6 +11,7 @@ from wcdcos import Context
 from ..entries import Batch, Entry
 from ..identity import MAX_HOLD_DAYS, MAX_SHIFT_DAYS, reconcile
 from ..likeness import alike, text_key
+from ..rows import Row
 from . import transactions
 from .accounts import Account
 from .plans import Piece, Plan
@@ -50,14 +51,17 @@ async def add(ctx: Context, account: Account, batch: Batch) -> Plan:
 
 
 async def withdraw(ctx: Context, account: Account, batch: Batch) -> Plan:
-    """Forget that a file listed these rows. The user's choices wait for the right reading."""
+    """Forget that a file listed these rows, with either sign.
+
+    The user's choices wait for the right reading.
+    """
     rows = defaultdict(list)
     for row in batch.rows:
-        rows[row.date, row.amount, row.pending].append(row)
+        rows[_unsigned(row)].append(row)
     found: list[tuple[Entry, Entry]] = []
     for entry in await _entries_near(ctx, account.id, batch):
         for seen in entry.sightings:
-            listed = rows[seen.row.date, seen.row.amount, seen.row.pending]
+            listed = rows[_unsigned(seen.row)]
             same = next((row for row in listed if alike(row, seen.row)), None)
             if same and seen.source == batch.source:
                 listed.remove(same)
@@ -78,6 +82,10 @@ async def withdraw(ctx: Context, account: Account, batch: Batch) -> Plan:
                 piece.put(SET_ASIDE, old.data | marks | {"withdrawn": True})
         piece.unsettle(old.data["date"] for old in stored.values())
         yield piece
+
+
+def _unsigned(row: Row) -> tuple[str | None, str, bool]:
+    return row.date, row.amount.removeprefix("-"), row.pending
 
 
 def _purchase(entry: Entry) -> tuple[str, str]:

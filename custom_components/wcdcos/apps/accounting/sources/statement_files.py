@@ -120,7 +120,8 @@ async def _withdraw(
 ) -> Plan:
     """Undo the import of a file that was in the wrong folder, or read with the wrong answers."""
     try:
-        statement = await _read(ctx, file, last["answers"])
+        # Withdrawing heeds no sign, and a file that is asked about now may once have been imported.
+        statement = await _read(ctx, file, {"sign": "purchases_negative"} | last["answers"])
     except StatementError, Error:
         return
     for id, listed in zip(last["accounts"], statement.accounts, strict=False):
@@ -142,7 +143,9 @@ async def _import(
 ) -> Plan:
     folder, answers = folder_of(file.path), shelf.answers_for(file)
     reading: Data = {"id": file.path, "folder": folder, "stamp": stamp(file), "answers": answers}
-    reading |= {"accounts": [], "question": None, "choices": []}
+    # If it cannot be read this time, what it gave before must still be found to be withdrawn.
+    earlier = shelf.readings.get(file.path, {}).get("accounts", [])
+    reading |= {"accounts": earlier, "question": None, "choices": []}
     try:
         statement = await _read(ctx, file, answers)
         if not folder and not all(listed.name for listed in statement.accounts):
@@ -156,7 +159,7 @@ async def _import(
         # Nothing is wrong with its content, so it is worth another try.
         reading |= {"problems": [error.message], "stamp": None}
     else:
-        reading["problems"] = statement.problems
+        reading |= {"problems": statement.problems, "accounts": []}
         for index, listed in enumerate(statement.accounts):
             moved = renamed[index] if index < len(renamed) else None
             account = await _account(accounts, folder, statement, index, moved)

@@ -7,17 +7,24 @@ from ..dates import fold
 from ..money import DecimalMark, parse_amount, read_amount
 from .grids import Line
 from .layout import Layout
-from .model import Answers
+from .model import Ambiguous, Answers
 from .sections import Section
-from .signs import Clues, balance_steps, sign_factor
+from .signs import Clues, Movement, balance_steps, sign_factor
 from .wording import direction
 
 _CARD = re.compile(r"\bcard|card\b|karte|kaart|\bcarte\b|tarjeta|\bcarta\b|\bvisa\b|\bamex\b")
-_OTHER_BANK = re.compile(r"iban|\bbic\b|tegenrekening|gegenkonto|sort code")
+_BANK = re.compile(r"iban|\bbic\b|tegenrekening|gegenkonto|sort code")
+_BANK_ACCOUNT = re.compile(r"\b(?:checking|chequing|savings|current account|girokonto|tagesgeld)")
+_PLUS = re.compile(r"^\D*\+|\+\D*$")
+_RISING = (
+    "The sign of the amounts is ambiguous: they have none, and nothing in the file says whether"
+    " those that raise the balance are purchases, as on a card (purchases_positive), or money in"
+    " (purchases_negative)."
+)
 
 
 def signed_amounts(
-    lines: list[Line], section: Section, mark: DecimalMark, answers: Answers
+    lines: list[Line], days: list[str | None], section: Section, mark: DecimalMark, answers: Answers
 ) -> list[Decimal | None]:
     """Money out negative. None for a row whose direction the file leaves open."""
     layout = section.layout
@@ -37,26 +44,67 @@ def signed_amounts(
         amounts = max(readings, key=lambda each: sum(balance_steps(each, balances)))
     if (marked := _by_marks(lines, layout, amounts)) is not None:
         return marked
-    headings = fold(" ".join(layout.names))
-    clues = Clues(
-        card=bool(_CARD.search(headings) or _CARD.search(fold(section.title))),
-        bank=layout.has("value_date") or bool(_OTHER_BANK.search(headings)),
+    clues = _clues(lines, section)
+    ways = [1] * len(lines)
+    if min(amounts, default=0) >= 0:
+        steps = _steps(lines, section, mark, amounts, balances)
+        if -1 in steps and 2 * steps.count(0) <= len(steps):
+            # Most rows are purchases, so where most lower the balance it is no debt.
+            if sum(steps) < 0 and not clues.card:
+                return _by_steps(amounts, steps)
+            ways = steps
+    rows = [
+        Movement(day, amount * way, _name(line, layout), " ".join(line.cells))
+        for line, day, amount, way in zip(lines, days, amounts, ways, strict=True)
+    ]
+    try:
+        factor = sign_factor(rows, clues, answers)
+    except Ambiguous:
+        if -1 not in ways:
+            raise
+        raise Ambiguous("sign", _RISING) from None
+    return _by_steps(amounts, [way * factor for way in ways])
+
+
+def _name(line: Line, layout: Layout) -> str:
+    return " ".join(layout.cells(line, "counterparty", "description"))
+
+
+def _clues(lines: list[Line], section: Section) -> Clues:
+    layout = section.layout
+    headings, title = fold(" ".join(layout.names)), fold(section.title)
+    named = _BANK.search(headings) or _BANK_ACCOUNT.search(title)
+    plus = any(_has_plus(line, layout) for line in lines)
+    return Clues(
+        card=bool(_CARD.search(headings) or _CARD.search(title)),
+        bank=bool(named) or plus or layout.has("value_date"),
         balance=layout.has("balance"),
     )
-    if min(amounts, default=0) >= 0 and not clues.card and not answers.sign:
-        steps = balance_steps(amounts, balances)
-        if -1 in steps and 2 * steps.count(0) <= len(steps):
-            # The oldest row has no row before it, but may follow an opening balance.
-            places = {line.place for line in lines}
-            others = (line for line in section.lines if line.place not in places)
-            stated = {parse_amount(layout.cell(line, "balance"), mark) for line in others}
-            for row, (amount, after) in enumerate(zip(amounts, balances, strict=True)):
-                if not steps[row] and after is not None:
-                    steps[row] = (after - amount in stated) - (after + amount in stated)
-            return _by_steps(amounts, steps)
-    texts = [" ".join(line.cells) for line in lines]
-    factor = sign_factor(amounts, texts, clues, answers)
-    return [amount * factor for amount in amounts]
+
+
+def _has_plus(line: Line, layout: Layout) -> bool:
+    return bool(_PLUS.search(layout.cell(line, "amount")))
+
+
+def _steps(
+    lines: list[Line],
+    section: Section,
+    mark: DecimalMark,
+    amounts: list[Decimal],
+    balances: list[Decimal | None],
+) -> list[int]:
+    """`balance_steps`, and for the oldest row the step from an opening balance."""
+    steps = balance_steps(amounts, balances)
+    places = {line.place for line in lines}
+    others = (line for line in section.lines if line.place not in places)
+    stated = {parse_amount(section.layout.cell(line, "balance"), mark) for line in others}
+    if -1 not in steps:
+        # That of the newest row may be stated again as the closing balance.
+        stated -= {*balances[:1], *balances[-1:]}
+    for row, (amount, after) in enumerate(zip(amounts, balances, strict=True)):
+        if not steps[row] and after is not None:
+            steps[row] = (after - amount in stated) - (after + amount in stated)
+    return steps
 
 
 def _lists_fees_apart(layout: Layout) -> bool:
@@ -74,12 +122,14 @@ def _upright(figures: list[Decimal]) -> list[Decimal]:
 def _by_marks(
     lines: list[Line], layout: Layout, amounts: list[Decimal]
 ) -> list[Decimal | None] | None:
-    """The amounts by words such as CR or Debit, in the cell or in a column of their own."""
+    """The amounts by marks such as CR, Debit or +, in the cell or in a column of their own."""
     words = [layout.cell(line, "direction") for line in lines]
     ways = [direction(word) for word in words]
     for row, line in enumerate(lines):
         if (written := read_amount(layout.cell(line, "amount"))) and written.marked:
             ways[row], amounts[row] = -1 if amounts[row] < 0 else 1, abs(amounts[row])
+    if not any(ways) and min(amounts, default=0) >= 0:
+        ways = [int(_has_plus(line, layout)) for line in lines]
     if not any(ways):
         return None
     if min(amounts) < 0:

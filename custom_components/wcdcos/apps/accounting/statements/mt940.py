@@ -21,6 +21,7 @@ _CODED = re.compile(
 _ORIGINAL = re.compile(r"/OCMT/([A-Z]{3})(\d{1,15},\d{0,4})")
 _NO_REFERENCE = ("NONREF", "NOTPROVIDED", "EREF", "MARF", "PREF")
 _LINE_WIDTHS = (65, 69)
+_CODED_LINE_WIDTHS = (64, 65, 68, 69)
 
 
 def read_mt940(text: str) -> Statement:
@@ -61,7 +62,8 @@ def _row(entry: str, details: str, currency: str | None) -> Row:
     data = _parse(entry, details)
     # A full line is wrapped in the middle of a word. Some banks count the tag into the first.
     lines = [line.rstrip() for line in f":86:{details}".split("\n")]
-    wrapped = (line if len(line) in _LINE_WIDTHS else f"{line} " for line in lines)
+    widths = _CODED_LINE_WIDTHS if _CODED.match(details) else _LINE_WIDTHS
+    wrapped = (line if len(line) in widths else f"{line} " for line in lines)
     free = "".join(wrapped).removeprefix(":86:")
     _, *parts = _CODED.split(free)
     coded = {code: text.strip("/ ") for code, text in zip(parts[::2], parts[1::2], strict=True)}

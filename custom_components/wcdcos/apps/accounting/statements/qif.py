@@ -7,7 +7,7 @@ from ..money import format_amount
 from ..rows import Row, tidy
 from .conventions import exact_amount, iso_day, settle_date_order, settle_decimal_mark
 from .model import Answers, BadRow, Statement, StatementError
-from .signs import Clues, sign_factor
+from .signs import Clues, Movement, sign_factor
 from .wording import is_balance_line
 
 _LISTS = ("cat", "class", "memorized", "security", "prices", "tag", "budget", "invitem", "template")
@@ -44,13 +44,12 @@ def read_qif(text: str, answers: Answers) -> Statement:
         except BadRow as error:
             statement.problems.append(f"The record at line {record.line} was not read: {error}.")
     # QIF is signed, but some card issuers write purchases as positive.
-    cards = [(record, amount) for record, _, amount in read if record.kind == "ccard"]
-    card_factor = sign_factor(
-        [amount for _, amount in cards],
-        [record.get("P", "M") for record, _ in cards],
-        Clues(card=True),
-        answers,
-    )
+    cards = [
+        Movement(day, amount, record.get("P", "M"), record.get("P", "M"))
+        for record, day, amount in read
+        if record.kind == "ccard"
+    ]
+    card_factor = sign_factor(cards, Clues(card=True), answers)
     for record, day, amount in read:
         statement.account(record.account).rows.append(
             Row(

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from ..likeness import lead_name
 from .model import Ambiguous, Answers
-from .wording import is_repayment, likely_direction, mentions_payment
+from .wording import is_never_credited, is_repayment, likely_direction, mentions_payment
 
 type Figures = Sequence[Decimal | None]
 
@@ -17,9 +18,21 @@ class Clues:
     card: bool = False
     """The file looks like a card's, where purchases are often positive."""
     bank: bool = False
-    """It has what only a bank account's export has, such as value dates or IBANs."""
+    """It has what only a bank account's export has, such as value dates, IBANs or a plus."""
     balance: bool = False
-    """It has a running balance, as bank accounts and a few cards do."""
+    """It has a running balance. That proves nothing alone: a card's is a debt, which rises too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Movement:
+    """A row whose sign is in question."""
+
+    day: str | None
+    amount: Decimal
+    name: str
+    """Its description."""
+    text: str
+    """All its words."""
 
 
 def balance_steps(amounts: Figures, balances: Figures) -> list[int]:
@@ -38,43 +51,68 @@ def balance_steps(amounts: Figures, balances: Figures) -> list[int]:
     return max(steps(-1), steps(1), key=lambda found: (sum(map(abs, found)), sum(found)))
 
 
-def sign_factor(
-    amounts: Sequence[Decimal], texts: Sequence[str], clues: Clues, answers: Answers
-) -> int:
+def sign_factor(rows: Sequence[Movement], clues: Clues, answers: Answers) -> int:
     """1 if the amounts stand as written, -1 if purchases are written as positive."""
     if answers.sign:
         return -1 if answers.sign == "purchases_positive" else 1
-    positive = sum(amount > 0 for amount in amounts)
-    negative = sum(amount < 0 for amount in amounts)
-    outgoing = [text for amount, text in zip(amounts, texts, strict=True) if amount < 0]
-    # In a handful of rows, a card's repayment and refunds can outnumber its purchases.
-    repaid = negative <= _FEW and any(map(is_repayment, outgoing))
-    if not positive or (negative > positive and not clues.card and not repaid):
+    if factor := _shown_sign(rows, clues):
+        return factor
+    positive = sum(row.amount > 0 for row in rows)
+    cause = (
+        f"{positive} of {len(rows)} are positive, and nothing in the file says whether those are"
+        " purchases, as on a card, or money in"
+        if positive
+        else "all are negative but sound like money in, as on a card whose purchases are positive"
+    )
+    raise Ambiguous("sign", f"The sign of the amounts is ambiguous: {cause}.")
+
+
+def _shown_sign(rows: Sequence[Movement], clues: Clues) -> int:
+    """The factor that the rows show, or 0."""
+    plus = [row for row in rows if row.amount > 0]
+    minus = [row for row in rows if row.amount < 0]
+    positive, negative = len(plus), len(minus)
+    if negative > positive and not (plus and clues.card) and not _only_credits(minus, clues):
         return 1
-    votes = [likely_direction(text) * amount for amount, text in zip(amounts, texts, strict=True)]
+    if not plus:
+        return 0 if minus else 1
+    votes = [likely_direction(row.text) * row.amount for row in rows]
     agree, disagree = sum(vote > 0 for vote in votes), sum(vote < 0 for vote in votes)
     lopsided = positive >= max(3, 3 * negative)
-    # The largest row is income on most bank accounts, and the repayment on most cards.
-    like_a_bill = not agree and -min(amounts) > max(amounts)
-    doubtful = (lopsided and not agree) or (like_a_bill and positive > negative)
-    bank = not clues.card and (clues.bank or (clues.balance and not doubtful))
-    if not negative:
+    bank = not clues.card and (clues.bank or (clues.balance and agree > 0))
+    if not minus:
         # A bank's rows are also all positive when an unknown column holds their direction.
         unsigned = lopsided and not clues.balance and 2 * agree <= positive
-        if agree == positive or (bank and not disagree and not unsigned):
-            return 1
-    elif disagree > agree:
-        if not bank and not agree and positive >= negative:
-            return -1
-    elif bank or negative > positive or (agree > disagree and 3 * agree >= positive):
+        return int(agree == positive or (bank and not disagree and not unsigned))
+    if disagree > agree:
+        few_with_balance = clues.balance and not clues.card and not lopsided
+        return 0 if bank or agree or few_with_balance or negative > positive else -1
+    if bank or negative > positive or (agree > disagree and 3 * agree >= positive):
         return 1
-    elif not clues.card and not disagree and not lopsided and not like_a_bill:
-        # Payments as the only negative rows are how a card's bill looks, too.
-        paid = (mentions_payment(t) for a, t in zip(amounts, texts, strict=True) if a < 0)
-        if (agree or positive == negative) and not all(paid):
-            return 1
-    raise Ambiguous(
-        "sign",
-        f"The sign of the amounts is ambiguous: {positive} of {len(amounts)} are positive, and"
-        " nothing in the file says whether those are purchases, as on a card, or money in.",
+    if disagree or lopsided:
+        return 0
+    # Payments as the only negative rows are how a card's bill looks, too.
+    like_a_bill = clues.card or all(mentions_payment(row.text) for row in minus)
+    worded = agree or any(is_never_credited(row.name) for row in minus)
+    return int(bool(worded and not like_a_bill) or _are_refunds(plus, minus))
+
+
+def _only_credits(minus: list[Movement], clues: Clues) -> bool:
+    """In a handful of rows, a card's repayment and refunds can outnumber its purchases."""
+    if len(minus) > _FEW or clues.bank:
+        return False
+    credits = sum(likely_direction(row.text) > 0 for row in minus)
+    return 2 * credits > len(minus) or any(is_repayment(row.text) for row in minus)
+
+
+def _are_refunds(plus: list[Movement], minus: list[Movement]) -> bool:
+    """Whether each positive row gives back what the same shop took on an earlier day."""
+    return len(plus) <= _FEW and all(
+        (shop := lead_name(back.name))
+        and any(
+            paid.day and back.day and paid.day < back.day and back.amount <= -paid.amount
+            for paid in minus
+            if lead_name(paid.name) == shop
+        )
+        for back in plus
     )

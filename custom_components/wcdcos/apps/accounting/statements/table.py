@@ -55,7 +55,7 @@ def read_tables(grids: list[list[Line]], answers: Answers) -> Statement:
     for section in sections:
         entries = _entries(section, order, mark, statement)
         lines = [entry.line for entry in entries]
-        amounts = signed_amounts(lines, section, mark, answers)
+        amounts = signed_amounts(lines, [entry.day for entry in entries], section, mark, answers)
         accounts = _account_names(section, lines)
         for entry, amount, account in zip(entries, amounts, accounts, strict=True):
             if amount is None:

@@ -56,8 +56,14 @@ _MONEY_IN = re.compile(
     r"\b(?:payroll|salary|wages|gehalt|lohn|salaris|salaire|nomina|stipendio|deposit|dividend"
     r"|refund|\w*erstattung|remboursement|terugbetaling|reembolso|devolucion|gutschrift|cashback"
     r"|interest (?:paid|earned|payment)|(?:transfer|payment) from|payment received|thank you"
-    r"|zinsen|einzahlung|zahlungseingang|storting|ingreso|versement)\b"
+    r"|zinsen|einzahlung|zahlungseingang|storting|ingreso|versement|paycheck|employer|direct dep"
+    r"|credit interest|bezuge|kindergeld|sueldo|salario|ordenado|wynagrodzenie|mzda|palkka)\b"
 )
+# A deposit that one pays, not one that the account receives.
+_SECURITY = re.compile(
+    r"\b(?:hotel|security|rent|rental|booking|holding|tenancy|damage) deposit|\bdeposit for\b"
+)
+_NEVER_CREDITED = re.compile(r"\b(?:rent(?!\W+a\b)|mortgage|atm|miete|loyer|huur|hypothee?k)\b")
 _CARD_PAYMENT = re.compile(
     r"\b(?:payments?|pymt|(?:auto|direct)pay|paiement|zahlung|betaling|pago)\b"
 )
@@ -94,8 +100,13 @@ def mentions_summary(text: str) -> bool:
 
 def likely_direction(text: str) -> int:
     """What a description suggests: 1 for money in, -1 for money out, else 0."""
-    folded = fold(text)
+    folded = _SECURITY.sub("", fold(text))
     return 1 if _MONEY_IN.search(folded) else -1 if _MONEY_OUT.search(folded) else 0
+
+
+def is_never_credited(text: str) -> bool:
+    """Whether it names what a card's bill does not have among its refunds, such as the rent."""
+    return bool(_NEVER_CREDITED.search(fold(text)))
 
 
 def is_repayment(text: str) -> bool:
