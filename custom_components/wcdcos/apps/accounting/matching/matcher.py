@@ -137,9 +137,8 @@ class _Books:
             ):
                 proposal.sure = False
                 proposal.why.append("Another receipt or transaction fits about as well.")
-            elif _unproven(proposal.evidence) and not _traced(proposal.evidence):
-                proposal.sure = False
-                proposal.why.append("The mail does not clearly say that it is a receipt.")
+            else:
+                _doubt_unproven(proposal)
             if proposal.evidence.payment.incoming or self._is_open(purchase):
                 self._record(proposal)
 
@@ -182,6 +181,7 @@ class _Books:
                 if not self._is_rejected(payment, order)
             ]
             for proposal in pay_in_parts(order, candidates, self._paid[order]):
+                _doubt_unproven(proposal)
                 if proposal.sure or not sure:
                     self._record(proposal)
 
@@ -242,6 +242,12 @@ def _rivals(
             loss = own + theirs[other] - weight - theirs[column]
             if loss <= ROUNDING:
                 yield other
+
+
+def _doubt_unproven(proposal: Proposal) -> None:
+    if _unproven(proposal.evidence) and not _traced(proposal.evidence):
+        proposal.sure = False
+        proposal.why.append("The mail does not clearly say that it is a receipt.")
 
 
 def _unproven(evidence: Evidence) -> bool:

@@ -5,14 +5,24 @@ lie in the page's structure, which is the same in any language. But a cart, a qu
 payment have that structure too, so being sure also takes evidence that the purchase was made.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from . import kinds
-from .doubts import denies_amount, denies_payment, hints_at_failure, leaves_open, states
+from .doubts import (
+    awaits_reader,
+    denies_amount,
+    denies_payment,
+    hints_at_failure,
+    leaves_open,
+    states,
+    turns_to_bank,
+)
 from .entries import Entry
 from .page import Envelope, flatten
 from .references import labelled_numbers
+from .roles import Role
 from .sums import adds_up
 from .words import amounts, doubts, fields
 from .words import kinds as words
@@ -67,37 +77,58 @@ def _evidence(page: Findings) -> Certainty:
     told = any(_tells_of_payment(flats[entry.line]) for entry in page.entries)
     told = told or _is_tally(page)
     identified = page.numbered or page.has_card
-    if page.envelope.bulk and not (identified or page.total or titled or told):
+    if page.envelope.bulk and not (identified or page.total or titled or _prices_payment(page)):
         return "doubtful"
-    if titled or words.CONFIRMED.search(text) or words.SETTLED.search(text):
+    if titled or words.SETTLED.search(text):
+        return "stated"
+    # Thanks for an order do not say that it went through, nor that it is a new one.
+    if turns_to_bank(flats) or (page.envelope.bulk and doubts.REORDER.search(subject)):
+        return "doubtful"
+    if words.CONFIRMED.search(text):
         return "stated"
     if leaves_open(subject, flats[: rows[0].line] if rows else flats):
         return "doubtful"
-    if page.has_card or words.AT_THE_TILL.search(text):
-        return "implied"
-    if doubts.PROPOSAL.search(text) or doubts.LAST_STEP.search(text):
+    announced = kinds.announces_purchase(subject, flats)
+    if not told and awaits_reader(subject, flats, ordered=announced):
         return "doubtful"
+    # A circular knows the reader's card too, and calls a cart an order.
+    tendered = page.has_card or words.PAYMENT_METHOD.search(text) or labelled_numbers(subject)
+    if page.envelope.bulk and not (told or (announced and tendered)):
+        return "doubtful"
+    return "implied" if _is_implied(page, text, roles, told=told) else "doubtful"
+
+
+def _is_implied(page: Findings, text: str, roles: set[Role], *, told: bool) -> bool:
+    """Whether a page that neither states nor denies a purchase has the marks of one."""
+    subject = page.subject
+    if page.has_card or words.AT_THE_TILL.search(text):
+        return True
+    if doubts.PROPOSAL.search(text) or doubts.LAST_STEP.search(text):
+        return False
     ordered = fields.ORDER_NUMBER.search(subject) and labelled_numbers(subject)
     if doubts.DISCLAIMER.search(text) and not ordered:
-        return "doubtful"
+        return False
     if _is_collected(page):
-        return "implied"
+        return True
     if told or words.PAYMENT.search(subject) or (page.document and "due" in roles):
-        return "implied"
-    # Quotes and products have numbers too; this one has to be a purchase's.
+        return True
+    # Quotes and products have numbers too; this one has to be a purchase's. A subject that gives
+    # the number, and does not call it that, names some other document.
     about_purchase = (
-        kinds.announces_purchase(subject, flats)
+        kinds.announces_purchase(subject, page.flats)
         or fields.ORDER_NUMBER.search(text)
         or amounts.CARD.search(text)
-        or ("shipping" in roles and not page.envelope.bulk)
-        or not (page.envelope.bulk or words.QUOTE.search(text) or words.ADVERT.search(text))
+        or words.PAID_FOR.search(text)
+        or "shipping" in roles
+        or not (
+            words.QUOTE.search(text) or words.ADVERT.search(text) or re.search(r"\d{4}", subject)
+        )
     )
     # A cart thanks for the visit too, and a quote for the interest.
     sender = flatten(page.envelope.name)
     served = "tax" in roles or words.TIPPED_TRADE.search(f"{sender}\n{text}")
     done = words.PAID_FOR.search(text) or (words.THANKS.search(subject) and served)
-    shown = (page.numbered and about_purchase) or (done and page.total)
-    return "implied" if shown else "doubtful"
+    return bool((page.numbered and about_purchase) or (done and page.total))
 
 
 def _is_tally(page: Findings) -> bool:
@@ -115,6 +146,13 @@ def _is_collected(page: Findings) -> bool:
     text = "\n".join(page.flats)
     known = listed or fields.OWN_ACCOUNT.search(text)
     return bool(known) and not page.envelope.bulk and states(words.COLLECTING, text)
+
+
+def _prices_payment(page: Findings) -> bool:
+    """Whether one sentence has both an amount and a payment, unlike "You bought A. B is 9.95"."""
+    lines = {page.flats[entry.line] for entry in page.entries}
+    sentences = (each for line in lines for each in re.split(r"(?<=[a-z]{3})[.!?] ", line))
+    return any(_tells_of_payment(each) and re.search(r"\d[.,]\d|[€$£]", each) for each in sentences)
 
 
 def _tells_of_payment(flat: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .figures import find_amounts
-from .words import amounts
+from .words import amounts, fields
 from .words import doubts as words
 
 # What went wrong is said early; further down, the same words are small print.
@@ -34,6 +34,32 @@ def hints_at_failure(flats: list[str]) -> bool:
             if words.NEGATION.search(" ".join(sentence[: outcome.start()].split()[-6:])):
                 return True
     return False
+
+
+def turns_to_bank(flats: list[str]) -> bool:
+    """Whether it tells what the reader's bank did, or asks for another way to pay."""
+    return any(
+        words.OTHER_MEANS.search(each)
+        or (words.READERS_BANK.search(each) and not _foretells_statement(each))
+        for each in _requests(flats)
+    )
+
+
+def _foretells_statement(sentence: str) -> bool:
+    return any(it.search(sentence) for it in (fields.ON_STATEMENT, words.ROUTINE_AT_BANK))
+
+
+def awaits_reader(subject: str, flats: list[str], *, ordered: bool) -> bool:
+    """Whether the next move is the reader's, as with every cart, quote and offer."""
+    signs = (words.AWAITS_READER,) if ordered else (words.AWAITS_READER, words.PROMISE)
+    return any(sign.search(each) for each in _requests([subject, *flats]) for sign in signs)
+
+
+def _requests(flats: list[str]) -> Iterator[str]:
+    """The early sentences, less rows, conditions, and lines that offer help."""
+    for flat in flats[:OPENING_LINES]:
+        if "\t" not in flat and not fields.HELP.search(flat):
+            yield from (it for it in re.split(r"[.!?] ", flat) if not amounts.CONDITION.search(it))
 
 
 def denies_payment(sentence: str) -> bool:

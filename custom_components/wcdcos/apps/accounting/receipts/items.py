@@ -19,7 +19,7 @@ from .item_names import (
 from .model import MAX_ITEMS, MAX_NAME, Item
 from .page import flatten
 from .roles import SETTLING
-from .words import fields
+from .words import amounts, fields
 
 _CLAUSE = re.compile(r"[,;:] | - | – ")
 _LEAD_IN = re.compile(
@@ -166,7 +166,8 @@ def _labelled(lines: list[str], with_amounts: set[int]) -> Iterator[Item]:
             continue
         if not value and number + 1 < len(lines) and number + 1 not in with_amounts:
             value = lines[number + 1]
-        heading = is_bare(fields.ITEM_COLUMN.sub("", fields.COLUMN.sub("", flatten(value))))
+        unknown = fields.COLUMN.sub("", amounts.INCLUDING.sub("", flatten(value)))
+        heading = is_bare(fields.ITEM_COLUMN.sub("", unknown))
         if may_name_item(value) and not (heading or CODE.fullmatch(value) or names_product(value)):
             yield Item(value.replace("\t", " "))
 

@@ -96,7 +96,9 @@ PROPOSAL = phrases("""
     (?:ware|waren) zu (?:machen|tun|tauschen), mussten? ~ (?:tauschen|ersetzen|erneuern),
     zou ~ moeten, habria que, faudrait,
     (?:fur|voor) (?:ihr|dein|uw|je) (?:interesse|belangstelling), (?:deine|je) (?:anfrage|aanvraag),
-    por (?:su|tu) interes, votre interet, a prevoir, your (?:enquiry|inquiry)
+    por (?:su|tu) interes, votre interet, a prevoir, your (?:enquiry|inquiry),
+    if you(?:'re| are) happy, (?:wenn|falls) sie einverstanden, si cela vous convient,
+    si vous etes d'accord, als (?:dit|dat) (?:u|je) schikt, si (?:le|te) (?:parece bien|conviene)
 """)
 # The page asks for the step that would make it a purchase.
 LAST_STEP = phrases("""
@@ -112,4 +114,48 @@ DISCLAIMER = phrases("""
     not (?:a bill|an invoice), keine rechnung, pas une facture, geen (?:factuur|rekening),
     no es una factura, secure (?:payment|checkout), paiement securise, sichere zahlung, pago seguro,
     veilig betalen
+""")
+# However a failure is put, the way out is to pay once more, or by other means.
+OTHER_MEANS = phrases("""
+    (?:another|different|new|fresh|other|valid|alternative) (?:[a-z]+ )?(?:card|payment|way to pay),
+    (?:andere|neue|gultige|alternative)[mnrs]? (?:*karte|zahl*|bezahl*|bankverbindung),
+    (?:autre|nouvelle|nouveau) (?:carte|moyen|mode de (?:paiement|reglement)),
+    (?:andere?|nieuwe?|geldige?) (?:*kaart|creditcard|betaal*|rekening*),
+    (?:otr|nuev)[oa] (?:tarjeta|(?:metodo|medio|forma) de pago),
+    (?:altr|nuov|outr|nov)[oa] (?:carta|cartao|(?:metodo|meio) d[ei] pag*),
+    (?:check|review) your (?:card|payment), (?:pruf|uberpruf)* ~ (?:karte|zahlungs*),
+    verifie[rz] ~ (?:carte|paiement), controleer ~ (?:kaart|betaalgegevens),
+    (?:revis|comprueb)[ae] ~ (?:tarjeta|pago),
+    (?:redo|repeat|restart|resubmit|complete) (?:the |your )?payment,
+    zahlung (?:nachholen|wiederholen|abschliesen|erneut [a-z]+en),
+    (?:relance|refai|recommence|finalise)* (?:le|votre) (?:paiement|reglement),
+    betaling (?:overdoen|opnieuw|afronden), (?:repetir|repite|completar?|reintentar?) el pago
+""")
+# A receipt names the reader's bank only for its statement, its fees or its delays.
+READERS_BANK = phrases("""
+    your bank, issuer, (?:ihre?|deine?)[mr]? (?:bank|hausbank|kreditinstitut|kartenanbieter),
+    (?:votre|ta) banque, (?:je|jouw|uw) bank, [ts]u (?:banco|entidad), [ts]ua banca, [ts]eu banco
+""")
+# The shop does nothing until the reader has.
+AWAITS_READER = phrases("""
+    (?:one|a single) (?:tap|click), (?:let (?:us|me) know|tell us|confirm|decide) (?:by|whether),
+    green light, the nod, draft order, ein(?:em)? klick, grunes licht, entwurf, freigabe,
+    un (?:seul )?clic, feu vert, brouillon, een (?:klik|tik), groen licht, seintje,
+    un (?:solo )?(?:clic|toque), luz verde, borrador, visto bueno
+""")
+# "Say so, and we will." An order's confirmation makes promises too.
+PROMISE = phrases("""
+    (?:and|then) (?:we|i)(?:'ll| will| can), (?:are|is) yours, dann [a-z]+n wir, und wir [a-z]+n,
+    et nous [a-z]+ons, dan [a-z]+n (?:we|wij), en (?:we|wij) [a-z]+n,
+    y (?:te |se |le )?(?:l[oa]s?|nos) [a-z]+mos
+""")
+# In a subject: an earlier order is offered once more.
+REORDER = phrases("""
+    (?:same|order|buy)(?: it)? again, re-?order, running low, nachbestell*, nachschub,
+    (?:erneut|wieder|nochmal) (?:bestellen|kaufen), recommande[rz], commande[rz] a nouveau,
+    opnieuw bestellen, bestel opnieuw, repit[ea], repetir, volver a (?:pedir|comprar), riordina
+""")
+ROUTINE_AT_BANK = phrases("""
+    bank (?:account|card), may, might, kann, konnen, peut, kan, puede, puo, pode, depend*, je nach,
+    selon, afhankelijk, segun, days, *tagen?, jours, *dagen, dias, giorni
 """)

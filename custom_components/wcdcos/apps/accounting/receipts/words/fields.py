@@ -254,3 +254,8 @@ TICKETS_FOR = phrases("""
     (?:for|fur|voor|para|pour|per)
 """)
 OUR = phrases("our, unser*, onze, ons, notre, nuestr[oa], nostr[oa], noss[oa]")
+HELP = phrases("""
+    questions?, help, contact*, unsubscribe, cancel*, returns?, track*, review, fragen,
+    hilfe, helfen, kontakt*, kundig*, abmeld*, aide*, resili*, desinscri*, vragen, help*, opzeg*,
+    afmeld*, retour*, dudas?, preguntas?, ayud*, baja, devol*, domande, duvidas?
+""")
