@@ -119,6 +119,8 @@ async def test_totals_never_add_currencies(books):
     await books.sync(FILES)
     march = await books.run("totals", month="2027-03")
     assert march["spent"] == {"EUR": "28.10", "USD": "0.20", "unknown (cash)": "1.00"}
+    assert march["spent_text"] == "28.10 EUR, 0.20 USD, 1.00 (cash)"
+    assert (await books.run("totals", month="2020-01"))["spent_text"] == "0.00"
 
     async def groups(by):
         found = await books.run("totals", account="giro", by=by)

@@ -1,12 +1,14 @@
 import asyncio
+import importlib
 import itertools
+import json
 import random
 from contextlib import suppress
 
 import pytest
 
 from benchmarks.matching import score
-from tests.accounting.app.books import APP, EXAMPLE, TRUTH, Books, receipt, table
+from tests.accounting.app.books import APP, EXAMPLE, TRUTH, Books, ofx, receipt, table
 from tests.data.households.builder import mail
 from wcdcos import Error
 from wcdcos.testing import System
@@ -191,6 +193,32 @@ async def test_a_damaged_attachment_in_a_mailbox_costs_only_itself(books, mailbo
     assert kept["message"] == problem["message"]
 
 
+async def test_a_mail_that_hangs_the_parser_stops_no_other_from_any_source(
+    books, mailbox, monkeypatch
+):
+    await books.sync({"mail/0.eml": mail("Hello")})
+    guard, message = (
+        importlib.import_module(f"wcdcos_app_accounting.mail.{it}") for it in ("guard", "message")
+    )
+    read_body = message.read_body
+
+    def hang_on_knots(envelope, *texts):
+        while envelope.subject == "Knot":
+            pass
+        return read_body(envelope, *texts)
+
+    monkeypatch.setattr(guard, "MOST_SECONDS", 0.5)
+    monkeypatch.setattr(message, "read_body", hang_on_knots)
+    server, user = mailbox
+    server.deliver(user, [mail("Knot"), KETTLE])
+    files = {"mail/small.eml": mail("Knot"), "mail/large.eml": mail("Knot", "text\n" * 250_000)}
+
+    report = await books.sync(files | {"statements/giro/a.csv": CHARGE})
+
+    slow = [it["source"] for it in report["problems"] if '("Knot") takes more' in it["message"]]
+    assert (sorted(slow), report["annotated"]) == (["imap", *sorted(files)], 1)
+
+
 async def test_a_date_at_the_end_of_time_stops_no_sync(books, simplefin):
     invoice = """<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2">
         <ID>1</ID><IssueDate>9999-12-31</IssueDate><LegalMonetaryTotal>
@@ -205,3 +233,32 @@ async def test_a_date_at_the_end_of_time_stops_no_sync(books, simplefin):
     assert await books.ledger("status") == ["unmatched"]
     assert ["no valid date" in it["message"] for it in report["problems"]] == [True]
     assert [it["date"] for it in await books.system.documents("accounting", "receipts")] == [None]
+
+
+def order_data(*prices, quantity=1):
+    offers = [
+        {"name": f"Thing {n}", "price": price, "eligibleQuantity": {"value": quantity}}
+        for n, price in enumerate(prices)
+    ]
+    order = {"@context": "http://schema.org", "@type": "Order", "merchant": "Fernhill"}
+    order |= {"price": "48.00", "acceptedOffer": offers}
+    return mail("Order", html=f'<script type="application/ld+json">{json.dumps(order)}</script>')
+
+
+async def test_absurd_figures_and_names_cost_only_their_own_file(books):
+    huge = "9" * 38
+    report = await books.sync(
+        {
+            "mail/cancelling.eml": order_data("5", "-5"),
+            "mail/price.eml": order_data(huge, "2"),
+            "mail/quantity.eml": order_data("1", "2", quantity=huge),
+            "mail/kettle.eml": KETTLE,
+            "statements/long.ofx": ofx("03-01,CAFE,-4", account="9" * 1500),
+            "statements/giro/a.csv": table("03-11,FERNHILL,-24", "03-12,FERNHILL,-7"),
+            "statements/giro/b.csv": table(f"03-13,CAFE,-{huge}"),
+        }
+    )
+
+    sources = [problem["source"] for problem in report["problems"]]
+    assert sources == ["statements/giro/b.csv", "statements/long.ofx"]
+    assert await books.ledger("items") == [["Kettle"], []]

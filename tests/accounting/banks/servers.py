@@ -1,7 +1,8 @@
 """Stand-ins for SimpleFIN and Enable Banking on loopback TLS, written from their documentation.
 
-Use one as a context manager. Give the client its `url` and `ca_file`, and change its attributes
-to change what the bank has. `fail_next` queues replies that come before the real ones.
+Use one as a context manager. Give the client its `url`, name its `ca_file` in SSL_CERT_FILE, and
+change its attributes to change what the bank has. `fail_next` queues replies that come before the
+real ones.
 """
 
 import base64

@@ -27,8 +27,9 @@ def account(name, *transactions, **more):
 
 
 @pytest.fixture
-def bank(tmp_path):
+def bank(tmp_path, monkeypatch):
     with EnableBankingServer(tmp_path) as server:
+        monkeypatch.setenv("SSL_CERT_FILE", server.ca_file)
         server.clock = lambda: NOW
         server.accounts = [account("main", *[transaction("2026-06-29")] * 3)]
         yield server
@@ -36,7 +37,7 @@ def bank(tmp_path):
 
 @pytest.fixture
 def client(bank):
-    return EnableBanking(bank.application_id, bank.private_key, bank.url, bank.ca_file)
+    return EnableBanking(bank.application_id, bank.private_key, bank.url)
 
 
 def start(bank, client):

@@ -19,8 +19,9 @@ def posted(days_ago, **more):
 
 
 @pytest.fixture
-def bank(tmp_path):
+def bank(tmp_path, monkeypatch):
     with SimpleFinServer(tmp_path) as server:
+        monkeypatch.setenv("SSL_CERT_FILE", server.ca_file)
         server.clock = lambda: NOW
         server.accounts = [
             {
@@ -37,7 +38,7 @@ def fetch(bank, state=None, now=NOW):
     bank.clock = lambda: now
     bank.requests.clear()
     state = json.loads(json.dumps(state or {}))
-    return simplefin.fetch(bank.access_url, state, now, bank.ca_file)
+    return simplefin.fetch(bank.access_url, state, now)
 
 
 def days(result):
@@ -47,9 +48,9 @@ def days(result):
 def test_setup_token_works_once(bank):
     pasted = f" {bank.setup_token[:20]}\n{bank.setup_token[20:]} "
 
-    assert simplefin.claim(pasted, NOW, bank.ca_file) == bank.access_url
+    assert simplefin.claim(pasted, NOW) == bank.access_url
     with pytest.raises(UserMustAct, match="may have leaked"):
-        simplefin.claim(bank.setup_token, NOW, bank.ca_file)
+        simplefin.claim(bank.setup_token, NOW)
 
 
 def test_token_that_is_not_an_https_address_is_refused_unsent(bank):
@@ -57,10 +58,12 @@ def test_token_that_is_not_an_https_address_is_refused_unsent(bank):
 
     for token in (plain, "no token", "é"):
         with pytest.raises(UserMustAct, match="not a SimpleFIN setup token"):
-            simplefin.claim(token, NOW, bank.ca_file)
+            simplefin.claim(token, NOW)
 
 
-def test_untrusted_certificate_stops_the_request_and_leaks_nothing(bank):
+def test_untrusted_certificate_stops_the_request_and_leaks_nothing(bank, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+
     (error,) = simplefin.fetch(bank.access_url, {}, NOW).errors
 
     assert "certificate" in error.message

@@ -170,3 +170,8 @@ def test_a_return_that_names_the_way_of_payment_is_a_refund():
 def test_a_row_that_the_total_needs_is_no_instalment():
     receipt = receipt_of(ORDER, "3 x Parcela  84,00 €\n6 x Ducha  9,00 €\nTotal  93,00 €")
     assert bought(receipt) == [("Parcela", "84.00"), ("Ducha", "9.00")]
+
+
+def test_a_tables_head_is_no_item():
+    text = "Artikel  Aantal  Prijs incl. btw\nLamp  1  € 40,00\nTotaal  € 40,00"
+    assert bought(receipt_of(ORDER, text)) == [("Lamp", "40.00")]

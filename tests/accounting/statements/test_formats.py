@@ -193,3 +193,12 @@ def test_random_damage_gives_rows_or_a_statement_error(text):
         except StatementError as error:
             assert str(error)
     assert readable
+
+
+def test_coded_mt940_details_are_not_broken_where_their_line_wraps():
+    details = "/EREF/1/BENM//NAME/".ljust(58, "X") + " BAKER"
+    text = f":25:1\n:60F:C260101EUR9,\n:61:260104D5,NTRFNONREF\n:86:{details}\nY/REMI/Bread\n"
+
+    (row,) = read_statement(text.encode(), "a.sta").accounts[0].rows
+
+    assert row.counterparty.endswith("X BAKERY")

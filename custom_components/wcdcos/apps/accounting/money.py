@@ -30,6 +30,9 @@ CURRENCY_SYMBOLS: dict[str, str | None] = {
     "$": None, "¥": None, "kr": None, "fr": None, "rs": None, "r": None,
 }  # fmt: skip
 
+AMOUNT_LIMIT = 10**15
+"""A larger figure is a card's number or a slip, and its sums would not stay exact."""
+
 _MINUS = "-−–—‐‑"
 _AMOUNT = re.compile(
     rf"(?P<before>[^\d]{{0,12}}?)(?P<number>[.,]?\d(?:[\d.,'’`\s]{{0,40}}\d)?(?:[.,][{_MINUS}]{{1,2}})?)"
@@ -102,9 +105,9 @@ def parse_amount(text: str, decimal_mark: DecimalMark | None = None) -> Decimal 
     if written is None:
         return None
     values = set(written.values.values())
-    if len(values) == 1:
-        return values.pop()
-    return written.values[decimal_mark] if decimal_mark else None
+    if len(values) > 1:
+        values = {written.values[decimal_mark]} if decimal_mark else set()
+    return next((value for value in values if abs(value) < AMOUNT_LIMIT), None)
 
 
 def format_amount(amount: Decimal) -> str:

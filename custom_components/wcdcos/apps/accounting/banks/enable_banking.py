@@ -72,7 +72,6 @@ class EnableBanking:
     application_id: str
     private_key: str = field(repr=False)
     base_url: str = BASE_URL
-    ca_file: str | None = None
 
     def banks(self, country: str, now: float) -> list[Bank]:
         query = {"country": country.upper(), "psu_type": "personal", "service": "AIS"}
@@ -221,7 +220,7 @@ class EnableBanking:
         body: object = None,
     ) -> Json:
         token = self._token(now)
-        service = Service("Enable Banking", self.ca_file)
+        service = Service("Enable Banking")
         url, headers = self.base_url.rstrip("/") + path, {"Authorization": f"Bearer {token}"}
         reply = service.request(method, url, now, headers=headers, query=query, body=body)
         if reply.status != 200:

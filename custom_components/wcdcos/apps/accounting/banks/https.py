@@ -1,7 +1,6 @@
 """Requests over verified HTTPS, with failures that say what to do and leak nothing."""
 
 import json
-import ssl
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -47,8 +46,6 @@ class Reply:
 @dataclass(frozen=True, slots=True)
 class Service:
     name: str
-    ca_file: str | None = None
-    """Trust this certificate instead of the public authorities."""
 
     def request(
         self,
@@ -63,11 +60,10 @@ class Service:
         """Redirects are not followed, so that credentials reach the named host only."""
         if not url.lower().startswith("https://"):
             raise UserMustAct(f"The address of {self.name} must use HTTPS.", "check_setup")
-        verify = ssl.create_default_context(cafile=self.ca_file) if self.ca_file else True
         # The library's own messages can quote the address, so none is passed on or chained.
         try:
             with (
-                httpx.Client(verify=verify, timeout=_TIMEOUT) as client,
+                httpx.Client(timeout=_TIMEOUT) as client,
                 client.stream(method, url, headers=headers, params=query, json=body) as response,
             ):
                 data = bytearray()

@@ -38,7 +38,7 @@ class State(TypedDict, total=False):
     accounts: dict[str, KnownAccount]
 
 
-def claim(setup_token: str, now: float, ca_file: str | None = None) -> str:
+def claim(setup_token: str, now: float) -> str:
     """Trade a setup token for the access URL. That works once: store the result at once."""
     token = "".join(setup_token.split())
     try:
@@ -47,7 +47,7 @@ def claim(setup_token: str, now: float, ca_file: str | None = None) -> str:
         url = ""
     if not url.startswith("https://"):
         raise UserMustAct("That is not a SimpleFIN setup token. Copy all of it.", "new_token")
-    reply = Service("SimpleFIN", ca_file).request("POST", url, now)
+    reply = Service("SimpleFIN").request("POST", url, now)
     if reply.status == 403:
         raise UserMustAct(
             "SimpleFIN does not know this setup token, or it has been used. If you did not use it,"
@@ -61,7 +61,7 @@ def claim(setup_token: str, now: float, ca_file: str | None = None) -> str:
     return access_url
 
 
-def fetch(access_url: str, state: State, now: float, ca_file: str | None = None) -> Fetched[State]:
+def fetch(access_url: str, state: State, now: float) -> Fetched[State]:
     """Everything since the last fetch. Failures are returned, with what was got before them."""
     result = Fetched(copy.deepcopy(state))
     start = until = _start(state, now)
@@ -70,7 +70,7 @@ def fetch(access_url: str, state: State, now: float, ca_file: str | None = None)
         access = _Access.parse(access_url)
         while until <= now:
             end = until + WINDOW_DAYS * DAY
-            data = _request(access, result.state, until, end, now, ca_file)
+            data = _request(access, result.state, until, end, now)
             _read_reply(data, access, listings, result, now)
             until = end
     except BankError as error:
@@ -131,16 +131,14 @@ def _start(state: State, now: float) -> int:
     return start - start % DAY
 
 
-def _request(
-    access: _Access, state: State, start: int, end: int, now: float, ca_file: str | None
-) -> Json:
+def _request(access: _Access, state: State, start: int, end: int, now: float) -> Json:
     if (retry_at := state.get("retry_at", 0)) > now:
         raise TryLater("SimpleFIN is not asked again yet, after a failure or a limit.", retry_at)
     sent = state["requests"] = [at for at in state.get("requests", []) if at > now - DAY]
     if len(sent) >= REQUESTS_PER_DAY:
         raise TryLater("The day's requests to SimpleFIN are used up.", min(sent) + DAY)
     sent.append(now)
-    service = Service("SimpleFIN", ca_file)
+    service = Service("SimpleFIN")
     query = {"start-date": start, "pending": 1, "version": 2}
     reply = service.request(
         "GET",

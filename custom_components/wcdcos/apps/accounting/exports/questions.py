@@ -124,10 +124,10 @@ async def _totals(ctx: Context, wanted: Filter, by: Grouping | None) -> Data:
             tally.received += found.positive
             tally.count += found.count
     figures = {currency: whole[currency].to_json() for currency in sorted(whole)}
-    answer: Data = {
-        name: {currency: it[name] for currency, it in figures.items()}
-        for name in ("spent", "received", "net")
-    }
+    answer: Data = {}
+    for name in ("spent", "received", "net"):
+        answer[name] = {currency: it[name] for currency, it in figures.items()}
+        answer[f"{name}_text"] = _in_words(answer[name])
     answer["count"] = sum(tally.count for tally in whole.values())
     if by:
         order = sorted(groups, key=lambda key: (-groups[key].spent if by == "shop" else 0, key))
@@ -136,6 +136,12 @@ async def _totals(ctx: Context, wanted: Filter, by: Grouping | None) -> Data:
             for name, currency in order[:MOST_GROUPS]
         ]
     return answer
+
+
+def _in_words(sums: dict[str, str]) -> str:
+    """For a message, such as "412.30 EUR, 12.00 USD, 5.00 (cash)"."""
+    named = (f"{it} {currency.removeprefix('unknown ')}" for currency, it in sums.items())
+    return ", ".join(it for it in named if not it.startswith("0.00 ")) or "0.00"
 
 
 @function

@@ -17,7 +17,8 @@ from .accounts import Account
 from .plans import Piece, Plan
 from .store import ENTRIES, SET_ASIDE, TRANSACTIONS, Data, each
 
-AT_ONCE = 500
+# So many rows with the longest texts still fit in a step's result.
+AT_ONCE = 200
 _REACH = 2 * MAX_HOLD_DAYS + MAX_SHIFT_DAYS
 
 

@@ -81,21 +81,23 @@ class Outcome:
 type Plan = AsyncIterator[Piece]
 
 
-async def carry_out[**P](
-    ctx: Context, plan: Callable[P, Plan], /, *args: P.args, **kwargs: P.kwargs
-) -> Outcome:
-    pieces, outcome = plan(*args, **kwargs), Outcome()
+async def carry_out(ctx: Context, source: str, plan: Callable[[], Plan]) -> Outcome:
+    """Write the plan's pieces. Its failure is a problem of that source, and stops no other."""
+    pieces, outcome = plan(), Outcome()
 
     async def next_piece() -> Piece | None:
         return await anext(pieces, None)
 
-    while piece := await ctx.step(next_piece):
-        try:
-            await piece.write(ctx)
-            outcome += piece
-        except Conflict:
-            # The user has changed something that the plan had read.
-            pieces = plan(*args, **kwargs)
+    try:
+        while piece := await ctx.step(next_piece):
+            try:
+                await piece.write(ctx)
+                outcome += piece
+            except Conflict:
+                # The user has changed something that the plan had read.
+                pieces = plan()
+    except Exception as error:
+        outcome.problems.append(Problem(source, unexpected(error)))
     return outcome
 
 

@@ -119,9 +119,10 @@ def _prices(order: Purchase, items: tuple[Item, ...]) -> set[Decimal]:
     """What the items cost by themselves: with their share of tax, with or without shipping."""
     receipt, zero = order.first, Decimal(0)
     goods = sum((item.amount or zero for item in items), zero)
-    if not goods:
+    all_goods = sum((item.amount or zero for item in order.items), zero)
+    if not goods or not all_goods:
         return set()
-    share = goods / sum((item.amount or zero for item in order.items), zero)
+    share = goods / all_goods
     shipping = sum(receipt.values("shipping"), zero)
     total = order.total or zero
     taxed = share * (total - shipping)

@@ -16,7 +16,7 @@ type Kind = Literal["order", "invoice", "payment", "shipment", "refund"]
 type AmountRole = Literal[
     "charge", "part", "instalment", "subtotal", "shipping", "tax", "discount", "gift_card", "tip"
 ]
-type ProblemCode = Literal["not_mail", "damaged", "encrypted", "scanned", "oversized"]
+type ProblemCode = Literal["not_mail", "damaged", "encrypted", "scanned", "oversized", "too_slow"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +151,10 @@ class Unreadable(Exception):
 
     def problem(self, name: str) -> Problem:
         return Problem(self.code, f"{name} {self}.")
+
+
+def scanned() -> Unreadable:
+    return Unreadable("scanned", "is a scan or a picture, with no text to read")
 
 
 def _spell(value: Decimal | None) -> str | None:

@@ -6,7 +6,7 @@ import logging
 from pypdf import PdfReader
 from pypdf.errors import DependencyError, FileNotDecryptedError
 
-from .model import Unreadable
+from .model import Unreadable, scanned
 
 # A long bill has its sums at the front or at the back.
 FIRST_PAGES = 6
@@ -41,5 +41,5 @@ def open_pdf(data: bytes) -> tuple[str, list[bytes]]:
     except Exception as error:  # pypdf raises nearly any type for a broken file
         raise Unreadable("damaged", "is a damaged PDF") from error
     if not attached and not text.strip():
-        raise Unreadable("scanned", "is a scan or a picture, with no text to read")
+        raise scanned()
     return text, attached

@@ -67,9 +67,11 @@ def _items(node: Node) -> Iterator[Item]:
     for order in [node, *_nodes(node.get("referencesOrder"))]:
         for offer in _nodes(order.get("acceptedOffer")) or _nodes(order.get("orderedItem")):
             count = _price(offer, "eligibleQuantity.value|orderQuantity")
-            quantity = int(count) if count and count >= 1 else 1
+            quantity = int(count) if count and 1 <= count < 10_000 else 1
             price = _price(offer, "price|priceSpecification.price|orderedItem.offers.price")
-            if name := _text(offer, "itemOffered.name|orderedItem.name|name|itemOffered"):
+            name = _text(offer, "itemOffered.name|orderedItem.name|name|itemOffered")
+            # Shops list a discount as an offer with a negative price.
+            if name and (price or 0) >= 0:
                 yield Item(name, quantity, price * quantity if price else None)
     for booked in _nodes(node.get("reservationFor")):
         ends = (

@@ -4,17 +4,14 @@ from collections.abc import Callable
 
 from wcdcos import Connection, Context
 
-from ..ledger.plans import Outcome, Plan, Problem, carry_out, unexpected
+from ..ledger.plans import Outcome, Plan, Problem, carry_out
 
 _MEND = "Mend it under Settings > Repairs."
 
 
 async def read(ctx: Context, connection: Connection, plan: Callable[[], Plan]) -> Outcome:
-    """Carry out a connection's plan. Its failure is a problem, and stops no other source."""
-    try:
-        outcome = await carry_out(ctx, plan)
-    except Exception as error:
-        return Outcome(problems=[Problem(connection.title, unexpected(error))])
+    """Carry out a connection's plan, and tell the user what it needs."""
+    outcome = await carry_out(ctx, connection.title, plan)
     if need := outcome.need:
         await connection.needs_user(ctx, need.message, need.fields)
         outcome.problems.append(Problem(connection.title, f"{need.message} {_MEND}"))

@@ -4,26 +4,25 @@ import asyncio
 import hashlib
 import io
 from collections.abc import AsyncIterator, Buffer, Iterator
-from itertools import islice
-from typing import BinaryIO
+from functools import partial
 
 from wcdcos import Context, Error, FileInfo
 
 from ..ledger import receipts
 from ..ledger.history import MOST_PROBLEMS
-from ..ledger.plans import Piece, Plan, Problem, carry_out, unexpected
+from ..ledger.plans import Piece, Plan, Problem, carry_out
 from ..ledger.store import MAIL_FILES, Data, each
 from ..receipts.model import Reading, Receipt
 from .folders import files_in, stamp
 
 FOLDER = "mail"
-# Files up to this size are fetched side by side and parsed in one go. Others are streamed.
+# Files up to this size are fetched side by side. Others are streamed.
 SMALL = 2**20
 GROUP_BYTES = 8 * SMALL
 
 
 async def read_mail_files(ctx: Context) -> list[Problem]:
-    return (await carry_out(ctx, _plan, ctx)).problems
+    return (await carry_out(ctx, FOLDER, partial(_plan, ctx))).problems
 
 
 async def unread(ctx: Context) -> list[str]:
@@ -71,25 +70,22 @@ async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
     """A file counts as read in the commit of its last receipts, or after it."""
     small = [file.path for file in files.values() if file.size <= SMALL]
     fetched = await asyncio.gather(*map(ctx.app.files.read, small), return_exceptions=True)
-    contents = zip(small, fetched, strict=True)
-    parsed = await asyncio.to_thread(lambda: {path: _parse(path, it) for path, it in contents})
+    contents = dict(zip(small, fetched, strict=True))
     found: list[Receipt] = []
     read: list[Data] = []
     unreached: list[Problem] = []
     for id, file in files.items():
         problems: list[str] = []
         try:
-            async for readings in _readings(ctx, file, parsed.pop(file.path, None)):
-                found += [receipt for it in readings for receipt in it.receipts]
-                problems += [problem.message for it in readings for problem in it.problems]
+            async for reading in _readings(ctx, file, contents.pop(file.path, None)):
+                found += reading.receipts
+                problems += [problem.message for problem in reading.problems]
                 if len(found) > receipts.AT_ONCE:
                     yield await receipts.add(ctx, found)
                     found = []
         except Error as error:
             unreached.append(Problem(file.path, error.message))
             continue
-        except Exception as error:
-            problems.append(unexpected(error))
         failure = {"failed": True, "problems": problems[:MOST_PROBLEMS]} if problems else {}
         read.append({"id": id} | failure)
     piece = await receipts.add(ctx, found)
@@ -98,32 +94,23 @@ async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
     yield piece
 
 
-def _parse(path: str, content: bytes | BaseException) -> list[Reading] | BaseException:
-    if isinstance(content, BaseException):
-        return content
-    try:
-        return list(_read_file(path, io.BytesIO(content)))
-    except Exception as error:
-        return error
-
-
-def _read_file(path: str, stream: BinaryIO) -> Iterator[Reading]:
-    from ..mail.files import read_file
-
-    return read_file(path.removeprefix(f"{FOLDER}/"), stream)
-
-
 async def _readings(
-    ctx: Context, file: FileInfo, parsed: list[Reading] | BaseException | None
-) -> AsyncIterator[list[Reading]]:
-    if isinstance(parsed, BaseException):
-        raise parsed
-    if parsed is not None:
-        yield parsed
+    ctx: Context, file: FileInfo, content: bytes | BaseException | None
+) -> AsyncIterator[Reading]:
+    """Each mail is read on the main thread, where its time is limited. Other jobs run between."""
+    from ..mail.files import split_file
+
+    name = file.path.removeprefix(f"{FOLDER}/")
+    if isinstance(content, BaseException):
+        raise content
+    if content is not None:
+        for read in split_file(name, io.BytesIO(content)):
+            await asyncio.sleep(0)
+            yield read()
         return
-    readings = _read_file(file.path, io.BufferedReader(_Download(ctx.app.files.stream(file.path))))
-    while some := await asyncio.to_thread(list, islice(readings, receipts.AT_ONCE)):
-        yield some
+    parts = split_file(name, io.BufferedReader(_Download(ctx.app.files.stream(file.path))))
+    while part := await asyncio.to_thread(lambda: next(parts, None)):
+        yield part()
 
 
 class _Download(io.RawIOBase):

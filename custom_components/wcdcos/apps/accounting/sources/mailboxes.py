@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from wcdcos import Connection, Context
 
 from ..ledger import receipts
-from ..ledger.plans import Need, Piece, Plan, Problem, unexpected
+from ..ledger.plans import Need, Piece, Plan, Problem
 from ..ledger.store import POSITIONS, UNREAD_MAIL
 from ..receipts.model import Problem as Unread
 from ..receipts.model import Reading
@@ -59,7 +59,7 @@ async def _plan(ctx: Context, connection: Connection) -> Plan:
             yield _trouble(connection, [error])
             return
         for mails in batched(batch.mails, receipts.AT_ONCE, strict=False):
-            readings = await asyncio.to_thread(list, map(_read, mails))
+            readings = [await _read(raw) for raw in mails]
             piece = await receipts.add(ctx, (it for read in readings for it in read.receipts))
             _note(piece, connection, [it for read in readings for it in read.problems])
             yield piece
@@ -80,13 +80,12 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def _read(raw: bytes) -> Reading:
+async def _read(raw: bytes) -> Reading:
+    """On the main thread, where its time is limited. Other jobs run between two mails."""
     from ..mail.message import read_message
 
-    try:
-        return read_message(raw, "A mail")
-    except Exception as error:
-        return Reading(problems=[Unread("damaged", f"A mail was passed over. {unexpected(error)}")])
+    await asyncio.sleep(0)
+    return read_message(raw, "A mail")
 
 
 def _trouble(connection: Connection, errors: list[MailError]) -> Piece:

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 
 from wcdcos import Context, Error, FileInfo
 
@@ -52,7 +53,7 @@ def folder_of(path: str) -> str | None:
 
 
 async def import_statements(ctx: Context) -> Outcome:
-    return await carry_out(ctx, _plan, ctx)
+    return await carry_out(ctx, FOLDER, partial(_plan, ctx))
 
 
 async def unread(ctx: Context) -> list[str]:

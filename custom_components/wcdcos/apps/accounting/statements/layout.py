@@ -3,21 +3,17 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from decimal import Decimal
-from itertools import combinations, permutations
 
 from ..dates import date_readings
-from ..money import currency_code, parse_amount, read_amount
+from ..money import currency_code, read_amount
+from .figure_columns import find_figures, values_of
 from .grids import Line
 from .headings import Heading, heading, heading_key
 from .model import Ambiguous, Answers
-from .signs import balance_steps
 from .wording import direction, is_pending
 
 MONEY_ROLES = ("amount", "debit", "credit")
-_ZERO = Decimal(0)
 _ROWS_SAMPLED = 300
-_MAX_UNNAMED_FIGURES = 8
 _JUST_NAME = ("name", "naam", "nom", "nombre", "namn", "navn")
 _NO_FIGURE = re.compile(r"[-–—\s]*")
 
@@ -75,7 +71,9 @@ def find_layout(names: list[str], lines: list[Line], answers: Answers) -> Layout
     free = {c: samples[c] for c in range(width) if c not in taken and any(samples[c])}
     _find_dates(layout, free)
     if not layout.has(*MONEY_ROLES):
-        _find_figures(layout, free, samples)
+        for role, column in find_figures(free, samples, layout.roles["balance"]).items():
+            layout.roles[role] = [column]
+            free.pop(column, None)
     elif not answered.keys() & set(MONEY_ROLES):
         _choose_figures(layout, samples)
     _find_words(layout, free, samples)
@@ -140,7 +138,7 @@ def _choose_figures(layout: Layout, samples: list[list[str]]) -> None:
     amounts = layout.roles["amount"]
     # Beside "Amount in EUR", a plain "Amount" is in the currency of the purchase.
     amounts.sort(key=lambda c: not ((h := layout.heading(c)).listed and h.currency))
-    signed = amounts and any(value and value < 0 for value in _values(samples[amounts[0]]))
+    signed = amounts and any(value and value < 0 for value in values_of(samples[amounts[0]]))
     sides = [samples[column] for column in layout.roles["debit"][:1] + layout.roles["credit"][:1]]
     # A column that is empty where debits and credits are not holds the parts of batches.
     whole = signed and all(
@@ -158,73 +156,6 @@ def _choose_figures(layout: Layout, samples: list[list[str]]) -> None:
             layout.roles["one_currency"], amounts[1:] = amounts[:], []
     else:
         layout.roles["part"] = layout.roles.pop("amount")
-
-
-def _find_figures(layout: Layout, free: dict[int, list[str]], samples: list[list[str]]) -> None:
-    """Tell amounts from balances, and debits from credits, where no heading does."""
-    numeric = [
-        column
-        for column, cells in free.items()
-        if 2 * sum(bool(read_amount(cell)) for cell in cells) > sum(map(bool, cells))
-    ]
-    figures = [c for c in numeric if any(re.search(r"\d[.,]\d|^[-+(]", cell) for cell in free[c])]
-    figures = (figures or numeric)[:_MAX_UNNAMED_FIGURES]
-    if not figures:
-        raise Ambiguous("columns", "No column of amounts was found.")
-    values = {column: _values(samples[column]) for column in figures + layout.roles["balance"]}
-    choices = [({"amount": c}, values[c]) for c in figures if None not in values[c]]
-    pairs = [
-        pair
-        for pair in combinations(figures, 2)
-        if all(bool(a) != bool(b) for a, b in zip(*(values[c] for c in pair), strict=True))
-    ]
-    for debit, credit in (order for pair in pairs for order in permutations(pair)):
-        both = zip(values[debit], values[credit], strict=True)
-        net: list[Decimal | None] = [abs(c or _ZERO) - abs(d or _ZERO) for d, c in both]
-        choices.append(({"debit": debit, "credit": credit}, net))
-    proofs = [
-        (sum(steps) if "debit" in roles else sum(map(abs, steps)), roles | {"balance": balance})
-        for roles, amounts in choices
-        for balance in values.keys() - roles.values()
-        if any(steps := balance_steps(amounts, values[balance]))
-    ]
-    score, found = max(proofs, key=lambda proof: proof[0], default=(0, {}))
-    if 2 * score < max(1, len(samples[0]) - 1):
-        found = _by_sign(figures, pairs, values)
-    elif "debit" in found and _mostly_positive(choices, found):
-        # On a card the balance is a debt, which purchases raise.
-        found = _by_sign(figures, pairs, values)
-    for role, column in found.items():
-        layout.roles[role] = [column]
-        free.pop(column, None)
-
-
-def _mostly_positive(
-    choices: list[tuple[dict[str, int], list[Decimal | None]]], found: dict[str, int]
-) -> bool:
-    net = next(amounts for roles, amounts in choices if roles.items() <= found.items())
-    return 2 * sum(bool(amount and amount > 0) for amount in net) > len(net)
-
-
-def _by_sign(
-    figures: list[int], pairs: list[tuple[int, int]], values: dict[int, list[Decimal | None]]
-) -> dict[str, int]:
-    if len(figures) == 1:
-        return {"amount": figures[0]}
-    negative = [c for c in figures if any(value and value < 0 for value in values[c])]
-    if len(negative) == 1:
-        if not pairs:
-            return {"amount": negative[0]}
-        if len(pairs) == 1 and negative[0] in pairs[0]:
-            (other,) = set(pairs[0]) - set(negative)
-            if sum(map(bool, values[negative[0]])) >= sum(map(bool, values[other])):
-                return {"debit": negative[0], "credit": other}
-    numbers = ", ".join(str(column + 1) for column in figures)
-    raise Ambiguous(
-        "columns",
-        f"The amount is ambiguous: columns {numbers} hold figures, and neither a heading nor a"
-        " running balance says which is money out, money in or the balance.",
-    )
 
 
 def _find_words(layout: Layout, free: dict[int, list[str]], samples: list[list[str]]) -> None:
@@ -254,7 +185,3 @@ def _are_directions(cells: list[str], expected_here: bool) -> bool:
         return False
     # A column of nothing but "C" may as well mean "cleared".
     return len(set(found)) == 2 or (expected_here and cells[0].upper() not in ("C", "S", "-"))
-
-
-def _values(cells: list[str]) -> list[Decimal | None]:
-    return [parse_amount(cell, ".") for cell in cells]

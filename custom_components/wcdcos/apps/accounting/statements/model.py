@@ -25,6 +25,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 MAX_FILE_BYTES = 20 * 2**20
 MAX_ROWS = 100_000
 MAX_ACCOUNTS = 100
+MAX_ACCOUNT_NAME = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,10 @@ class Statement:
                 return account
         if len(self.accounts) == MAX_ACCOUNTS:
             raise StatementError(f"The file has more than the limit of {MAX_ACCOUNTS} accounts.")
+        if len(name or "") > MAX_ACCOUNT_NAME:
+            raise StatementError(
+                f"An account's name is past the limit of {MAX_ACCOUNT_NAME} characters."
+            )
         self.accounts.append(Account(name or None))
         return self.accounts[-1]
 
