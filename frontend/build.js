@@ -14,7 +14,6 @@ const { outputFiles } = await build({
   minify: true,
   format: "esm",
   target: "es2022",
-  loader: { ".css": "text" },
   write: false,
 });
 

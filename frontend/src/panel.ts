@@ -101,7 +101,7 @@ export class Panel extends LitElement {
         )}
       </nav>
       <main>
-        ${dynamicHtml`<${current.tag} .hass=${this.hass} .narrow=${this.narrow} .path=${this.#segments}></${current.tag}>`}
+        ${dynamicHtml`<${current.tag} .hass=${this.hass} .path=${this.#segments}></${current.tag}>`}
       </main>
     `;
   }

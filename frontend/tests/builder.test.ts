@@ -5,8 +5,9 @@ import { referencesFor } from "../src/builder/pipeline/references";
 import { forget, setTriggers } from "../src/builder/pipeline/starters";
 import { addSteps, connect, place, removeSteps, renameStep } from "../src/builder/pipeline/steps";
 import { read } from "../src/builder/yaml/dialect";
-import { edited } from "../src/builder/yaml/edit";
+import { edited, written } from "../src/builder/yaml/edit";
 import { merge } from "../src/builder/yaml/merging";
+import { exactJson } from "../src/shared/json";
 
 const BY_HAND = `# Runs every morning.
 description: >
@@ -55,9 +56,50 @@ test("values are read as wcdcOS reads them", () => {
 });
 
 test("text that a reader could mistake is quoted", () => {
-  for (const value of ["no", "on", "07:30", "12", "null", "=", "Shut it?", "{{ x }}", "a: b # c"]) {
+  const words = ["no", "on", "null", "Shut it?", "a: b # c"];
+  for (const value of [...words, "07:30", "12", "1e3", "=", "<<", "{{ x }}"]) {
     const text = edited("with: {a: 1}\n", (edit) => edit.set(["with", "b"], value));
     assert.equal(text, `with: {a: 1, b: "${value}"}\n`);
+  }
+});
+
+test("what PyYAML takes for text is not shown as a number", () => {
+  const data = read("text: [1e3, 1.0e3, 08, -.5, .]\nnumbers: [1.0e+3, -0.5, .5, 1_000, 0x1e]\n");
+  assert.deepEqual(data.text, ["1e3", "1.0e3", "08", "-.5", "."]);
+  assert.deepEqual(data.numbers, [1000, -0.5, 0.5, 1000, 30]);
+});
+
+test("tiny and huge numbers are written so that PyYAML takes them for numbers", () => {
+  assert.equal(written({ a: [1e-7, -1e21, 1.5e-9] }), "a: [1.0e-7, -1.0e+21, 1.5e-9]\n");
+});
+
+test("<< is text as a value and as a key, beside a real merge too", () => {
+  const start = "a: &a {b: 1}\nc:\n  <<: *a\n";
+  const text = edited(start, (edit) => {
+    edit.set(["c", "d"], "<<");
+    edit.set(["c", "e"], { "<<": { f: 1 } });
+    edit.set(["c", "e", "g"], 2);
+  });
+  assert.equal(text, `${start}  d: "<<"\n  e:\n    "<<":\n      f: 1\n    g: 2\n`);
+});
+
+test("any text comes back as it was typed, whatever it replaces", () => {
+  const parts = ["<<", " ", "\n", "\t", "-", "?", ": ", " #", "'", '"', "1", "word"];
+  const files = ["x", "'x'", '"x"', "|\n        x", ">-\n        x"].map(
+    (it) => `m:\n    a: ${it}\n`,
+  );
+  for (const file of [...files, "m: {a: x}\n"]) {
+    for (const value of parts.flatMap((first) => parts.map((it) => `${first}${it}z`))) {
+      const text = edited(file, (edit) => edit.set(["m"], { a: value, [value]: [value] }));
+      assert.deepEqual(read(text), { m: { a: value, [value]: [value] } }, text);
+    }
+  }
+});
+
+test("typed JSON is refused where a number would change", () => {
+  assert.deepEqual(exactJson('{"a": [9007199254740991, 0.1]}'), { a: [2 ** 53 - 1, 0.1] });
+  for (const text of ['{"chat": 12345678901234567890}', "[1e999]"]) {
+    assert.throws(() => exactJson(text), /too large/);
   }
 });
 

@@ -36,7 +36,7 @@ export class Jobs extends View {
     if (page !== "approvals")
       return html`<wcdcos-job-list .hass=${this.hass} .show=${detail ?? "runs"} @show=${this.#remember}></wcdcos-job-list>`;
     const { value, error } = this.#approvals;
-    const advice = html`A job asks here before it goes on. Add the step <code>wcdcos.confirm</code> to a sequence, or “Confirm” to a pipeline.`;
+    const advice = html`A job asks here before it goes on. Add the step <code>wcdcos.confirm</code> to a sequence, or “Ask a person” to a pipeline.`;
     return html`${problem(error)}
       ${
         value &&

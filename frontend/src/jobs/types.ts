@@ -95,7 +95,6 @@ export interface BulkPage {
 
 declare module "../shared/api" {
   interface Syscalls {
-    "jobs.get": [One, Job];
     "jobs.inspect": [One, InspectedJob];
     "jobs.graph": [One, Graph];
     "jobs.cancel": [One, { cancelled: number }];

@@ -139,7 +139,10 @@ export class TransactionDetails extends View {
       body: html`${field("merchant", "Shop")}${field("summary", "What was bought")}${field("note", "Note")}`,
       confirm: "Save",
       submit: async (fields) => {
-        const changed = Object.entries(fields).filter(([name, value]) => value !== before[name]);
+        // An input drops line breaks, which is no change of the user's.
+        const changed = Object.entries(fields).filter(
+          ([name, value]) => value !== before[name]?.replace(/[\r\n]/g, ""),
+        );
         if (changed.length)
           await run(this.hass, "edit_transaction", {
             transaction_id: row.id,

@@ -6,6 +6,7 @@ import { call } from "../shared/api";
 import { ask } from "../shared/dialog";
 import { number, time } from "../shared/format";
 import { href } from "../shared/hass";
+import { exactJson } from "../shared/json";
 import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { empty, icon, iconButton, json, problem, section } from "../shared/parts";
@@ -100,7 +101,7 @@ export class Channels extends View {
         <label>Message as JSON <textarea name="text" rows="6" spellcheck="false">{}</textarea></label>`,
       confirm: "Publish",
       submit: async ({ channel = "", text = "" }) =>
-        call(this.hass, "messages.publish", { channel, message: JSON.parse(text) }),
+        call(this.hass, "messages.publish", { channel, message: exactJson(text) }),
     });
   }
 

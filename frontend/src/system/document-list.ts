@@ -5,19 +5,12 @@ import { call } from "../shared/api";
 import { ask } from "../shared/dialog";
 import { find, type StoredDocument } from "../shared/documents";
 import { count } from "../shared/format";
+import { exactJson } from "../shared/json";
 import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { Pager } from "../shared/pager";
 import { empty, icon, iconButton, problem, searchBox } from "../shared/parts";
 import { View } from "../shared/view";
-
-/** A browser rounds whole numbers past 2^53, so saving such a document would change it unseen. */
-function exact(_: string, value: unknown): unknown {
-  if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
-    throw new Error("A number in it is too large for a browser to keep exact. Write it in quotes.");
-  }
-  return value;
-}
 
 @customElement("wcdcos-document-list")
 export class DocumentList extends View {
@@ -87,7 +80,7 @@ export class DocumentList extends View {
         call(this.hass, "documents.put", {
           ...this.#place,
           id: known ?? id,
-          data: JSON.parse(text, exact),
+          data: exactJson(text),
           if_version,
         }),
     });

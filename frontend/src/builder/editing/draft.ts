@@ -3,7 +3,7 @@ import { call } from "../../shared/api";
 import type { Hass } from "../../shared/hass";
 import { MANIFEST, type Place, type Texts, write } from "../api";
 import { read } from "../yaml/dialect";
-import { type Edit, edited } from "../yaml/edit";
+import { type Edit, edited, written } from "../yaml/edit";
 import { merge } from "../yaml/merging";
 import { type Mapping, same } from "../yaml/values";
 import { History } from "./history";
@@ -18,7 +18,7 @@ export async function readStored(hass: Hass, { app, file }: Place): Promise<Stor
   return {
     texts: {
       definition: sources[file]?.text ?? blank,
-      manifest: sources[MANIFEST]?.text ?? edited("api: 1\n", (edit) => edit.set(["name"], app)),
+      manifest: sources[MANIFEST]?.text ?? written({ api: 1, name: app }),
     },
     versions: {
       [file]: sources[file]?.version ?? null,

@@ -1,10 +1,9 @@
 import type { XYPosition } from "@xyflow/system";
-import { stringify } from "yaml";
 import type { Offer } from "../catalog";
 import type { Draft } from "../editing/draft";
 import { kindKey } from "../kinds";
 import { read } from "../yaml/dialect";
-import type { Edit } from "../yaml/edit";
+import { type Edit, written } from "../yaml/edit";
 import { type Mapping, mapping } from "../yaml/values";
 import type { CanvasActions } from "./canvas";
 import { arranged, type Link, positionsOf, START, spotBelow } from "./graph";
@@ -123,7 +122,7 @@ export class Workspace implements CanvasActions {
   copy(): string {
     const steps = stepsOf(this.#data);
     const chosen = this.#selectedSteps.map((name) => [name, steps[name]]);
-    return chosen.length ? stringify(Object.fromEntries(chosen), { version: "1.1" }) : "";
+    return chosen.length ? written(Object.fromEntries(chosen)) : "";
   }
 
   paste(text: string): void {

@@ -4,16 +4,31 @@ import { type Mapping, mapping } from "./values";
 /** PyYAML takes these for line breaks or refuses them. They come with pasted text. */
 const ESCAPED = /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g;
 
-/** YAML 1.1 as wcdcOS reads it: `on`, `y`, dates and times are text. */
+const FRACTION = String.raw`(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)`;
+
+/** Where PyYAML takes less for a number or a flag than the `yaml` package, by a sample of each. */
+const NARROWER: Record<string, RegExp> = {
+  true: /^(?:[Yy]es|YES|[Tt]rue|TRUE)$/,
+  false: /^(?:[Nn]o|NO|[Ff]alse|FALSE)$/,
+  "9": /^[-+]?(?:0|[1-9][\d_]*)$/,
+  "1.5": new RegExp(`^${FRACTION}$`),
+  "1.5e+3": new RegExp(`^${FRACTION}[eE][-+]\\d+$`),
+};
+
+/** YAML 1.1 as wcdcOS reads it: `on`, `y`, `08`, `1e3`, dates and times are text. */
 function dialect(tags: Tags): Tags {
   return tags.flatMap((tag): Tags => {
     if (typeof tag === "string" || tag.collection) return [tag];
     if (tag.format === "TIME" || tag.tag.endsWith(":timestamp")) return [];
-    if (!tag.tag.endsWith(":bool")) return [tag];
-    const isTrue = tag.test?.test("true");
-    return [
-      { ...tag, test: isTrue ? /^(?:[Yy]es|YES|[Tt]rue|TRUE)$/ : /^(?:[Nn]o|NO|[Ff]alse|FALSE)$/ },
-    ];
+    const test = Object.entries(NARROWER).find(([sample]) => tag.test?.test(sample))?.[1];
+    const write = tag.stringify;
+    const stringify: typeof write = (node, ...rest) => {
+      // The package would write every `<<` as the key that merges.
+      if (tag.tag.endsWith(":merge")) return node.type === Scalar.PLAIN ? "<<" : '"<<"';
+      const text = write?.(node, ...rest) ?? "";
+      return typeof node.value === "number" ? text.replace(/^(-?\d+)e/, "$1.0e") : text;
+    };
+    return [{ ...tag, test: test ?? tag.test, stringify }];
   });
 }
 
@@ -38,18 +53,24 @@ export function read(text: string): Mapping {
   return dataOf(parse(text));
 }
 
+/** Whether only double quotes are sure to give this text back. */
+function needsQuotes({ value, source, type }: Scalar<string>, inFlow: boolean): boolean {
+  // The package miscounts the indentation of a block that starts with a space.
+  if (value.match(ESCAPED) || /^\n*[ \t]|^\s+$/.test(value)) return true;
+  if (source === value || (type && type !== Scalar.PLAIN)) return false;
+  if (inFlow && /[?\n]/.test(value)) return true;
+  // All that a reader could take for something else starts with a digit or a sign, or is a word.
+  return !value.includes("\n") && /^[^\p{L}_/]|^(on|off)$|\t/iu.test(value);
+}
+
 /** Print a document with the indentation that `model` has. */
 export function print(document: Document, model: string): string {
   visit(document, {
     Scalar(_, node, ancestors) {
-      if (typeof node.value !== "string") return;
-      if (node.value.match(ESCAPED) || /^\s+$/.test(node.value)) node.type = Scalar.QUOTE_DOUBLE;
-      if (node.type && node.type !== Scalar.PLAIN) return;
-      // PyYAML refuses these without quotes, and other readers mistake "on" and 07:30.
       const inFlow = ancestors.some((it) => isCollection(it) && it.flow);
-      const refused = /^(=|[^\n]*\t.*)$/.test(node.value) || (inFlow && /^:|\?/.test(node.value));
-      const mistakable = /^(on|off|[\d:.-]+)$/i.test(node.value);
-      if (node.source !== node.value && (refused || mistakable)) node.type = Scalar.QUOTE_DOUBLE;
+      if (typeof node.value === "string" && needsQuotes(node as Scalar<string>, inFlow)) {
+        node.type = Scalar.QUOTE_DOUBLE;
+      }
     },
   });
   const text = document.toString({

@@ -8,14 +8,14 @@ import {
   isSeq,
   type Node,
   type Pair,
-  type Scalar,
+  Scalar,
   visit,
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
 import { dataOf, parse, print } from "./dialect";
 import { carryOver } from "./merging";
-import { isMapping, type Path, same, valueAt } from "./values";
+import { isMapping, type Mapping, type Path, same, valueAt } from "./values";
 
 /** A new key goes before the keys that follow it here, and otherwise last. */
 const ORDER = ["description", "inputs", "instructions", "steps", "result", "concurrency", "layout"];
@@ -102,6 +102,10 @@ export class Edit {
   #create(value: unknown, flow = false): Node {
     const node = this.document.createNode(value, { flow, aliasDuplicateObjects: false });
     visit(node, {
+      Scalar(_, text) {
+        // As a key, it would be read as a merge before it is ever printed.
+        if (text.value === "<<") text.type = Scalar.QUOTE_DOUBLE;
+      },
       Seq(_, list) {
         list.flow ||= list.items.every(isScalar) && JSON.stringify(list).length < 60;
       },
@@ -134,7 +138,7 @@ export class Edit {
     const first = parent.items[0]?.key;
     const start = isNode(first) && first.commentBefore ? 1 : 0;
     const index = next < 0 ? parent.items.length : Math.max(next, start);
-    parent.items.splice(index, 0, this.document.createPair(key, node));
+    parent.items.splice(index, 0, this.document.createPair(this.#create(key), node));
   }
 
   /** When an anchor has gone, its first alias takes over what it stood for. */
@@ -164,6 +168,11 @@ export class Edit {
 function pairOf(parent: YAMLMap | YAMLSeq, key: unknown): Pair<Scalar> | undefined {
   if (isSeq(parent)) return undefined;
   return (parent.items as Pair<Scalar>[]).find((it) => it.key.value === key);
+}
+
+/** The text of a new file. */
+export function written(data: Mapping): string {
+  return edited("", (edit) => edit.set([], data));
 }
 
 /** Apply changes to a text. Lines that they do not concern stay as they were typed. */
