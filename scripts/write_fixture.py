@@ -1,6 +1,6 @@
 """Write tests/fixtures/databases/<version>/, which every later version must open and carry on.
 
-Run it for each release, with the SDK's folder on PYTHONPATH. Never change a released one.
+Run it for each release, with the SDK's folder on PYTHONPATH.
 """
 
 import asyncio
@@ -103,10 +103,11 @@ async def fill(system: System) -> None:
 async def main() -> None:
     manifest = json.loads((ROOT / "custom_components/wcdcos/manifest.json").read_text())
     target = ROOT / "tests/fixtures/databases" / manifest["version"]
+    if target.exists():
+        raise SystemExit(f"{target} exists. If that version is not released yet, delete it first.")
     with TemporaryDirectory() as folder:
         async with System(Path(folder)) as system:
             await fill(system)
-        shutil.rmtree(target, ignore_errors=True)
         shutil.copytree(folder, target, ignore=shutil.ignore_patterns(".*"))
     print(target)
 

@@ -45,6 +45,27 @@ def test_each_fault_is_named_with_its_file_and_line(tmp_path, capsys):
     assert "good loads, and exports remind." in printed
 
 
+def test_what_loads_and_would_do_nothing_is_pointed_out(tmp_path, capsys):
+    main(["new", "deaf"])
+    with (tmp_path / "deaf/app.yaml").open("a") as manifest:
+        manifest.write("triggers: [{run: remind, trigger: state, entity_id: [light.hall]}]")
+    write_files(tmp_path, {"idle/app.yaml": "api: 1\nname: idle", "idle/idle.py": ""})
+
+    assert main(["check"]) == 0
+
+    printed = capsys.readouterr().out
+    assert 'A trigger of "remind" will not fire.' in printed
+    assert "add light.hall under permissions.states" in printed
+    assert printed.count("They belong in main.py") == 1
+
+
+@pytest.mark.parametrize("name", ["app.yml", "app.yaml.txt"])
+def test_a_misnamed_manifest_is_named(tmp_path, capsys, name):
+    write_files(tmp_path, {name: "api: 1"})
+    assert main(["check"]) == 1
+    assert f"Rename {name} to that." in capsys.readouterr().err
+
+
 def test_an_export_is_found_in_the_app_next_door(tmp_path, capsys):
     main(["new", "other"])
     caller = {
@@ -64,6 +85,7 @@ def test_an_export_is_found_in_the_app_next_door(tmp_path, capsys):
         (["new", "accounting"], "belongs to an app of wcdcOS"),
         (["new", "taken"], "exists already"),
         (["check", "missing"], "missing is no folder"),
+        (["check"], "nor a folder in it has an app.yaml. To start an app"),
     ],
 )
 def test_a_mistake_is_explained_and_changes_nothing(tmp_path, capsys, arguments, cause):

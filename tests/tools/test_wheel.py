@@ -70,6 +70,11 @@ def test_a_new_app_passes_its_tests_and_is_typed_without_home_assistant(run):
     assert typed.stdout == "Success: no issues found in 2 source files\n"
 
 
+def test_the_command_tells_the_version_of_the_wheel(run):
+    script = "from importlib.metadata import version; print('wcdcos', version('wcdcos'))"
+    assert run("wcdcos", "--version").stdout == run("python", "-c", script).stdout != ""
+
+
 def test_the_demo_names_the_extra_that_it_lacks(run):
     result = run("wcdcos", "demo")
     assert result.returncode == 1

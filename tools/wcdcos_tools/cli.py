@@ -1,16 +1,20 @@
 """The `wcdcos` command."""
 
 import argparse
+import json
 import sys
 from collections.abc import Sequence
 
 from .commands import CommandError, check, demo, new
+from .paths import INTEGRATION
 
 COMMANDS = {"new": new, "check": check, "demo": demo}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="wcdcos", description="Tools for wcdcOS and its apps.")
+    version = json.loads((INTEGRATION / "manifest.json").read_bytes())["version"]
+    parser.add_argument("--version", action="version", version=f"wcdcos {version}")
     subparsers = parser.add_subparsers(dest="command", required=True)
     for name, command in COMMANDS.items():
         summary = command.__doc__

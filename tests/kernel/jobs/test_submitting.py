@@ -18,7 +18,7 @@ def nested(levels):
         ("app.work", {"what": "x", "second": 1}, {}, 'Did you mean "seconds"'),
         ("app.work", {"what": "x", "seconds": "soon"}, {}, "must be a number, not 'soon'"),
         ("app.work", {"what": "x", "fail": 1}, {}, "must be true or false"),
-        ("app.work", {"what": {1, 2}}, {}, "not JSON"),
+        ("app.work", {"what": 1j}, {}, "not JSON"),
         ("app.work", {"what": "x" * 2**20}, {}, "1 MiB"),
         ("app.takes", {"value": nested(64)}, {}, "64 levels"),
         ("app.work", {"what": "x"}, {"after": ["j99"]}, 'no job "j99"'),

@@ -2,11 +2,13 @@
 
 import asyncio
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from wcdcos.testing.integration import kernel_module
+from wcdcos.testing.triggers import grants_needed
 
 from ..paths import SHIPPED_APPS
 from . import CommandError
@@ -38,17 +40,34 @@ def run(options: Namespace) -> None:
         else:
             exports = ", ".join(sorted(kernel.apps[name].exports)) or "nothing"
             print(f"{name} loads, and exports {exports}.")
+            for warning in _warnings(kernel.apps[name], folder):
+                print(f"  But: {warning}")
     if broken := sorted(apps.keys() & kernel.problems.keys()):
         raise CommandError(f"{', '.join(broken)} would not load.")
+
+
+def _warnings(app: Any, folder: Path) -> Iterator[str]:
+    """What loads, and then does nothing."""
+    if not app.functions and any(folder.glob("*.py")):
+        yield "It has no functions. They belong in main.py, marked with @function."
+    for trigger in app.manifest["triggers"]:
+        for capability, target in grants_needed(trigger):
+            if not app.identity.may(capability, target):
+                denial = app.identity.denial(capability, target).message
+                yield f'A trigger of "{trigger["run"]}" will not fire. {denial}'
 
 
 def _apps_at(folder: Path) -> dict[str, Path]:
     if not folder.is_dir():
         raise CommandError(f"{folder} is no folder. Name the one that holds app.yaml.")
     inside: dict[str, Path] = kernel_module("apps.snapshots").app_folders(folder)
-    if not _is_app(folder) and any(map(_is_app, inside.values())):
+    if _is_app(folder):
+        return {folder.resolve().name: folder}
+    if any(map(_is_app, inside.values())):
         return inside
-    return {folder.resolve().name: folder}
+    misnamed = sorted(it.name for it in folder.glob("app.y*", case_sensitive=False))
+    advice = f"Rename {misnamed[0]} to that." if misnamed else "To start an app: wcdcos new NAME"
+    raise CommandError(f"Neither {folder.resolve()} nor a folder in it has an app.yaml. {advice}")
 
 
 def _is_app(folder: Path) -> bool:

@@ -24,6 +24,7 @@ def run(options: Namespace) -> None:
         from ..demo.session import run_demo
     except ModuleNotFoundError as error:
         raise CommandError(
-            f'{error}. The demo needs the extra "demo": in a checkout, pip install ".[demo]"'
+            f'{error}. The demo needs the extra "demo": pip install ".[demo]" in a checkout, '
+            'or pip install "wcdcos[demo] @ git+<its address>"'
         ) from error
     run_demo(options.source, once=options.once)

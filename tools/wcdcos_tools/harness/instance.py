@@ -72,7 +72,7 @@ class HomeAssistant(Client):
         config_folder.write_files(self.config, files)
 
     def write_app(self, name: str, files: Files) -> None:
-        """Write an app's files. A running wcdcOS reads them on `wcdcos.reload`."""
+        """Write an app's files. To wait until they have loaded, call `wcdcos.reload`."""
         config_folder.write_files(self.config / "wcdcos" / "apps" / name, files)
 
     def start(self) -> None:

@@ -16,9 +16,11 @@ class VirtualClock:
     def now(self) -> datetime:
         return datetime.fromtimestamp(self._time, UTC)
 
-    async def advance(self, seconds: float = 0, **duration: float) -> None:
+    async def advance(self, seconds: float | timedelta = 0, **duration: float) -> None:
         """Let time pass, as in `advance(minutes=10)`. All that falls due runs, in order."""
-        end = self._time + timedelta(seconds=seconds, **duration).total_seconds()
+        end = self._time + _length(seconds, duration)
+        if end < self._time:
+            raise ValueError("Time passes forwards only. To set the clock back, use clock.step.")
         await self._settle()
         while due := [(when, key) for key, (when, _) in self._timers.items() if when <= end]:
             when, key = min(due, key=lambda timer: timer[0])
@@ -27,9 +29,9 @@ class VirtualClock:
             await self._settle()
         self._time = end
 
-    async def step(self, seconds: float = 0, **duration: float) -> None:
+    async def step(self, seconds: float | timedelta = 0, **duration: float) -> None:
         """Set the clock, forwards or backwards, with no time passing."""
-        change = timedelta(seconds=seconds, **duration).total_seconds()
+        change = _length(seconds, duration)
         self._time += change
         for watcher in self._watchers:
             watcher(change)
@@ -55,3 +57,8 @@ class VirtualClock:
         for key in due:
             self._timers.pop(key)[1]()
         return bool(due)
+
+
+def _length(seconds: float | timedelta, parts: dict[str, float]) -> float:
+    first = seconds if isinstance(seconds, timedelta) else timedelta(seconds=seconds)
+    return (first + timedelta(**parts)).total_seconds()

@@ -55,8 +55,7 @@ class FakeHome:
             "last_changed": old["last_changed"] if old and same else self._clock.now.isoformat(),
         }
         if new != old:
-            self._changed.set()
-            self._changed = asyncio.Event()
+            self._wake()
             self.fire("state_changed", entity_id=entity_id, old_state=old, new_state=new)
 
     def state(self, entity_id: str) -> str | None:
@@ -83,12 +82,15 @@ class FakeHome:
             "ha.confirm": self._confirm,
         }
 
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
     async def _within(self, seconds: float, is_true: Callable[[], bool]) -> bool:
         deadline = self._clock.time() + seconds
-        cancel = self._clock.call_at(deadline, lambda: self._changed.set())
+        cancel = self._clock.call_at(deadline, self._wake)
         try:
             while not is_true() and self._clock.time() < deadline:
-                self._changed = asyncio.Event() if self._changed.is_set() else self._changed
                 await self._changed.wait()
         finally:
             cancel()
@@ -139,7 +141,6 @@ class FakeHome:
 
     async def _wait_for_state(self, call: Any) -> Json:
         while (state := await self._state(call)) == call.arguments["known"]:
-            self._changed = asyncio.Event() if self._changed.is_set() else self._changed
             await self._changed.wait()
         return state
 

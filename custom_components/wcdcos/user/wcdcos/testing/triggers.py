@@ -12,6 +12,12 @@ from .integration import kernel_module
 type Trigger = dict[str, Json]
 type State = dict[str, Json] | None
 
+# For each kind that is served: the capability that it needs, and the key that names on what.
+_SUBJECTS = {
+    "state": ("states", "entity_id"),
+    "numeric_state": ("states", "entity_id"),
+    "event": ("events", "event_type"),
+}
 _STATE_FILTERS = ("from", "to", "not_from", "not_to")
 
 
@@ -55,8 +61,7 @@ class Triggers:
     def _declared(self) -> Iterator[tuple[Any, str, Trigger]]:
         for app in self._kernel.apps.values():
             for trigger in app.manifest["triggers"]:
-                kind = trigger.get("trigger", trigger.get("platform"))
-                if kind in ("state", "numeric_state", "event"):
+                if (kind := _kind(trigger)) in _SUBJECTS:
                     yield app, kind, trigger
 
     def _changed(self, app: str, trigger: Trigger, cause: Json, data: Json) -> None:
@@ -99,6 +104,18 @@ class Triggers:
                 kernel_module("apps.triggers").start(system, app, trigger, cause)
 
         self._submits.append(self._kernel.run(start))
+
+
+def grants_needed(trigger: Trigger) -> list[tuple[str, str]]:
+    """Each capability and its target. Of other kinds of trigger, only Home Assistant can tell."""
+    if (kind := _kind(trigger)) not in _SUBJECTS:
+        return []
+    capability, key = _SUBJECTS[kind]
+    return [(capability, str(target)) for target in listed(trigger.get(key, []))]
+
+
+def _kind(trigger: Trigger) -> str:
+    return str(trigger.get("trigger", trigger.get("platform")))
 
 
 def _value(trigger: Trigger, state: State) -> Json:
