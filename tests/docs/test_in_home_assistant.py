@@ -53,7 +53,7 @@ def test_actions_and_automations_are_accepted(ha, loaded, example):
         if domain == "wcdcos":
             assert name in ours
             if "{{" not in str(step):
-                call(ha, step, response="response" in ours[name])
+                call(ha, step, response="response_variable" in step)
 
 
 def call(ha, step, response):

@@ -44,6 +44,11 @@ def test_links_resolve(page):
     assert broken == []
 
 
+def test_the_readme_leads_to_every_page():
+    readme, *others = PAGES
+    assert [page.name for page in others if f"(docs/{page.name})" not in prose(readme)] == []
+
+
 def test_every_example_is_of_a_kind_that_is_checked():
     assert EXAMPLES
     assert [str(example) for example in EXAMPLES if example.kind is None] == []
