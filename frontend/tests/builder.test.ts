@@ -51,8 +51,16 @@ test("new keys take the file's indentation and their usual place", () => {
 });
 
 test("values are read as wcdcOS reads them", () => {
-  const data = read("a: on\nb: no\nc: 07:30\nd: 2026-01-05\ny: n\n1: 010\n");
-  assert.deepEqual(data, { a: "on", b: false, c: "07:30", d: "2026-01-05", y: "n", 1: 8 });
+  const data = read("a: on\nb: no\nc: 07:30\nd: 2026-01-05\ny: n\n1: 010\np: +4917012345\n");
+  assert.deepEqual(data, {
+    a: "on",
+    b: false,
+    c: "07:30",
+    d: "2026-01-05",
+    y: "n",
+    1: "010",
+    p: "+4917012345",
+  });
 });
 
 test("text that a reader could mistake is quoted", () => {

@@ -6,16 +6,17 @@ const ESCAPED = /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g;
 
 const FRACTION = String.raw`(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)`;
 
-/** Where PyYAML takes less for a number or a flag than the `yaml` package, by a sample of each. */
+/** Where wcdcOS takes less for a number or a flag than the `yaml` package, by a sample of each. */
 const NARROWER: Record<string, RegExp> = {
   true: /^(?:[Yy]es|YES|[Tt]rue|TRUE)$/,
   false: /^(?:[Nn]o|NO|[Ff]alse|FALSE)$/,
-  "9": /^[-+]?(?:0|[1-9][\d_]*)$/,
+  "9": /^(?!\+\d{7,}$)[-+]?(?:0|[1-9][\d_]*)$/,
+  "010": /^(?!0\d+$|\+\d{7,}$)[-+]?0_*[0-7][0-7_]*$/,
   "1.5": new RegExp(`^${FRACTION}$`),
   "1.5e+3": new RegExp(`^${FRACTION}[eE][-+]\\d+$`),
 };
 
-/** YAML 1.1 as wcdcOS reads it: `on`, `y`, `08`, `1e3`, dates and times are text. */
+/** YAML 1.1 as wcdcOS reads it: `on`, `y`, `0123`, `1e3`, phone numbers, dates and times are text. */
 function dialect(tags: Tags): Tags {
   return tags.flatMap((tag): Tags => {
     if (typeof tag === "string" || tag.collection) return [tag];
