@@ -75,7 +75,7 @@ async def test_a_corrected_answer_replaces_what_the_wrong_one_imported(books):
 async def test_an_answer_replaces_what_an_earlier_release_imported_without_asking(
     books, read_again
 ):
-    rows = table("03-01,BOOKS,30", "03-02,BAKERY,-3")
+    rows = table("03-01,BOOKS,30", "03-02,BOOKS,-3")
     books.put("statements/card/a.csv", rows)
     await books.run("settle_account", account="card", sign="purchases_negative")
     for collection, id in (("answers", "card"), ("statement_files", "statements/card/a.csv")):

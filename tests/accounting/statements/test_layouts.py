@@ -25,17 +25,17 @@ Total credits,,"1,200.00"
 Date,Description,Amount,Running Bal.
 03/01/2026,Beginning balance as of 03/01/2026,,"100.00"
 03/04/2026,"BAKERY","-12.50","87.50"
-03/25/2026,"ACME SALARY","1,200.00","1,287.50"
+03/25/2026,"ACME","1,200.00","1,287.50"
 """,
     "no header and filler columns": '''
 "03/04/2026","-12.50","*","","BAKERY"
-"03/25/2026","1200.00","*","","ACME SALARY"''',
+"03/25/2026","1200.00","*","","ACME"''',
     "no header, debit and credit proved by the balance": """
 03/04/2026,BAKERY,12.50,,87.50
 03/25/2026,ACME,,1200.00,1287.50""",
     "no header, balance before the amount": """
 BAKERY;2026-03-04;2026-03-05;87,50;-12,50
-ACME SALARY;2026-03-25;2026-03-26;1 287,50;1 200,00""",
+ACME;2026-03-25;2026-03-26;1 287,50;1 200,00""",
     "no header, letters for the direction": '''
 "NL00TEST0123456789","EUR","20260304","D","12.50","","BAKERY"
 "NL00TEST0123456789","EUR","20260325","C","1200.00","","ACME"''',
@@ -55,7 +55,7 @@ Date,Description,Amount
     "currencies as headings": """
 Account Type,Transaction Date,Cheque Number,Description 1,Description 2,CAD$,USD$
 Chequing,3/4/2026,,BAKERY,TORONTO,-12.50,
-Chequing,3/25/2026,,ACME SALARY,,1200.00,""",
+Chequing,3/25/2026,,ACME,,1200.00,""",
     "zero in the unused column": """
 Date,Narration,Chq./Ref.No.,Value Dt,Withdrawal Amt.,Deposit Amt.,Closing Balance
 04/03/26,BAKERY,0001,04/03/26,12.50,0.00,87.50
@@ -70,7 +70,7 @@ Date,Narration,Chq./Ref.No.,Value Dt,Withdrawal Amt.,Deposit Amt.,Closing Balanc
 """,
     "fee taken beside the amount, and a declined payment": """
 Type,Started Date,Completed Date,Description,Amount,Fee,Currency,State,Balance
-TOPUP,2026-03-25 08:00:00,2026-03-25 08:00:01,ACME SALARY,1200.00,0.00,EUR,COMPLETED,1200.00
+TOPUP,2026-03-25 08:00:00,2026-03-25 08:00:01,ACME,1200.00,0.00,EUR,COMPLETED,1200.00
 CARD_PAYMENT,2026-03-03 23:59:00,2026-03-04 00:10:00,BAKERY,-12.00,0.50,EUR,COMPLETED,1187.50
 CARD_PAYMENT,2026-03-05 10:00:00,,KIOSK,-3.00,0.00,EUR,DECLINED,""",
     "Dutch with Af and Bij": '''
@@ -113,35 +113,35 @@ Data contabile;Data valuta;Addebiti;Accrediti;Descrizione
     "Swedish, where Valuta is the currency": """
 Bokföringsdag\tBelopp\tRubrik\tSaldo\tValuta
 2026/03/04\t−12,50\tBAKERY\t87,50\tSEK
-2026/03/25\t1200,00\tACME SALARY\t1287,50\tSEK""",
+2026/03/25\t1200,00\tACME\t1287,50\tSEK""",
     "Polish with hashes": """
 #Data operacji;#Opis operacji;#Rachunek;#Kategoria;#Kwota;
 2026-03-04;BAKERY;eKonto;Jedzenie;-12,50 PLN;
-2026-03-25;ACME SALARY;eKonto;Inne;1 200,00 PLN;""",
+2026-03-25;ACME;eKonto;Inne;1 200,00 PLN;""",
     "a language that is not known": """
 Dagsetning|Skýring|Upphæð|Staða
 04.03.2026|BAKERY|-12,50|87,50
-25.03.2026|ACME SALARY|1.200,00|1.287,50""",
+25.03.2026|ACME|1.200,00|1.287,50""",
     "brackets for money out, a separator line and a total": """
 sep=;
 Date;Payee;Amount
 March 4, 2026;BAKERY;($12.50)
-March 25, 2026;ACME SALARY;$1,200.00
+March 25, 2026;ACME;$1,200.00
 Total;;$1,187.50""",
     "header repeated on each page": """
 Date,Description,Amount
 03/04/2026,BAKERY,-12.50
 Page 2
 Date,Description,Amount
-03/25/2026,ACME SALARY,1200.00""",
+03/25/2026,ACME,1200.00""",
     "day numbers of a spreadsheet": """
 Date,Description,Amount
 46085,BAKERY,-12.5
-46106,ACME SALARY,1.2E+03""",
+46106,ACME,1.2E+03""",
     "foreign amounts beside the account's": '''
 "Date","Payee","Account number","Amount (EUR)","Amount (Foreign Currency)","Type Foreign Currency"
 "2026-03-04","BAKERY","","-12.5","-14.0","USD"
-"2026-03-25","ACME SALARY","DE00123","1200.0","",""''',
+"2026-03-25","ACME","DE00123","1200.0","",""''',
 }
 
 

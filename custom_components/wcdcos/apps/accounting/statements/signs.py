@@ -94,7 +94,12 @@ def _shown_sign(rows: Sequence[Movement], clues: Clues) -> int:
     # Payments as the only negative rows are how a card's bill looks, too.
     like_a_bill = clues.card or all(mentions_payment(row.text) for row in minus)
     worded = agree or any(is_never_credited(row.name) for row in minus)
-    return int(bool(worded and not like_a_bill) or _are_refunds(plus, minus))
+    # With as many rows each way, a card shows by a shop on both sides, or by its repayment being
+    # the largest row, where a bank account has its income.
+    shops = {lead_name(row.name) for row in plus} & {lead_name(row.name) for row in minus}
+    amounts = [row.amount for row in rows]
+    even = positive == negative and not any(shops) and max(amounts) >= -min(amounts)
+    return int(bool((worded or even) and not like_a_bill) or _are_refunds(plus, minus))
 
 
 def _only_credits(minus: list[Movement], clues: Clues) -> bool:
