@@ -9,7 +9,7 @@ from homeassistant.helpers.target import TargetSelection, async_extract_referenc
 
 from ...kernel import Identity
 from ...user.wcdcos.abi import Invalid, Json, PermissionDenied
-from ..app_triggers import checked_config
+from ..app_triggers.grants import checked_config
 
 _MAY_ALL = Identity("app:draft", grants={"states": ("*",), "events": ("*",)})
 

@@ -1,36 +1,30 @@
 """Starts apps' functions on the Home Assistant triggers that their app.yaml declares."""
 
 import asyncio
-import copy
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import probatio
-from homeassistant.core import CALLBACK_TYPE, Context, CoreState, HomeAssistant, State, callback
+from homeassistant.core import CALLBACK_TYPE, Context, CoreState, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import trigger as trigger_helper
 from homeassistant.helpers.start import async_at_started
-from homeassistant.helpers.template import Template
 
-from ..kernel import App, Event, Identity, Kernel
-from ..kernel.apps import manifest, triggers
-from ..kernel.system import System
-from ..user.wcdcos.abi import Error, Invalid, Json, PermissionDenied, YamlFile, dumps
-from .devices.observing import as_json, may_hear
-from .issues import Issue, as_code, show_issues
-from .runtime import DOMAIN, WcdcosEntry
+from ...kernel import App, Event, Kernel
+from ...kernel.apps import manifest, triggers
+from ...kernel.system import System
+from ...user.wcdcos.abi import Error, Invalid, Json, YamlFile, dumps
+from ..devices.observing import as_json
+from ..issues import Issue, as_code, show_issues
+from ..runtime import DOMAIN, WcdcosEntry
+from .grants import Config, checked_config, may_learn
 
 _LOGGER = logging.getLogger(__name__)
 
-type Config = dict[str, Any]
 type Key = tuple[str, str]
 """An app's name, and a trigger with the grants that it was checked against."""
-
-_OF_TIME = ("time", "time_pattern", "sun", "homeassistant")
-_OF_ENTITIES = ("state", "numeric_state", "template", "zone", "calendar")
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
@@ -99,7 +93,7 @@ class _Triggers:
 
         async def fire(variables: Config, context: Context | None = None) -> None:
             try:
-                if _may_learn(hass, app.identity, config, variables["trigger"]):
+                if may_learn(hass, app.identity, config, variables["trigger"]):
                     cause, origin = as_json(variables["trigger"]), context.id if context else None
                     await self._kernel.run(partial(_start, app.name, declared, cause, origin))
             except Error as error:
@@ -128,59 +122,3 @@ def _start(name: str, declared: Json, cause: Json, context: str | None, system: 
     app = system.apps.get(name)
     if app is not None and declared in app.manifest["triggers"]:
         triggers.start(system, app, declared, cause, context)
-
-
-async def checked_config(hass: HomeAssistant, who: Identity, declared: Json) -> Config:
-    """An entry of `triggers` as Home Assistant takes it, if it is valid and the grants cover it."""
-    when = {key: it for key, it in copy.deepcopy(declared).items() if key not in manifest.START}
-    [config] = await trigger_helper.async_validate_trigger_config(hass, cv.TRIGGER_SCHEMA(when))
-    _require_grants(hass, who, config)
-    return config
-
-
-def _require_grants(hass: HomeAssistant, who: Identity, config: Config) -> None:
-    kind = config["platform"]
-    if kind.startswith(f"{DOMAIN}."):
-        raise PermissionDenied(f'{kind} is for automations. Apps use "channel" and "collection".')
-    # What an area, a device or a label holds is filtered when the trigger fires.
-    entities = set(trigger_helper.async_extract_entities(config)) - {"sun.sun"}
-    entities |= {config[key] for key in ("above", "below") if isinstance(config.get(key), str)}
-    for entity_id in sorted(entities):
-        who.require("states", entity_id)
-    _require_for_templates(hass, who, config)
-    if "target" in config and not who.grants["states"]:
-        raise who.denial("states", f"{kind.partition('.')[0]}.*")
-    if kind == "event":
-        for event_type in config["event_type"]:
-            who.require("events", event_type.template)
-    elif kind not in (*_OF_TIME, *_OF_ENTITIES) and not ("target" in config or _on_entity(config)):
-        who.require("events", kind)
-
-
-def _on_entity(config: Config) -> bool:
-    return config["platform"] == "device" and bool(trigger_helper.async_extract_entities(config))
-
-
-def _require_for_templates(hass: HomeAssistant, who: Identity, config: Any) -> None:
-    if isinstance(config, Mapping | list):
-        for item in config.values() if isinstance(config, Mapping) else config:
-            _require_for_templates(hass, who, item)
-    elif isinstance(config, Template) and not config.is_static:
-        # `state` is what the template of a numeric_state trigger is given.
-        read = config.async_render_to_info({"state": State("sensor.any", "0")}, log_fn=_ignore)
-        everything = ["*"] if read.all_states or read.all_states_lifecycle else []
-        domains = [f"{domain}.*" for domain in (*read.domains, *read.domains_lifecycle)]
-        for name in (*everything, *domains, *read.entities):
-            who.require("states", name)
-
-
-def _ignore(level: int, message: str) -> None:
-    """The trigger's own rendering logs the same."""
-
-
-def _may_learn(hass: HomeAssistant, who: Identity, config: Config, cause: Config) -> bool:
-    """Checked again when it fires, as an area or a template may reach other entities by then."""
-    if config["platform"] == "event":
-        return may_hear(hass, who, cause["event"])
-    _require_for_templates(hass, who, config)
-    return not cause.get("entity_id") or who.may("states", cause["entity_id"])
