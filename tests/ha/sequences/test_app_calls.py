@@ -2,6 +2,9 @@
 
 import datetime
 
+import probatio
+import pytest
+from homeassistant.core import SupportsResponse, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
@@ -9,6 +12,7 @@ from homeassistant.helpers import floor_registry as fr
 from homeassistant.helpers import label_registry as lr
 from homeassistant.helpers.service import async_register_admin_service
 from homeassistant.setup import async_setup_component
+from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.wcdcos.bridge.devices.actors import job_of
 
@@ -29,6 +33,43 @@ async def test_an_app_acts_as_a_user_of_its_own_and_gets_responses(house, hass):
     user = await hass.auth.async_get_user(house.calls[0].context.user_id)
     assert (user.system_generated, user.is_admin) == (True, False)
     assert code_of(await house.do("action", name="test.secret")) == "permission_denied"
+
+
+@pytest.mark.parametrize("kind", ["coroutine", "callback", "thread"])
+async def test_a_secret_reaches_its_action_but_not_the_event_that_is_recorded(house, hass, kind):
+    def check(call):
+        return {"right": call.data["with"] == ["pin 4711"]}
+
+    async def check_later(call):
+        return check(call)
+
+    handler = {"coroutine": check_later, "callback": callback(lambda it: check(it))}.get(
+        kind, check
+    )
+    hass.services.async_register("test", "disarm", handler, None, SupportsResponse.ONLY)
+    await house.install(OPEN)
+    await house.kernel.configure("probe", secrets={"pin": "4711"}, settings={})
+    events = async_capture_events(hass, "call_service")
+
+    job = await house.do("action", name="test.disarm", data={"with": ["pin 4711"]})
+
+    assert job["result"] == {"right": True}
+    assert [it.data["service_data"] for it in events] == [{"with": ["pin [redacted]"]}]
+    assert job_of(events[0].context) == job["job_id"]
+
+
+async def test_an_action_with_a_secret_is_checked_like_any_other(house, hass):
+    async_register_admin_service(hass, "test", "admin", lambda call: None, probatio.Schema(dict))
+    await house.install(OPEN)
+    await house.kernel.configure("probe", secrets={"pin": "4711"}, settings={})
+
+    for name, data, code in (
+        ("lock.lock", FRONT | {"code": "4711"}, None),
+        ("lock.lock", FRONT | {"colour": "4711"}, "invalid_data"),
+        ("test.admin", {"code": "4711"}, "permission_denied"),
+    ):
+        assert code_of(await house.do("action", name=name, data=data)) == code
+    assert house.front.orders == ["lock"]
 
 
 async def test_bad_data_is_final_and_a_failure_is_retried(house):

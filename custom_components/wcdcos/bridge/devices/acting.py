@@ -11,7 +11,7 @@ from homeassistant.exceptions import ServiceNotFound, ServiceValidationError, Un
 
 from ...kernel.process.host import HostCall
 from ...user.wcdcos.abi import Invalid, Json, PermissionDenied
-from . import targets, waiting
+from . import discreet, targets, waiting
 from .actors import context_for
 from .observing import as_json
 
@@ -26,6 +26,8 @@ class Action:
     """Targets that an earlier attempt has dealt with."""
     respond: bool | None = None
     """Whether to ask for a response. By default, if the action has one."""
+    redacted: Mapping[str, Any] | None = None
+    """The data without the app's secrets, if it holds any."""
 
 
 async def serve_action(hass: HomeAssistant, call: HostCall) -> Json:
@@ -41,7 +43,8 @@ async def serve_action(hass: HomeAssistant, call: HostCall) -> Json:
         done = call.saved
     else:
         options = given["repeatable"], given["available_within"], given["reached"]
-        response, acted_on = await act(hass, call, Action(name, given["data"], *options))
+        action = Action(name, given["data"], *options, redacted=await _redacted(call))
+        response, acted_on = await act(hass, call, action)
         done = {"response": as_json(response), "targets": acted_on}
         if not waiting.unmet(hass, expect):
             return done["response"]
@@ -54,6 +57,12 @@ async def serve_action(hass: HomeAssistant, call: HostCall) -> Json:
         message = f"After {name}: {waiting.describe_unmet(hass, expect, unmet)}"
         raise waiting.failure(call, message, "expect_unmet", reached=reached)
     return done["response"]
+
+
+async def _redacted(call: HostCall) -> Json:
+    app, data = call.who.namespace, call.arguments["data"]
+    redacted = await call._calls.persist(lambda system: system.vault.redact(app, data))
+    return None if redacted == data else redacted
 
 
 async def act(hass: HomeAssistant, call: HostCall, action: Action) -> tuple[Any, list[str]]:
@@ -82,9 +91,14 @@ async def act(hass: HomeAssistant, call: HostCall, action: Action) -> tuple[Any,
         respond = action.respond
         if respond is None:
             respond = hass.services.supports_response(domain, service) != SupportsResponse.NONE
-        response = await hass.services.async_call(
-            domain, service, data, blocking=True, context=context, return_response=respond
-        )
+        if action.redacted is None:
+            response = await hass.services.async_call(
+                domain, service, data, blocking=True, context=context, return_response=respond
+            )
+        else:
+            response = await discreet.call_action(
+                hass, name, data, action.redacted, context, respond
+            )
     return response, sorted(found.entities.union(action.reached))
 
 
