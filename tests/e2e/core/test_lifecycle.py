@@ -38,6 +38,26 @@ AUTOMATIONS = """
       - triggers: {trigger: homeassistant, event: start}
         actions: {action: wcdcos.run_app_hello, data: {word: start}}
 """
+STUCK_AT_START = {
+    "custom_components/stuck/manifest.json": (
+        '{"domain": "stuck", "name": "Stuck", "version": "1", "dependencies": ["wcdcos"]}'
+    ),
+    "custom_components/stuck/__init__.py": """
+        import asyncio
+
+        async def async_setup(hass, config):
+            await hass.services.async_call("wcdcos", "publish_message", {"channel": "early"}, True)
+            await asyncio.Event().wait()
+    """,
+}
+COUNTING = """
+automation:
+  - triggers: {trigger: wcdcos.message_received, channel: early}
+    mode: queued
+    actions:
+      action: wcdcos.update_document
+      data: {collection: c, id: heard, increment: {times: 1}}
+"""
 HA_OPTIONS = {"apps": {"app": APP}}
 
 
@@ -95,6 +115,24 @@ def test_a_stop_waits_for_no_job_and_automations_at_both_ends_find_their_export(
 
     ha.start()
     wait_until(lambda: {"shutdown", "start"} <= {job["result"] for job in ask("get_jobs")["jobs"]})
+
+
+def test_a_trigger_that_waits_for_the_start_outlives_a_kill_and_fires_once(ha, ask):
+    def stored():
+        return backlog.exists() and "early" in backlog.read_text()
+
+    backlog = ha.config / ".storage/wcdcos.triggers"
+    ha.write_files(STUCK_AT_START | {"configuration.yaml": f"stuck:\n{COUNTING}"})
+    ha.stop()
+    ha._spawn()
+    wait_until(stored)
+    ha.kill()
+
+    ha.write_files({"configuration.yaml": COUNTING})
+    ha.start()
+    heard = wait_until(lambda: ask("get_document", collection="c", id="heard")["document"])
+    assert heard["times"] == 1
+    assert not stored()
 
 
 def test_no_worker_outlives_a_killed_home_assistant(ha, ask):

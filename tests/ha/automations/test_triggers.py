@@ -128,6 +128,25 @@ async def test_nothing_is_lost_while_home_assistant_starts(unstarted):
     ]
 
 
+async def test_a_failure_while_home_assistant_stops_is_kept_until_it_is_delivered(
+    home, hass_storage
+):
+    def stored():
+        return [it["payload"]["function"] for it in hass_storage["wcdcos.triggers"]["data"]]
+
+    hass = home.hass
+    await home.automate(noting("job_failed", "function"))
+    hass.set_state(CoreState.final_write)
+    await run(home, "garden.wilt")
+    await home.until(lambda: "wcdcos.triggers" in hass_storage)
+    assert (stored(), home.noted) == (["garden.wilt"], [])
+
+    hass.set_state(CoreState.running)
+    await home.reload_entry()
+    assert await noted(home, 1) == [{"function": "garden.wilt"}]
+    assert stored() == []
+
+
 async def test_a_thousand_jobs_trigger_once_each_across_a_reload_and_let_others_run(home):
     await home.automate(noting("job_succeeded", "job_id", "result"))
     kernel, turns = home.entry.runtime_data.kernel, []

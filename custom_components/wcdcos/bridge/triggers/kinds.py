@@ -11,7 +11,8 @@ from homeassistant.helpers.typing import ConfigType
 
 from ...kernel.security.identity import matches
 from ..fields import text
-from .relay import Listener, Payload, get_relay
+from .backlog import Payload
+from .relay import Listener, get_relay
 
 _PATTERNS = probatio.All(cv.ensure_list, [text])
 _JOB_FILTERS: dict[Any, Any] = {

@@ -5,12 +5,11 @@ It outlives the config entry, and holds events back while automations cannot hea
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 from homeassistant.core import CALLBACK_TYPE, Context, CoreState, HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
@@ -18,17 +17,16 @@ from homeassistant.helpers.singleton import singleton
 from homeassistant.helpers.start import async_at_started
 
 from ...kernel import AUTOMATIONS, Event, Finished
-from ...user.wcdcos.abi import Error, Json, NotFound, Unavailable
+from ...user.wcdcos.abi import Error, NotFound, Unavailable
 from ..approvals import SIGNAL_APPROVAL_REQUESTED
 from ..runtime import SIGNAL_KERNEL_EVENT, get_runtime
+from .backlog import Backlog, Occurrence, Payload
 
 _LOGGER = logging.getLogger(__name__)
 
 EVENT_JOB_FAILED = "wcdcos_job_failed"
 
 _AT_ONCE = 50
-
-type Payload = dict[str, Json]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,23 +37,21 @@ class Listener:
     hear: Callable[[Payload, Context], object]
 
 
-class _Occurrence(NamedTuple):
-    kind: str
-    payload: Payload
-    context: str | None
-    is_own_job: bool
-
-
 class Relay:
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
         self._listeners: list[Listener] = []
-        self._pending: deque[_Occurrence] = deque()
+        self.backlog = Backlog(hass)
         self._allowed: dict[tuple[str, str], bool] = {}
         self._task: asyncio.Task[None] | None = None
         async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, self._hear)
         async_dispatcher_connect(hass, SIGNAL_APPROVAL_REQUESTED, partial(self.add, "approval"))
         async_at_started(hass, self.resume)
+
+    @property
+    def _is_ready(self) -> bool:
+        """Earlier no automation listens, and later one that starts is broken off."""
+        return self._hass.state is CoreState.running
 
     @callback
     def listen(self, listener: Listener) -> CALLBACK_TYPE:
@@ -66,16 +62,18 @@ class Relay:
     def add(
         self, kind: str, payload: Payload, context: str | None = None, is_own_job: bool = False
     ) -> None:
-        occurrence = _Occurrence(kind, payload, context, is_own_job)
-        starting = self._hass.state is not CoreState.running
-        if starting or _is_failure(occurrence) or self._audience(occurrence):
-            self._pending.append(occurrence)
+        occurrence = Occurrence(kind, payload, context, is_own_job)
+        if not self._is_ready:
+            self.backlog.pending.append(occurrence)
+            self.backlog.keep()
+        elif _is_failure(occurrence) or self._audience(occurrence):
+            self.backlog.pending.append(occurrence)
             self.resume()
 
     @callback
     def resume(self, _: object = None) -> None:
         idle = self._task is None or self._task.done()
-        if idle and self._pending and self._hass.state is CoreState.running:
+        if idle and self.backlog.pending and self._is_ready:
             self._task = self._hass.async_create_task(self._drain(), eager_start=False)
 
     @callback
@@ -92,24 +90,28 @@ class Relay:
             self.add("message", event.data)
         elif event.kind in ("grants", "apps"):
             self._allowed = {}
+        elif event.kind == "storage":
+            self.resume()
 
-    def _audience(self, occurrence: _Occurrence) -> list[Listener]:
+    def _audience(self, occurrence: Occurrence) -> list[Listener]:
         kind, payload, *_ = occurrence
         return [it for it in self._listeners if it.kind == kind and it.wants(payload)]
 
     async def _drain(self) -> None:
-        while batch := list(islice(self._pending, _AT_ONCE)):
-            try:
+        pending = self.backlog.pending
+        # The next set-up resumes this, or storage that works again.
+        with suppress(Unavailable):
+            while self._is_ready and (batch := list(islice(pending, _AT_ONCE))):
                 payloads = await self._prepare(batch)
-            except Unavailable:
-                # The entry is reloading, and its set-up resumes this.
-                return
-            for occurrence, payload in zip(batch, payloads, strict=True):
-                self._pending.popleft()
-                self._deliver(occurrence, payload)
-                await asyncio.sleep(0)
+                await self.backlog.release()
+                for payload in payloads:
+                    if self._is_ready and pending:
+                        self._deliver(pending.popleft(), payload)
+                        await asyncio.sleep(0)
+        if pending:
+            self.backlog.keep()
 
-    def _deliver(self, occurrence: _Occurrence, payload: Payload | None) -> None:
+    def _deliver(self, occurrence: Occurrence, payload: Payload | None) -> None:
         context = Context(parent_id=occurrence.context)
         if _is_failure(occurrence):
             public = {key: occurrence.payload[key] for key in ("job_id", "function", "error")}
@@ -118,7 +120,7 @@ class Relay:
             for listener in self._audience(occurrence):
                 listener.hear(payload, context)
 
-    async def _prepare(self, batch: list[_Occurrence]) -> list[Payload | None]:
+    async def _prepare(self, batch: list[Occurrence]) -> list[Payload | None]:
         """What triggers are told of each, or None if nothing."""
         heard = [it for it in batch if self._audience(it)]
         allowed = [it for it in heard if await self._may_see(it)]
@@ -126,7 +128,7 @@ class Relay:
         by_identity = dict(zip(map(id, allowed), payloads, strict=True))
         return [by_identity.get(id(it)) for it in batch]
 
-    async def _may_see(self, occurrence: _Occurrence) -> bool:
+    async def _may_see(self, occurrence: Occurrence) -> bool:
         if occurrence.kind == "document":
             capability, target = "documents.read", occurrence.payload["scope"]
         elif occurrence.kind == "message":
@@ -148,7 +150,7 @@ class Relay:
                 known[capability, target] = False
         return known[capability, target]
 
-    async def _completed(self, occurrence: _Occurrence) -> Payload:
+    async def _completed(self, occurrence: Occurrence) -> Payload:
         payload = occurrence.payload
         if not occurrence.is_own_job:
             return payload
@@ -163,7 +165,7 @@ class Relay:
         return payload | {"result": job["result"], "error": job["error"]}
 
 
-def _is_failure(occurrence: _Occurrence) -> bool:
+def _is_failure(occurrence: Occurrence) -> bool:
     return occurrence.kind == "job" and occurrence.payload["state"] == "failed"
 
 
