@@ -20,6 +20,7 @@ from .settling import Settling
 
 _SAVE_SECONDS = 0.3
 _COPY_SECONDS = 1.0
+_NEW_FOLDER = "new folder"
 
 type _Kinds = list[type[events.FileSystemEvent]]
 
@@ -47,10 +48,11 @@ class _Handler(events.FileSystemEventHandler):
         self._loop, self._folder, self._hear = loop, folder, hear
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
+        how = _NEW_FOLDER if isinstance(event, events.DirCreatedEvent) else event.event_type
         for path in filter(None, (event.src_path, event.dest_path)):
             with suppress(ValueError):
                 if parts := Path(os.fsdecode(path)).relative_to(self._folder).parts:
-                    self._loop.call_soon_threadsafe(self._hear, parts, event.event_type)
+                    self._loop.call_soon_threadsafe(self._hear, parts, how)
 
 
 class Watcher:
@@ -77,8 +79,7 @@ class Watcher:
             await self._hass.async_add_executor_job(self._unwatch)
 
     def _watch(self) -> None:
-        self._unwatch()
-        self._observer = Observer()
+        observer = Observer()
         root = self._kernel.root
         for folder, hear, kinds, recursive in (
             (
@@ -87,16 +88,24 @@ class Watcher:
                 [*_CHANGES, *_FOLDERS, events.DirDeletedEvent],
                 True,
             ),
-            (root / "files", self._file_touched, [*_CHANGES, *_OPENS], True),
+            (
+                root / "files",
+                self._file_touched,
+                [*_CHANGES, *_OPENS, events.DirCreatedEvent],
+                True,
+            ),
             (root, self._other_touched, _FOLDERS, False),
             (root.parent, self._other_touched, _SAVES, False),
         ):
             folder.mkdir(exist_ok=True)
             handler = _Handler(self._hass.loop, folder.resolve(), hear)
-            self._observer.schedule(
+            observer.schedule(
                 handler, str(folder.resolve()), recursive=recursive, event_filter=kinds
             )
-        self._observer.start()
+        # The old one stops second, so that no change falls between the two.
+        observer.start()
+        self._unwatch()
+        self._observer = observer
 
     def _unwatch(self) -> None:
         self._observer.stop()
@@ -106,8 +115,13 @@ class Watcher:
     def _app_touched(self, parts: tuple[str, ...], how: str) -> None:
         if all(map(is_source, parts)):
             self._apps.touch(parts[0])
+            if how == _NEW_FOLDER:
+                self._others.touch(how)
 
     def _file_touched(self, parts: tuple[str, ...], how: str) -> None:
+        if how == _NEW_FOLDER:
+            self._others.touch(how)
+            return
         if how == events.EVENT_TYPE_OPENED:
             self._files.held.add(parts)
             return
@@ -133,8 +147,11 @@ class Watcher:
     def _others_settled(self, names: list[str]) -> None:
         if secrets_file.NAME in names:
             self._run(self._hass.data[SETTINGS].read_file())
-        if names != [secrets_file.NAME]:
+        if "apps" in names or "files" in names:
             self._run(self._watch_replacement())
+        elif _NEW_FOLDER in names:
+            # watchdog 6, which Folder Watcher pins, does not look into a folder that was moved in.
+            self._run(self.start())
 
     async def _watch_replacement(self) -> None:
         """A watch ends with its folder, so one that was replaced whole needs a new one."""

@@ -122,6 +122,15 @@ def test_the_apps_folder_may_be_replaced_whole(ha):
         wait_until(lambda name=name: f"run_{name}_hello" in actions(ha))
 
 
+def test_an_app_that_was_moved_in_is_watched(ha, ask):
+    main = f"from wcdcos import *\n{HELLO}"
+    ha.write_files({"draft/app.yaml": f"api: 1\nname: moved\n{EXPORT}", "draft/main.py": main})
+    (ha.config / "draft").rename(ha.config / "wcdcos/apps/moved")
+    wait_until(lambda: "run_moved_hello" in actions(ha))
+    ha.write_app("moved", {"main.py": main.replace("'hi'", "'ho'")})
+    wait_until(lambda: ask("run_moved_hello")["result"] == "ho")
+
+
 def test_a_file_that_is_copied_in_slowly_is_reported_once_it_is_whole(ha, ask, install):
     code = """
         @function
