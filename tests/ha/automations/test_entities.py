@@ -1,10 +1,14 @@
 import asyncio
+import sqlite3
 from datetime import timedelta
 
 import pytest
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import async_capture_events
+
+from custom_components.wcdcos.kernel.database import Database
 
 CALENDAR = "calendar.wcdcos_scheduled_work"
 SENSORS = """
@@ -132,3 +136,17 @@ async def test_an_apps_count_appears_with_its_data_and_its_fields_stay_private(h
     await home.reload_apps()
     await home.until(lambda: (it := registry.async_get(cost)) and it.disabled)
     assert home.hass.states.get(cost) is None
+
+
+async def test_entities_are_unavailable_while_the_database_cannot_be_read(home, monkeypatch):
+    def fail(database):
+        error = sqlite3.OperationalError("disk I/O error")
+        error.sqlite_errorcode = sqlite3.SQLITE_IOERR
+        raise error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "commit", fail)
+        with pytest.raises(HomeAssistantError):
+            await home.act("put_document", collection="c", id="a", data={})
+        await home.shows("sensor.wcdcos_failed_jobs", "unavailable")
+    await home.shows("sensor.wcdcos_failed_jobs", "0")

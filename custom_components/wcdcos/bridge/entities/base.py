@@ -6,6 +6,7 @@ from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.entity import Entity
 
 from ...kernel import Event
+from ...user.wcdcos.abi import Invalid, NotFound, Unavailable
 from ..following import follow
 from ..runtime import DOMAIN, WcdcosEntry
 
@@ -36,9 +37,21 @@ class KernelEntity(Entity):
 
     async def async_added_to_hass(self) -> None:
         await super().async_added_to_hass()
-        self.async_on_remove(follow(self.hass, self.concerns, self.refresh, self._least_seconds))
-        await self.async_update()
+        self.async_on_remove(follow(self.hass, self._is_news, self._refresh, self._least_seconds))
+        await self._read()
 
-    async def refresh(self) -> None:
-        await self.async_update()
+    def _is_news(self, event: Event) -> bool:
+        return event.kind == "storage" or self.concerns(event)
+
+    async def _refresh(self) -> None:
+        await self._read()
         self.async_write_ha_state()
+
+    async def _read(self) -> None:
+        """The kernel tells when storage works again, and a changed app may bring a source back."""
+        try:
+            await self.async_update()
+        except Invalid, NotFound, Unavailable:
+            self._attr_available = False
+        else:
+            self._attr_available = True

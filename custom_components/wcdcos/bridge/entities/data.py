@@ -7,7 +7,7 @@ from homeassistant.components.sensor import SensorEntity
 from homeassistant.const import MATCH_ALL, MAX_LENGTH_STATE_STATE
 
 from ...kernel import SYSTEM, Event, Kernel
-from ...user.wcdcos.abi import Invalid, Json, NotFound
+from ...user.wcdcos.abi import Json
 from ..runtime import WcdcosEntry
 from .base import KernelEntity
 
@@ -53,12 +53,7 @@ class DataSensor(KernelEntity, SensorEntity):
         return in_collection and source.document in (None, change["id"])
 
     async def async_update(self) -> None:
-        try:
-            value = await self.source.read(self._kernel)
-        except NotFound, Invalid:
-            self._attr_available = False
-            return
-        self._attr_available = True
+        value = await self.source.read(self._kernel)
         self._attr_native_value = state = _state_of(value)
         # Home Assistant refuses a state that has a unit and is no number.
         has_unit = state is None or _is_number(state)
