@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from homeassistant.components.websocket_api.connection import ActiveConnection
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 
 from ..user.wcdcos import abi
@@ -19,7 +20,7 @@ _TRANSLATIONS: dict[type[abi.Error], tuple[type[HomeAssistantError], str]] = {
 }
 
 
-def translate(error: abi.Error) -> HomeAssistantError:
+def _translate(error: abi.Error) -> HomeAssistantError:
     kind, key = next(it for ours, it in _TRANSLATIONS.items() if isinstance(error, ours))
     return kind(
         translation_domain=DOMAIN,
@@ -33,4 +34,12 @@ def translated_errors() -> Iterator[None]:
     try:
         yield
     except abi.Error as error:
-        raise translate(error) from None
+        raise _translate(error) from None
+
+
+@contextmanager
+def websocket_errors(connection: ActiveConnection, message_id: int) -> Iterator[None]:
+    try:
+        yield
+    except abi.Error as error:
+        connection.send_error(message_id, error.code, error.message)

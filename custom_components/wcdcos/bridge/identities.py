@@ -7,7 +7,7 @@ from homeassistant.auth.models import User
 from homeassistant.core import Context, HomeAssistant
 from homeassistant.util.hass_dict import HassKey
 
-from ..kernel import AUTOMATIONS, Identity
+from ..kernel import AUTOMATIONS, VOICE, Identity
 from ..user.wcdcos.abi import PermissionDenied
 
 # Only code can make or rename a system user, so nobody else can take such a name.
@@ -19,6 +19,10 @@ async def identity_of(hass: HomeAssistant, context: Context) -> Identity:
     if context.user_id is None:
         return AUTOMATIONS
     return identity_of_user(await hass.auth.async_get_user(context.user_id))
+
+
+async def identity_of_speaker(hass: HomeAssistant, context: Context | None) -> Identity:
+    return await identity_of(hass, context) if context and context.user_id else VOICE
 
 
 def identity_of_user(user: User | None) -> Identity:

@@ -9,10 +9,11 @@ import probatio
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import llm
 
-from ..kernel import VOICE, Identity, Kernel
+from ..kernel import Identity, Kernel
 from ..user.wcdcos.abi import Error, Json, PermissionDenied, Schema, conform
 from ..user.wcdcos.agents.shortening import shortened
-from .identities import identity_of
+from .errors import translated_errors
+from .identities import identity_of_speaker
 from .runtime import DOMAIN, WcdcosEntry
 from .structures import Structure
 
@@ -41,8 +42,10 @@ class _Api(llm.API):
 
     async def async_get_api_instance(self, llm_context: llm.LLMContext) -> llm.APIInstance:
         context = llm_context.context
-        who = await identity_of(self.hass, context) if context and context.user_id else VOICE
-        speaker = _Speaker(self.kernel, who, context.id if context else None)
+        with translated_errors():
+            who = await identity_of_speaker(self.hass, context)
+            speaker = _Speaker(self.kernel, who, context.id if context else None)
+            apps = (await speaker.call("apps.list"))["apps"]
         tools: list[llm.Tool] = [
             _Tool(
                 f"run_{app['name']}_{name}",
@@ -50,7 +53,7 @@ class _Api(llm.API):
                 export["parameters"],
                 partial(speaker.run, f"{app['name']}.{name}"),
             )
-            for app in (await speaker.call("apps.list"))["apps"]
+            for app in apps
             for name, export in app["exports"].items()
             if export["assist"]
         ]
@@ -76,9 +79,8 @@ class _Tool(llm.Tool):
         shown = {key: it for key, it in schema["properties"].items() if not it.get("hidden")}
         self._schema = schema | {"properties": shown}
         self._structure = Structure(self._schema) if shown else None
-        self.parameters = (self._structure and self._structure.for_provider()) or probatio.Schema(
-            {}
-        )
+        parameters = self._structure and self._structure.for_provider()
+        self.parameters = parameters or probatio.Schema({})
         self._work = work
 
     async def async_call(

@@ -9,9 +9,9 @@ from homeassistant.components.conversation.chat_log import current_chat_log
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
-from ...kernel import VOICE, Event
+from ...kernel import Event
 from ...user.wcdcos.abi import Error, PermissionDenied
-from ..identities import identity_of
+from ..identities import identity_of_speaker
 from ..runtime import RUNNING, SIGNAL_KERNEL_EVENT, get_runtime
 from . import language as languages
 from .commands import Command, exports_of
@@ -68,7 +68,7 @@ class _Listener:
 
         name = self._name_in(heard.text, result)
         try:
-            who = await identity_of(hass, heard.context) if heard.context.user_id else VOICE
+            who = await identity_of_speaker(hass, heard.context)
             asked = Command(get_runtime(hass).kernel, who, heard.context.id, self._language, name)
             return str(await getattr(asked, command)())
         except PermissionDenied:

@@ -1,7 +1,5 @@
 """The visual builder's commands: check a draft, and write an app's files."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import probatio
@@ -14,20 +12,12 @@ from homeassistant.components.websocket_api.decorators import (
 from homeassistant.core import HomeAssistant
 
 from ...kernel.apps.sources import MOST_BYTES
-from ...user.wcdcos.abi import Error
+from ..errors import websocket_errors
 from ..identities import identity_of_user
 from ..runtime import get_runtime
 from .builder_checks import callable_from, verdict
 
 _TEXT = probatio.All(str, probatio.Length(max=MOST_BYTES))
-
-
-@contextmanager
-def _reporting(connection: ActiveConnection, msg: dict[str, Any]) -> Iterator[None]:
-    try:
-        yield
-    except Error as error:
-        connection.send_error(msg["id"], error.code, error.message)
 
 
 @require_admin
@@ -39,7 +29,7 @@ def _reporting(connection: ActiveConnection, msg: dict[str, Any]) -> Iterator[No
 )
 @async_response
 async def check(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str, Any]) -> None:
-    with _reporting(connection, msg):
+    with websocket_errors(connection, msg["id"]):
         kernel, app = get_runtime(hass).kernel, msg["app"]
         # What a broken app holds is not known, and a guess could keep its repair from being saved.
         functions = None if app in kernel.problems else callable_from(app, kernel.apps)
@@ -60,7 +50,7 @@ async def check(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str
 @async_response
 async def write(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str, Any]) -> None:
     """Answers once the app has loaded, so that a run which follows has the new version."""
-    with _reporting(connection, msg):
+    with websocket_errors(connection, msg["id"]):
         kernel, app = get_runtime(hass).kernel, msg["app"]
         versions = await kernel.call(
             identity_of_user(connection.user),

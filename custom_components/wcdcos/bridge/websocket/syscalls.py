@@ -8,7 +8,8 @@ from homeassistant.components.websocket_api.decorators import async_response, we
 from homeassistant.core import HomeAssistant
 
 from ...kernel.security.identity import HOME
-from ...user.wcdcos.abi import Error, Json
+from ...user.wcdcos.abi import Json
+from ..errors import websocket_errors
 from ..identities import identity_of_user
 from ..runtime import get_runtime
 
@@ -33,13 +34,10 @@ async def _answer(
     syscall: str,
     arguments: dict[str, Json],
 ) -> None:
-    try:
+    with websocket_errors(connection, msg["id"]):
         who, context = identity_of_user(connection.user), connection.context(msg).id
         kernel = get_runtime(hass).kernel
         answer = await kernel.call(who, syscall, **arguments | {"context": context})
-    except Error as error:
-        connection.send_error(msg["id"], error.code, error.message)
-    else:
         connection.send_result(msg["id"], answer)
 
 
