@@ -10,6 +10,8 @@ config_subentries:
         description: Give an app its login to a bank, a mailbox or another service.
         data:
           kind: Connect
+        data_description:
+          kind: The app, and the kind of service that it is to log in to.
       connect:
         title: "{name}"
         description: "{notes}"
