@@ -16,6 +16,9 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          # hassfest takes every manifest.json for an integration, those of test doubles too.
+          sparse-checkout: custom_components
       - uses: home-assistant/actions/hassfest@master
 
   hacs:
