@@ -70,7 +70,17 @@ async def test_the_flow_asks_nothing_and_removal_takes_the_apps_users_but_no_dat
 
     user = await identities.app_user(hass, "garden")
     assert not user.is_admin and user is await identities.app_user(hass, "garden")
+    ir.async_create_issue(
+        hass,
+        "wcdcos",
+        "connection:1",
+        is_fixable=False,
+        is_persistent=True,
+        severity=ir.IssueSeverity.ERROR,
+        translation_key="connection_needs_user",
+    )
     await hass.config_entries.async_remove(first["result"].entry_id)
+    assert repairs(hass) == {}
     assert await hass.auth.async_get_user(user.id) is None
     assert Path(hass.config.path("wcdcos/wcdcos.db")).exists()
 
@@ -122,7 +132,7 @@ async def test_a_feature_that_fails_stops_no_other(hass, entry, ask, monkeypatch
     monkeypatch.setattr("custom_components.wcdcos.bridge.lifecycle.FEATURES", listed)
     await hass.config_entries.async_setup(entry.entry_id)
     assert (await ask("get_jobs"))["total"] == 0
-    assert caplog.text.count("broken failed to start") == 2
+    assert caplog.text.count("broken failed in async_setup") == 2
 
 
 async def test_an_apps_user_is_that_app_and_a_user_who_is_gone_is_nobody(

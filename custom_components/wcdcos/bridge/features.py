@@ -1,9 +1,10 @@
 """All that the bridge adds to Home Assistant.
 
-A feature is a module with either or both of these, which run in the order of the list:
+A feature is a module with any of these, which run in the order of the list:
 
     async def async_setup(hass)                once: actions, views and websocket commands
     async def async_setup_entry(hass, entry)   on each load: the kernel is open, and no job runs yet
+    async def async_remove_entry(hass)         when the integration is deleted
 """
 
 from types import ModuleType

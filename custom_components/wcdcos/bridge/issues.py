@@ -76,6 +76,12 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     entry.async_on_unload(withdraw)
 
 
+async def async_remove_entry(hass: HomeAssistant) -> None:
+    for domain, issue_id in list(ir.async_get(hass).issues):
+        if domain == DOMAIN:
+            ir.async_delete_issue(hass, DOMAIN, issue_id)
+
+
 def _of_app(app: str, problem: Problem) -> Issue:
     line = f", line {problem.line}" if problem.line else ""
     placeholders = {

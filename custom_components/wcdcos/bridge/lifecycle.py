@@ -18,7 +18,6 @@ from ..user.wcdcos.abi import Unavailable
 from . import loading
 from .configuration import Configuration
 from .features import FEATURES, PLATFORMS
-from .identities import app_of
 from .issues import Issue, as_code, show_issues
 from .launcher import AppLauncher
 from .runtime import DOMAIN, RUNNING, SIGNAL_KERNEL_EVENT, Runtime, WcdcosEntry
@@ -69,9 +68,7 @@ async def stop(hass: HomeAssistant, entry: WcdcosEntry) -> bool:
 
 async def remove(hass: HomeAssistant) -> None:
     """The user's apps and data stay."""
-    show_issues(hass, "database", {})
-    for user in filter(app_of, await hass.auth.async_get_users()):
-        await hass.auth.async_remove_user(user)
+    await _run_features("async_remove_entry", hass)
 
 
 async def _open(hass: HomeAssistant, kernel: Kernel) -> None:
@@ -110,4 +107,4 @@ async def _run_features(hook: str, *arguments: object) -> None:
             try:
                 await getattr(feature, hook)(*arguments)
             except Exception:
-                _LOGGER.exception("%s failed to start. The rest of wcdcOS runs", feature.__name__)
+                _LOGGER.exception("%s failed in %s. The rest goes on", feature.__name__, hook)

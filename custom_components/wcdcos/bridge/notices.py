@@ -33,6 +33,10 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     await notice.refresh()
 
 
+async def async_remove_entry(hass: HomeAssistant) -> None:
+    notifications.async_dismiss(hass, NOTIFICATION_ID)
+
+
 class _Notice:
     def __init__(self, hass: HomeAssistant, entry: WcdcosEntry) -> None:
         self._hass = hass

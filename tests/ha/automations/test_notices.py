@@ -41,9 +41,16 @@ async def test_a_failure_that_somebody_waited_for_is_not_reported(home):
     assert "garden.wilt" not in await titled(home, "A wcdcOS job has failed")
 
 
-async def test_a_retry_that_works_withdraws_the_notice(home):
+async def test_a_retry_that_works_withdraws_the_notices(home):
     late = {"at": "2020-01-01 00:00", "expires_after": 1}
     job = await home.act("submit_job", function="garden.water", **late)
     await titled(home, "A wcdcOS job has failed")
     await home.act("retry_job", **job)
     await home.until(lambda: not notices(home))
+
+
+async def test_the_notice_goes_with_the_integration(home):
+    await home.act("submit_job", function="garden.wilt")
+    await home.until(lambda: notices(home))
+    await home.hass.config_entries.async_remove(home.entry.entry_id)
+    assert not notices(home)

@@ -59,6 +59,8 @@ async def test_a_schedule_that_cannot_start_raises_a_repair(home):
     [issue] = await home.until(lambda: list(ir.async_get(home.hass).issues.values()))
 
     assert 'no function "garden.water"' in issue.translation_placeholders["cause"]
+    await home.hass.config_entries.async_unload(home.entry.entry_id)
+    assert not ir.async_get(home.hass).issues
 
 
 async def test_a_scheduled_script_runs_as_a_job_and_follows_edits(home, monkeypatch):

@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 import probatio
+from homeassistant.components import persistent_notification
 from homeassistant.core import Event, HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.start import async_at_started
@@ -16,7 +17,7 @@ from ..fields import text
 from ..identities import identity_of
 from ..runtime import WcdcosEntry, get_runtime
 from . import phones
-from .asking import SIGNAL_APPROVAL_REQUESTED, SIGNAL_APPROVALS_CHANGED, Asker
+from .asking import NOTIFICATION_ID, SIGNAL_APPROVAL_REQUESTED, SIGNAL_APPROVALS_CHANGED, Asker
 
 __all__ = ["SIGNAL_APPROVALS_CHANGED", "SIGNAL_APPROVAL_REQUESTED"]
 
@@ -48,6 +49,10 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
         await asker.sweep()
 
     entry.async_on_unload(async_at_started(hass, sweep))
+
+
+async def async_remove_entry(hass: HomeAssistant) -> None:
+    persistent_notification.async_dismiss(hass, NOTIFICATION_ID)
 
 
 async def _answer(hass: HomeAssistant, event: Event[Any]) -> None:

@@ -20,7 +20,7 @@ SIGNAL_APPROVAL_REQUESTED: SignalType[dict[str, Json]] = SignalType("wcdcos_appr
 """Once for each request, with what `approvals.list` gives for it. That holds the token."""
 SIGNAL_APPROVALS_CHANGED: SignalType[()] = SignalType("wcdcos_approvals_changed")
 
-_NOTICE = "wcdcos_approvals"
+NOTIFICATION_ID = "wcdcos_approvals"
 
 
 class Asker:
@@ -99,9 +99,9 @@ class Asker:
     def _show_notice(self) -> None:
         """Every user can read a notification, so it holds neither the token nor the message."""
         if not self._unreached:
-            persistent_notification.async_dismiss(self._hass, _NOTICE)
+            persistent_notification.async_dismiss(self._hass, NOTIFICATION_ID)
             return
         functions = ", ".join(f"`{name}`" for name in sorted(set(self._unreached.values())))
         message = f"Waiting for approval: {functions}. [Answer in wcdcOS](/wcdcos)."
         title = f"wcdcOS: {len(self._unreached)} to approve"
-        persistent_notification.async_create(self._hass, message, title, _NOTICE)
+        persistent_notification.async_create(self._hass, message, title, NOTIFICATION_ID)

@@ -4,6 +4,7 @@ from functools import partial
 
 from homeassistant.core import HomeAssistant
 
+from ..identities import app_of
 from ..runtime import WcdcosEntry
 from . import acting, observing
 
@@ -16,3 +17,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
             "ha.wait_for_event": partial(observing.serve_wait_for_event, hass),
         }
     )
+
+
+async def async_remove_entry(hass: HomeAssistant) -> None:
+    for user in filter(app_of, await hass.auth.async_get_users()):
+        await hass.auth.async_remove_user(user)

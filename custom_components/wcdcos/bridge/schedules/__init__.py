@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from homeassistant.const import (
@@ -31,6 +32,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
         listen(EVENT_SERVICE_REMOVED, schedules.hand_over, schedules.is_used_script),
         follow(hass, lambda event: event.kind == "schedules", schedules.report, rest=1),
         async_at_started(hass, schedules.hand_over),
+        partial(show_issues, hass, "schedule", {}),
     ):
         entry.async_on_unload(stop)
     await schedules.locate()
