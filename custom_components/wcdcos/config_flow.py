@@ -2,16 +2,11 @@
 
 from typing import Any
 
-from homeassistant.config_entries import (
-    ConfigEntry,
-    ConfigFlow,
-    ConfigFlowResult,
-    ConfigSubentryFlow,
-)
+from homeassistant.config_entries import ConfigFlow, ConfigFlowResult, ConfigSubentryFlow
 from homeassistant.core import callback
 
 from .bridge.features import SUBENTRY_FLOWS
-from .bridge.runtime import DOMAIN
+from .bridge.runtime import DOMAIN, WcdcosEntry
 from .bridge.settings.form import SettingsFlow
 
 
@@ -21,12 +16,12 @@ class WcdcosConfigFlow(ConfigFlow, domain=DOMAIN):
 
     @staticmethod
     @callback
-    def async_get_options_flow(config_entry: ConfigEntry) -> SettingsFlow:
+    def async_get_options_flow(config_entry: WcdcosEntry) -> SettingsFlow:
         return SettingsFlow()
 
     @classmethod
     @callback
     def async_get_supported_subentry_types(
-        cls, config_entry: ConfigEntry
+        cls, config_entry: WcdcosEntry
     ) -> dict[str, type[ConfigSubentryFlow]]:
         return SUBENTRY_FLOWS

@@ -4,6 +4,8 @@ import pytest
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 
+from custom_components.wcdcos.bridge.connections import dialogue
+
 MANIFEST = """\
 api: 1
 name: post
@@ -15,6 +17,14 @@ connections:
     name: Mailbox
     setup: connect
     fields: {server: {}, password: {secret: true}}
+  bank:
+    name: Bank
+    setup: consent
+    fields: {next: {}}
+    steps: {choose: {account: {}}}
+  notes:
+    name: Notes
+    fields: {folder: {}}
 """
 CODE = """
 from wcdcos import *
@@ -24,6 +34,14 @@ async def connect(ctx, connection: Connection) -> Connected:
     if await connection.secret(ctx, "password") == "forgotten":
         raise Fatal("The server refuses it.")
     return Connected(connection.values["server"])
+
+@function
+async def consent(ctx, connection: Connection, step: str = "") -> Connected | NextStep:
+    if connection.values["next"] == "never":
+        await ctx.sleep(3600)
+    if step:
+        return Connected(connection.values["account"])
+    return NextStep(connection.values["next"], "https://bank.example/a b", {"account": ["Giro"]})
 
 @function
 async def complain(ctx) -> None:
@@ -103,6 +121,24 @@ async def test_a_connection_is_saved_once_it_works_and_keeps_its_secret_through_
 
     await post.hass.config_entries.async_unload(post.entry.entry_id)
     assert (await connect(post, source="reconfigure", subentry_id=id))["reason"] == "not_running"
+
+
+async def test_a_connection_takes_as_many_steps_as_its_app_asks_for(post):
+    flows = post.hass.config_entries.subentries
+    assert (await connect(post, {"kind": "post.notes"}, {"folder": "a"}))["title"] == "Notes"
+
+    form = await connect(post, {"kind": "post.bank"}, {"next": "chose"})
+    assert "which app.yaml lacks" in form["description_placeholders"]["notes"]
+    form = await fill(flows, form, {"next": "choose"})
+    assert "<https://bank.example/a%20b>" in form["description_placeholders"]["notes"]
+    assert (await fill(flows, form, {"account": "Giro"}))["title"] == "Giro"
+
+
+async def test_a_set_up_that_does_not_answer_is_cancelled(post, monkeypatch):
+    monkeypatch.setattr(dialogue, "SETUP_SECONDS", 0.05)
+    form = await connect(post, {"kind": "post.bank"}, {"next": "never"})
+    assert "did not answer" in form["description_placeholders"]["notes"]
+    await post.until(lambda: post.jobs(state="cancelled"), hurry=False)
 
 
 async def test_a_repair_asks_until_the_new_login_works(post):

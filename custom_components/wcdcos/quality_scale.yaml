@@ -1,0 +1,123 @@
+# Our own assessment. The manifest claims no tier, as each has a rule that is still to do.
+rules:
+  # Bronze
+  action-setup:
+    status: done
+    comment: The actions of apps' exports come and go with the apps, so they need a loaded entry.
+  appropriate-polling:
+    status: exempt
+    comment: Nothing polls. Entities follow the kernel's commits.
+  brands: done
+  common-modules:
+    status: exempt
+    comment: >-
+      There is no coordinator. The base entity is bridge/entities/base.py, since the bridge imports
+      none of the platform files.
+  config-flow:
+    status: done
+    comment: The fields of a connection or of settings are an app's own, and so are their descriptions.
+  config-flow-test-coverage:
+    status: done
+    comment: tests/ha runs every line of the config, options and subentry flows.
+  dependency-transparency:
+    status: todo
+    comment: >-
+      Both requirements are on PyPI under OSI-approved licences. It is not established that they are
+      published from public CI.
+  docs-actions: done
+  docs-conditions:
+    status: exempt
+    comment: There are no conditions.
+  docs-high-level-description: done
+  docs-installation-instructions: done
+  docs-removal-instructions: done
+  docs-triggers: done
+  entity-event-setup: done
+  entity-unique-id: done
+  has-entity-name: done
+  runtime-data:
+    status: done
+    comment: hass.data also points at it, for actions and flows that run before the entry is loaded.
+  test-before-configure:
+    status: exempt
+    comment: Set-up connects to nothing. An app's connection is tried by the app before it is saved.
+  test-before-setup: done
+  unique-config-entry: done
+
+  # Silver
+  action-exceptions: done
+  config-entry-unloading: done
+  docs-configuration-parameters: done
+  docs-installation-parameters:
+    status: exempt
+    comment: Set-up asks no question.
+  entity-unavailable: done
+  integration-owner:
+    status: todo
+    comment: The manifest's codeowners are set on publishing.
+  log-when-unavailable:
+    status: done
+    comment: Failing storage is logged once, as an error since it stops all work, and so is its return.
+  parallel-updates: done
+  reauthentication-flow:
+    status: exempt
+    comment: The entry has no login. A connection whose login fails asks for a new one in a Repair.
+  test-coverage:
+    status: todo
+    comment: >-
+      By pytest-cov, tests/ha runs 88% of the lines of the bridge and the platform files. What
+      tests/e2e adds in a real Home Assistant is not measured, nor is the kernel.
+
+  # Gold
+  devices: done
+  diagnostics: done
+  discovery:
+    status: exempt
+    comment: There is nothing to discover.
+  discovery-update-info:
+    status: exempt
+    comment: There is nothing to discover.
+  docs-data-update: done
+  docs-examples: done
+  docs-known-limitations: done
+  docs-supported-devices:
+    status: exempt
+    comment: It connects to no device itself.
+  docs-supported-functions: done
+  docs-troubleshooting: done
+  docs-use-cases: done
+  dynamic-devices:
+    status: exempt
+    comment: Its one device is the service itself. Apps' sensors come and go with their apps.
+  entity-category:
+    status: exempt
+    comment: All entities are primary ones.
+  entity-device-class:
+    status: exempt
+    comment: No device class fits a count of jobs, or data of the user's own.
+  entity-disabled-by-default: done
+  entity-translations:
+    status: done
+    comment: A sensor of stored data has the name that its administrator or app gave it.
+  exception-translations:
+    status: todo
+    comment: Each error has a translation key, but the kernel's message inside it is in English.
+  icon-translations: done
+  reconfiguration-flow:
+    status: exempt
+    comment: The entry has nothing to change. Schedules, sensors and connections each have such a flow.
+  repair-issues: done
+  stale-devices:
+    status: exempt
+    comment: Its one device is the service itself.
+
+  # Platinum
+  async-dependency:
+    status: todo
+    comment: watchdog listens on threads of its own.
+  inject-websession:
+    status: exempt
+    comment: It makes no HTTP request. Apps make theirs in their own processes.
+  strict-typing:
+    status: exempt
+    comment: All of our code passes mypy --strict, but pybloom-live ships no types.
