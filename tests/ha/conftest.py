@@ -3,7 +3,9 @@
 import pytest
 
 # The plugin's config folder has a `custom_components` package too. The first import wins.
-import custom_components.wcdcos  # noqa: F401
+from custom_components.wcdcos.bridge import lifecycle
+from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
+from wcdcos.testing.workers import InlineLauncher
 
 
 @pytest.fixture
@@ -15,3 +17,13 @@ def hass_config_dir(hass_tmp_config_dir):
 @pytest.fixture(autouse=True)
 def _custom_integrations(enable_custom_integrations):
     """Let Home Assistant load wcdcOS."""
+
+
+@pytest.fixture
+def inline_workers(monkeypatch):
+    """Apps run in the test's own loop, and none is shipped."""
+    inline = InlineLauncher([])
+    monkeypatch.setattr(ProcessLauncher, "launch", lambda self, spec: inline.launch(spec))
+    monkeypatch.setattr(lifecycle, "_SHIPPED_APPS", None)
+    yield
+    inline.forget_imports()

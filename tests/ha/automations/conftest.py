@@ -14,10 +14,7 @@ from pytest_homeassistant_custom_component.common import (
     async_mock_service,
 )
 
-from custom_components.wcdcos.bridge import lifecycle
 from custom_components.wcdcos.kernel import SYSTEM
-from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
-from wcdcos.testing.workers import InlineLauncher
 
 MANIFEST = """\
 api: 1
@@ -131,12 +128,8 @@ class Home:
 
 
 @pytest.fixture
-def unstarted(hass, monkeypatch):
-    inline = InlineLauncher([])
-    monkeypatch.setattr(ProcessLauncher, "launch", lambda self, spec: inline.launch(spec))
-    monkeypatch.setattr(lifecycle, "_SHIPPED_APPS", None)
-    yield Home(hass)
-    inline.forget_imports()
+def unstarted(hass, inline_workers):
+    return Home(hass)
 
 
 @pytest.fixture

@@ -14,11 +14,8 @@ from pytest_homeassistant_custom_component.common import (
     setup_test_component_platform,
 )
 
-from custom_components.wcdcos.bridge import lifecycle
 from custom_components.wcdcos.kernel import SYSTEM
-from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
 from custom_components.wcdcos.user.wcdcos.sequences import SequenceRunner
-from wcdcos.testing.workers import InlineLauncher
 
 PROBE = """
 from typing import Any
@@ -194,13 +191,9 @@ class House:
 
 
 @pytest.fixture
-async def house(hass, monkeypatch):
-    inline = InlineLauncher([])
-    monkeypatch.setattr(ProcessLauncher, "launch", lambda self, spec: inline.launch(spec))
-    monkeypatch.setattr(lifecycle, "_SHIPPED_APPS", None)
+async def house(hass, inline_workers, monkeypatch):
     monkeypatch.setattr(SequenceRunner, "backoff", 0.01)
     house = House(hass)
     await house.start()
     yield house
     await house.stop()
-    inline.forget_imports()
