@@ -30,6 +30,7 @@ async def tick(ctx):
 @function
 async def once(ctx) -> int:
     await ctx.sleep(1)
+    await ctx.app.files.write(f"{ctx.job_id}.txt", "once")
     return await ctx.app.collection("totals").increment("once", "count")
 """,
 }

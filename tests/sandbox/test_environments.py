@@ -122,9 +122,13 @@ async def test_a_change_of_requirements_or_python_replaces_it(store, wheels, mon
     assert (second / "hose.py").read_text() == "version = 2"
     monkeypatch.setattr(environments, "PYTHON_BUILD", "4.0")
     third = await store.provide("garden", ["hose==2"])
-    assert [folder.exists() for folder in (first, second, third)] == [False, False, True]
     assert await store.provide("garden", []) is None
-    assert not third.exists()
+    # Workers of the earlier versions may still be running, and import from theirs.
+    assert len({first, second, third}.intersection(first.parent.iterdir())) == 3
+
+    restarted = environments.Environments(first.parents[1], Bytecode())
+    assert await restarted.provide("garden", ["hose==2"]) == third
+    assert list(first.parent.iterdir()) == [third]
 
 
 async def test_that_of_a_deleted_app_is_removed(store, wheels):

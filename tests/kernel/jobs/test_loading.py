@@ -16,6 +16,7 @@ MAIN = "from wcdcos import function\n@function\nasync def hello(ctx):\n    retur
         ({"app.yaml": MANIFEST + "netwrok: true\n"}, 'line 3: .*Did you mean "network"'),
         ({"app.yaml": MANIFEST + "permissions:\n  app:\n  - documents.reed"}, "line 5: .*one of"),
         ({"app.yaml": MANIFEST + "exports:\n  helo: {}"}, 'line 4: .*Did you mean "hello"'),
+        ({"app.yaml": MANIFEST + "exports:\n  go: {}"}, "line 4: .*marked with @function"),
         ({"app.yaml": MANIFEST + "network: true\nnetwork: false"}, "line 4: .*twice"),
         ({"app.yaml": MANIFEST + "secrets: [pin]\nsettings: {pin: {}}"}, "line 4: .*a secret"),
         (
@@ -166,3 +167,16 @@ async def test_a_reload_leaves_the_workers_of_unchanged_apps_alone(system, app):
     await app("", name="other")
     await system.clock.advance(10)
     assert [it["outcome"] for it in (await system.job(job))["processes"]] == ["succeeded"]
+
+
+@pytest.mark.parametrize("name", ["app.yml", "App.yaml", "app.yaml.txt"])
+async def test_a_misnamed_manifest_is_pointed_out(system, name):
+    with pytest.raises(Invalid, match=f'missing. Rename "{name}"'):
+        await system.install("app", {name: MANIFEST})
+
+
+async def test_folders_that_other_programs_leave_are_no_apps(system):
+    for name in ("__MACOSX", "@eaDir"):
+        (system.folder / "apps" / name).mkdir(parents=True)
+    await system.kernel.reload()
+    assert not system.kernel.problems

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from ...user.wcdcos.abi import Json, NotFound, Schema
 from ..request import Name, Request
+from .shapes import FLAG, by_identifier, mapping
 
 if TYPE_CHECKING:
     from ..system import System
@@ -18,38 +19,19 @@ SETTING = "@connections"
 _PREFIX = "connection/"
 
 _TEXT: Schema = {"type": "string", "minLength": 1}
-_FIELDS: Schema = {
-    "type": "object",
-    "propertyNames": {
-        "type": "string",
-        "pattern": "[a-z][a-z0-9_]{0,63}",
-        "title": "lower-case letters, digits and underscores",
-    },
-    "additionalProperties": {
-        "type": "object",
-        "properties": {
-            "description": _TEXT,
-            "selector": {"type": "object"},
-            "default": {},
-            "secret": {"type": "boolean"},
-            "optional": {"type": "boolean"},
-        },
-        "additionalProperties": False,
-    },
-}
-SCHEMA: Schema = {
-    "type": "object",
-    "properties": {
-        "name": _TEXT,
-        "description": _TEXT,
-        "fields": _FIELDS,
-        "steps": {"type": "object", "additionalProperties": _FIELDS},
-        "setup": _TEXT,
-        "then": _TEXT,
-    },
-    "required": ["name", "fields"],
-    "additionalProperties": False,
-}
+_FIELDS = by_identifier(
+    mapping(description=_TEXT, selector={"type": "object"}, default={}, secret=FLAG, optional=FLAG)
+)
+SCHEMA = mapping(
+    "name",
+    "fields",
+    name=_TEXT,
+    description=_TEXT,
+    fields=_FIELDS,
+    steps={"type": "object", "additionalProperties": _FIELDS},
+    setup=_TEXT,
+    then=_TEXT,
+)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,13 +15,12 @@ from ...user.wcdcos.abi import (
     Mismatch,
     YamlFile,
     conform,
-    suggest,
 )
 from ..process.launch import Launcher, LaunchError
 from ..process.pool import Run
 from ..security.identity import HOME
 from ..system import System
-from . import catalog, connections, manifest, snapshots
+from . import catalog, manifest, references, snapshots
 from .catalog import App, Problem
 from .describe import describe
 
@@ -136,7 +135,7 @@ class Loader:
             app = await self._describe(App(name, copy.name, file.data, {}, copy, shipped))
             if app is None:
                 return None
-            _check_names(app, file)
+            references.check_manifest(app, file)
         except (Invalid, LaunchError, OSError) as error:
             previous = None
             if known:
@@ -158,32 +157,6 @@ def _check_name(name: str) -> None:
     except Mismatch:
         cause = f'Rename the folder "{name}": an app\'s name is lower-case letters and digits.'
         raise DefinitionError(manifest.FILE, None, cause) from None
-
-
-def _check_names(app: App, file: YamlFile) -> None:
-    """What app.yaml names must exist in the code, and take what it will be given."""
-
-    def function_at(path: tuple[str | int, ...], name: str) -> dict[str, object]:
-        if name not in app.functions:
-            known = [it for it, function in app.functions.items() if function["kind"] != "internal"]
-            raise file.error(path, f'There is no function "{name}".{suggest(name, known)}')
-        return dict(app.functions[name]["parameters"])
-
-    for name in app.manifest["exports"]:
-        function_at(("exports", name), name)
-    for place, name in connections.functions_named(app.manifest["connections"]):
-        function_at(place, name)
-    sections = ("triggers", "schedules")
-    starts = [(key, *it) for key in sections for it in enumerate(app.manifest[key])]
-    for section, index, trigger in starts:
-        parameters = function_at((section, index, "run"), trigger["run"])
-        required = app.functions[trigger["run"]]["parameters"].get("required", [])
-        parameters["required"] = [name for name in required if name != "trigger"]
-        try:
-            conform(parameters, trigger.get("arguments", {}))
-        except Mismatch as mismatch:
-            path = (section, index, "arguments", *mismatch.path)
-            raise file.error(path, f"The argument {mismatch}") from None
 
 
 def _problem(error: Exception, file: YamlFile | None) -> Problem:
@@ -212,7 +185,7 @@ def _install_callers(system: System, deferred: list[App]) -> list[str]:
     apps = system.apps | {app.name: app for app in deferred}
     refused = []
     for app in deferred:
-        problem = _unknown_call(app, apps)
+        problem = references.unknown_call(app, apps)
         if problem is None:
             catalog.install(system, app)
             continue
@@ -222,20 +195,6 @@ def _install_callers(system: System, deferred: list[App]) -> list[str]:
         _keep(system, app.name, known, problem)
         refused.append(app.name)
     return refused
-
-
-def _unknown_call(app: App, apps: Mapping[str, App]) -> Problem | None:
-    """A missing grant is no fault here: the old version would go on, with the grant that it had."""
-    exports = [f"{other.name}.{name}" for other in apps.values() for name in other.exports]
-    for function in app.functions.values():
-        for call in function.get("calls", ()):
-            name = call["function"]
-            if name.startswith(f"{app.name}.") or "." not in name:
-                continue
-            if name not in exports:
-                cause = f'No app exports "{name}".{suggest(name, exports)}'
-                return Problem("invalid_app", cause, call["file"], call["line"])
-    return None
 
 
 def _report_taken(system: System, taken: set[str], own: set[str]) -> None:

@@ -6,27 +6,21 @@ from ...user.wcdcos.abi import DefinitionError, Invalid, Json, Mismatch, Schema,
 from ..durations import seconds_of
 from ..schedules import definition as schedules
 from ..security.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
+from ..storage.query import FIELD
 from . import connections, sensors
+from .shapes import FLAG, IDENTIFIER, TEXT, by_identifier, mapping
 
 FILE = "app.yaml"
 NAME = {"type": "string", "pattern": "[a-z0-9]{1,32}", "title": "lower-case letters and digits"}
 DEFAULT_ALLOW = ["admins", "automations"]
 NAME_GRANTS = ("actions", "targets", "states", "events", "run", "publish", "receive")
 
-_TEXT: Schema = {"type": "string", "minLength": 1, "maxLength": 255}
-_TEXTS: Schema = {"type": "array", "items": _TEXT}
-_FLAG: Schema = {"type": "boolean"}
+_TEXTS: Schema = {"type": "array", "items": TEXT}
 _SECONDS: Schema = {}
 """A duration in any form. `read` checks it and turns it into seconds."""
-_IDENTIFIER: Schema = {
-    "type": "string",
-    "pattern": "[a-z][a-z0-9_]{0,63}",
-    "title": "lower-case letters, digits and underscores",
-}
 _FIELDS: Schema = {
     "type": "array",
-    "items": _TEXT
-    | {"pattern": r'[^."\\\x00]+(\.[^."\\\x00]+)*', "title": "a field such as shop.name"},
+    "items": TEXT | {"pattern": FIELD.pattern, "title": "a field such as shop.name"},
 }
 _CAPABILITIES: Schema = {
     "type": "array",
@@ -34,26 +28,17 @@ _CAPABILITIES: Schema = {
 }
 
 
-def _fields(*required: str, **properties: Schema) -> Schema:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(required),
-        "additionalProperties": False,
-    }
-
-
-def _by_name(schema: Schema, names: Schema = _TEXT) -> Schema:
+def _by_name(schema: Schema, names: Schema = TEXT) -> Schema:
     entry = {"anyOf": [schema, {"type": "null"}]}
     return {"type": "object", "propertyNames": names, "additionalProperties": entry}
 
 
 START: dict[str, Schema] = {
-    "run": _TEXT,
+    "run": TEXT,
     "arguments": {"type": "object"},
-    "key": _TEXT,
+    "key": TEXT,
     "if_exists": {"type": "string", "enum": ["keep", "replace"]},
-    "queue": _TEXT,
+    "queue": TEXT,
     "delay": _SECONDS,
 }
 """How a trigger submits its job. Its other keys say when."""
@@ -62,50 +47,40 @@ KERNEL_TRIGGERS = ("channel", "collection", "files")
 _SECTIONS: dict[str, Schema] = {
     "description": {"type": "string"},
     "requirements": _TEXTS,
-    "network": _FLAG,
+    "network": FLAG,
     "memory": {"type": "integer", "minimum": 64, "maximum": 8192},
-    "secrets": {"type": "array", "items": _IDENTIFIER},
+    "secrets": {"type": "array", "items": IDENTIFIER},
     "settings": _by_name(
-        _fields(
-            name=_TEXT, description={"type": "string"}, selector={"type": "object"}, default={}
-        ),
-        _IDENTIFIER,
+        mapping(name=TEXT, description={"type": "string"}, selector={"type": "object"}, default={}),
+        IDENTIFIER,
     ),
-    "connections": {
-        "type": "object",
-        "propertyNames": _IDENTIFIER,
-        "additionalProperties": connections.SCHEMA,
-    },
-    "permissions": _fields(
+    "connections": by_identifier(connections.SCHEMA),
+    "permissions": mapping(
         app=_CAPABILITIES,
         pipeline=_CAPABILITIES,
-        models=_FLAG,
-        approvals=_FLAG,
+        models=FLAG,
+        approvals=FLAG,
         **dict.fromkeys(NAME_GRANTS, _TEXTS),
     ),
     "collections": _by_name(
-        _fields(append_only=_FLAG, bloom=_FLAG, indexes=_FIELDS, search=_FIELDS, decimals=_FIELDS)
+        mapping(append_only=FLAG, bloom=FLAG, indexes=_FIELDS, search=_FIELDS, decimals=_FIELDS)
     ),
     "queues": _by_name(
-        _fields(
+        mapping(
             concurrency={"type": "integer", "minimum": 1, "maximum": 10_000},
             interval=_SECONDS,
             pause=_SECONDS,
         )
     ),
-    "exports": _by_name(_fields(allow=_TEXTS, assist=_FLAG), _IDENTIFIER),
+    "exports": _by_name(mapping(allow=_TEXTS, assist=FLAG), IDENTIFIER),
     "schedules": {"type": "array", "items": schedules.SCHEMA},
-    "sensors": {
-        "type": "object",
-        "propertyNames": _IDENTIFIER,
-        "additionalProperties": sensors.SCHEMA,
-    },
+    "sensors": by_identifier(sensors.SCHEMA),
     "triggers": {
         "type": "array",
-        "items": _fields("run", **START) | {"additionalProperties": True},
+        "items": mapping("run", **START) | {"additionalProperties": True},
     },
 }
-SCHEMA = _fields(
+SCHEMA = mapping(
     "api",
     "name",
     api={"type": "integer", "enum": [1]},
@@ -117,7 +92,9 @@ _EMPTY = {"string": "", "array": [], "object": {}, "boolean": False, "integer": 
 
 def read(folder: Path, name: str) -> YamlFile:
     if not (folder / FILE).is_file():
-        raise DefinitionError(FILE, None, "The file is missing.")
+        alike = sorted(folder.glob("app.y*ml*", case_sensitive=False))
+        advice = f' Rename "{alike[0].name}".' if alike else ""
+        raise DefinitionError(FILE, None, f"The file is missing.{advice}")
     return parse((folder / FILE).read_bytes(), name)
 
 

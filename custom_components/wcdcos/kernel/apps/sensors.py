@@ -1,25 +1,20 @@
 """The `sensors` section of app.yaml: the data that an app offers to show as entities."""
 
-from ...user.wcdcos.abi import Invalid, Json, Schema
+from ...user.wcdcos.abi import Invalid, Json
 from ..security.identity import Identity
 from ..storage.query import where_sql
+from .shapes import TEXT, mapping
 
-_TEXT: Schema = {"type": "string", "minLength": 1, "maxLength": 255}
-
-SCHEMA: Schema = {
-    "type": "object",
-    "properties": {
-        "name": _TEXT,
-        "collection": _TEXT,
-        "where": {"type": "object"},
-        "document": _TEXT,
-        "field": _TEXT,
-        "unit": _TEXT,
-        "icon": _TEXT | {"pattern": "[a-z]+:[a-z0-9-]+", "title": "an icon such as mdi:bank"},
-    },
-    "required": ["collection"],
-    "additionalProperties": False,
-}
+SCHEMA = mapping(
+    "collection",
+    name=TEXT,
+    collection=TEXT,
+    where={"type": "object"},
+    document=TEXT,
+    field=TEXT,
+    unit=TEXT,
+    icon=TEXT | {"pattern": "[a-z]+:[a-z0-9-]+", "title": "an icon such as mdi:bank"},
+)
 
 
 def fault(who: Identity, sensor: dict[str, Json]) -> str | None:

@@ -11,8 +11,9 @@ MOST_BYTES = 100 * MIB
 
 
 def is_source(name: str) -> bool:
-    """Not what editors, version control and Python leave beside an app's files."""
-    return not name.startswith((".", "#")) and not name.endswith(("~", ".swp", "__pycache__"))
+    """Not what editors, version control, Python, a Mac's archive or a NAS leave among files."""
+    litter = "~", ".swp", "__pycache__", "__MACOSX", "@eaDir"
+    return not name.startswith((".", "#")) and not name.endswith(litter)
 
 
 def app_folders(parent: Path | None) -> dict[str, Path]:

@@ -10,13 +10,13 @@ from ..process import rows
 from ..request import Name, Request, Seconds
 from ..security.identity import matches
 from ..system import iso
+from ..turns import Turn
 from . import channels
 
 if TYPE_CHECKING:
     from ..system import System
 
 type Channel = Annotated[Name, {"pattern": r"[^*\x00]+", "title": "a channel's name, without *"}]
-type Position = Annotated[int, {"minimum": 0, "maximum": 2**62}]
 
 
 def publish(request: Request, channel: Channel, message: Any = None) -> None:
@@ -53,7 +53,7 @@ def receive(
     channel: Name,
     timeout: Seconds | None = None,
     subscription: Name | None = None,
-    after: Position | None = None,
+    after: Turn | None = None,
 ) -> Json:
     db, process = request.system.db, request.job
     if after is None:

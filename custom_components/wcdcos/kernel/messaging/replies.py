@@ -1,23 +1,22 @@
 """Answers the jobs that wait for a reply."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from ...user.wcdcos.abi import Conflict, Invalid, checked_json, dumps
 from ..database import IN_LIST
 from ..process import records, rows
 from ..request import Request
+from ..turns import Turn
 
 if TYPE_CHECKING:
     from ..system import System
-
-type MessageId = Annotated[int, {"minimum": 0, "maximum": 2**62}]
 
 
 def topic(job_id: str) -> str:
     return f"reply:{job_id}"
 
 
-def reply(request: Request, to: MessageId, answer: Any = None, error: str | None = None) -> None:
+def reply(request: Request, to: Turn, answer: Any = None, error: str | None = None) -> None:
     system = request.system
     checked_json(answer, "The answer")
     asker = system.db.row(

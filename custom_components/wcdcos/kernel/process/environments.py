@@ -15,6 +15,7 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from ..storage.disk import sync
 from .bytecode import Bytecode, run_python
 from .launch import LaunchError
 
@@ -29,21 +30,22 @@ class Environments:
         self._folder = folder
         self._bytecode = bytecode
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._provided: defaultdict[str, set[str]] = defaultdict(set)
+        """A worker may still run in any of these, or the last good version may need one again."""
 
     async def provide(self, app: str, requirements: Sequence[str]) -> Path | None:
-        """Return the app's environment, built if need be, and remove its older ones."""
+        """The app's environment, built if need be. Those from before the start are removed."""
         wanted = {text: _parse(text) for text in requirements}
-        home = self._folder / app
+        home, target = self._folder / app, None
         async with self._locks[app]:
-            if not wanted:
-                await asyncio.to_thread(shutil.rmtree, home, ignore_errors=True)
-                return None
-            recipe = "\n".join([PYTHON_BUILD, *sorted(map(str, wanted.values()))])
-            target = home / hashlib.sha256(recipe.encode()).hexdigest()[:16]
-            if not await asyncio.to_thread((target / _COMPLETE).exists):
-                await self._build(target, wanted)
-            await asyncio.to_thread(_remove_all_but, home, {target.name})
-            return target
+            if wanted:
+                recipe = "\n".join([PYTHON_BUILD, *sorted(map(str, wanted.values()))])
+                target = home / hashlib.sha256(recipe.encode()).hexdigest()[:16]
+                if not await asyncio.to_thread((target / _COMPLETE).exists):
+                    await self._build(target, wanted)
+                self._provided[app].add(target.name)
+            await asyncio.to_thread(_remove_all_but, home, self._provided[app])
+        return target
 
     async def keep_only(self, apps: Collection[str]) -> None:
         """Remove the environments of apps that are gone."""
@@ -105,11 +107,7 @@ def _commit(staging: Path, target: Path) -> None:
     # Everything is on the disk before the name appears, so a power cut leaves all or nothing.
     (staging / _COMPLETE).touch()
     for path in (*staging.rglob("*"), staging):
-        fd = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(fd)
-        finally:
-            os.close(fd)
+        sync(path)
     shutil.rmtree(target, ignore_errors=True)
     staging.rename(target)
 

@@ -4,19 +4,18 @@ An entry without a value is a claim: one job is computing it, and the others wai
 """
 
 import json
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from ...user.wcdcos.abi import MIB, Invalid, Json, checked_json, dumps
 from ..database import IN_LIST
 from ..process import records
-from ..request import TEN_YEARS, Name, Request, Wait
+from ..request import Name, Request, Seconds, Wait
 from ..times import next_hour
+from ..turns import Turn
 
 if TYPE_CHECKING:
     from ..system import System
 
-type Lifetime = Annotated[float, {"minimum": 0, "maximum": TEN_YEARS}]
-type Claim = Annotated[int, {"minimum": 0, "maximum": 2**62}]
 
 MOST_ENTRIES = 10_000
 MOST_BYTES = 16 * MIB
@@ -56,7 +55,7 @@ def claim(request: Request, scope: str, key: Name) -> Json:
 
 
 def fill(
-    request: Request, scope: str, key: Name, claim: Claim, value: Any, ttl: Lifetime | None = None
+    request: Request, scope: str, key: Name, claim: Turn, value: Any, ttl: Seconds | None = None
 ) -> None:
     """Store a computed value, unless a write or another claim has come in between."""
     text = checked_json(value, "The value")
@@ -65,11 +64,11 @@ def fill(
         _store(request.system, scope, key, text, ttl)
 
 
-def release(request: Request, scope: str, key: Name, claim: Claim) -> None:
+def release(request: Request, scope: str, key: Name, claim: Turn) -> None:
     _remove(request.system, f"{_ENTRY} AND turn = ? AND job IS NOT NULL", scope, key, claim)
 
 
-def put(request: Request, scope: str, key: Name, value: Any, ttl: Lifetime | None = None) -> None:
+def put(request: Request, scope: str, key: Name, value: Any, ttl: Seconds | None = None) -> None:
     _store(request.system, scope, key, checked_json(value, "The value"), ttl)
 
 

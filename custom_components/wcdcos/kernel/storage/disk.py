@@ -1,6 +1,7 @@
 """Writes that survive a power cut."""
 
 import os
+import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,3 +28,10 @@ def keep_only(folder: Path, names: list[str]) -> None:
     with suppress(FileNotFoundError):
         for name in set(os.listdir(folder)).difference(names):
             (folder / name).unlink()
+
+
+def failure(code: int, message: str) -> sqlite3.DatabaseError:
+    """An error that the writer takes as SQLite's own, so that jobs rest and a Repair says why."""
+    error = sqlite3.DatabaseError(message)
+    error.sqlite_errorcode = code
+    return error

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 from ...user.wcdcos.abi import (
     Conflict,
@@ -20,11 +20,10 @@ from ...user.wcdcos.abi import (
 from ..database import Row, canonical
 from ..request import Name, Request, arguments_schema
 from ..security.checks import may_in_scope, require_in_scope
+from ..turns import Turn
 from . import bloom, collections, fields, finding, hot, watching, words
 from .collections import Collection
 from .finding import DocumentId
-
-type Version = Annotated[int, {"minimum": 0, "maximum": 2**62}]
 
 MOST_WRITES = 10_000
 _ID = schema_of(DocumentId)
@@ -62,7 +61,7 @@ def put(
     collection: Name,
     id: DocumentId,
     data: dict[str, Any],
-    if_version: Version | None = None,
+    if_version: Turn | None = None,
 ) -> Json:
     return _write(request, scope, collection, id, if_version, lambda old: data)
 
@@ -74,7 +73,7 @@ def update(
     id: DocumentId,
     data: dict[str, Any] | None = None,
     increment: dict[str, float] | None = None,
-    if_version: Version | None = None,
+    if_version: Turn | None = None,
 ) -> Json:
     """Set fields and add to numbers. Only an increment makes a missing document."""
     require_in_scope(request, "documents.update", scope)
@@ -101,7 +100,7 @@ def delete(
     scope: str,
     collection: Name,
     id: DocumentId,
-    if_version: Version | None = None,
+    if_version: Turn | None = None,
 ) -> Json:
     """Answers with the document that was deleted, or None."""
     require_in_scope(request, "documents.delete", scope)

@@ -8,7 +8,7 @@ import os
 from functools import partial
 from typing import TYPE_CHECKING
 
-from . import copies, disk, paths, uploads
+from . import copies, disk, paths, room, uploads
 
 if TYPE_CHECKING:
     from ..system import System
@@ -50,3 +50,4 @@ def finish_all(system: System) -> None:
     system.storage.uploads.clear()
     disk.keep_only(uploads.folder(system), system.db.column("SELECT staged FROM file_moves"))
     copies.repair(system)
+    room.require(system)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 from ...user.wcdcos.abi import FILE_CHUNK, MAX_FILE, Error, Invalid, Json
 from .. import aside
 from ..request import Request
-from . import copies, disk, file_moves, paths, uploads, watching
+from . import copies, disk, file_moves, paths, room, uploads, watching
 from .uploads import Hex
 
 if TYPE_CHECKING:
@@ -76,15 +76,20 @@ def write(
     request: Request, scope: str, path: str, upload: Hex | None = None, data: str = ""
 ) -> None:
     """Make a file of an upload, or of `data` if its content fits into one request."""
-    system = request.system
     if upload and data:
         raise Invalid('Give "upload" or "data", not both.')
     staged = uploads.staged(request, upload or uploads.stage(request, scope, data))
+    with room.resting_if_full(request):
+        _write_staged(request, scope, path, staged, in_pieces=bool(upload))
+
+
+def _write_staged(request: Request, scope: str, path: str, staged: Path, in_pieces: bool) -> None:
+    system = request.system
     try:
         path = paths.normal(path)
         with paths.explained(path):
             prepare = partial(_prepare, system, scope, path, staged)
-            is_slow = upload and staged.stat().st_size > copies.SMALL
+            is_slow = in_pieces and staged.stat().st_size > copies.SMALL
             same = aside.result_of(request, prepare) if is_slow else prepare()
             if same and same == _stamp_of(system, scope, path):
                 request.changed = False

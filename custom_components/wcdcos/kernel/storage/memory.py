@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 class StorageMemory:
     uploads: dict[str, Upload] = field(default_factory=dict)
     """By the name of the staged file."""
+    lacks_room: bool = False
     has_copies: bool = False
     tidy_at: float | None = None
     """When to clear away the uploads and copies that are no longer needed."""

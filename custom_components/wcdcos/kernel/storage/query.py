@@ -15,7 +15,7 @@ from ..database import canonical
 _COMPARISONS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _SYMBOLS = {sign: name for name, sign in _COMPARISONS.items()} | {"=": "eq", "==": "eq", "!=": "ne"}
 OPERATORS = ("eq", "ne", *_COMPARISONS, "in", "not_in", "exists", "contains")
-_FIELD = re.compile(r'[^."\\\x00]+(\.[^."\\\x00]+)*')
+FIELD = re.compile(r'[^."\\\x00]+(\.[^."\\\x00]+)*')
 _COMPARING = re.compile(rf".+(__({'|'.join(OPERATORS)})|[<>]=?|[ !=]=)")
 _MOST_CONDITIONS = 100
 
@@ -23,7 +23,7 @@ type Sql = tuple[str, list[Json]]
 
 
 def _path(field: str) -> str:
-    if not _FIELD.fullmatch(field) or len(field) > 255:
+    if not FIELD.fullmatch(field) or len(field) > 255:
         raise Invalid(f"{field[:100]!r} is no field. Write a nested one as shop.name.")
     escaped = field.replace("'", "''")
     plain, nested = (f"""'$."{it}"'""" for it in (escaped, escaped.replace(".", '"."')))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from ...user.wcdcos.abi import MAX_FILE, MIB, Error, Invalid, LimitExceeded, NotFound
 from ..request import Request
-from . import paths
+from . import paths, room
 
 if TYPE_CHECKING:
     from ..process.executions import Execution
@@ -63,17 +63,22 @@ def stage(request: Request, scope: str, data: str, upload: Hex | None = None) ->
         content = base64.b64decode(data, validate=True)
     except binascii.Error, ValueError:
         raise Invalid("A file's content must be base64.") from None
-    name = upload or begin(request)
-    path = staged(request, name)
+    with room.resting_if_full(request):
+        name = upload or begin(request)
+        _append(request, name, content)
+    return name
+
+
+def _append(request: Request, upload: str, content: bytes) -> None:
+    path = staged(request, upload)
     try:
         with paths.explained("The file"), path.open("r+b") as file:
             if file.seek(0, os.SEEK_END) + len(content) > MAX_FILE:
                 raise too_large("The file")
             file.write(content)
     except Error:
-        drop(request.system, name)
+        drop(request.system, upload)
         raise
-    return name
 
 
 def discard(request: Request, upload: Hex) -> None:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from ...user.wcdcos.abi import Error, Json, dumps
 from ..apps import triggers
 from ..messaging import channels
-from ..messaging.bus import Position
 from ..request import Name, Request
+from ..turns import Turn
 from . import collections
 from .collections import Collection
 from .query import where_sql
@@ -64,7 +64,7 @@ def document_changes(
     request: Request,
     scope: str,
     collection: Name,
-    after: Position,
+    after: Turn,
     where: dict[str, Any] | None = None,
 ) -> Json:
     found = collections.find(request.system, scope, collection)
@@ -123,7 +123,7 @@ def watch_files(request: Request, scope: str) -> int:
     return _watch(request, f"files:{scope}")
 
 
-def file_changes(request: Request, scope: str, folder: str, after: Position) -> Json:
+def file_changes(request: Request, scope: str, folder: str, after: Turn) -> Json:
     state = {"channel": f"files:{scope}", "after": after, "folder": folder[:4096]}
     return channels.poll_or_wait(request.system, _poll_files, state)
 

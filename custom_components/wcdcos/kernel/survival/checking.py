@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...user.wcdcos.abi import Unavailable
 from ..aside import Done
-from ..storage import scans
+from ..storage import disk, scans
 from .reading import JSON_COLUMNS
 
 if TYPE_CHECKING:
@@ -45,9 +45,7 @@ def check_later(system: System) -> float | None:
 def _act_on(system: System, done: Done) -> None:
     """Damage fails the transaction, as it does when a query meets it."""
     if not isinstance(done.exception(), Unavailable) and not done.result():
-        error = sqlite3.DatabaseError("it failed its check")
-        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-        raise error
+        raise disk.failure(sqlite3.SQLITE_CORRUPT, "it failed its check")
 
 
 def _is_large(connection: sqlite3.Connection) -> bool:
