@@ -169,3 +169,21 @@ async def test_no_wildcard_grants_an_action_that_acts_past_the_targets(system, i
     await install(code, f"permissions: {{actions: [{action}]}}")
     await system.run("app.act")
     assert system.home.calls == [(action, {})]
+
+
+async def test_names_in_a_manifest_hold_in_any_letter_case(system, install):
+    await install(
+        """
+        @function
+        async def water(ctx):
+            await ctx.state("sensor.soil")
+            await ctx.action("valve.open_valve")
+        """,
+        """
+        permissions: {actions: ["Valve.Open_Valve "], states: [Sensor.*]}
+        exports: {water: {allow: [Users]}}
+        """,
+    )
+    ann = kernel_module().Identity.user("ann", is_admin=False)
+    await system.submit("app.water", who=ann)
+    assert system.home.calls == [("valve.open_valve", {})]

@@ -109,6 +109,9 @@ def parse(source: bytes | str, name: str) -> YamlFile:
         if cause := _trigger_fault(who, trigger):
             raise file.error(("triggers", index), cause)
         _convert_durations(file, "triggers", index, "delay")
+    for export in file.data["exports"].values():
+        if "allow" in export:
+            export["allow"] = [group.strip().lower() for group in export["allow"]]
     for secret in file.data["secrets"]:
         if secret in file.data["settings"]:
             raise file.error(("settings", secret), f'"{secret}" is a secret, so it is no setting.')
@@ -168,6 +171,9 @@ def identity_of(manifest: dict[str, Json]) -> Identity:
     permissions, name = manifest["permissions"], f"app:{manifest['name']}"
     grants = {key: tuple(permissions.get(key, ())) for key in NAME_GRANTS}
     grants["targets"] = tuple(permissions.get("targets", ["*"]))
+    for key in ("actions", "targets", "states"):
+        # Home Assistant takes these names in any case, and knows them in lower case.
+        grants[key] += tuple({it.strip().lower() for it in grants[key]}.difference(grants[key]))
     grants |= {key: ("*",) for key in ("models", "approvals") if permissions.get(key)}
     grants["queues"] = ("*",)
     for section, scope in (("app", name), ("pipeline", "pipeline:*")):
