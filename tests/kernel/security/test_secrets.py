@@ -179,3 +179,10 @@ async def test_a_damaged_file_of_secrets_is_set_aside(system, install, caplog, c
     assert str(kept) in caplog.text
     with pytest.raises(JobFailed, match="is not set"):
         await system.run("app.same", name="key", expected=[])
+
+
+async def test_a_pin_leaves_a_result_and_spares_amounts_and_dates(system, install):
+    await install("@function\nasync def echo(ctx, text: str):\n    return text", "secrets: [pin]")
+    await system.configure("app", secrets={"pin": "2026"})
+    spared = "2026.50 and 1,2026 on 2026-01-05 or 5.1.2026"
+    assert await system.run("app.echo", text=f"{spared}, PIN 2026.") == f"{spared}, PIN [redacted]."

@@ -51,7 +51,9 @@ def each_text(value: Json, change: Callable[[str], str]) -> Json:
 
 
 def _as_word(secret: str) -> str:
-    return rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])"
+    word = rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])"
+    # Digits within an amount or a date are no PIN.
+    return rf"(?<!\d[.,-]){word}(?![.,-]\d)" if secret.isdigit() else word
 
 
 def without_short(arguments: dict[str, Json], secrets: Iterable[str]) -> dict[str, Json]:
