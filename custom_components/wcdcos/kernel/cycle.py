@@ -85,7 +85,8 @@ class Cycle:
             system.events = []
         if not self._recovered:
             return thunks + self._wake(self._retry_at)
-        return thunks + self._wake(system.next_due if system.active else NEVER)
+        due = min(system.next_due, system.bursts.until)
+        return thunks + self._wake(due if system.active else NEVER)
 
     def abort(self, error: Unavailable) -> list[Thunk]:
         """Memory is now ahead of the database, so drop it and start again as after a crash."""

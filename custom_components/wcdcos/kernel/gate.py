@@ -36,7 +36,6 @@ def call_from_outside(
 ) -> Json:
     """Serve Home Assistant: an action, the panel, a trigger or a voice command."""
     checked_json(arguments, "The request", 64 * MIB, spare_levels=4)
-    system.bursts.note_call(system.now, system.threaded and name == "jobs.submit")
     request = Request(
         system, groups.with_grants(system, who), context=context, done_aside=done_aside
     )
@@ -55,6 +54,7 @@ def find(name: str) -> Syscall:
 def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) -> Json:
     """Give the handler's value, its `Wait` or `SetAside`, or the `Error` that is the answer."""
     system = request.system
+    system.bursts.note_call(system.now, name == "jobs.submit")
     try:
         arguments = conform(syscall.schema, arguments)
         if request.process:

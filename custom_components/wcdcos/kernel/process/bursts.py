@@ -1,35 +1,39 @@
 """Lets a stream of single submits start its jobs in groups, which saves most of their writes."""
 
+from math import inf
+
 _GAP_SECONDS = 0.005
-_GATHER_SECONDS = 0.02
+_LONGEST_HOLD = 0.05
 _IN_A_ROW = 3
 
 
 class Bursts:
     def __init__(self) -> None:
-        self.lanes: dict[tuple[str, str], None] = {}
-        """Functions with jobs that a burst has stored and the dispatcher has not been told of."""
-        self.until = 0.0
+        self.until = inf
+        """When the jobs that are held back must start."""
+        self._lanes: dict[tuple[str, str], None] = {}
+        self._began = 0.0
         self._last = 0.0
         self._submits = 0
 
     def note_call(self, now: float, is_submit: bool) -> None:
         # A caller who does anything else between submits, such as wait, is never held up.
-        close = 0 <= now - self._last < _GAP_SECONDS
-        self._submits = (self._submits * close + 1) * is_submit
+        if not (is_submit and self._submits and 0 <= now - self._last < _GAP_SECONDS):
+            self._began, self._submits = now, 0
+        self._submits += is_submit
         self._last = now
 
     def hold(self, now: float, lane: tuple[str, str]) -> bool:
-        """Hold a function's new job back for a moment, if it is part of a burst."""
-        if self._submits < _IN_A_ROW:
+        """Hold back a function's new job, for at most as long as its burst has lasted."""
+        if self._submits < _IN_A_ROW or now != self._last:
             return False
-        if not self.lanes:
-            self.until = now + _GATHER_SECONDS
-        self.lanes[lane] = None
+        self.until = min(self.until, now + min(now - self._began, _LONGEST_HOLD))
+        self._lanes[lane] = None
         return True
 
     def release(self, now: float) -> dict[tuple[str, str], None]:
-        if self._submits >= _IN_A_ROW and 0 < self.until - now <= 2 * _GATHER_SECONDS:
+        """The functions whose held jobs may start now."""
+        if self._submits >= _IN_A_ROW and self._last <= now < self.until:
             return {}
-        lanes, self.lanes = self.lanes, {}
+        lanes, self._lanes, self.until = self._lanes, {}, inf
         return lanes

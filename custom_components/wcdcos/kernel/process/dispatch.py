@@ -30,8 +30,6 @@ _BYTES_A_TURN = 4 * 1024 * 1024
 def dispatch(system: System) -> None:
     executions.park_those_at_rest(system)
     system.lanes |= system.bursts.release(system.now)
-    if system.bursts.lanes:
-        system.wake_at(system.bursts.until)
     # Twice, because stopping a worker that retired may free jobs for its successor.
     for _ in range(2):
         for name in list(system.queues):

@@ -114,7 +114,7 @@ def submit(
             [(target, number, kind, met) for target, kind, met in links for number in numbers],
         )
     for app, function in {each[:2] for each in work}:
-        plain = state == "queued" and not (process or queue or needed)
+        plain = state == "queued" and not (queue or needed)
         if not (plain and system.bursts.hold(system.now, (app, function))):
             note_ready(system, app, function, queue, state, due_at)
     system.jobs_changed = True
