@@ -43,7 +43,8 @@ async def serve_action(hass: HomeAssistant, call: HostCall) -> Json:
         done = call.saved
     else:
         options = given["repeatable"], given["available_within"], given["reached"]
-        action = Action(name, given["data"], *options, redacted=await _redacted(call))
+        data, redacted = given["data"], call.redacted["data"]
+        action = Action(name, data, *options, redacted=None if redacted == data else redacted)
         response, acted_on = await act(hass, call, action)
         done = {"response": as_json(response), "targets": acted_on}
         if not waiting.unmet(hass, expect):
@@ -57,12 +58,6 @@ async def serve_action(hass: HomeAssistant, call: HostCall) -> Json:
         message = f"After {name}: {waiting.describe_unmet(hass, expect, unmet)}"
         raise waiting.failure(call, message, "expect_unmet", reached=reached)
     return done["response"]
-
-
-async def _redacted(call: HostCall) -> Json:
-    app, data = call.who.namespace, call.arguments["data"]
-    redacted = await call._calls.persist(lambda system: system.vault.redact(app, data))
-    return None if redacted == data else redacted
 
 
 async def act(hass: HomeAssistant, call: HostCall, action: Action) -> tuple[Any, list[str]]:
