@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ..user.wcdcos.abi import Unavailable
+from ..user.wcdcos.abi import Unavailable, dumps
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
@@ -28,8 +28,12 @@ _PRAGMAS = (
     "wal_autocheckpoint = 4000",
     "journal_size_limit = 16777216",
     "temp_store = MEMORY",
-    "cache_size = -8000",
 )
+
+
+def among(values: Sequence[int] | Sequence[str]) -> tuple[str, int | str]:
+    """As `IN_LIST` with its parameter, for a busy path: one value needs no temporary table."""
+    return ("= ?", values[0]) if len(values) == 1 else (IN_LIST, dumps(values))
 
 
 class Database:

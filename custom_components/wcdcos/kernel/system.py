@@ -95,10 +95,10 @@ class System:
         self.after_commit: list[Callable[[], object]] = []
         """Run on the writer thread. Adding one ends the batch, so that the next request sees it."""
 
-    def turn(self) -> int:
-        """A number above all earlier ones, across restarts and whatever the clock does."""
-        self._turn += 1
-        return self._turn
+    def turn(self, count: int = 1) -> int:
+        """The first of `count` numbers above all earlier ones, across restarts and clock steps."""
+        self._turn += count
+        return self._turn - count + 1
 
     def wake_at(self, when: float | None) -> None:
         if when is not None and when < self.next_due:

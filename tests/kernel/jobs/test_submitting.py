@@ -1,8 +1,11 @@
 """Bad requests get a clear error and change nothing. Finished pipelines are pruned."""
 
+from datetime import datetime, timedelta
+
 import pytest
 
 from wcdcos import Error, JobFailed, NotFound
+from wcdcos.testing.integration import kernel_module
 
 
 def nested(levels):
@@ -144,3 +147,44 @@ async def test_ctx_takes_the_durations_of_home_assistant(system, install, minute
     assert (await system.job(job))["state"] == "waiting"
     await system.clock.advance(seconds=1)
     assert (await system.job(job))["state"] == "succeeded"
+
+
+async def test_one_submit_keeps_each_calls_function_arguments_and_turn(system, app):
+    await app("@function(retries=2)\nasync def echo(ctx, it): await did(ctx, it); return it")
+    values = ["a\x00'\"\\u0041 é😀", 1e-7, 2**63 - 1, {"b": [None, 1.0]}]
+    calls = [["app.echo", {"it": it}] for it in values]
+    calls.insert(2, ["app.work", {"what": "between"}])
+    ids = await system.call("jobs.submit", calls=calls, queue="in order")
+    ids += [await system.submit("app.echo", {"it": it}) for it in values]
+
+    expected = [*values[:2], "between", *values[2:], *values]
+    assert repr([await system.result(id) for id in ids]) == repr(expected)
+    assert [data["what"] for _, data in system.home.calls] == expected
+
+
+async def test_a_retried_job_counts_towards_the_limit_again(system, app, monkeypatch):
+    monkeypatch.setattr(kernel_module("process.admission"), "MOST_UNFINISHED", 2)
+    await app("")
+    later = {"what": "x", "seconds": 60}
+    for _ in range(2):
+        await system.call("jobs.cancel", job_id=await system.submit("app.work", later))
+    await system.submit("app.work", later)
+    await system.call("jobs.retry", job_id="j1")
+    with pytest.raises(Error, match="2 unfinished"):
+        await system.submit("app.work", later)
+
+
+async def test_a_stream_of_submits_starts_in_groups_and_soon(system, install):
+    await install("@function\nasync def noop(ctx): pass")
+    for _ in range(200):
+        await system.submit("app.noop")
+        await system.clock.advance(seconds=0.002)
+    await system.clock.advance(seconds=1)
+
+    jobs = (await system.call("jobs.list", limit=200))["jobs"]
+    delays = [
+        datetime.fromisoformat(it["started_at"]) - datetime.fromisoformat(it["created_at"])
+        for it in reversed(jobs)
+    ]
+    assert len({it["started_at"] for it in jobs}) < 20
+    assert (delays[0], max(delays) < timedelta(seconds=0.051)) == (timedelta(0), True)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ...user.wcdcos.abi import Conflict, Invalid, checked_json, dumps
-from ..database import IN_LIST
+from ..database import among
 from ..process import records, rows
 from ..request import Request
 from ..turns import Turn
@@ -32,7 +32,8 @@ def reply(request: Request, to: Turn, answer: Any = None, error: str | None = No
 def fail_requests_to(system: System, jobs: list[int]) -> None:
     """These jobs have ended, so no reply will come."""
     ended = {topic(id): id for id in map(rows.job_id, jobs)}
-    sql = f"SELECT job, seq, topic FROM records WHERE topic {IN_LIST} ORDER BY turn"
-    for job, seq, asked in system.db.rows(sql, (dumps(list(ended)),)):
+    is_listed, listed = among(list(ended))
+    sql = f"SELECT job, seq, topic FROM records WHERE topic {is_listed} ORDER BY turn"
+    for job, seq, asked in system.db.rows(sql, (listed,)):
         error = Conflict(f"The job {ended[asked]} ended without replying.", code="no_reply")
         records.answer(system, job, seq, error)

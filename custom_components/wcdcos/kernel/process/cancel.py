@@ -73,7 +73,7 @@ def _force_tree(system: System, root: int, code: str, message: str) -> int:
     for process in processes:
         # Its calls are ignored from here on, and its code goes when its worker does.
         executions.retire(system, process.worker)
-    executions.leave(system, [(process, "cancelled") for process in processes])
+    executions.leave(system, processes, "cancelled")
     error = {"code": code, "message": message, "cancelled_with": root}
     endings.end(system, [endings.Ending(job, "cancelled", None, error) for job in jobs])
     held.release(system, jobs)

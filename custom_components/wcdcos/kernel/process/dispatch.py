@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...user.wcdcos.abi import Json, dumps
 from ..apps import catalog
 from ..apps.catalog import App
-from ..database import IN_LIST, Row
+from ..database import Row, among
 from . import deadlock, executions, queues, records
 from .executions import PROCESSES_KEPT, Execution, Worker
 
@@ -106,16 +106,16 @@ def settings_of(system: System, app: App) -> dict[str, Json]:
 
 def _start(system: System, worker: Worker, jobs: list[Row], holding: bool) -> None:
     db, app = system.db, worker.app
-    listed = dumps([job["id"] for job in jobs])
+    is_listed, listed = among([job["id"] for job in jobs])
     db.run(
         "UPDATE jobs SET state = 'running', started_at = coalesce(started_at, ?),"
         " attempts = attempts + (midway = 0), midway = 1, executions = executions + 1, holding = ?"
-        f" WHERE id {IN_LIST}",
+        f" WHERE id {is_listed}",
         (system.now, holding, listed),
     )
     db.run(
         "INSERT INTO processes (job, number, started_at)"
-        f" SELECT id, executions, ? FROM jobs WHERE id {IN_LIST}",
+        f" SELECT id, executions, ? FROM jobs WHERE id {is_listed}",
         (system.now, listed),
     )
     system.jobs_changed = True

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...user.wcdcos.abi import Json, dumps
-from ..database import IN_LIST, Row
+from ..database import IN_LIST, Row, among
 from ..messaging import replies
 from ..storage import cache
 from ..times import next_hour
@@ -53,26 +53,16 @@ def end(system: System, endings: list[Ending]) -> None:
 
 def _end_these(system: System, endings: dict[int, Ending]) -> list[Ending]:
     db = system.db
+    is_listed, listed = among(list(endings))
     jobs = db.rows(
         "SELECT id, app, function, caller, parent, pipeline, key, label, context, queue, held,"
-        f" holding, started_at FROM jobs WHERE id {IN_LIST} AND finished_at IS NULL",
-        (dumps(list(endings)),),
+        f" holding, started_at FROM jobs WHERE id {is_listed} AND finished_at IS NULL",
+        (listed,),
     )
     if not jobs:
         return []
     ended = [endings[job["id"]] for job in jobs]
-    prune_at = next_hour(system.now + KEEP_SECONDS)
-    db.run_each(
-        "UPDATE jobs SET state = ?, result = ?, error = ?, finished_at = ?, holding = 0,"
-        " midway = 0, cancelling = 0, strikes = 0, prune_at = iif(parent IS NULL, ?, NULL)"
-        " WHERE id = ?",
-        [
-            (state, result, error and dumps(error), system.now, prune_at, job)
-            for job, state, result, error in ended
-        ],
-    )
-    system.wake_at(prune_at)
-    system.jobs_changed = True
+    _store(system, ended)
     for job in jobs:
         if job["holding"]:
             system.lanes[job["app"], job["function"]] = None
@@ -85,21 +75,40 @@ def _end_these(system: System, endings: dict[int, Ending]) -> list[Ending]:
         records.drop_all(system, succeeded)
     if others:
         records.drop_open(system, others)
-    listed = dumps([job["id"] for job in jobs])
     replies.fail_requests_to(system, list(endings))
     cache.release_claims_of(system, list(endings))
-    awaited = waits.tell_waiters(system, listed)
-    met = db.rows(
-        f"UPDATE links SET met = 1 WHERE target {IN_LIST} AND +met = 0"
-        f" AND (kind = 'ended' OR target NOT {IN_LIST}) RETURNING job",
-        (listed, dumps(others)),
-    )
-    if met:
-        readiness.release(system, list({row[0] for row in met}))
+    awaited = waits.tell_waiters(system, [ending.job for ending in ended])
+    _meet_links(system, succeeded, "")
+    _meet_links(system, others, "AND kind = 'ended'")
     doomed = dependents_of(system, others) if others else []
     awaited.update(rows.number_of(it.error["causes"][0]) for it in doomed if it.error)
     system.emit("finished", [_finished(job, endings[job["id"]], awaited) for job in jobs])
     return doomed
+
+
+def _store(system: System, endings: list[Ending]) -> None:
+    prune_at = next_hour(system.now + KEEP_SECONDS)
+    alike: dict[tuple[str, str | None, str | None], list[int]] = {}
+    for job, state, result, error in endings:
+        alike.setdefault((state, result, dumps(error) if error else None), []).append(job)
+    for outcome, jobs in alike.items():
+        is_listed, listed = among(jobs)
+        system.db.run(
+            "UPDATE jobs SET state = ?, result = ?, error = ?, finished_at = ?, holding = 0,"
+            " midway = 0, cancelling = 0, strikes = 0, prune_at = iif(parent IS NULL, ?, NULL)"
+            f" WHERE id {is_listed}",
+            (*outcome, system.now, prune_at, listed),
+        )
+    system.wake_at(prune_at)
+    system.jobs_changed = True
+
+
+def _meet_links(system: System, targets: list[int], condition: str) -> None:
+    if targets:
+        is_listed, listed = among(targets)
+        sql = f"UPDATE links SET met = 1 WHERE target {is_listed} AND +met = 0 {condition}"
+        if met := system.db.column(f"{sql} RETURNING job", (listed,)):
+            readiness.release(system, list(set(met)))
 
 
 def dependents_of(system: System, failed: list[int]) -> list[Ending]:

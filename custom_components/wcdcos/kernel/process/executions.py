@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...user.wcdcos import abi
 from ...user.wcdcos.abi import Json, dumps
-from ..database import IN_LIST
+from ..database import IN_LIST, among
 from ..storage import upkeep
 from ..writer import Thunk
 from . import readiness
@@ -123,16 +123,18 @@ def park_those_at_rest(system: System) -> None:
                 retire(system, process.worker)
 
 
-def leave(system: System, outcomes: list[tuple[Execution, str]]) -> None:
+def leave(system: System, processes: list[Execution], outcome: str) -> None:
     """These executions are over."""
     upkeep.executions_ended(system)
-    for process, _ in outcomes:
+    for process in processes:
         set_running(system, process, False)
         del system.executions[process.job], process.worker.jobs[process.job]
         process.worker.calls -= process.calls
-    system.db.run_each(
-        "UPDATE processes SET finished_at = ?, outcome = ? WHERE job = ? AND number = ?",
-        [(system.now, outcome, process.job, process.number) for process, outcome in outcomes],
+    is_listed, listed = among([process.job for process in processes])
+    system.db.run(
+        "UPDATE processes SET finished_at = ?, outcome = ?"
+        f" WHERE job {is_listed} AND finished_at IS NULL",
+        (system.now, outcome, listed),
     )
 
 
@@ -148,7 +150,8 @@ def dismiss(system: System, worker: Worker, outcome: str) -> list[Execution]:
     running = worker.running_jobs()
     # An answer that the worker will now never get is in the job's record.
     woken = {it.job for it, _ in system.outgoing if it.worker is worker and it.job in worker.jobs}
-    leave(system, [(it, outcome if it.running else "parked") for it in worker.jobs.values()])
+    leave(system, running, outcome)
+    leave(system, list(worker.jobs.values()), "parked")
     readiness.change(
         system,
         "state = 'queued'",

@@ -51,7 +51,7 @@ def succeed(system: System, results: dict[Execution, Json]) -> None:
             ended.append((process, Ending(process.job, "succeeded", text)))
             system.crashes.pop(process.app, None)
     if ended:
-        executions.leave(system, [(process, "succeeded") for process, _ in ended])
+        executions.leave(system, [process for process, _ in ended], "succeeded")
         endings.end(system, [ending for _, ending in ended])
 
 
@@ -74,7 +74,7 @@ def fail(
 ) -> None:
     records.rewind(system, process.job, *rewind)
     cancelling = system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,))
-    executions.leave(system, [(process, "cancelled" if cancelling else "failed")])
+    executions.leave(system, [process], "cancelled" if cancelling else "failed")
     after_failure(system, process, error, retryable)
 
 
@@ -119,7 +119,7 @@ def start_over(
         fail(system, process, {}, False)
         return
     text = dumps(system.vault.redact_arguments(process, {"data": arguments})["data"])
-    executions.leave(system, [(process, "started_over")])
+    executions.leave(system, [process], "started_over")
     records.keep_only(system, process.job, {int(seq): digest for seq, digest in kept.items()})
     system.db.run("DELETE FROM links WHERE job = ? AND kind = 'ref'", (process.job,))
     readiness.change(

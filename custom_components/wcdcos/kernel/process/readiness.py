@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import dumps
-from ..database import IN_LIST
+from ..database import among
 
 if TYPE_CHECKING:
     from ..system import System
@@ -36,13 +35,14 @@ def change(system: System, assignments: str, condition: str, *parameters: object
 
 def release(system: System, jobs: list[int]) -> None:
     """Unblock those of `jobs` whose dependencies are all met."""
+    is_listed, listed = among(jobs)
     change(
         system,
         "state = iif(due_at > ?, 'scheduled', 'queued')",
-        f"id {IN_LIST} AND +state = 'blocked'"
+        f"id {is_listed} AND +state = 'blocked'"
         " AND NOT EXISTS (SELECT 1 FROM links WHERE job = jobs.id AND met = 0)",
         system.now,
-        dumps(jobs),
+        listed,
     )
 
 

@@ -18,7 +18,7 @@ from ...user.wcdcos.abi import (
     LimitExceeded,
     dumps,
 )
-from ..database import IN_LIST
+from ..database import IN_LIST, among
 from ..request import Wait
 from .readiness import wake
 
@@ -203,25 +203,25 @@ def rewind(
     _drop(system, f"job = ? AND seq {IN_LIST}", job, dumps([*forget, CANCEL_SEQ, SETTINGS_SEQ]))
     _drop_reads_after_effects(system, "job = ?1", job)
     if last:
-        among = "job = ?1 AND seq IN (SELECT value FROM json_each(?2))"
-        _drop_reads_after_effects(system, among, job, dumps(last))
+        chosen = "job = ?1 AND seq IN (SELECT value FROM json_each(?2))"
+        _drop_reads_after_effects(system, chosen, job, dumps(last))
     if spare:
-        among = f"job = ? AND seq {IN_LIST}"
-        _drop(system, f"{among} AND {_ABANDONED}", job, dumps(spare))
-        system.db.run(f"UPDATE records SET spare = 1 WHERE {among}", (job, dumps(spare)))
+        chosen = f"job = ? AND seq {IN_LIST}"
+        _drop(system, f"{chosen} AND {_ABANDONED}", job, dumps(spare))
+        system.db.run(f"UPDATE records SET spare = 1 WHERE {chosen}", (job, dumps(spare)))
 
 
-def _drop_reads_after_effects(system: System, among: str, *parameters: object) -> None:
+def _drop_reads_after_effects(system: System, chosen: str, *parameters: object) -> None:
     done = f"(effect AND NOT {_ABANDONED})"
-    latest = f"SELECT coalesce(max(turn), 0) FROM records WHERE {among} AND {done}"
-    _drop(system, f"{among} AND NOT {done} AND turn > ({latest})", *parameters)
+    latest = f"SELECT coalesce(max(turn), 0) FROM records WHERE {chosen} AND {done}"
+    _drop(system, f"{chosen} AND NOT {done} AND turn > ({latest})", *parameters)
 
 
 def drop_all(system: System, jobs: list[int]) -> None:
-    listed = dumps(jobs)
-    if _drop(system, f"job {IN_LIST}", listed):
-        system.db.run(f"DELETE FROM file_reads WHERE job {IN_LIST}", (listed,))
-        system.db.run(f"DELETE FROM watches WHERE job {IN_LIST}", (listed,))
+    is_listed, listed = among(jobs)
+    if _drop(system, f"job {is_listed}", listed):
+        system.db.run(f"DELETE FROM file_reads WHERE job {is_listed}", (listed,))
+        system.db.run(f"DELETE FROM watches WHERE job {is_listed}", (listed,))
 
 
 def keep_only(system: System, job: int, digests: dict[int, str]) -> None:

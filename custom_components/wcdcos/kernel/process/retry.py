@@ -6,7 +6,7 @@ from ...user.wcdcos.abi import Conflict, Json, dumps
 from ..database import IN_LIST, Row
 from ..request import Request
 from ..security.checks import may_touch, require_run
-from . import cancel, held, readiness, rows
+from . import admission, cancel, held, readiness, rows
 
 if TYPE_CHECKING:
     from ..system import System
@@ -69,6 +69,7 @@ def _revive(system: System, jobs: list[int]) -> None:
         (dumps(jobs),),
     )
     system.jobs_changed = True
+    system.memo.pop(admission.LAST_ID_WITH_ROOM, None)
     system.emit("revived", [rows.job_id(job) for job in jobs])
     readiness.release(system, jobs)
 

@@ -4,8 +4,8 @@ import json
 import re
 from typing import TYPE_CHECKING, Literal, overload
 
-from ...user.wcdcos.abi import Json, NotFound, dumps
-from ..database import IN_LIST, Row
+from ...user.wcdcos.abi import Json, NotFound
+from ..database import Row, among
 
 if TYPE_CHECKING:
     from ..system import System
@@ -46,10 +46,8 @@ def load_heads(system: System, ids: list[str]) -> list[Row]:
     numbers = {number_of(id) for id in ids}
     if not numbers:
         return []
-    if len(numbers) == 1:
-        found = system.db.rows(f"SELECT {HEAD} FROM jobs WHERE id = ?", [*numbers])
-    else:
-        found = system.db.rows(f"SELECT {HEAD} FROM jobs WHERE id {IN_LIST}", [dumps([*numbers])])
+    is_listed, listed = among(list(numbers))
+    found = system.db.rows(f"SELECT {HEAD} FROM jobs WHERE id {is_listed}", (listed,))
     if len(found) < len(numbers):
         raise _unknown(job_id(min(numbers - {row["id"] for row in found})))
     return found

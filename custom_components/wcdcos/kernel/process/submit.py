@@ -2,34 +2,30 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, Mismatch, checked_json, conform, dumps
-from ..apps import catalog
+from ...user.wcdcos.abi import Invalid, dumps
 from ..database import Row
 from ..request import TEN_YEARS, Name, Request, Seconds
-from ..security.checks import require_on_job, require_run
+from ..security.checks import require_on_job
 from ..times import Moment, timestamp_of
-from . import cancel, endings, rows
+from . import admission, cancel, endings, rows
 from .readiness import note_ready
 
 if TYPE_CHECKING:
-    from ..system import System
+    pass
 
-MOST_UNFINISHED = 1_000_000
-MOST_DEPTH = 100
-MOST_LINKS = 1_000_000
-
-# Without IN, for which SQLite would build a temporary table at each submit.
-_COUNT_UNFINISHED = """
-SELECT sum(jobs) FROM job_counts WHERE state != 'succeeded' AND state != 'failed'
-    AND state != 'cancelled'
-"""
 _INSERT = """
 INSERT INTO jobs (
-    id, pipeline, app, function, arguments, retries, timeout, place, since,
+    id, pipeline, place, arguments, app, function, retries, timeout, since,
     state, caller, origin, context, parent, depth, label, key, queue, priority, held,
     anchor, created_at, due_at, expires_at
-) VALUES (?,?,?,?,?,?,?,?,?, ?,?,?,?,?,?,?,?,?,?,?, ?,?,?,?)
-"""
+)"""
+_ALIKE = "?5,?,?,?,?, ?,?,?,?,?,?,?,?,?,?,?, ?,?,?,?"
+_INSERT_ONE = f"{_INSERT} VALUES (?1, coalesce(?2, ?1), ?3, ?4 ->> 0, {_ALIKE})"
+# One statement, as `executemany` would bind every column, and give up the GIL, for each row.
+_INSERT_MANY = (
+    f"{_INSERT} SELECT ?1 + key, coalesce(?2, ?1 + key), ?3 + key, value, {_ALIKE}"
+    " FROM json_each(?4)"
+)
 
 
 def submit(
@@ -54,7 +50,7 @@ def submit(
         raise Invalid('Give "delay" or "at", not both.')
     if key is not None and len(calls) != 1:
         raise Invalid("A key names one job, so it cannot be given to several.")
-    work = _check_calls(request, calls)
+    work = admission.check_calls(request, calls)
     if not work:
         request.changed = False
         return []
@@ -62,10 +58,10 @@ def submit(
     for job in needed:
         require_on_job(request, "jobs.read", job)
     parent = None if detach else process
-    _check_limits(system, len(work), len(needed), parent.depth + 1 if parent else 0)
+    admission.check_limits(system, len(calls), len(needed), parent.depth + 1 if parent else 0)
 
-    request.scope = f"app:{work[0][0]}"
-    request.detail = {"function": f"{work[0][0]}.{work[0][1]}", "jobs": len(work)}
+    request.scope = f"app:{work[0].app}"
+    request.detail = {"function": f"{work[0].app}.{work[0].function}", "jobs": len(calls)}
     key = key and f"{who.namespace}/{key}"
     # Read first, so that a job which replaces itself does not take its successor along.
     inherited = (
@@ -93,30 +89,25 @@ def submit(
         *(label, key, queue, priority, queue is not None),
         *(None if at else system.boot, system.now, due_at, expires_at),
     )
-    numbers = range(system.last_job + 1, system.last_job + 1 + len(work))
-    system.last_job = numbers[-1]
+    numbers = range(system.last_job + 1, system.last_job + 1 + len(calls))
     since = system.turn()
-    system.db.run_each(
-        _INSERT,
-        [
-            (
-                *(number, parent.pipeline if parent else number, app, function, arguments),
-                defaults.get("retries", 0) if retries is None else retries,
-                timeout or defaults.get("timeout"),
-                *(system.turn(), since, *shared),
-            )
-            for number, (app, function, arguments, defaults) in zip(numbers, work, strict=True)
-        ],
-    )
+    for app, function, defaults, arguments in work:
+        row = (
+            *(system.last_job + 1, parent and parent.pipeline, system.turn(len(arguments))),
+            *(dumps(arguments), app, function),
+            defaults.get("retries", 0) if retries is None else retries,
+            *(timeout or defaults.get("timeout"), since, *shared),
+        )
+        system.db.run(_INSERT_ONE if len(arguments) == 1 else _INSERT_MANY, row)
+        system.last_job += len(arguments)
+        plain = state == "queued" and not (queue or needed)
+        if not (plain and system.bursts.hold(system.now, (app, function))):
+            note_ready(system, app, function, queue, state, due_at)
     if links:
         system.db.run_each(
             "INSERT INTO links VALUES (?,?,?,?)",
             [(target, number, kind, met) for target, kind, met in links for number in numbers],
         )
-    for app, function in {each[:2] for each in work}:
-        plain = state == "queued" and not (queue or needed)
-        if not (plain and system.bursts.hold(system.now, (app, function))):
-            note_ready(system, app, function, queue, state, due_at)
     system.jobs_changed = True
     system.wake_at(expires_at)
     request.subject = numbers[0]
@@ -129,48 +120,6 @@ def submit(
     elif inherited:
         cancel.cancel_jobs(system, list(numbers), inherited)
     return [rows.job_id(number) for number in numbers]
-
-
-def _check_calls(
-    request: Request, calls: list[list[Any]]
-) -> list[tuple[str, str, str, dict[str, Json]]]:
-    found: dict[str, tuple[str, str, dict[str, Json]]] = {}
-    work = []
-    for call in calls:
-        if len(call) != 2 or not isinstance(call[0], str) or not isinstance(call[1], dict):
-            raise Invalid("A job needs a function's name, and its arguments as a mapping.")
-        name, arguments = call
-        if name not in found:
-            app, function = catalog.resolve(request.system, name, request.who.app)
-            request.scope = f"app:{app.name}"
-            require_run(request.who, app, function)
-            found[name] = app.name, function, app.description_of(function)
-        app_name, function, described = found[name]
-        try:
-            schema = described["parameters"]
-            arguments = conform(
-                schema | {"required": []} if request.attached else schema, arguments
-            )
-        except Mismatch as mismatch:
-            message = f"{app_name}.{function}: the argument {mismatch}"
-            raise Invalid(message, code="invalid_argument") from None
-        text = checked_json(arguments, "A job's arguments")
-        if request.attached:
-            text = dumps(arguments | request.attached)
-        work.append((app_name, function, text, described))
-    return work
-
-
-def _check_limits(system: System, jobs: int, dependencies: int, depth: int) -> None:
-    if depth >= MOST_DEPTH:
-        raise LimitExceeded(
-            f"Jobs may nest to the limit of {MOST_DEPTH} levels. Use detach or start_over."
-        )
-    if jobs * dependencies > MOST_LINKS:
-        raise LimitExceeded(f"One submit may make at most {MOST_LINKS:,} dependencies.")
-    unfinished = system.db.value(_COUNT_UNFINISHED)
-    if unfinished + jobs > MOST_UNFINISHED:
-        raise LimitExceeded(f"The limit of {MOST_UNFINISHED:,} unfinished jobs has been reached.")
 
 
 def _settle_key(request: Request, key: str, if_exists: str) -> tuple[int | None, list[int]]:

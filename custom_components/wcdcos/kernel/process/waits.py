@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Literal
 
 from ...user.wcdcos.abi import MIB, Invalid, JobFailed, Json, dumps
-from ..database import IN_LIST, Row
+from ..database import IN_LIST, Row, among
 from ..request import Request, Seconds, Wait
 from . import records, rows, unheard
 
@@ -61,17 +61,18 @@ def results(request: Request, job_ids: list[str]) -> list[Json]:
     return found
 
 
-def tell_waiters(system: System, ended: str) -> set[int]:
-    """Answer the waits that these jobs, a JSON list, decide. Give the jobs that were awaited."""
+def tell_waiters(system: System, ended: list[int]) -> set[int]:
+    """Answer the waits that these jobs decide. Give the jobs that were awaited."""
     db = system.db
+    is_listed, listed = among(ended)
     found = db.rows(
         "SELECT target, job, seq, until, jobs.state FROM awaits JOIN jobs ON jobs.id = target"
-        f" WHERE target {IN_LIST} ORDER BY target",
-        (ended,),
+        f" WHERE target {is_listed} ORDER BY target",
+        (listed,),
     )
     if not found:
         return set()
-    db.run(f"DELETE FROM awaits WHERE target {IN_LIST}", (ended,))
+    db.run(f"DELETE FROM awaits WHERE target {is_listed}", (listed,))
     unheard.note_heard(system, [row["target"] for row in found if row["state"] == "failed"])
     undecided = {}
     for target, job, seq, until, state in found:

@@ -6,8 +6,8 @@ An entry without a value is a claim: one job is computing it, and the others wai
 import json
 from typing import TYPE_CHECKING, Any
 
-from ...user.wcdcos.abi import MIB, Invalid, Json, checked_json, dumps
-from ..database import IN_LIST
+from ...user.wcdcos.abi import MIB, Invalid, Json, checked_json
+from ..database import among
 from ..process import records
 from ..request import Name, Request, Seconds, Wait
 from ..times import next_hour
@@ -77,7 +77,8 @@ def delete(request: Request, scope: str, key: Name) -> None:
 
 
 def release_claims_of(system: System, jobs: list[int]) -> None:
-    _remove(system, f"job {IN_LIST}", dumps(jobs))
+    is_listed, listed = among(jobs)
+    _remove(system, f"job {is_listed}", listed)
 
 
 def prune(system: System) -> float | None:
