@@ -1,3 +1,5 @@
+from collections import Counter
+
 APP = """
 @function
 async def chore(ctx, number: int) -> str:
@@ -43,3 +45,51 @@ async def test_what_a_wrong_clock_dated_ahead_does_not_stop_the_pruning(system):
     [message] = (await system.call("messages.channels", channel="door"))["messages"]
     assert message["message"] == "ahead"
     assert len((await system.call("audit.list"))["entries"]) == 1
+
+
+LOOP = """
+@function
+async def child(ctx, days: int, fails: bool = False, nested: bool = False):
+    await ctx.process.collection("scratch").put("note", {})
+    if nested:
+        await ctx.submit(child(days), label="grandchild")
+        return
+    await ctx.sleep(days * 86_400)
+    if fails:
+        raise Fatal("As told.")
+
+@function
+async def loop(ctx, day: int = 0):
+    await ctx.pipeline.collection("shared").increment("days", "n")
+    if day == 0:
+        await ctx.submit(child(0, fails=True), label="failed")
+        await ctx.submit(child(20, nested=True), label="slow")
+    await (await ctx.submit(child(0), label="daily"))
+    await ctx.sleep(86_400)
+    ctx.start_over(loop(day + 1))
+
+@function
+async def long_run(ctx) -> str:
+    job = await ctx.submit(child(0))
+    await ctx.sleep(55 * 86_400)
+    return (await job.status())["state"]
+"""
+
+
+async def test_the_children_of_a_loops_earlier_runs_are_pruned(system, install):
+    await install(LOOP)
+    await system.submit("app.loop")
+    long_run = await system.submit("app.long_run")
+
+    async def stored_after(days):
+        await system.clock.advance(days=days)
+        await system.restart()
+        jobs = (await system.call("jobs.list", pipeline_id="p1"))["jobs"]
+        return Counter(it["label"] for it in jobs if it["parent_id"])
+
+    assert await stored_after(26.5) == {"daily": 8, "failed": 1, "slow": 1, "grandchild": 1}
+    assert await stored_after(2) == {"daily": 8, "failed": 1}
+    assert await stored_after(30) == {"daily": 8}
+    found = await system.call("documents.get", scope="pipeline:p1", collection="shared", id="days")
+    assert found["document"]["n"] == 59
+    assert await system.result(long_run) == "succeeded"

@@ -95,8 +95,8 @@ def _store(system: System, endings: list[Ending]) -> None:
         is_listed, listed = among(jobs)
         system.db.run(
             "UPDATE jobs SET state = ?, result = ?, error = ?, finished_at = ?, holding = 0,"
-            " midway = 0, cancelling = 0, strikes = 0, prune_at = iif(parent IS NULL, ?, NULL)"
-            f" WHERE id {is_listed}",
+            " midway = 0, cancelling = 0, strikes = 0,"
+            f" prune_at = iif(parent IS NULL, ?, prune_at) WHERE id {is_listed}",
             (*outcome, system.now, prune_at, listed),
         )
     system.wake_at(prune_at)

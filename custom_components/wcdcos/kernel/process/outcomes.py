@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos.abi import Invalid, Json, Schema, checked_json, conform, dumps, retry_pause
-from . import endings, executions, readiness, records, rows
+from . import endings, executions, readiness, records, retention, rows
 from .endings import Ending
 from .executions import Execution
 
@@ -122,6 +122,7 @@ def start_over(
     executions.leave(system, [process], "started_over")
     records.keep_only(system, process.job, {int(seq): digest for seq, digest in kept.items()})
     system.db.run("DELETE FROM links WHERE job = ? AND kind = 'ref'", (process.job,))
+    retention.let_children_go(system, process.job)
     readiness.change(
         system,
         "state = 'queued', arguments = ?, cursors = ?, reruns = 0, strikes = 0, error = NULL",

@@ -1,4 +1,4 @@
-"""Prunes finished pipelines, whole."""
+"""Prunes finished pipelines, whole, and the earlier children of jobs that start over."""
 
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,22 @@ if TYPE_CHECKING:
 
 KEEP_FAILED_SECONDS = 30 * 86_400
 _JOBS_AT_ONCE = 2000
+_PIPELINE = "WITH tree AS (SELECT id FROM jobs WHERE pipeline = ?)"
+_DESCENDANTS = """
+WITH RECURSIVE tree(id) AS (
+    SELECT ? UNION ALL SELECT jobs.id FROM tree CROSS JOIN jobs ON parent = tree.id)
+"""
+
+
+def let_children_go(system: System, parent: int) -> None:
+    """A job that starts over may never end, so each child so far is pruned as if it were a root."""
+    prune_at = next_hour(system.now + KEEP_SECONDS)
+    system.db.run(
+        "UPDATE jobs SET prune_at = ?1 WHERE parent = ?2 AND id > coalesce((SELECT id FROM jobs"
+        " WHERE parent = ?2 AND +prune_at NOT NULL ORDER BY id DESC LIMIT 1), 0)",
+        (prune_at, parent),
+    )
+    system.wake_at(prune_at)
 
 
 def prune(system: System) -> float | None:
@@ -23,30 +39,30 @@ def prune(system: System) -> float | None:
     db = system.db
     jobs: list[int] = []
     roots = []
-    sql = "SELECT id FROM jobs WHERE prune_at <= ? ORDER BY prune_at LIMIT 200"
-    for root in db.column(sql, (system.now,)):
-        if (until := _kept_until(system, root)) > system.now:
-            db.run("UPDATE jobs SET prune_at = ? WHERE id = ?", (next_hour(until), root))
+    sql = "SELECT id, parent FROM jobs WHERE prune_at <= ? ORDER BY prune_at LIMIT 200"
+    for top, parent in db.rows(sql, (system.now,)):
+        tree = _PIPELINE if parent is None else _DESCENDANTS
+        if (until := _kept_until(system, tree, top)) > system.now:
+            db.run("UPDATE jobs SET prune_at = ? WHERE id = ?", (next_hour(until), top))
         elif len(jobs) < _JOBS_AT_ONCE:
-            roots.append(root)
-            jobs += db.column("SELECT id FROM jobs WHERE pipeline = ?", (root,))
+            roots += [top] if parent is None else []
+            jobs += db.column(f"{tree} SELECT id FROM tree", (top,))
     if jobs:
         _delete(system, roots, jobs)
     earliest: float | None = db.value("SELECT min(prune_at) FROM jobs WHERE prune_at NOT NULL")
     return earliest
 
 
-def _kept_until(system: System, root: int) -> float:
+def _kept_until(system: System, tree: str, top: int) -> float:
     [(unfinished, failed, last)] = system.db.rows(
-        "SELECT max(finished_at IS NULL), max(state = 'failed'), max(finished_at)"
-        " FROM jobs WHERE pipeline = ?",
-        (root,),
+        f"{tree} SELECT max(finished_at IS NULL), max(state = 'failed'), max(finished_at)"
+        " FROM tree CROSS JOIN jobs USING (id)",
+        (top,),
     )
     referred_to = unfinished or system.db.value(
-        "SELECT 1 FROM jobs JOIN links ON links.target = jobs.id"
-        " JOIN jobs AS other ON other.id = links.job"
-        " WHERE jobs.pipeline = ? AND other.finished_at IS NULL LIMIT 1",
-        (root,),
+        f"{tree} SELECT 1 FROM tree CROSS JOIN links ON links.target = tree.id"
+        " CROSS JOIN jobs ON jobs.id = links.job WHERE finished_at IS NULL LIMIT 1",
+        (top,),
     )
     if referred_to:
         return system.now + 86_400
