@@ -65,7 +65,12 @@ class HomeAssistant(Client):
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.kill()
+        try:
+            # Coverage writes its figures only at a clean exit.
+            if self._process and "COVERAGE_PROCESS_START" in os.environ:
+                self.stop()
+        finally:
+            self.kill()
 
     def write_files(self, files: Files) -> None:
         """Write files by their paths in the config folder. Text is dedented."""
