@@ -245,6 +245,23 @@ async def test_commits_lost_from_the_log_are_reported_and_not_run_again(system, 
     assert "jobs" in (await system.call("held.status"))["incident"]["incomplete"]
 
 
+async def test_a_power_cut_as_a_backup_begins_is_no_damage(system, stocked):
+    await system.start()
+    job = await system.submit("app.feed")
+    # The backup empties the log at once, and the system writes its index out half a minute later.
+    index = system.folder / "wcdcos.db-shm"
+    stale = index.read_bytes()
+    kernel_module("survival.backups").mark(system.folder, system.kernel._cache)
+    await system.kernel.begin_backup()
+    files = {file: file.read_bytes() for file in system.folder.glob("wcdcos.db*")} | {index: stale}
+    await system.crash()
+    for file, content in files.items():
+        file.write_bytes(content)
+    await system.start()
+    assert await system.call("held.status") == {"incident": None, "held": 0}
+    assert (await system.job(job))["state"] == "waiting"
+
+
 async def test_a_torn_last_write_is_no_damage(system, power_cut):
     log, job = power_cut
     log.write_bytes(log.read_bytes() + log.read_bytes()[32:3000])

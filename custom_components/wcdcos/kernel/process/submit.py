@@ -1,6 +1,6 @@
 """Stores new jobs."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from ...user.wcdcos.abi import Invalid, dumps
 from ..database import Row
@@ -9,9 +9,6 @@ from ..security.checks import require_on_job
 from ..times import Moment, timestamp_of
 from . import admission, cancel, endings, rows
 from .readiness import note_ready
-
-if TYPE_CHECKING:
-    pass
 
 _INSERT = """
 INSERT INTO jobs (

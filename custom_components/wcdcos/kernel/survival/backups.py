@@ -31,13 +31,17 @@ def mark(root: Path, cache: Path) -> None:
 
 def unmark(root: Path, cache: Path) -> None:
     for folder in (root, cache):
-        if (folder / _MARK).exists():
+        if is_marked(folder):
             (folder / _MARK).unlink()
             disk.sync(folder)
 
 
+def is_marked(folder: Path) -> bool:
+    return (folder / _MARK).exists()
+
+
 def note_restore(system: System, cache: Path) -> None:
-    if (system.root / _MARK).exists() and not (cache / _MARK).exists():
+    if is_marked(system.root) and not is_marked(cache):
         system.db.run(
             "INSERT OR IGNORE INTO meta VALUES ('to_hold', 'restored'), ('incident', ?)",
             (dumps({"kind": "restored"}),),

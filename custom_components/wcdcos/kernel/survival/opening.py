@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ..database import Database, is_damage, read_only
-from . import checking, lost_commits, salvage
+from . import backups, checking, lost_commits, salvage
 
 # A format beyond these comes from no newer wcdcOS, but from a damaged header.
 _FORMATS = range(2**20)
@@ -22,7 +22,9 @@ def open_database(path: Path, has_run_before: bool, now: float) -> Database:
     if path.exists():
         index = lost_commits.index_of(path)
         damaged = _is_damaged(path, has_run_before)
-        if lost_commits.between(index, lost_commits.index_of(path)):
+        shorter = lost_commits.between(index, lost_commits.index_of(path))
+        # A backup empties the log, and may copy it before its index, so the two need not agree.
+        if shorter and not backups.is_marked(path.parent):
             commits_lost.touch()
         if damaged or commits_lost.exists():
             salvage.salvage(path, now, commits_lost.exists())
