@@ -6,7 +6,13 @@ from decimal import Decimal
 
 from ..likeness import lead_name
 from .model import Ambiguous, Answers
-from .wording import is_never_credited, is_repayment, likely_direction, mentions_payment
+from .wording import (
+    is_card_credit,
+    is_never_credited,
+    is_repayment,
+    likely_direction,
+    mentions_payment,
+)
 
 type Figures = Sequence[Decimal | None]
 
@@ -94,19 +100,21 @@ def _shown_sign(rows: Sequence[Movement], clues: Clues) -> int:
     # Payments as the only negative rows are how a card's bill looks, too.
     like_a_bill = clues.card or all(mentions_payment(row.text) for row in minus)
     worded = agree or any(is_never_credited(row.name) for row in minus)
-    # With as many rows each way, a card shows by a shop on both sides, or by its repayment being
-    # the largest row, where a bank account has its income.
+    # With as many rows each way, or a balance, a card shows by a shop on both sides, or by its
+    # repayment being the largest row, where a bank account has its income.
     shops = {lead_name(row.name) for row in plus} & {lead_name(row.name) for row in minus}
     amounts = [row.amount for row in rows]
-    even = positive == negative and not any(shops) and max(amounts) >= -min(amounts)
-    return int(bool((worded or even) and not like_a_bill) or _are_refunds(plus, minus))
+    even, income_leads = positive == negative, max(amounts) >= -min(amounts)
+    shaped = (even or income_leads) if clues.balance else (even and income_leads)
+    like_a_bank = worded or (shaped and not any(shops))
+    return int(bool(like_a_bank and not like_a_bill) or _are_refunds(plus, minus))
 
 
 def _only_credits(minus: list[Movement], clues: Clues) -> bool:
     """In a handful of rows, a card's repayment and refunds can outnumber its purchases."""
     if len(minus) > _FEW or clues.bank:
         return False
-    credits = sum(likely_direction(row.text) > 0 for row in minus)
+    credits = sum(is_card_credit(row.text) for row in minus)
     return 2 * credits > len(minus) or any(is_repayment(row.text) for row in minus)
 
 

@@ -52,11 +52,15 @@ _SUMMARY = re.compile(
     r"\b(?:(?:sub)?total\w*|totaal|sum|summe|summa|suma|somme|gesamt\w*|razem|celkem|balance"
     r"|\w*saldo|solde|kontostand)\b"
 )
+_CARD_CREDIT = re.compile(
+    r"\b(?:refund|\w*erstattung|remboursement|terugbetaling|reembolso|devolucion|gutschrift"
+    r"|cashback|payment received|payment from|thank you|zahlungseingang)\b"
+)
 _MONEY_IN = re.compile(
-    r"\b(?:payroll|salary|wages|gehalt|lohn|salaris|salaire|nomina|stipendio|deposit|dividend"
-    r"|refund|\w*erstattung|remboursement|terugbetaling|reembolso|devolucion|gutschrift|cashback"
-    r"|interest (?:paid|earned|payment)|(?:transfer|payment) from|payment received|thank you"
-    r"|zinsen|einzahlung|zahlungseingang|storting|ingreso|versement|paycheck|employer|direct dep"
+    rf"{_CARD_CREDIT.pattern}"
+    r"|\b(?:payroll|salary|wages|gehalt|lohn|salaris|salaire|nomina|stipendio|deposit|dividend"
+    r"|interest (?:paid|earned|payment)|transfer from"
+    r"|zinsen|einzahlung|storting|ingreso|versement|paycheck|employer|direct dep"
     r"|credit interest|bezuge|kindergeld|sueldo|salario|ordenado|wynagrodzenie|mzda|palkka)\b"
 )
 # A deposit that one pays, not one that the account receives.
@@ -102,6 +106,11 @@ def likely_direction(text: str) -> int:
     """What a description suggests: 1 for money in, -1 for money out, else 0."""
     folded = _SECURITY.sub("", fold(text))
     return 1 if _MONEY_IN.search(folded) else -1 if _MONEY_OUT.search(folded) else 0
+
+
+def is_card_credit(text: str) -> bool:
+    """Whether it names money in of a kind that a card's bill has, unlike a salary or a deposit."""
+    return bool(_CARD_CREDIT.search(fold(text)))
 
 
 def is_never_credited(text: str) -> bool:
