@@ -175,3 +175,19 @@ def test_a_row_that_the_total_needs_is_no_instalment():
 def test_a_tables_head_is_no_item():
     text = "Artikel  Aantal  Prijs incl. btw\nLamp  1  € 40,00\nTotaal  € 40,00"
     assert bought(receipt_of(ORDER, text)) == [("Lamp", "40.00")]
+
+
+@pytest.mark.parametrize(
+    ("subject", "opening"),
+    [
+        ("Your Acme order", "Order number: 48213"),
+        ("Ihre Bestellung bei Acme", "Bestellnummer 48213"),
+        ("Your order has shipped", "Order #48213"),
+        ("Thanks for your order", "Your bank will show this as ACME LTD."),
+        ("Thanks for your order", "Issuer: Visa"),
+    ],
+)
+def test_an_order_from_a_mailing_service_is_not_doubted(subject, opening):
+    raw = mail(subject, f"{opening}\n{GOODS}Total  52,50 €")
+    (receipt,) = read_message(b"List-Unsubscribe: <mailto:off@acme.example>\n" + raw).receipts
+    assert "doubtful" not in receipt.hints

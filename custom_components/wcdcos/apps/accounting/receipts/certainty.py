@@ -92,7 +92,8 @@ def _evidence(page: Findings) -> Certainty:
     if not told and awaits_reader(subject, flats, ordered=announced):
         return "doubtful"
     # A circular knows the reader's card too, and calls a cart an order.
-    tendered = page.has_card or words.PAYMENT_METHOD.search(text) or labelled_numbers(subject)
+    placed = labelled_numbers(subject) or (page.numbered and not doubts.LEFT_BEHIND.search(subject))
+    tendered = page.has_card or words.PAYMENT_METHOD.search(text) or placed
     if page.envelope.bulk and not (told or (announced and tendered)):
         return "doubtful"
     return "implied" if _is_implied(page, text, roles, told=told) else "doubtful"

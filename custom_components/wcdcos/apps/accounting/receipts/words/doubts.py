@@ -133,7 +133,7 @@ OTHER_MEANS = phrases("""
 """)
 # A receipt names the reader's bank only for its statement, its fees or its delays.
 READERS_BANK = phrases("""
-    your bank, issuer, (?:ihre?|deine?)[mr]? (?:bank|hausbank|kreditinstitut|kartenanbieter),
+    your bank, issuer(?!:), (?:ihre?|deine?)[mr]? (?:bank|hausbank|kreditinstitut|kartenanbieter),
     (?:votre|ta) banque, (?:je|jouw|uw) bank, [ts]u (?:banco|entidad), [ts]ua banca, [ts]eu banco
 """)
 # The shop does nothing until the reader has.
@@ -155,7 +155,13 @@ REORDER = phrases("""
     (?:erneut|wieder|nochmal) (?:bestellen|kaufen), recommande[rz], commande[rz] a nouveau,
     opnieuw bestellen, bestel opnieuw, repit[ea], repetir, volver a (?:pedir|comprar), riordina
 """)
+# In a subject: what it calls an order may be a cart.
+LEFT_BEHIND = phrases("""
+    a?wait*, still, forg[eo]t*, left, miss*, wartet, warten, noch, vergessen, vermiss*, attend*,
+    encore, toujours, oubli*, wacht*, nog, vergeten, mis[st]*, espera*, aun, todavia, sigue, olvid*,
+    aspett*, ancora, dimentic*, ainda, esquec*
+""")
 ROUTINE_AT_BANK = phrases("""
     bank (?:account|card), may, might, kann, konnen, peut, kan, puede, puo, pode, depend*, je nach,
-    selon, afhankelijk, segun, days, *tagen?, jours, *dagen, dias, giorni
+    selon, afhankelijk, segun, days, *tagen?, jours, *dagen, dias, giorni, will (?:show|list)
 """)
