@@ -132,13 +132,15 @@ def loop_delays(ha):
 
 
 def fill(ha, state, jobs, **how):
-    """Give the most memory that was seen until all these jobs wait."""
+    """Give the most memory that was seen until all these jobs wait, and the memory at rest."""
     peak = megabytes(ha)
     submit(ha, "many", jobs=jobs, **how)
     while count(ha, state) < jobs:
         peak = max(peak, megabytes(ha))
         time.sleep(0.25)
-    return max(peak, megabytes(ha))
+    peak = max(peak, megabytes(ha))
+    wait_until(lambda: not ha.worker_pids(), "the workers to stop", timeout=120)
+    return peak, megabytes(ha)
 
 
 def starts(homes, rounds):
@@ -185,13 +187,13 @@ def main():
             ha.restart()
         empty.call("wcdcos.wait_for_job", submit(empty, "effects"))
 
-        peaks = {}
+        filling = {}
         for state, how in (
             ("scheduled", {"name": "noop", "delay": 86_400}),
             ("waiting", {"name": "sleeps"}),
         ):
             title = f"{options.waiting:,} {'in ctx.sleep' if state == 'waiting' else state}"
-            peaks[title] = fill(boot(title), state, options.waiting, **how)
+            filling[title] = fill(boot(title), state, options.waiting, **how)
             homes[title].stop()
         idle(bare, empty)
         bare.stop()
@@ -204,9 +206,12 @@ def main():
             return f"{it:.0f} ({it - base_memory:+.0f})" if it else ""
 
         table(
-            ["Stored", "Start (s)", "Memory after a start (MB)", "Most while submitting (MB)"],
+            ["Stored", "Start (s)", "MB after a start", "Most while submitting", "Then at rest"],
             [
-                [title, f"{s:.2f} ({s - base_seconds:+.2f})", memory(mb), memory(peaks.get(title))]
+                [
+                    *(title, f"{s:.2f} ({s - base_seconds:+.2f})"),
+                    *map(memory, (mb, *filling.get(title, (0, 0)))),
+                ]
                 for title, (s, mb) in figures.items()
             ],
         )
