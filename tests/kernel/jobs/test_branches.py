@@ -203,3 +203,31 @@ async def test_a_timeout_in_the_clean_up_of_a_fatal_error_is_not_retried(system,
     """)
     with pytest.raises(JobFailed, match="timeout"):
         await system.run("app.main")
+
+
+async def test_a_read_that_fails_a_branch_during_a_replay_is_forgotten(system, app):
+    code = """
+        async def check(ctx):
+            mended = await ctx.app.collection("mended").count()
+            try:
+                assert mended >= LEAST
+            except AssertionError:
+                await did(ctx, "clean-up")
+                raise
+
+        async def count(ctx):
+            for _ in range(3):
+                await ctx.app.collection("c").increment("n", "n")
+            await ctx.sleep(100)
+
+        @function(retries=2)
+        async def main(ctx):
+            await asyncio.gather(check(ctx), count(ctx))
+    """
+    await app(code.replace("LEAST", "0"))
+    job = await system.submit("app.main")
+    await app(code.replace("LEAST", "1"))
+    await mend(system)
+    await system.clock.advance(200)
+    assert await system.result(job) is None
+    assert await system.documents("app", "c") == [{"id": "n", "n": 3}]

@@ -85,6 +85,9 @@ class Calls:
         handling = self._activity.handling()
         if isinstance(self._verdict, ReplayDiverged) and handling is None:
             raise self._verdict
+        if handling is not None:
+            # Now, as on a replay other branches may go on before this call has its place.
+            self._history.note_raised(handling, asyncio.current_task())
         record = await self._replay.place(syscall, label, content)
         self.calls_made += 1
         if (records := collected.get()) is not None:

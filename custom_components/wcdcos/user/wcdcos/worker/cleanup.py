@@ -35,8 +35,6 @@ class History:
 
     def note_call(self, seq: int, handling: BaseException | None) -> None:
         task = asyncio.current_task()
-        if handling is not None:
-            self.note_raised(handling, task)
         self._calls.append(seq)
         self._unshared = {task: self._unshared.get(task, [])}
         self._unshared[task].append(seq)
