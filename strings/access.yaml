@@ -81,7 +81,7 @@ actions:
     icon: mdi:clipboard-text-clock-outline
     fields:
       job_id: {use: job_id, required: false, description: Only entries of this job.}
-      user: {use: member, required: false}
+      user: {use: member, required: false, description: "Only entries of this user, by name, login, id or person entity."}
       app:
         name: App
         description: Only what this app did, and what was done in its scope.

@@ -39,7 +39,8 @@ issues:
   keeps_crashing:
     title: The wcdcOS app {app} keeps crashing
     fix_flow:
-      abort: &remains
+      abort: &aborts
+        failed: "That did not work: {cause}"
         remains: The app still has a problem. Its Repair says which.
       step:
         confirm:
@@ -53,7 +54,7 @@ issues:
   sandbox_unavailable:
     title: The wcdcOS app {app} would run without a sandbox
     fix_flow:
-      abort: *remains
+      abort: *aborts
       step:
         confirm:
           title: Run {app} without a sandbox?

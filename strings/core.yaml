@@ -1,13 +1,5 @@
 title: wcdcOS
 
-exceptions:
-  permission_denied: {message: "Permission denied: {message}"}
-  not_found: {message: "Not found: {message}"}
-  invalid: {message: "{message}"}
-  conflict: {message: "Conflict: {message}"}
-  unavailable: {message: "{message}"}
-  failed: {message: "{message}"}
-
 selector:
   if_exists:
     options: {keep: Keep the earlier job, replace: Replace the earlier job}

@@ -1,5 +1,6 @@
 """The Repairs that an administrator can fix in place."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
 
@@ -11,10 +12,12 @@ from homeassistant.helpers.selector import selector
 
 from .bridge import unsandboxed
 from .bridge.connections import ConnectionFix
+from .bridge.issues import as_code, show_issues
 from .bridge.runtime import DOMAIN, WcdcosEntry
 from .bridge.settings import SETTINGS, missing_secrets, secrets_file
 from .bridge.settings.form import PASSWORD, with_secrets
 from .kernel import SYSTEM
+from .user.wcdcos.abi import Error
 
 
 class _AppFix(RepairsFlow):
@@ -39,7 +42,11 @@ class _AppFix(RepairsFlow):
                 data_schema=probatio.Schema(await self._fields()),
                 description_placeholders=issue.translation_placeholders,
             )
-        await self._fix(user_input)
+        try:
+            await self._fix(user_input)
+        except Error as error:
+            cause = {"cause": as_code(error.message)}
+            return self.async_abort(reason="failed", description_placeholders=cause)
         # Finishing deletes the Repair, which by now may tell of the app's next problem.
         if ir.async_get(self.hass).async_get_issue(DOMAIN, self.issue_id):
             return self.async_abort(reason="remains")
@@ -48,8 +55,8 @@ class _AppFix(RepairsFlow):
     async def _fields(self) -> dict[Any, Any]:
         return {}
 
-    async def _fix(self, answers: dict[str, Any]) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    async def _fix(self, answers: dict[str, Any]) -> None: ...
 
 
 class _Resume(_AppFix):
@@ -102,7 +109,7 @@ class _DecideOnHeldJobs(_AppFix):
 
     async def _fix(self, answers: dict[str, Any]) -> None:
         await self._entry.runtime_data.kernel.call(SYSTEM, "held.decide", **answers)
-        ir.async_delete_issue(self.hass, DOMAIN, self.issue_id)
+        show_issues(self.hass, "incident", {})
 
 
 _FIXES: dict[str, Callable[[WcdcosEntry, str], RepairsFlow]] = {

@@ -8,6 +8,7 @@ from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 
 from ..user.wcdcos import abi
 from .runtime import DOMAIN
+from .words import Words
 
 # A denial is no `Unauthorized`, since that would lose the message that names the missing grant.
 _TRANSLATIONS: dict[type[abi.Error], tuple[type[HomeAssistantError], str]] = {
@@ -22,10 +23,15 @@ _TRANSLATIONS: dict[type[abi.Error], tuple[type[HomeAssistantError], str]] = {
 
 def _translate(error: abi.Error) -> HomeAssistantError:
     kind, key = next(it for ours, it in _TRANSLATIONS.items() if isinstance(error, ours))
+    [words] = error.args
+    if not isinstance(words, Words):
+        words = Words(key, message=error.message)
     return kind(
+        # Left to itself, Home Assistant would drop the last full stop.
+        words.english,
         translation_domain=DOMAIN,
-        translation_key=key,
-        translation_placeholders={"message": error.message, "code": error.code},
+        translation_key=words.key,
+        translation_placeholders={"code": error.code} | words.placeholders,
     )
 
 

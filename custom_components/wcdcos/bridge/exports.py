@@ -17,6 +17,7 @@ from .calls import ActionCall, register_action
 from .fields import duration, plain
 from .forms import essence, fields_of, readable
 from .runtime import DOMAIN, WcdcosEntry
+from .words import Words
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -89,7 +90,7 @@ def arguments_for(kernel: Kernel, function: str, given: Mapping[str, Any]) -> di
             try:
                 arguments[field] = duration(value)
             except probatio.Invalid as error:
-                message = f'{function}: the argument "{field}": {error}.'
+                message = Words("invalid_argument", function=function, field=field, cause=error)
                 raise Invalid(message, code="invalid_argument") from None
     return arguments
 
@@ -109,14 +110,15 @@ async def _run(function: str, action: ActionCall) -> Json:
     job = await _ending(action, app, job_id)
     if job["state"] != "succeeded":
         code, cause = job["error"]["code"], job["error"]["message"]
-        raise JobFailed(f"{function} (job {job_id}) ended with {code}: {cause}", code=code)
+        message = Words("job_failed", function=function, job_id=job_id, code=code, cause=cause)
+        raise JobFailed(message, code=code)
     return {"job_id": job_id, "result": job["result"]}
 
 
 async def _ending(action: ActionCall, app: str, job_id: str) -> Json:
     """The job once it has ended. Nobody is left waiting for an app that cannot run."""
     kernel = action.kernel
-    stuck: asyncio.Future[str] = action.hass.loop.create_future()
+    stuck: asyncio.Future[Words] = action.hass.loop.create_future()
 
     def check(event: Event) -> None:
         if event.kind == "apps" and not stuck.done() and (obstacle := _obstacle(kernel, app)):
@@ -134,12 +136,14 @@ async def _ending(action: ActionCall, app: str, job_id: str) -> Json:
         ended.cancel()
     job = await action.syscall("jobs.get", job_id=job_id)
     if job["finished_at"] is None:
-        raise Unavailable(f"{stuck.result()} The job {job_id} waits for that.", code="app_broken")
+        obstacle = stuck.result()
+        message = Words(f"{obstacle.key}_job_waits", **obstacle.placeholders, job_id=job_id)
+        raise Unavailable(message, code="app_broken")
     return job
 
 
-def _obstacle(kernel: Kernel, app: str) -> str | None:
+def _obstacle(kernel: Kernel, app: str) -> Words | None:
     problem = kernel.problems.get(app)
     if problem and problem.blocks:
-        return f'The app "{app}" cannot run until this is mended: {problem.message}'
-    return None if app in kernel.apps else f'The app "{app}" has been removed.'
+        return Words("app_broken", app=app, cause=problem.message)
+    return None if app in kernel.apps else Words("app_removed", app=app)

@@ -9,6 +9,7 @@ from homeassistant.util.hass_dict import HassKey
 
 from ..kernel import AUTOMATIONS, VOICE, Identity
 from ..user.wcdcos.abi import PermissionDenied
+from .words import Words
 
 # Only code can make or rename a system user, so nobody else can take such a name.
 _APP_USER = "wcdcOS app "
@@ -27,7 +28,7 @@ async def identity_of_speaker(hass: HomeAssistant, context: Context | None) -> I
 
 def identity_of_user(user: User | None) -> Identity:
     if user is None or not user.is_active:
-        raise PermissionDenied("This user has been removed or deactivated.")
+        raise PermissionDenied(Words("user_gone"))
     if app := app_of(user):
         return Identity(f"app:{app}")
     return Identity.user(user.id, user.is_admin)

@@ -11,6 +11,7 @@ from ..kernel import Event, Kernel
 from ..user.wcdcos.abi import Unavailable
 from .configuration import Configuration
 from .launcher import AppLauncher
+from .words import Words
 
 DOMAIN = "wcdcos"
 
@@ -34,5 +35,5 @@ type WcdcosEntry = ConfigEntry[Runtime]
 @callback
 def get_runtime(hass: HomeAssistant) -> Runtime:
     if RUNNING not in hass.data:
-        raise Unavailable("wcdcOS is not running. See Settings > Devices & services.")
+        raise Unavailable(Words("not_running"))
     return hass.data[RUNNING]

@@ -53,11 +53,16 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     entry.async_on_unload(lambda: show_issues(hass, "incident", {}))
     with suppress(Unavailable):
         status = await kernel.call(SYSTEM, "held.status")
-        if status["incident"] and status["incident"]["kind"] == "salvaged":
-            show_issues(hass, "incident", {"database": _salvaged(status)})
-        elif status["held"]:
-            issue = Issue("backup_restored", {"held": str(status["held"])}, fixable=True)
-            show_issues(hass, "incident", {"database": issue})
+        show_issues(hass, "incident", _issues(status))
+
+
+def _issues(status: Json) -> dict[str, Issue]:
+    incident = status["incident"] or {}
+    restored = Issue("backup_restored", {"held": str(status["held"])}, fixable=True)
+    if incident.get("kind") != "salvaged":
+        return {"database": restored} if status["held"] else {}
+    both = incident.get("restored") and status["held"]
+    return {"database": _salvaged(status)} | ({"backup": restored} if both else {})
 
 
 def _salvaged(status: Json) -> Issue:

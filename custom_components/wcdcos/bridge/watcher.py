@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -60,23 +61,28 @@ class Watcher:
         self._hass, self._entry = hass, entry
         self._kernel = entry.runtime_data.kernel
         self._observer = Observer()
-        self._lock = asyncio.Lock()
+        # Held in the executor, whose work goes on when an unload cancels the task that asked.
+        self._lock = threading.Lock()
         self._stopped = False
         self._apps: Settling[str] = Settling(_SAVE_SECONDS, self._apps_settled)
         self._files: Settling[tuple[str, ...]] = Settling(_COPY_SECONDS, self._files_settled)
         self._others: Settling[str] = Settling(_SAVE_SECONDS, self._others_settled)
 
     async def start(self) -> None:
-        async with self._lock:
-            if not self._stopped:
-                await self._hass.async_add_executor_job(self._watch)
+        await self._hass.async_add_executor_job(self._renew)
 
     async def stop(self) -> None:
         self._stopped = True
         for settling in (self._apps, self._files, self._others):
             settling.close()
-        async with self._lock:
-            await self._hass.async_add_executor_job(self._unwatch)
+        await self._hass.async_add_executor_job(self._renew)
+
+    def _renew(self) -> None:
+        with self._lock:
+            if self._stopped:
+                self._unwatch()
+            else:
+                self._watch()
 
     def _watch(self) -> None:
         observer = Observer()

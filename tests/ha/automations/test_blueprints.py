@@ -87,14 +87,28 @@ async def test_lights_go_off_after_the_last_motion_has_ended(home, use):
     await home.shows("input_boolean.lamp", "off")
 
 
-async def test_retry_until_it_works(home, use):
+async def test_lights_come_on_even_while_nothing_can_be_stored(home, use):
+    assert await async_setup_component(home.hass, "input_boolean", {"input_boolean": {"lamp": {}}})
+    inputs = {"motion": ["binary_sensor.hall"], "lights": ["input_boolean.lamp"]}
+    await use("lights_off_after_motion", **inputs)
+    await home.hass.config_entries.async_unload(home.entry.entry_id)
+
+    home.hass.states.async_set("binary_sensor.hall", "on")
+    await home.hass.async_block_till_done()
+
+    assert home.hass.states.is_state("input_boolean.lamp", "on")
+
+
+# YAML reads a bare `off` as false.
+@pytest.mark.parametrize(("given", "reached"), [("locked", "locked"), (False, "off")])
+async def test_retry_until_it_works(home, use, given, reached):
     home.hass.states.async_set("lock.door", "unlocked")
-    inputs = {"triggers": GO, "actions": NOTE, "entities": ["lock.door"], "state": "locked"}
+    inputs = {"triggers": GO, "actions": NOTE, "entities": ["lock.door"], "state": given}
     await use("retry_until_it_works", **inputs)
     await fire(home)
 
     await home.until(lambda: len(home.noted) == 2)
-    home.hass.states.async_set("lock.door", "locked")
+    home.hass.states.async_set("lock.door", reached)
 
     assert await all_ended(home) == ["succeeded"]
 

@@ -144,6 +144,8 @@ async def test_entities_are_unavailable_while_the_database_cannot_be_read(home, 
         error.sqlite_errorcode = sqlite3.SQLITE_IOERR
         raise error
 
+    # Each entity's failed read doubles the pause before storage is tried again.
+    monkeypatch.setattr("custom_components.wcdcos.kernel.cycle._SLOWEST_RETRY", 0.1)
     with monkeypatch.context() as patch:
         patch.setattr(Database, "commit", fail)
         with pytest.raises(HomeAssistantError):

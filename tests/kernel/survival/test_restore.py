@@ -27,8 +27,8 @@ def fed(system):
 
 
 @pytest.fixture
-async def restored(system, install, tmp_path):
-    """Back up, run on for two hours, and restore."""
+async def restored(system, install, tmp_path, request):
+    """Back up, run on for two hours, and restore. A parameter overwrites the file's header."""
     await install(APP, SCHEDULE)
     await system.submit("app.feed", {"what": "soon", "seconds": 600})
     await system.submit("app.feed", {"what": "delayed", "seconds": 0}, delay=900)
@@ -46,6 +46,8 @@ async def restored(system, install, tmp_path):
     await system.crash()
     shutil.rmtree(system.folder)
     shutil.copytree(tmp_path / "backup", system.folder)
+    with (system.folder / "wcdcos.db").open("r+b") as file:
+        file.write(getattr(request, "param", b""))
     system.home.calls.clear()
     await system.start()
 
@@ -66,6 +68,14 @@ async def test_jobs_that_may_have_run_since_wait_for_a_decision(
 
     assert fed(system) == expected
     assert ("feeder.close", {"what": "soon"}) in system.home.calls
+
+
+@pytest.mark.parametrize("restored", [bytes(100)], indirect=True, ids=["damaged"])
+async def test_a_damaged_backup_also_holds_what_schedules_have_missed(system, restored):
+    await system.restart(minutes=1)
+    assert system.home.calls == []
+    incident = (await system.call("held.status"))["incident"]
+    assert (incident["kind"], incident["restored"]) == ("salvaged", True)
 
 
 async def test_a_crash_during_a_backup_is_no_restore(system, install):

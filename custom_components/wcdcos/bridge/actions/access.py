@@ -10,6 +10,7 @@ from ...user.wcdcos.abi import Invalid, Json, NotFound
 from ..calls import ActionCall, forward, register_action
 from ..fields import PAGE, date_and_time, text
 from ..identities import app_of
+from ..words import Words
 
 _GROUP = {Required("group"): text}
 _MEMBER = {**_GROUP, Required("user"): text}
@@ -54,12 +55,12 @@ async def _user_id(hass: HomeAssistant, given: str, may_be_gone: bool) -> str:
     ]
     if len(found) > 1:
         ids = ", ".join(user.id for user in found)
-        raise Invalid(f'Several users are called "{given}". Give one of their ids: {ids}.')
+        raise Invalid(Words("ambiguous_user", user=given, ids=ids))
     if found:
         return found[0].id
     if may_be_gone and len(given) == 32 and given.isalnum():
         return given
-    raise NotFound(f'There is no user "{given}". Give a name, a login, an id or a person entity.')
+    raise NotFound(Words("unknown_user", user=given))
 
 
 def _names(user: User) -> set[str]:

@@ -7,6 +7,7 @@ from probatio import Any, Optional, Required
 from ...user.wcdcos.abi import Invalid, Json
 from ..calls import ActionCall, forward, register_action
 from ..fields import PAGE, SCOPE, plain, text
+from ..words import Words
 
 ONLY, OPTIONAL = SupportsResponse.ONLY, SupportsResponse.OPTIONAL
 
@@ -36,7 +37,7 @@ async def async_setup(hass: HomeAssistant) -> None:
 
 async def _update(action: ActionCall) -> Json:
     if "data" not in action.data and "increment" not in action.data:
-        raise Invalid('Give "data", "increment" or both.')
+        raise Invalid(Words("nothing_to_update"))
     return await action.syscall("documents.update", **plain(action.data))
 
 

@@ -13,6 +13,7 @@ from ...kernel import SYSTEM
 from ...user.wcdcos.abi import FILE_CHUNK, Json, NotFound
 from ..calls import ActionCall, forward, register_action
 from ..fields import SCOPE, text
+from ..words import Words
 
 ONLY, OPTIONAL = SupportsResponse.ONLY, SupportsResponse.OPTIONAL
 
@@ -55,7 +56,7 @@ def _take(hass: HomeAssistant, file_id: str) -> tuple[str, BufferedReader]:
         with process_uploaded_file(hass, file_id) as path:
             return path.name, path.open("rb")
     except ValueError:
-        raise NotFound("That upload is gone. Choose the file again.") from None
+        raise NotFound(Words("upload_gone")) from None
 
 
 async def _free_path(action: ActionCall, wanted: PurePosixPath) -> str:

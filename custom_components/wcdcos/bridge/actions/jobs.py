@@ -8,6 +8,7 @@ from ...user.wcdcos.abi import Invalid, Json
 from ..calls import ActionCall, forward, register_action
 from ..exports import arguments_for
 from ..fields import JOB_OPTIONS, PAGE, duration, job_options, text
+from ..words import Words
 
 ONLY, OPTIONAL = SupportsResponse.ONLY, SupportsResponse.OPTIONAL
 
@@ -41,7 +42,7 @@ async def _submit(action: ActionCall) -> Json:
     function = action.data["function"]
     # Its arguments say what has been checked, so only submit_sequence may write them.
     if function == "home.sequence":
-        raise Invalid("Submit a sequence with the action wcdcos.submit_sequence.")
+        raise Invalid(Words("sequence_as_job"))
     arguments = arguments_for(action.kernel, function, action.data.get("arguments", {}))
     [job_id] = await action.syscall(
         "jobs.submit", calls=[[function, arguments]], **job_options(action.data)

@@ -13,6 +13,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.util import slugify
 
 from ...user.wcdcos.abi import Json, NotFound
+from ..words import Words
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def phone_of_device(hass: HomeAssistant, device_id: str) -> str:
         devices = dr.async_entries_for_config_entry(dr.async_get(hass), entry.entry_id)
         if any(device.id == device_id for device in devices):
             return _action_of(entry)
-    raise NotFound(f'The device "{device_id[:100]}" has no companion app.')
+    raise NotFound(Words("no_companion_app", device=device_id[:100]))
 
 
 def _action_of(entry: ConfigEntry) -> str:

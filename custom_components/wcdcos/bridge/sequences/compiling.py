@@ -15,6 +15,7 @@ from homeassistant.helpers.template import is_template_string
 
 from ...user.wcdcos.abi import Invalid, Json
 from ..runtime import DOMAIN
+from ..words import Words
 from .packing import pack, unpack
 from .rendering import evaluate, finish
 
@@ -24,10 +25,6 @@ _DATA = ("data", "data_template")
 _EVENT_DATA = ("event_data", "event_data_template")
 # What any user may watch in Home Assistant. Other triggers are for administrators.
 _OPEN_TRIGGERS = ("state", "numeric_state", "time", "time_pattern", "sun", "zone", "calendar")
-_ADVICE = (
-    "Home Assistant renders the templates of an inline sequence before wcdcOS gets it, so {} "
-    'cannot be evaluated later. Put the steps in a script, and submit that with "script".'
-)
 
 
 def without_text(steps: Any) -> Any:
@@ -53,16 +50,16 @@ def _is_text(config: Config, key: str) -> bool:
 def _refuse_rendered_test(config: Config) -> None:
     """A template test arrives as the True or False that it gave when the sequence was submitted."""
     if "wait_template" in config:
-        raise Invalid(_ADVICE.format("wait_template"), code="inline_template")
+        raise Invalid(Words("inline_template", template="wait_template"), code="inline_template")
     lists = ("if", "conditions", "while", "until", "condition", "and", "or", "not")
     tests = [test for key in lists for test in cv.ensure_list(config.get(key))]
     if "value_template" in config or any(isinstance(test, bool) for test in tests):
-        raise Invalid(_ADVICE.format("a template condition"), code="inline_template")
+        raise Invalid(Words("inline_condition"), code="inline_template")
 
 
 def refuse_templates(emptied: Any) -> None:
     if (found := next(_templates(emptied), None)) is not None:
-        raise Invalid(_ADVICE.format(f'"{found[:60]}"'), code="inline_template")
+        raise Invalid(Words("inline_template", template=f'"{found[:60]}"'), code="inline_template")
 
 
 def _templates(config: Any) -> Iterator[str]:
@@ -79,7 +76,7 @@ def _templates(config: Any) -> Iterator[str]:
 class Compiler:
     hass: HomeAssistant
     inline: bool
-    for_admins: list[str] = field(default_factory=list)
+    for_admins: list[Words] = field(default_factory=list)
     """What the steps do that Home Assistant keeps from other users, unless a script does it."""
 
     def block(self, configs: Any) -> list[Json]:
@@ -132,7 +129,7 @@ class Compiler:
     def _event(self, config: Config) -> Json:
         data = self.part("data", _merged(config, _EVENT_DATA))
         step = {"kind": "event", "event": str(config["event"]), "data": data}
-        return step | self._restricted(["fire an event"])
+        return step | self._restricted([Words("event_needs_admin")])
 
     def _condition(self, config: Config) -> Json:
         shorthand = isinstance(test := config.get("condition"), str) and is_template_string(test)
@@ -150,10 +147,10 @@ class Compiler:
     def _wait_for_trigger(self, config: Config) -> Json:
         triggers = pack(config["wait_for_trigger"])
         kinds = [it["platform"] for it in cv.TRIGGER_SCHEMA(unpack(triggers)) if not _is_open(it)]
-        closed = [f'wait for the trigger "{kind}"' for kind in kinds]
+        closed = [Words("trigger_needs_admin", trigger=kind) for kind in kinds]
         return self._wait(config, "trigger", triggers, closed)
 
-    def _wait(self, config: Config, on: str, what: Json, restricted: list[str]) -> Json:
+    def _wait(self, config: Config, on: str, what: Json, restricted: list[Words]) -> Json:
         timeout = self.part("duration", config["timeout"]) if "timeout" in config else None
         return self._restricted(restricted) | {
             "kind": "wait",
@@ -163,9 +160,9 @@ class Compiler:
             "continue_on_timeout": cv.boolean(config.get("continue_on_timeout", True)),
         }
 
-    def _restricted(self, deeds: list[str]) -> dict[str, Json]:
-        self.for_admins += deeds if self.inline else []
-        return {"needs_admin": self.inline and bool(deeds)}
+    def _restricted(self, refusals: list[Words]) -> dict[str, Json]:
+        self.for_admins += refusals if self.inline else []
+        return {"needs_admin": self.inline and bool(refusals)}
 
     def _stop(self, config: Config) -> Json:
         error = cv.boolean(config.get("error", False))
@@ -219,7 +216,7 @@ def _conditions(configs: Any) -> Json:
 def _merged(config: Config, keys: tuple[str, ...]) -> Config:
     parts = [config.get(key, {}) for key in keys]
     if not all(isinstance(part, Mapping) for part in parts):
-        raise Invalid(f'"{keys[0]}" must be a mapping.', code="invalid_sequence")
+        raise Invalid(Words("not_a_mapping", key=keys[0]), code="invalid_sequence")
     return {name: value for part in parts for name, value in part.items()}
 
 

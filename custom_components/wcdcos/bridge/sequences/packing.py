@@ -11,6 +11,7 @@ from homeassistant.helpers.template import RESULT_WRAPPERS, ResultWrapper
 
 from ...user.wcdcos.abi import Json, LimitExceeded
 from ..devices.observing import as_json
+from ..words import Words
 
 _TYPE = "$type"
 _DEEPEST = 60
@@ -39,7 +40,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
 
 def pack(value: Any, depth: int = 0) -> Json:
     if depth > _DEEPEST:
-        raise LimitExceeded("The sequence or a value in it is nested past the limit of 64 levels.")
+        raise LimitExceeded(Words("nested_too_deeply"))
     if isinstance(value, Enum):
         return pack(value.value)
     if parts := _taken_apart(value):

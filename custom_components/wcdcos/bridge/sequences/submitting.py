@@ -25,6 +25,7 @@ from ..approvals import requests
 from ..calls import ActionCall, register_action
 from ..fields import JOB_OPTIONS, duration, job_options, text
 from ..runtime import DOMAIN
+from ..words import Words
 from . import overruling
 from .compiling import Compiler, refuse_templates, without_text
 from .packing import pack, pack_variables, unpack
@@ -62,7 +63,7 @@ def register(hass: HomeAssistant) -> None:
 async def _submit_sequence(action: ActionCall) -> Json:
     hass, data = action.hass, action.data
     if ("sequence" in data) == ("script" in data):
-        raise Invalid('Give either "sequence" or "script".')
+        raise Invalid(Words("sequence_or_script"))
     if "script" in data:
         arguments = arguments_for_script(hass, data["script"], data.get("variables"))
         await _require_control(action, arguments["script"])
@@ -94,7 +95,7 @@ async def _confirm(action: ActionCall) -> Json:
         raise ActionFailed(job["error"]["message"], code=job["error"]["code"])
     answer = job["result"] or {"approved": False, "user_id": None}
     if not (answer["approved"] or action.call.return_response):
-        raise ActionFailed("It was not approved.", code="not_approved")
+        raise ActionFailed(Words("not_approved"), code="not_approved")
     return answer
 
 
@@ -116,9 +117,10 @@ def arguments_for_script(
     )
     if not entity:
         advice = suggest(f"script.{name}", hass.states.async_entity_ids("script"))
-        raise NotFound(f'There is no script "{script[:100]}".{advice}', code="unknown_script")
+        message = Words("unknown_script", script=script[:100], advice=advice)
+        raise NotFound(message, code="unknown_script")
     if not entity.available:
-        raise Invalid(f"{entity.entity_id} has errors. See Repairs.", code="invalid_sequence")
+        raise Invalid(Words("broken_script", script=entity.entity_id), code="invalid_sequence")
     config, compiler = unpack(pack(entity.raw_config)), Compiler(hass, inline=False)
     state = hass.states.get(entity.entity_id)
     this = {"this": state.as_dict()} if state and "this" in repr(config) else {}
@@ -130,7 +132,8 @@ def arguments_for_script(
             "variables": pack_variables(this | dict(variables or {})),
         }
     except (probatio.Invalid, HomeAssistantError) as error:
-        raise Invalid(f"{entity.entity_id}: {error}", code="invalid_sequence") from None
+        message = Words("invalid_script", script=entity.entity_id, cause=error)
+        raise Invalid(message, code="invalid_sequence") from None
 
 
 async def _inline(action: ActionCall, steps: Any, variables: Any) -> dict[str, Json]:
@@ -143,12 +146,9 @@ async def _inline(action: ActionCall, steps: Any, variables: Any) -> dict[str, J
         await async_validate_actions_config(hass, cv.SCRIPT_SCHEMA(emptied))
         compiled = compiler.block(unpack(packed))
     except (probatio.Invalid, HomeAssistantError, OverflowError) as error:
-        raise Invalid(f"The sequence is invalid: {error}", code="invalid_sequence") from None
+        raise Invalid(Words("invalid_sequence", cause=error), code="invalid_sequence") from None
     if compiler.for_admins and not (action.who.is_admin or action.who == AUTOMATIONS):
-        raise PermissionDenied(
-            f"Only an administrator's sequence may {compiler.for_admins[0]}. "
-            "An administrator can put the steps in a script for you to submit."
-        )
+        raise PermissionDenied(compiler.for_admins[0])
     return {"steps": compiled, "variables": pack_variables(variables or {})}
 
 
@@ -156,7 +156,7 @@ async def _require_control(action: ActionCall, entity_id: str) -> None:
     user_id = action.call.context.user_id
     user = await action.hass.auth.async_get_user(user_id) if user_id else None
     if user and not user.permissions.check_entity(entity_id, POLICY_CONTROL):
-        raise PermissionDenied(f"This user may not run {entity_id}.")
+        raise PermissionDenied(Words("script_not_allowed", script=entity_id))
 
 
 def _label_of(steps: list[Json]) -> str | None:

@@ -42,8 +42,14 @@ def is_marked(folder: Path) -> bool:
 
 def note_restore(system: System, cache: Path) -> None:
     if is_marked(system.root) and not is_marked(cache):
+        # A salvage may have come first: before the backup was made, or of the restored file.
         system.db.run(
-            "INSERT OR IGNORE INTO meta VALUES ('to_hold', 'restored'), ('incident', ?)",
+            "INSERT INTO meta VALUES ('to_hold', 'restored')"
+            " ON CONFLICT DO UPDATE SET value = 'set back' WHERE value = 'salvaged'"
+        )
+        system.db.run(
+            "INSERT INTO meta VALUES ('incident', ?)"
+            " ON CONFLICT DO UPDATE SET value = json_set(value, '$.restored', json('true'))",
             (dumps({"kind": "restored"}),),
         )
     unmark(system.root, cache)

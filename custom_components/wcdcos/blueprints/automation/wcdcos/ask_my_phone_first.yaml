@@ -2,7 +2,8 @@ blueprint:
   name: Ask my phone first
   description: >-
     Asks on phones with the companion app, and runs actions only after a yes. The question survives
-    restarts, the first answer counts, and no answer means no.
+    restarts, the first answer counts, and no answer means no. Templates in the actions are filled
+    in when the trigger fires.
   domain: automation
   author: wcdcOS
   input:
@@ -14,7 +15,7 @@ blueprint:
       selector: {text: {}}
     phones:
       name: Phones
-      description: With none, administrators answer in the wcdcOS panel.
+      description: With none, the phones of all administrators are asked.
       default: []
       selector: {device: {multiple: true, filter: {integration: mobile_app}}}
     timeout:

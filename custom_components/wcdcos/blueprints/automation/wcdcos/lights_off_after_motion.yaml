@@ -30,6 +30,8 @@ triggers:
   - {trigger: state, entity_id: !input motion, from: "on", to: null}
 actions:
   - action: wcdcos.submit_sequence
+    # A full disk must not leave anybody in the dark.
+    continue_on_error: true
     data:
       label: "{{ this.attributes.friendly_name }}"
       delay: !input delay

@@ -42,7 +42,7 @@ actions:
       label: "{{ this.attributes.friendly_name }}"
       key: "until {{ listed | join(' ') | md5 }}"
       if_exists: replace
-      expect: "{{ dict.fromkeys(listed, state | string) }}"
+      expect: "{{ dict.fromkeys(listed, state) }}"
       retries: !input retries
       expires_after: !input give_up_after
       repeatable: true

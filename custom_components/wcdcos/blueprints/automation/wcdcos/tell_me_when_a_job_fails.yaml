@@ -1,8 +1,8 @@
 blueprint:
   name: Tell me when a job fails
   description: >-
-    Sends a notification when a job has failed and has no retries left. It names the function and
-    the error code. After one, further failures stay quiet for a while.
+    Sends a notification when a job has failed and has no retries left. It names the job and the
+    error code. Failures in the quiet time after it are not sent.
   domain: automation
   author: wcdcOS
   input:
