@@ -14,7 +14,7 @@ from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.setup import async_setup_component
-from pytest_homeassistant_custom_component.common import MockConfigEntry
+from pytest_homeassistant_custom_component.common import MockConfigEntry, get_system_health_info
 
 from custom_components.wcdcos.bridge import features, fields, identities, loading
 from custom_components.wcdcos.kernel.database import Database
@@ -219,3 +219,26 @@ async def test_a_database_that_cannot_be_opened_is_tried_again(hass, entry):
     obstacle.rmdir()
     await hass.config_entries.async_reload(entry.entry_id)
     assert (entry.state, repairs(hass)) == (ConfigEntryState.LOADED, {})
+
+
+async def test_system_health_says_when_it_is_not_running(hass, entry):
+    assert await async_setup_component(hass, "system_health", {})
+    await hass.config_entries.async_setup(entry.entry_id)
+    await hass.config_entries.async_unload(entry.entry_id)
+    assert await get_system_health_info(hass, "wcdcos") == {"running": False}
+
+
+async def test_a_set_up_that_fails_half_way_leaves_the_database_free(hass, entry, ask, monkeypatch):
+    async def fail(*arguments):
+        raise RuntimeError("out of order")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loading, "begin", fail)
+        await hass.config_entries.async_setup(entry.entry_id)
+    assert entry.state is ConfigEntryState.SETUP_ERROR
+    with pytest.raises(HomeAssistantError, match="wcdcOS is not running"):
+        await ask("get_jobs")
+
+    await hass.config_entries.async_reload(entry.entry_id)
+    assert (await ask("get_jobs"))["total"] == 0
+    assert hass.states.get("sensor.wcdcos_failed_jobs").state == "0"

@@ -220,3 +220,14 @@ async def test_events_show_nothing_that_states_or_actions_would_refuse(house, ha
     assert (await house.ended(called))["result"]["service_data"] == {"n": 1}
     denied = await house.do("wait_for_event", event_type="state_changed", data=FRONT)
     assert code_of(denied) == "permission_denied"
+
+
+async def test_a_name_that_is_no_action_entity_or_fit_event_is_refused(house):
+    await house.install("permissions: {actions: ['*'], states: ['*'], events: ['*']}")
+    for method, arguments, cause in (
+        ("action", {"name": "lock the door"}, "is no action"),
+        ("action", {"name": "test.note", "expect": {"the door": "shut"}}, "is no entity id"),
+        ("wait_for_event", {"event_type": "state_reported"}, "too frequent"),
+    ):
+        assert cause in (await house.do(method, **arguments))["error"]["message"]
+    assert house.calls == []

@@ -7,6 +7,7 @@ from homeassistant.components import persistent_notification
 from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
 from homeassistant.core import Context, CoreState, callback
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from pytest_homeassistant_custom_component.common import MockConfigEntry, async_mock_service
 
@@ -197,3 +198,30 @@ async def test_an_ordinary_script_can_ask_too(house, phones):
     with pytest.raises(HomeAssistantError, match="not approved"):
         await running
     assert house.notes == []
+
+
+async def test_a_phone_is_chosen_by_its_device(house, hass, phones):
+    owner, ann, _ = phones
+    entry = hass.config_entries.async_entries("mobile_app")[1]
+    device = dr.async_get(hass).async_get_or_create(
+        config_entry_id=entry.entry_id, identifiers={("mobile_app", "ann")}
+    )
+    await ask(house, devices=[device.id])
+    assert (owner.messages, ann.messages) == ([], ["Close?"])
+
+    with pytest.raises(ServiceValidationError, match='The device "toaster" has no companion app'):
+        await ask(house, devices=["toaster"])
+
+
+async def test_a_phone_out_of_reach_keeps_the_question_from_no_other(house, hass, phones, caplog):
+    owner, ann, _ = phones
+    hass.services.async_remove(*owner.action.split("."))
+    await ask(house, notify=[owner.action, ann.action])
+    assert ann.messages == ["Close?"]
+    assert f"Could not reach {owner.action}" in caplog.text
+
+
+async def test_a_question_for_somebody_who_cannot_log_in_fails_its_caller(house, hass):
+    hass.states.async_set("person.baby", "home")
+    with pytest.raises(HomeAssistantError, match=r'"person\.baby" is neither the id of a user nor'):
+        await house.act("confirm", message="Close?", users=["person.baby"])

@@ -170,3 +170,25 @@ async def test_a_time_slot_runs_late_but_never_twice(house):
     await house.restart()
     await house.settle()
     assert house.front.orders == ["lock"]
+
+
+async def test_an_entity_that_is_gone_or_unavailable_after_the_downtime_ends_no_wait(house, hass):
+    triggers = [
+        {"trigger": "state", "entity_id": ["sensor.water", "sensor.gone"]},
+        {"trigger": "numeric_state", "entity_id": "sensor.level", "below": 5},
+    ]
+    for name in ("water", "gone", "level"):
+        hass.states.async_set(f"sensor.{name}", "10")
+    job_id = await house.submit({"wait_for_trigger": triggers})
+    await house.waiting(job_id)
+    await house.stop()
+    hass.states.async_set("sensor.water", "unavailable")
+    hass.states.async_set("sensor.level", "dry")
+    hass.states.async_remove("sensor.gone")
+
+    await house.resume()
+    await house.settle()
+
+    assert (await house.act("wait_for_job", job_id=job_id, timeout=0.2))["state"] == "waiting"
+    hass.states.async_set("sensor.water", "4")
+    assert (await house.ended(job_id))["state"] == "succeeded"

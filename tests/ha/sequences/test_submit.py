@@ -153,3 +153,17 @@ async def test_the_submitter_is_checked_again_when_it_runs(house, hass, change, 
     house.front.report(locked=True)
     assert (await house.ended(job_id))["error"]["code"] == "permission_denied"
     assert house.calls == []
+
+
+async def test_a_script_with_errors_or_an_empty_expectation_is_refused(house):
+    await house.define(broken=[{"delay": "soon"}])
+    with pytest.raises(ServiceValidationError, match=r"script\.broken has errors\. See Repairs"):
+        await house.submit(script="broken")
+    with pytest.raises(probatio.Invalid, match="give the state that it must reach"):
+        await house.submit({"delay": 1}, expect={"lock.front": []})
+
+
+async def test_a_user_who_may_only_look_cannot_submit_a_script(house, hass_read_only_user):
+    await house.define(chime=[{"action": "test.note"}])
+    with pytest.raises(ServiceValidationError, match=r"This user may not run script\.chime"):
+        await house.submit(script="chime", user=hass_read_only_user)
