@@ -37,6 +37,11 @@ EXPRESSIONS = {
     "{{ ['on' | bool, 'x' is is_number, iif(none, 1, 2, 3)] }}": [True, False, 3],
     "{{ ({'a': 'é'} | to_json | from_json).a }}": "é",
     "{{ 'Grüße, Café!' | slugify | regex_replace('_', '-') }}": "grusse-cafe",
+    "{{ [as_datetime(0).year, as_timestamp(now()) == now().timestamp()] }}": [1970, True],
+    "{{ [0 | bool, 'maybe' | bool(none), iif(1), iif('', 1, 2)] }}": [False, None, True, 2],
+    "{{ 1.3 | round(1, 'half') }}": 1.5,
+    "{{ ['a B' | regex_match('b', true), 'a B' | regex_search('b', true)] }}": [False, True],
+    "{{ '1 and 22' | regex_findall('[0-9]+') | contains('22') }}": True,
 }
 
 
