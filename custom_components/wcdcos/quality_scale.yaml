@@ -1,4 +1,4 @@
-# Our own assessment. The manifest claims no tier, as each has a rule that is still to do.
+# Our own assessment. The manifest claims no tier, as Bronze has a rule that is still to do.
 rules:
   # Bronze
   action-setup:
@@ -63,10 +63,12 @@ rules:
     status: exempt
     comment: The entry has no login. A connection whose login fails asks for a new one in a Repair.
   test-coverage:
-    status: todo
+    status: done
     comment: >-
-      By pytest-cov, tests/ha runs 88% of the lines of the bridge and the platform files. What
-      tests/e2e adds in a real Home Assistant is not measured, nor is the kernel.
+      By scripts/coverage, the tests run 96% of all lines. The bridge and the platform files have 98%,
+      and each of their modules is above 95%. The kernel, the SDK and the accounting app stand where a
+      library would, and about 50 of their modules are not above it. Code that runs only inside the
+      sandbox, such as sandbox/confine/, cannot be measured and counts as missed.
 
   # Gold
   devices: done

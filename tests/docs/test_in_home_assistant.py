@@ -61,5 +61,5 @@ def call(ha, step, response):
         ha.call(step["action"], step.get("data"), response)
     except CommandFailed as failure:
         # An example may name a job, a person or a file that only its reader has.
-        if failure.translation_key != "not_found" and "with not_found" not in failure.message:
+        if "Not found: " not in failure.message and "with not_found" not in failure.message:
             raise

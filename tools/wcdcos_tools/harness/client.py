@@ -24,7 +24,6 @@ class CommandFailed(Exception):
         super().__init__(f"{error['code']}: {error['message']}")
         self.code: str = error["code"]
         self.message: str = error["message"]
-        self.translation_key: str | None = error.get("translation_key")
 
 
 class Subscription:
