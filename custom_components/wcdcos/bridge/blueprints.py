@@ -1,5 +1,6 @@
 """Copies our blueprints into the user's list, and updates those that the user has not touched."""
 
+import asyncio
 import hashlib
 from pathlib import Path
 
@@ -22,6 +23,7 @@ async def async_setup(hass: HomeAssistant) -> None:
 
 async def install(hass: HomeAssistant, _: str = "") -> None:
     blueprints = async_get_blueprints(hass)
+    await _wait_for_own_examples(hass, blueprints.blueprint_folder)
     store = Store[dict[str, str]](hass, 1, f"{DOMAIN}.blueprints")
     before = await store.async_load() or {}
     after = await hass.async_add_executor_job(_copy, blueprints.blueprint_folder / DOMAIN, before)
@@ -35,6 +37,14 @@ async def install(hass: HomeAssistant, _: str = "") -> None:
         automation.automations_with_blueprint(hass, f"{DOMAIN}/{it}") for it in after
     ):
         await hass.services.async_call(automation.DOMAIN, SERVICE_RELOAD, blocking=True)
+
+
+async def _wait_for_own_examples(hass: HomeAssistant, folder: Path) -> None:
+    """Home Assistant adds its examples in the background, unless it finds the folder made."""
+    for _ in range(40):
+        if await hass.async_add_executor_job(folder.exists):
+            return
+        await asyncio.sleep(0.05)
 
 
 def _copy(folder: Path, installed: dict[str, str]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from homeassistant.components import conversation
+from homeassistant.components.blueprint.models import DomainBlueprints
 from homeassistant.core import Context, CoreState, State
 from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util
@@ -202,11 +203,25 @@ async def none_unfinished(home):
     return all(job["finished_at"] for job in await home.jobs())
 
 
+async def test_home_assistants_own_examples_arrive_even_if_they_are_late(home, monkeypatch):
+    populate = DomainBlueprints.async_populate
+
+    async def late(self):
+        await asyncio.sleep(0.2)
+        await populate(self)
+
+    monkeypatch.setattr(DomainBlueprints, "async_populate", late)
+    await home.automate()
+
+    folder = Path(home.hass.config.path("blueprints/automation"))
+    assert (folder / "homeassistant/motion_light.yaml").exists()
+    assert (folder / "wcdcos/do_later.yaml").exists()
+
+
 async def test_an_update_respects_edits_and_deletions(home, use, tmp_path, monkeypatch):
     folder = Path(home.hass.config.path("blueprints/automation/wcdcos"))
     edited, deleted, *untouched = sorted(folder.iterdir())
     assert len(untouched) == 6
-    assert (folder.parent / "homeassistant" / "motion_light.yaml").exists()
     edited.write_text(mine := edited.read_text() + "# mine\n")
     deleted.unlink()
     newer = shutil.copytree(blueprints.SOURCE, tmp_path / "newer")
