@@ -271,3 +271,36 @@ async def test_force_ends_a_job_whose_clean_up_never_does(system, app, done, sta
 
     assert await states(job, behind) == ["cancelled", "succeeded"]
     assert done() == ["child", "behind"]
+
+
+@pytest.mark.parametrize(
+    "going_on",
+    [
+        "async with asyncio.TaskGroup() as group: group.create_task(count(ctx))",
+        "await asyncio.wait([asyncio.create_task(count(ctx))])",
+        "await asyncio.gather(count(ctx))",
+        "await asyncio.shield(count(ctx))",
+    ],
+)
+async def test_no_task_begins_once_a_cancelled_job_has_left_its_finally(system, app, going_on):
+    await app(f"""
+        async def count(ctx, name="after"):
+            await ctx.app.collection("c").increment(name, "n")
+
+        @function
+        async def main(ctx):
+            try:
+                pass
+            finally:
+                await ctx.sleep(10)
+                await asyncio.create_task(count(ctx, "inside"))
+            {going_on}
+    """)
+    job = await system.submit("app.main")
+    await system.call("jobs.cancel", job_id=job)
+    await system.clock.advance(10)
+    assert (await system.job(job))["state"] == "cancelled"
+    assert await system.documents("app", "c") == [{"id": "inside", "n": 1}]
+
+    await system.call("jobs.retry", job_id=job)
+    assert {"id": "after", "n": 1} in await system.documents("app", "c")

@@ -38,6 +38,12 @@ class Shelter:
         if self.let_out(task) and not isinstance(sys.exception(), asyncio.CancelledError):
             raise asyncio.CancelledError
 
+    def before_start(self, task: Task, creator: Task | None) -> None:
+        """A new task would get its first turn before the cancel that its creator is owed."""
+        overdue = creator and self.owed.get(creator) and not self._in_finally(_running_frames())
+        if overdue and not isinstance(sys.exception(), asyncio.CancelledError):
+            task.cancel()
+
     def after_turn(self, task: Task) -> None:
         if task in self.owed and not self._cleans_up(task) and self.let_out(task):
             task.cancel()

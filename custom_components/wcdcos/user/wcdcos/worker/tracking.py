@@ -62,6 +62,8 @@ class Activity:
         own = current.get() is self
         self.tasks[task] = self.handling() if own else None
         self._creators[task] = asyncio.current_task() if own else None
+        if self.shelter:
+            self.shelter.before_start(task, self._creators[task])
 
     def drop_task(self, task: asyncio.Task[Any]) -> None:
         self.tasks.pop(task, None)
