@@ -43,7 +43,7 @@ async def serve_action(hass: HomeAssistant, call: HostCall) -> Json:
         done = call.saved
     else:
         options = given["repeatable"], given["available_within"], given["reached"]
-        data, redacted = given["data"], call.redacted["data"]
+        data, redacted = given["data"], call.redacted_data
         action = Action(name, data, *options, redacted=None if redacted == data else redacted)
         response, acted_on = await act(hass, call, action)
         done = {"response": as_json(response), "targets": acted_on}

@@ -36,8 +36,8 @@ class HostCall:
     seq: int
     handler: str
     arguments: dict[str, Json]
-    redacted: dict[str, Json]
-    """The arguments without the app's secrets."""
+    redacted_data: Json
+    """An action's data without the app's secrets."""
     who: Identity
     """The job's app, with its grants."""
     function: str
@@ -144,7 +144,7 @@ def launch(system: System, job: int, seq: int) -> None:
     state = system.vault.unmask(row["app"], json.loads(row["wait"]))
     call = HostCall(
         *(job, seq, state["handler"], state["arguments"]),
-        {name: system.vault.redact(row["app"], it) for name, it in state["arguments"].items()},
+        system.vault.redact(row["app"], state["arguments"].get("data")),
         app.identity if app else Identity(f"app:{row['app']}"),
         *(rows.name_of(row), row["caller"], row["origin"], row["context"], state["created_at"]),
         *(row["expires_at"], state.get("saved"), False, system.host),
