@@ -20,9 +20,11 @@ IN_LIST = "IN (SELECT value FROM json_each(?))"
 canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
 """One text for equal values: the order of keys does not count, but 1, 1.0 and true differ."""
 
+# A commit touches a dozen pages, so small ones spare an SD card.
+PAGE_SIZE = 1024
+
 _PRAGMAS = (
-    # A commit touches a dozen pages, so small ones spare an SD card.
-    "page_size = 1024",
+    f"page_size = {PAGE_SIZE}",
     "journal_mode = WAL",
     "synchronous = FULL",
     "wal_autocheckpoint = 4000",

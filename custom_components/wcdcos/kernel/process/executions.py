@@ -167,11 +167,13 @@ def dismiss(system: System, worker: Worker, outcome: str) -> list[Execution]:
 
 def _is_crowded(system: System, worker: Worker) -> bool:
     waiting = len(worker.jobs) - sum(map(len, worker.running.values()))
+    if waiting > MOST_WAITING:
+        return True
     if waiting <= MANY_WAITING or worker.calls > len(worker.jobs) * _CALLS_OF_A_QUICK_REPLAY:
-        return waiting > MOST_WAITING
+        return False
     # One slow job keeps a replaced worker alive, and many of those would cost more than they free.
     lingering = sum(it.retiring and it.app is worker.app for it in system.workers)
-    return lingering < _MOST_LINGERING or waiting > MOST_WAITING
+    return lingering < _MOST_LINGERING
 
 
 def stop_idle(system: System) -> float | None:

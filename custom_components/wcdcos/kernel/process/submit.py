@@ -88,6 +88,7 @@ def submit(
     )
     numbers = range(system.last_job + 1, system.last_job + 1 + len(calls))
     since = system.turn()
+    plain = state == "queued" and not (queue or needed)
     for app, function, defaults, arguments in work:
         row = (
             *(system.last_job + 1, parent and parent.pipeline, system.turn(len(arguments))),
@@ -97,7 +98,6 @@ def submit(
         )
         system.db.run(_INSERT_ONE if len(arguments) == 1 else _INSERT_MANY, row)
         system.last_job += len(arguments)
-        plain = state == "queued" and not (queue or needed)
         if not (plain and system.bursts.hold(system.now, (app, function))):
             note_ready(system, app, function, queue, state, due_at)
     if links:

@@ -6,9 +6,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from ..database import MIGRATIONS, read_only
+from ..database import MIGRATIONS, PAGE_SIZE, read_only
 
-PAGE_SIZE = 1024
 JSON_COLUMNS = {
     "apps": ("manifest", "functions"),
     "audit": ("detail",),
