@@ -28,7 +28,7 @@ def allowed_imports(module: str) -> list[str]:
         case ["bridge", *_]:
             # The app `home` has no code of its own, so the bridge starts its worker loop.
             # The rest is pure: the checks of definitions, and the cutting of results for a model.
-            sdk = [f"{SDK}.{part}" for part in ("worker", "definitions", "agents.shortening")]
+            sdk = [f"{SDK}.{part}" for part in ("worker", "flows")]
             return [*allowed_imports("kernel"), f"{ROOT}.bridge", *sdk, "homeassistant"]
         case _:
             return [ROOT, "homeassistant"]

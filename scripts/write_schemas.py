@@ -26,8 +26,8 @@ def files() -> dict[str, str]:
     """The text of each schema's file, by name."""
     sources = {
         "app": "kernel.apps.manifest",
-        "pipeline": "user.wcdcos.pipelines.schema",
-        "agent": "user.wcdcos.agents.schema",
+        "pipeline": "user.wcdcos.flows.pipelines.schema",
+        "agent": "user.wcdcos.flows.agents.schema",
     }
     texts = {}
     for name, module in sources.items():

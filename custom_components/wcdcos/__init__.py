@@ -4,8 +4,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
 
-from .bridge import lifecycle
-from .bridge.runtime import DOMAIN, WcdcosEntry
+from .bridge.setup import lifecycle
+from .bridge.setup.runtime import DOMAIN, WcdcosEntry
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 

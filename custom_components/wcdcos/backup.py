@@ -2,15 +2,15 @@
 
 from homeassistant.core import HomeAssistant
 
-from .bridge import survival
-from .bridge.errors import translated_errors
+from .bridge.actions.errors import translated_errors
+from .bridge.repairs import recovery
 
 
 async def async_pre_backup(hass: HomeAssistant) -> None:
     with translated_errors():
-        await survival.before_backup(hass)
+        await recovery.before_backup(hass)
 
 
 async def async_post_backup(hass: HomeAssistant) -> None:
     with translated_errors():
-        await survival.after_backup(hass)
+        await recovery.after_backup(hass)

@@ -5,9 +5,9 @@ from typing import Any
 from homeassistant.config_entries import ConfigFlow, ConfigFlowResult, ConfigSubentryFlow
 from homeassistant.core import callback
 
-from .bridge.features import SUBENTRY_FLOWS
-from .bridge.runtime import DOMAIN, WcdcosEntry
-from .bridge.settings.form import SettingsFlow
+from .bridge.setup.features import SUBENTRY_FLOWS
+from .bridge.setup.runtime import DOMAIN, WcdcosEntry
+from .bridge.setup.settings.form import SettingsFlow
 
 
 class WcdcosConfigFlow(ConfigFlow, domain=DOMAIN):

@@ -4,8 +4,8 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant
 
-from .bridge.runtime import RUNNING, WcdcosEntry
-from .bridge.status import status
+from .bridge.repairs.status import status
+from .bridge.setup.runtime import RUNNING, WcdcosEntry
 
 
 async def async_get_config_entry_diagnostics(

@@ -10,12 +10,12 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.selector import selector
 
-from .bridge import unsandboxed
-from .bridge.connections import ConnectionFix
-from .bridge.issues import as_code, show_issues
-from .bridge.runtime import DOMAIN, WcdcosEntry
-from .bridge.settings import SETTINGS, missing_secrets, secrets_file
-from .bridge.settings.form import PASSWORD, with_secrets
+from .bridge.repairs.issues import as_code, show_issues
+from .bridge.setup import unsandboxed
+from .bridge.setup.connections import ConnectionFix
+from .bridge.setup.runtime import DOMAIN, WcdcosEntry
+from .bridge.setup.settings import SETTINGS, missing_secrets, secrets_file
+from .bridge.setup.settings.form import PASSWORD, with_secrets
 from .kernel import SYSTEM
 from .user.wcdcos.abi import Error
 

@@ -4,7 +4,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .bridge.entities import job_counts, published
-from .bridge.runtime import WcdcosEntry
+from .bridge.setup.runtime import WcdcosEntry
 
 PARALLEL_UPDATES = 0
 

@@ -5,8 +5,8 @@ from typing import Any
 from homeassistant.components.system_health import SystemHealthRegistration
 from homeassistant.core import HomeAssistant, callback
 
-from .bridge.runtime import RUNNING
-from .bridge.status import status
+from .bridge.repairs.status import status
+from .bridge.setup.runtime import RUNNING
 
 _ENDED = ("succeeded", "failed", "cancelled")
 

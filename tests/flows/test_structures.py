@@ -7,7 +7,7 @@ import homeassistant
 import probatio
 import pytest
 
-from custom_components.wcdcos.bridge.structures import Structure
+from custom_components.wcdcos.bridge.host.structures import Structure
 
 NULL = {"type": "null"}
 TEXT = {"type": "string"}

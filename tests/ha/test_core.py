@@ -16,7 +16,8 @@ from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import MockConfigEntry, get_system_health_info
 
-from custom_components.wcdcos.bridge import features, fields, identities, loading
+from custom_components.wcdcos.bridge.actions import fields
+from custom_components.wcdcos.bridge.setup import features, identities, loading
 from custom_components.wcdcos.kernel.database import Database
 from custom_components.wcdcos.kernel.security.sandbox import launcher
 from custom_components.wcdcos.repairs import async_create_fix_flow
@@ -129,7 +130,7 @@ async def test_a_feature_that_fails_stops_no_other(hass, entry, ask, monkeypatch
 
     broken = SimpleNamespace(__name__="broken", async_setup=fail, async_setup_entry=fail)
     listed = [broken, *features.FEATURES]
-    monkeypatch.setattr("custom_components.wcdcos.bridge.lifecycle.FEATURES", listed)
+    monkeypatch.setattr("custom_components.wcdcos.bridge.setup.lifecycle.FEATURES", listed)
     await hass.config_entries.async_setup(entry.entry_id)
     assert (await ask("get_jobs"))["total"] == 0
     assert caplog.text.count("broken failed in async_setup") == 2

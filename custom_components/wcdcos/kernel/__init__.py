@@ -1,21 +1,59 @@
 """The kernel: plain asyncio and SQLite. It imports nothing of Home Assistant."""
 
+from .apps import catalog, manifest, sensors, triggers
 from .apps.catalog import App, Problem
+from .apps.connections import SETTING, Connection, forget_others
+from .apps.snapshots import is_source
+from .apps.sources import MOST_BYTES
 from .kernel import Kernel
+from .process import approvals, rows
+from .process.approvals import TOKEN_PREFIX
 from .process.endings import Finished
-from .process.host import HostCall
-from .security.identity import AUTOMATIONS, SYSTEM, VOICE, Identity
-from .system import Event
+from .process.host import HostCall, HostHandler
+from .process.launch import Child, Launcher, WorkerSpec
+from .process.rows import UNFINISHED
+from .schedules import definition, rules
+from .security.checks import HANDS_ON_CONTROL, require_action
+from .security.identity import AUTOMATIONS, HOME, SYSTEM, VOICE, Identity, matches
+from .security.sandbox import ProcessLauncher
+from .survival import backups
+from .system import Event, System
 
 __all__ = [
     "AUTOMATIONS",
+    "HANDS_ON_CONTROL",
+    "HOME",
+    "MOST_BYTES",
+    "SETTING",
     "SYSTEM",
+    "TOKEN_PREFIX",
+    "UNFINISHED",
     "VOICE",
     "App",
+    "Child",
+    "Connection",
     "Event",
     "Finished",
     "HostCall",
+    "HostHandler",
     "Identity",
     "Kernel",
+    "Launcher",
     "Problem",
+    "ProcessLauncher",
+    "System",
+    "WorkerSpec",
+    "approvals",
+    "backups",
+    "catalog",
+    "definition",
+    "forget_others",
+    "is_source",
+    "manifest",
+    "matches",
+    "require_action",
+    "rows",
+    "rules",
+    "sensors",
+    "triggers",
 ]

@@ -13,7 +13,7 @@ from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import async_fire_time_changed, mock_restore_cache
 
-from custom_components.wcdcos.bridge import blueprints
+from custom_components.wcdcos.bridge.automations import blueprints
 
 GO = [{"trigger": "event", "event_type": "go"}]
 NOTE = [{"action": "test.note", "data": {"n": "{{ trigger.event.data.n }}"}}]

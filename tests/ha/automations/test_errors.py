@@ -8,7 +8,7 @@ from string import Formatter
 import pytest
 from homeassistant.exceptions import HomeAssistantError
 
-from custom_components.wcdcos.bridge import words
+from custom_components.wcdcos.bridge.actions import words
 
 BRIDGE = Path(words.__file__).parent
 SENTENCES = json.loads((BRIDGE.parent / "translations/en.json").read_text())["exceptions"]

@@ -3,8 +3,8 @@
 import pytest
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 
-from custom_components.wcdcos.bridge.following import follow
-from custom_components.wcdcos.bridge.runtime import SIGNAL_KERNEL_EVENT
+from custom_components.wcdcos.bridge.setup.following import follow
+from custom_components.wcdcos.bridge.setup.runtime import SIGNAL_KERNEL_EVENT
 from custom_components.wcdcos.kernel import Event
 from custom_components.wcdcos.user.wcdcos.abi import Unavailable
 

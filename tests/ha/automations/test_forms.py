@@ -4,7 +4,7 @@ import pytest
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 
-from custom_components.wcdcos.bridge.connections import dialogue
+from custom_components.wcdcos.bridge.setup.connections import dialogue
 
 MANIFEST = """\
 api: 1

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from custom_components.wcdcos.bridge import watcher
+from custom_components.wcdcos.bridge.setup import watcher
 
 MANIFEST = """\
 api: 1

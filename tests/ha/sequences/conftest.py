@@ -15,7 +15,7 @@ from pytest_homeassistant_custom_component.common import (
 )
 
 from custom_components.wcdcos.kernel import SYSTEM
-from custom_components.wcdcos.user.wcdcos.sequences import SequenceRunner
+from custom_components.wcdcos.user.wcdcos.flows.sequences import SequenceRunner
 
 PROBE = """
 from typing import Any

@@ -14,7 +14,7 @@ from homeassistant.helpers.service import async_register_admin_service
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from custom_components.wcdcos.bridge.devices.actors import job_of
+from custom_components.wcdcos.bridge.host.devices.actors import job_of
 
 OPEN = "permissions: {actions: [lock.*, test.*]}"
 FRONT = {"entity_id": "lock.front"}

@@ -11,7 +11,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from pytest_homeassistant_custom_component.common import MockConfigEntry, async_mock_service
 
-from custom_components.wcdcos.bridge.approvals import SIGNAL_APPROVAL_REQUESTED
+from custom_components.wcdcos.bridge.host.approvals import SIGNAL_APPROVAL_REQUESTED
 from custom_components.wcdcos.kernel import SYSTEM, Identity
 
 CLOSE = {"action": "test.note", "data": {"n": "closed"}}

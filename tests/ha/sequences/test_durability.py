@@ -6,7 +6,7 @@ import time
 import pytest
 from homeassistant.util.yaml import parse_yaml
 
-from custom_components.wcdcos.user.wcdcos.sequences import runner
+from custom_components.wcdcos.user.wcdcos.flows.sequences import runner
 
 
 def note(n):

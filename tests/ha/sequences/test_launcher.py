@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from custom_components.wcdcos.bridge.sequences.launcher import ThreadLauncher
+from custom_components.wcdcos.bridge.automations.sequences.launcher import ThreadLauncher
 
 
 async def test_a_start_that_is_cancelled_leaves_no_socket_open(monkeypatch):

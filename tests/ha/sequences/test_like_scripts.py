@@ -8,7 +8,7 @@ from homeassistant.core import callback
 from homeassistant.helpers import config_validation as cv
 from homeassistant.util.yaml import parse_yaml
 
-from custom_components.wcdcos.user.wcdcos.sequences import runner
+from custom_components.wcdcos.user.wcdcos.flows.sequences import runner
 
 SCRIPTS = """
 branches:

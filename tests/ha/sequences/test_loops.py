@@ -6,7 +6,7 @@ import gc
 import pytest
 
 from custom_components.wcdcos.kernel import SYSTEM
-from custom_components.wcdcos.user.wcdcos.sequences import runner, walk
+from custom_components.wcdcos.user.wcdcos.flows.sequences import runner, walk
 
 TURNS = 24
 NOTE = {"action": "test.note"}

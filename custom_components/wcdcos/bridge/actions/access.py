@@ -7,10 +7,10 @@ from homeassistant.core import HomeAssistant, SupportsResponse
 from probatio import Optional, Required
 
 from ...user.wcdcos.abi import Invalid, Json, NotFound
-from ..calls import ActionCall, forward, register_action
-from ..fields import PAGE, date_and_time, text
-from ..identities import app_of
-from ..words import Words
+from ..setup.identities import app_of
+from .calls import ActionCall, forward, register_action
+from .fields import PAGE, date_and_time, text
+from .words import Words
 
 _GROUP = {Required("group"): text}
 _MEMBER = {**_GROUP, Required("user"): text}

@@ -5,9 +5,9 @@ from homeassistant.helpers import config_validation as cv
 from probatio import Any, Optional, Required
 
 from ...user.wcdcos.abi import Invalid, Json
-from ..calls import ActionCall, forward, register_action
-from ..fields import PAGE, SCOPE, plain, text
-from ..words import Words
+from .calls import ActionCall, forward, register_action
+from .fields import PAGE, SCOPE, plain, text
+from .words import Words
 
 ONLY, OPTIONAL = SupportsResponse.ONLY, SupportsResponse.OPTIONAL
 

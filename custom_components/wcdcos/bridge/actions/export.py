@@ -7,9 +7,9 @@ from homeassistant.util import dt as dt_util
 from probatio import Optional, Required
 
 from ...user.wcdcos.abi import Json
-from ..calls import ActionCall, register_action
-from ..downloads import DownloadView
-from ..fields import text
+from ..web.downloads import DownloadView
+from .calls import ActionCall, register_action
+from .fields import text
 
 
 async def async_setup(hass: HomeAssistant) -> None:

@@ -11,9 +11,9 @@ from probatio import Exclusive, Optional, Required
 
 from ...kernel import SYSTEM
 from ...user.wcdcos.abi import FILE_CHUNK, Json, NotFound
-from ..calls import ActionCall, forward, register_action
-from ..fields import SCOPE, text
-from ..words import Words
+from .calls import ActionCall, forward, register_action
+from .fields import SCOPE, text
+from .words import Words
 
 ONLY, OPTIONAL = SupportsResponse.ONLY, SupportsResponse.OPTIONAL
 

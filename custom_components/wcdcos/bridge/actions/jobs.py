@@ -5,10 +5,10 @@ from homeassistant.helpers import config_validation as cv
 from probatio import All, Optional, Required
 
 from ...user.wcdcos.abi import Invalid, Json
-from ..calls import ActionCall, forward, register_action
-from ..exports import arguments_for
-from ..fields import JOB_OPTIONS, PAGE, duration, job_options, text
-from ..words import Words
+from .calls import ActionCall, forward, register_action
+from .exports import arguments_for
+from .fields import JOB_OPTIONS, PAGE, duration, job_options, text
+from .words import Words
 
 ONLY, OPTIONAL = SupportsResponse.ONLY, SupportsResponse.OPTIONAL
 

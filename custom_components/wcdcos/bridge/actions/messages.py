@@ -3,8 +3,8 @@
 from homeassistant.core import HomeAssistant, SupportsResponse
 from probatio import Optional, Required
 
-from ..calls import forward, register_action
-from ..fields import text
+from .calls import forward, register_action
+from .fields import text
 
 ONLY, OPTIONAL = SupportsResponse.ONLY, SupportsResponse.OPTIONAL
 

@@ -7,8 +7,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
 from ...kernel import SYSTEM, Event
-from ..errors import translated_errors
-from ..runtime import WcdcosEntry
+from ..actions.errors import translated_errors
+from ..setup.runtime import WcdcosEntry
 from .base import KernelEntity
 
 # Work has no known end, and an event needs one.

@@ -7,8 +7,8 @@ from homeassistant.helpers.entity import Entity
 
 from ...kernel import Event
 from ...user.wcdcos.abi import Invalid, NotFound, Unavailable
-from ..following import follow
-from ..runtime import DOMAIN, WcdcosEntry
+from ..setup.following import follow
+from ..setup.runtime import DOMAIN, WcdcosEntry
 
 
 class KernelEntity(Entity):

@@ -8,7 +8,7 @@ from homeassistant.const import MATCH_ALL, MAX_LENGTH_STATE_STATE
 
 from ...kernel import SYSTEM, Event, Kernel
 from ...user.wcdcos.abi import Json
-from ..runtime import WcdcosEntry
+from ..setup.runtime import WcdcosEntry
 from .base import KernelEntity
 
 

@@ -11,11 +11,10 @@ from homeassistant.helpers.selector import (
     TextSelector,
 )
 
-from ...kernel import SYSTEM
-from ...kernel.apps import sensors
+from ...kernel import SYSTEM, sensors
 from ...user.wcdcos.abi import Invalid, conform
-from ..runtime import RUNNING, get_runtime
-from ..subentries import OneFormFlow
+from ..setup.runtime import RUNNING, get_runtime
+from ..setup.subentries import OneFormFlow
 from .data import Source
 
 

@@ -3,7 +3,7 @@
 from homeassistant.components.sensor import SensorEntity
 
 from ...kernel import SYSTEM, Event
-from ..runtime import WcdcosEntry
+from ..setup.runtime import WcdcosEntry
 from .base import KernelEntity
 
 _STATES = {

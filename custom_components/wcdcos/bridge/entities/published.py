@@ -9,8 +9,8 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import slugify
 
 from ...kernel import SYSTEM, Event
-from ..following import follow
-from ..runtime import DOMAIN, WcdcosEntry
+from ..setup.following import follow
+from ..setup.runtime import DOMAIN, WcdcosEntry
 from .data import DataSensor, Source
 
 SUBENTRY_TYPE = "sensor"

@@ -2,7 +2,7 @@
 
 from homeassistant.core import HomeAssistant
 
-from ..runtime import WcdcosEntry
+from ..setup.runtime import WcdcosEntry
 from .relay import get_relay
 
 

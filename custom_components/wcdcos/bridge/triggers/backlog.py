@@ -7,7 +7,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.storage import Store
 
 from ...user.wcdcos.abi import Json
-from ..runtime import DOMAIN
+from ..setup.runtime import DOMAIN
 
 type Payload = dict[str, Json]
 

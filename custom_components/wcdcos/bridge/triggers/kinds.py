@@ -9,8 +9,8 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.trigger import Trigger, TriggerActionRunner, TriggerConfig
 from homeassistant.helpers.typing import ConfigType
 
-from ...kernel.security.identity import matches
-from ..fields import text
+from ...kernel import matches
+from ..actions.fields import text
 from .backlog import Payload
 from .relay import Listener, get_relay
 

@@ -18,8 +18,8 @@ from homeassistant.helpers.start import async_at_started
 
 from ...kernel import AUTOMATIONS, Event, Finished
 from ...user.wcdcos.abi import Error, NotFound, Unavailable
-from ..approvals import SIGNAL_APPROVAL_REQUESTED
-from ..runtime import SIGNAL_KERNEL_EVENT, get_runtime
+from ..host.approvals import SIGNAL_APPROVAL_REQUESTED
+from ..setup.runtime import SIGNAL_KERNEL_EVENT, get_runtime
 from .backlog import Backlog, Occurrence, Payload
 
 _LOGGER = logging.getLogger(__name__)

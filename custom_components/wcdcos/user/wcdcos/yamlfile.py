@@ -8,7 +8,7 @@ from typing import Any
 from .errors import Invalid
 from .schema import Mismatch, Path, Schema, conform
 from .values import Json, checked_json
-from .yamlslips import ODD_SPACE, explain
+from .yamlerrors import ODD_SPACE, explain
 
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _TEXT = f"{_STANDARD_TAG}str"

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..functions import DEFINED, Runnable
 from ..yamlfile import DefinitionError
+from .mistakes import slips_in
 from .replay import Record
-from .slips import slips_in
 
 _BEGINS_A_FLOW = "Flow._current"
 
@@ -72,7 +72,7 @@ def _with_flows(app: str, folder: Path, functions: dict[str, Runnable]) -> dict[
     if not files:
         return functions
     # Imported here, so that an app of plain functions pays nothing for the interpreters.
-    from ..definitions.loading import load_flows
+    from ..flows.definitions.loading import load_flows
 
     return load_flows(app, folder, files, functions)
 
@@ -83,7 +83,7 @@ def runnable_for(
     """What runs a job. A pipeline or agent that has begun, and its steps, outlive their file."""
     found = runnables.get(name)
     if (found is None and ":" in name) or any(it.label == _BEGINS_A_FLOW for it in records):
-        from ..definitions.loading import carrying_on
+        from ..flows.definitions.loading import carrying_on
 
         return carrying_on(name, found)
     return found

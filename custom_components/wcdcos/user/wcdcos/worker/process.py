@@ -9,10 +9,10 @@ from ..context import Context
 from ..errors import TimedOut
 from ..functions import Runnable
 from ..values import Json, checked_json, dumps
+from .cancellation import Shelter
 from .failures import ReplayDiverged, StartOver, report
 from .replay import Record, renumbered
 from .retrying import RetryingCalls
-from .shelter import Shelter
 from .stopwatch import Stopwatch
 from .tracking import KernelFuture, current
 

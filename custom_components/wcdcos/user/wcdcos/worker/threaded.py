@@ -5,8 +5,8 @@ import socket
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..flows.sequences import SequenceRunner
 from ..functions import Runnable
-from ..sequences import SequenceRunner
 from .link import Link, serve
 
 

@@ -14,7 +14,7 @@ from contextvars import Context, ContextVar
 from functools import partial
 from typing import Any
 
-from .shelter import Shelter
+from .cancellation import Shelter
 
 current: ContextVar[Activity | None] = ContextVar("activity", default=None)
 

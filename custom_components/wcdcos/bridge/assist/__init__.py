@@ -1,0 +1,1 @@
+"""Assist: voice commands, and exports as a model's tools."""

@@ -1,0 +1,1 @@
+"""Sequences, and durable automations and scripts."""

@@ -1,0 +1,169 @@
+"""The actions `submit_sequence` and `confirm`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import probatio
+from homeassistant.auth.permissions.const import POLICY_CONTROL
+from homeassistant.core import HomeAssistant, SupportsResponse, callback
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.script import async_validate_actions_config
+
+from ....kernel import AUTOMATIONS
+from ....user.wcdcos.abi import (
+    ActionFailed,
+    Invalid,
+    Json,
+    NotFound,
+    PermissionDenied,
+    checked_json,
+    suggest,
+)
+from ...actions.calls import ActionCall, register_action
+from ...actions.fields import JOB_OPTIONS, duration, job_options, text
+from ...actions.words import Words
+from ...host.approvals import requests
+from ...setup.runtime import DOMAIN
+from . import overruling
+from .compiling import Compiler, refuse_templates, without_text
+from .packing import pack, pack_variables, unpack
+
+_EXPECT_WITHIN = 10
+
+
+def _states(value: Any) -> list[str]:
+    """YAML reads a bare `on` as true."""
+    words = {True: "on", False: "off"}
+    states = [words[it] if isinstance(it, bool) else text(it) for it in cv.ensure_list(value)]
+    if not states:
+        raise probatio.Invalid("give the state that it must reach")
+    return states
+
+
+_FIELDS: dict[Any, Any] = JOB_OPTIONS | {
+    probatio.Optional("sequence"): probatio.Any(list, dict, msg="expected a list of actions"),
+    probatio.Optional("script"): text,
+    probatio.Optional("variables"): probatio.Any(dict, None),
+    probatio.Optional("expect"): probatio.Any({cv.entity_id: _states}, None),
+    probatio.Optional("expect_within"): duration,
+    probatio.Optional("available_within"): duration,
+    probatio.Optional("repeatable"): cv.boolean,
+    probatio.Optional("cancel_on_change"): probatio.All(lambda it: it or [], cv.entity_ids),
+}
+
+
+@callback
+def register(hass: HomeAssistant) -> None:
+    register_action(hass, "submit_sequence", _submit_sequence, _FIELDS, SupportsResponse.OPTIONAL)
+    register_action(hass, "confirm", _confirm, requests.FIELDS, SupportsResponse.OPTIONAL)
+
+
+async def _submit_sequence(action: ActionCall) -> Json:
+    hass, data = action.hass, action.data
+    if ("sequence" in data) == ("script" in data):
+        raise Invalid(Words("sequence_or_script"))
+    if "script" in data:
+        arguments = arguments_for_script(hass, data["script"], data.get("variables"))
+        await _require_control(action, arguments["script"])
+        label = arguments["script"]
+    else:
+        arguments = await _inline(action, data["sequence"], data.get("variables"))
+        label = _label_of(arguments["steps"])
+    arguments |= {name: data[name] for name in ("repeatable", "available_within") if name in data}
+    if data.get("expect"):
+        within = data.get("expect_within", _EXPECT_WITHIN)
+        arguments |= {"expect": data["expect"], "expect_within": within}
+    if data.get("cancel_on_change"):
+        arguments["cancel_on_change"] = data["cancel_on_change"]
+    job_id = await _submit(action, arguments, {"label": label} | job_options(data))
+    if "cancel_on_change" in arguments:
+        await overruling.watch(hass, [job_id])
+    return {"job_id": job_id}
+
+
+async def _confirm(action: ActionCall) -> Json:
+    """Outside a sequence: ask through a job of its own, and hold up the caller meanwhile."""
+    steps = [
+        {"action": f"{DOMAIN}.confirm", "data": action.data, "response_variable": "answer"},
+        {"stop": "", "response_variable": "answer"},
+    ]
+    job_id = await _submit(action, await _inline(action, steps, None), {"label": "confirm"})
+    job = await action.kernel.wait(action.who, job_id)
+    if job["state"] == "failed":
+        raise ActionFailed(job["error"]["message"], code=job["error"]["code"])
+    answer = job["result"] or {"approved": False, "user_id": None}
+    if not (answer["approved"] or action.call.return_response):
+        raise ActionFailed(Words("not_approved"), code="not_approved")
+    return answer
+
+
+async def _submit(action: ActionCall, arguments: Json, options: dict[str, Json]) -> str:
+    calls = [["home.sequence", arguments]]
+    return str((await action.syscall("jobs.submit", calls=calls, **options))[0])
+
+
+def arguments_for_script(
+    hass: HomeAssistant, script: str, variables: Mapping[str, Any] | None = None
+) -> dict[str, Json]:
+    """The arguments of a `home.sequence` job that runs a copy of a script as it is now."""
+    name = script.strip().lower().removeprefix("script.")
+    component = hass.data.get("script")
+    # A script's action keeps its first name when its entity is renamed.
+    renamed = er.async_get(hass).async_get_entity_id("script", "script", name)
+    entity = component and (
+        component.get_entity(f"script.{name}") or component.get_entity(renamed or "")
+    )
+    if not entity:
+        advice = suggest(f"script.{name}", hass.states.async_entity_ids("script"))
+        message = Words("unknown_script", script=script[:100], advice=advice)
+        raise NotFound(message, code="unknown_script")
+    if not entity.available:
+        raise Invalid(Words("broken_script", script=entity.entity_id), code="invalid_sequence")
+    config, compiler = unpack(pack(entity.raw_config)), Compiler(hass, inline=False)
+    state = hass.states.get(entity.entity_id)
+    this = {"this": state.as_dict()} if state and "this" in repr(config) else {}
+    try:
+        return {
+            "script": entity.entity_id,
+            "steps": compiler.block(config["sequence"]),
+            "defaults": config.get("variables") and compiler.part("defaults", config["variables"]),
+            "variables": pack_variables(this | dict(variables or {})),
+        }
+    except (probatio.Invalid, HomeAssistantError) as error:
+        message = Words("invalid_script", script=entity.entity_id, cause=error)
+        raise Invalid(message, code="invalid_sequence") from None
+
+
+async def _inline(action: ActionCall, steps: Any, variables: Any) -> dict[str, Json]:
+    hass, compiler = action.hass, Compiler(action.hass, inline=True)
+    packed = pack(steps)
+    checked_json(packed, "The sequence")
+    emptied = without_text(unpack(packed))
+    refuse_templates(emptied)
+    try:
+        await async_validate_actions_config(hass, cv.SCRIPT_SCHEMA(emptied))
+        compiled = compiler.block(unpack(packed))
+    except (probatio.Invalid, HomeAssistantError, OverflowError) as error:
+        raise Invalid(Words("invalid_sequence", cause=error), code="invalid_sequence") from None
+    if compiler.for_admins and not (action.who.is_admin or action.who == AUTOMATIONS):
+        raise PermissionDenied(compiler.for_admins[0])
+    return {"steps": compiled, "variables": pack_variables(variables or {})}
+
+
+async def _require_control(action: ActionCall, entity_id: str) -> None:
+    user_id = action.call.context.user_id
+    user = await action.hass.auth.async_get_user(user_id) if user_id else None
+    if user and not user.permissions.check_entity(entity_id, POLICY_CONTROL):
+        raise PermissionDenied(Words("script_not_allowed", script=entity_id))
+
+
+def _label_of(steps: list[Json]) -> str | None:
+    """The first alias or action, for lists of jobs."""
+    for step in steps:
+        if step["kind"] == "action":
+            return str(step.get("alias") or step["call"]["value"]["name"])[:255]
+        if label := step.get("alias", "")[:255] or _label_of(step.get("steps", [])):
+            return str(label)
+    return None

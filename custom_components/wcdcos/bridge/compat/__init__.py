@@ -1,0 +1,1 @@
+"""Every use of Home Assistant that is not public API."""

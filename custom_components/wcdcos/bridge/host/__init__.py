@@ -1,0 +1,1 @@
+"""What the kernel asks of Home Assistant: devices, models and approvals."""

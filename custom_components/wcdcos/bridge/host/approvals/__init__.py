@@ -1,0 +1,68 @@
+"""Approvals: asks people through their phones, and takes their answers."""
+
+import logging
+from typing import Any
+
+import probatio
+from homeassistant.components import persistent_notification
+from homeassistant.core import Event, HomeAssistant
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.start import async_at_started
+from homeassistant.util.hass_dict import HassKey
+
+from ....kernel import TOKEN_PREFIX
+from ....user.wcdcos.abi import Error, Unavailable
+from ...actions.calls import forward, register_action
+from ...actions.fields import text
+from ...setup.identities import identity_of
+from ...setup.runtime import WcdcosEntry, get_runtime
+from . import phones
+from .asking import NOTIFICATION_ID, SIGNAL_APPROVAL_REQUESTED, SIGNAL_APPROVALS_CHANGED, Asker
+
+__all__ = ["SIGNAL_APPROVALS_CHANGED", "SIGNAL_APPROVAL_REQUESTED"]
+
+_LOGGER = logging.getLogger(__name__)
+
+_EARLY_TAPS: HassKey[list[Event[Any]]] = HassKey("wcdcos_early_taps")
+"""Answers that came while the kernel was not open."""
+
+
+async def async_setup(hass: HomeAssistant) -> None:
+    fields = {probatio.Required("token"): text, probatio.Required("approve"): cv.boolean}
+    register_action(hass, "answer_approval", forward("approvals.answer"), fields)
+    hass.data[_EARLY_TAPS] = []
+
+    async def hear_tap(event: Event[Any]) -> None:
+        await _answer(hass, event)
+
+    hass.bus.async_listen(phones.TAP_EVENT, hear_tap)
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
+    asker = Asker(hass, entry.runtime_data.kernel)
+    entry.runtime_data.kernel.host["ha.confirm"] = asker.serve
+    taps, hass.data[_EARLY_TAPS] = hass.data[_EARLY_TAPS], []
+    for event in taps:
+        await _answer(hass, event)
+
+    async def sweep(hass: HomeAssistant) -> None:
+        await asker.sweep()
+
+    entry.async_on_unload(async_at_started(hass, sweep))
+
+
+async def async_remove_entry(hass: HomeAssistant) -> None:
+    persistent_notification.async_dismiss(hass, NOTIFICATION_ID)
+
+
+async def _answer(hass: HomeAssistant, event: Event[Any]) -> None:
+    tap = phones.tapped(event.data.get("action"))
+    if tap is None or not tap[0].startswith(TOKEN_PREFIX):
+        return
+    try:
+        who, kernel = await identity_of(hass, event.context), get_runtime(hass).kernel
+        await kernel.call(who, "approvals.answer", token=tap[0], approve=tap[1])
+    except Unavailable:
+        hass.data[_EARLY_TAPS].append(event)
+    except Error as error:
+        _LOGGER.warning("An answer from a phone was not taken: %s", error)

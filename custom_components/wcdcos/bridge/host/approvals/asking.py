@@ -1,0 +1,106 @@
+"""Serves `ha.confirm`: tells people of a request, and takes it back when it is over."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from homeassistant.components import persistent_notification
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.util.signal_type import SignalType
+
+from ....kernel import HostCall, Identity, Kernel, approvals
+from ....user.wcdcos.abi import Json, Unavailable
+from ...setup.identities import identity_of_user
+from . import phones
+from .requests import user_id_of
+
+SIGNAL_APPROVAL_REQUESTED: SignalType[dict[str, Json]] = SignalType("wcdcos_approval_requested")
+"""Once for each request, with what `approvals.list` gives for it. That holds the token."""
+SIGNAL_APPROVALS_CHANGED: SignalType[()] = SignalType("wcdcos_approvals_changed")
+
+NOTIFICATION_ID = "wcdcos_approvals"
+
+
+class Asker:
+    def __init__(self, hass: HomeAssistant, kernel: Kernel) -> None:
+        self._hass = hass
+        self._kernel = kernel
+        self._sweeping = asyncio.Lock()
+        self._unreached: dict[str, str] = {}
+        """By token, the functions whose requests did not reach everybody's phone."""
+
+    async def serve(self, call: HostCall) -> Json:
+        """The answer does not come through here: the syscall `approvals.answer` closes the call."""
+        try:
+            await self._ask(call)
+            await asyncio.Event().wait()
+        finally:
+            self._hass.async_create_task(self.sweep())
+
+    async def _ask(self, call: HostCall) -> None:
+        hass, run = self._hass, self._kernel.run
+        stored = await run(partial(approvals.of_call, job=call.job, seq=call.seq))
+        approval = stored or await self._open(call)
+        token, everybody = approval["token"], approval["reached_everybody"]
+        if everybody is None:
+            shown = {name: approval[name] for name in approvals.SHOWN}
+            async_dispatcher_send(hass, SIGNAL_APPROVAL_REQUESTED, shown)
+            async_dispatcher_send(hass, SIGNAL_APPROVALS_CHANGED)
+            reached = await phones.send(hass, approval["phones"], phones.prompt(approval))
+            told = {f"user:{user}" for it, user in phones.owners(hass).items() if it in reached}
+            everybody = bool(reached) and told.issuperset(approval["users"])
+            await run(partial(approvals.note_sent, token=token, reached_everybody=everybody))
+        if not everybody:
+            self._unreached[token] = call.function
+            self._show_notice()
+
+    async def _open(self, call: HostCall) -> Json:
+        hass, given = self._hass, call.arguments
+        asked = [f"notify.{name.lower().removeprefix('notify.')}" for name in given["notify"]]
+        for action in asked:
+            # Any other notifier would be a way to send text to the world without a grant.
+            if not action.startswith(phones.PREFIX):
+                call.who.require("actions", action)
+        users = [f"user:{await user_id_of(hass, name)}" for name in given["users"]]
+        owners = {phone: f"user:{user}" for phone, user in phones.owners(hass).items()}
+        exclusive = bool(users)
+        if not asked:
+            wanted = users or await self._kernel.run(
+                partial(approvals.approvers_among, people=await self._people())
+            )
+            asked = [phone for phone, owner in owners.items() if owner in wanted]
+        users = users or [owners[phone] for phone in asked if given["notify"] and phone in owners]
+        return await self._kernel.run(
+            lambda system: approvals.add(system, call, users, exclusive, sorted(set(asked)))
+        )
+
+    async def _people(self) -> list[Identity]:
+        users = await self._hass.auth.async_get_users()
+        return [identity_of_user(user) for user in users if user.is_active]
+
+    async def sweep(self) -> None:
+        """Clear the prompts of requests that were answered, timed out or cancelled."""
+        # While wcdcOS stops, the requests stay open, and so do their prompts.
+        with suppress(Unavailable):
+            async with self._sweeping:
+                if not (over := await self._kernel.run(approvals.over)):
+                    return
+                async_dispatcher_send(self._hass, SIGNAL_APPROVALS_CHANGED)
+                if [self._unreached.pop(token) for token in over if token in self._unreached]:
+                    self._show_notice()
+                await asyncio.gather(
+                    *(phones.send(self._hass, to, phones.withdrawal(it)) for it, to in over.items())
+                )
+                await self._kernel.run(partial(approvals.forget, tokens=list(over)))
+
+    @callback
+    def _show_notice(self) -> None:
+        """Every user can read a notification, so it holds neither the token nor the message."""
+        if not self._unreached:
+            persistent_notification.async_dismiss(self._hass, NOTIFICATION_ID)
+            return
+        functions = ", ".join(f"`{name}`" for name in sorted(set(self._unreached.values())))
+        message = f"Waiting for approval: {functions}. [Answer in wcdcOS](/wcdcos)."
+        title = f"wcdcOS: {len(self._unreached)} to approve"
+        persistent_notification.async_create(self._hass, message, title, NOTIFICATION_ID)

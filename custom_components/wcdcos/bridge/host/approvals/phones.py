@@ -1,0 +1,87 @@
+"""The companion app: which phones there are, and the notifications that they get."""
+
+import asyncio
+import json
+import logging
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import device_registry as dr
+from homeassistant.util import slugify
+
+from ....user.wcdcos.abi import Json, NotFound
+from ...actions.words import Words
+
+_LOGGER = logging.getLogger(__name__)
+
+PREFIX = "notify.mobile_app_"
+TAP_EVENT = "mobile_app_notification_action"
+
+# Firebase carries about 4 KB.
+_MOST_BYTES = 3000
+_SEND_SECONDS = 30
+
+
+def owners(hass: HomeAssistant) -> dict[str, str]:
+    """The user of each registered phone, by its notify action."""
+    entries = hass.config_entries.async_entries("mobile_app", include_disabled=False)
+    return {_action_of(entry): entry.data["user_id"] for entry in entries}
+
+
+def phone_of_device(hass: HomeAssistant, device_id: str) -> str:
+    for entry in hass.config_entries.async_entries("mobile_app"):
+        devices = dr.async_entries_for_config_entry(dr.async_get(hass), entry.entry_id)
+        if any(device.id == device_id for device in devices):
+            return _action_of(entry)
+    raise NotFound(Words("no_companion_app", device=device_id[:100]))
+
+
+def _action_of(entry: ConfigEntry) -> str:
+    return f"notify.{slugify(f'mobile_app_{entry.data["device_name"]}')}"
+
+
+def prompt(approval: Mapping[str, Json]) -> dict[str, Any]:
+    token, message = approval["token"], approval["message"]
+    title = (approval["title"] or f"May {approval['function']} go on?")[:100]
+    buttons = [
+        {"action": f"{token}:yes", "title": "Approve", "authenticationRequired": True},
+        {"action": f"{token}:no", "title": "Decline"},
+    ]
+    if len(json.dumps(message, ensure_ascii=False).encode()) > _MOST_BYTES:
+        # Nobody should approve what they have read only a part of.
+        message, buttons = f"{message[:500]}… Open wcdcOS to read it all.", buttons[1:]
+    elif re.fullmatch(r"\s*(TTS|\w+_\w+)\s*", message):
+        # The companion app takes messages such as `command_dnd` as orders.
+        message = f'"{message}"'
+    data = {"tag": token, "actions": buttons, "url": "/wcdcos", "clickAction": "/wcdcos"}
+    # Without these, a sleeping Android phone shows it much later.
+    return {"title": title, "message": message, "data": data | {"ttl": 0, "priority": "high"}}
+
+
+def withdrawal(token: str) -> dict[str, Any]:
+    return {"message": "clear_notification", "data": {"tag": token}}
+
+
+def tapped(action: object) -> tuple[str, bool] | None:
+    """The token and the answer, if this is one of our buttons."""
+    token, _, answer = str(action).rpartition(":")
+    return (token, answer == "yes") if answer in ("yes", "no") else None
+
+
+async def send(hass: HomeAssistant, phones: Iterable[str], data: dict[str, Any]) -> list[str]:
+    """Give the phones that took it. One that fails or hangs does not keep it from the others."""
+
+    async def send_to(phone: str) -> str | None:
+        try:
+            async with asyncio.timeout(_SEND_SECONDS):
+                name = phone.removeprefix("notify.")
+                await hass.services.async_call("notify", name, dict(data), blocking=True)
+        except Exception as error:
+            _LOGGER.warning("Could not reach %s about an approval: %r", phone, error)
+            return None
+        return phone
+
+    return [phone for phone in await asyncio.gather(*map(send_to, phones)) if phone]

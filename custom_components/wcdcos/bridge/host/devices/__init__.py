@@ -1,0 +1,24 @@
+"""Serves `ctx.action`, `ctx.state` and `ctx.wait_for_event`."""
+
+from functools import partial
+
+from homeassistant.core import HomeAssistant
+
+from ...setup.identities import app_of
+from ...setup.runtime import WcdcosEntry
+from . import acting, observing
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
+    entry.runtime_data.kernel.host.update(
+        {
+            "ha.action": partial(acting.serve_action, hass),
+            "ha.state": partial(observing.serve_state, hass),
+            "ha.wait_for_event": partial(observing.serve_wait_for_event, hass),
+        }
+    )
+
+
+async def async_remove_entry(hass: HomeAssistant) -> None:
+    for user in filter(app_of, await hass.auth.async_get_users()):
+        await hass.auth.async_remove_user(user)

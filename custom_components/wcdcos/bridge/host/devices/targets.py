@@ -1,0 +1,185 @@
+"""Works out which entities an action would reach."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from homeassistant.const import ENTITY_MATCH_ALL, ENTITY_MATCH_NONE, STATE_UNAVAILABLE
+from homeassistant.core import HomeAssistant, split_entity_id, valid_entity_id
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
+
+from ....kernel import Identity
+from ....user.wcdcos.abi import Invalid
+
+SELECTORS = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
+# People use these on entities that are unavailable, to bring them back.
+_REVIVING = ("homeassistant.update_entity", "homeassistant.reload_config_entry")
+_SWITCHING = ("homeassistant.turn_on", "homeassistant.turn_off", "homeassistant.toggle")
+_PROSE = ("message", "title")
+
+
+@dataclass(frozen=True)
+class Targets:
+    named: dict[str, set[str]]
+    """Each entity, group, device, area, floor or label in the data, and what it stands for."""
+    on_entities: bool
+    """Whether the action does the same when it is given those entities by their ids."""
+
+    @property
+    def entities(self) -> set[str]:
+        return set().union(*self.named.values())
+
+
+def resolve(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> Targets:
+    domain, _, name = action.partition(".")
+    service = hass.services.async_services_for_domain(domain).get(name)
+    by_entity = bool(service and service.schema and cv.is_entity_service_schema(service.schema))
+    on_entities = by_entity or action in _SWITCHING
+    excluded: set[str] = set()
+    # Any other action may well ignore `exclude`.
+    if on_entities and isinstance(data.get("exclude"), Mapping):
+        for kind, id in _selectors(data["exclude"]):
+            excluded |= _entities_of(hass, kind, id)
+    named = {}
+    for kind, id in _selectors(data):
+        found = _entities_of(hass, kind, id, must_exist=by_entity) - excluded
+        if by_entity and (kind != "entity_id" or id == ENTITY_MATCH_ALL):
+            found = {entity for entity in found if serves(hass, action, entity)}
+        named[id if kind == "entity_id" else f"{kind.removesuffix('_id')} {id}"] = found
+    return Targets(named, bool(named) and on_entities)
+
+
+def serves(hass: HomeAssistant, action: str, entity_id: str) -> bool:
+    """Whether the action is one for this kind of entity."""
+    domain, kind = action.partition(".")[0], entity_id.partition(".")[0]
+    if action in _SWITCHING:
+        return hass.services.has_service(kind, action.partition(".")[2])
+    entry = er.async_get(hass).async_get(entity_id)
+    return domain == kind or (entry is not None and entry.platform == domain)
+
+
+def missing(hass: HomeAssistant, action: str, targets: Targets) -> list[str]:
+    """The named targets that have nothing available. One dead bulb does not hold up its room."""
+    if action in _REVIVING:
+        return []
+    return [
+        name
+        for name, entities in targets.named.items()
+        if entities and not any(is_available(hass, entity) for entity in entities)
+    ]
+
+
+def narrowed(data: Mapping[str, Any], entities: Iterable[str]) -> dict[str, Any]:
+    """The same data, aimed at exactly these entities."""
+    rest = {key: value for key, value in data.items() if key not in (*SELECTORS, "exclude")}
+    return rest | {"entity_id": sorted(entities)}
+
+
+def is_confined(who: Identity) -> bool:
+    return "*" not in who.grants.get("targets", ("*",))
+
+
+def require_targets(
+    hass: HomeAssistant, who: Identity, targets: Targets, data: Mapping[str, Any]
+) -> None:
+    """Refuse an action that would reach past an app's `targets`, through any of its fields."""
+    if not is_confined(who):
+        return
+    reached = targets.entities
+    if not targets.on_entities:
+        # The action may mean a device itself, and not its entities.
+        reached |= {name for name, entities in targets.named.items() if not entities}
+    others = {key: it for key, it in data.items() if key not in (*SELECTORS, *_PROSE, "exclude")}
+    for entity in sorted(reached.union(_mentioned(hass, others))):
+        who.require("targets", entity)
+
+
+def may_see(hass: HomeAssistant, who: Identity, action: str, entity_id: str) -> bool:
+    """Whether an app may learn an entity's state: it may read it, or act on it."""
+    if who.may("states", entity_id):
+        return True
+    own_domain = f"{entity_id.partition('.')[0]}."
+    return who.may("targets", entity_id) and (
+        is_confined(who)
+        or serves(hass, action, entity_id)
+        or any(granted.startswith(own_domain) for granted in who.grants.get("actions", ()))
+    )
+
+
+def is_available(hass: HomeAssistant, entity_id: str) -> bool:
+    state = hass.states.get(entity_id)
+    return state is not None and state.state != STATE_UNAVAILABLE
+
+
+def _selectors(data: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for kind in SELECTORS:
+        for value in cv.ensure_list(data.get(kind)):
+            if kind != "entity_id":
+                ids = [str(value)]
+            else:
+                ids = [part.strip().lower() for part in str(value).split(",")]
+            yield from ((kind, id) for id in ids if id != ENTITY_MATCH_NONE)
+
+
+def _entities_of(hass: HomeAssistant, kind: str, id: str, must_exist: bool = False) -> set[str]:
+    if kind == "entity_id":
+        if id == ENTITY_MATCH_ALL:
+            return _ungrouped(hass, hass.states.async_entity_ids())
+        entity_id = er.async_resolve_entity_id(er.async_get(hass), id)
+        if entity_id is None and must_exist:
+            raise Invalid(f'"{id[:100]}" is no entity id.', code="invalid_data")
+        return _ungrouped(hass, [entity_id] if entity_id else [])
+    found = async_extract_referenced_entity_ids(hass, TargetSelection({kind: id}))
+    unknown = found.missing_devices | found.missing_areas | found.missing_floors
+    if must_exist and (unknown or found.missing_labels):
+        raise Invalid(f'There is no {kind.removesuffix("_id")} "{id[:100]}".', code="not_found")
+    registry = er.async_get(hass).entities
+    return _ungrouped(hass, (it for it in found.indirectly_referenced if not registry[it].disabled))
+
+
+def _ungrouped(hass: HomeAssistant, entity_ids: Iterable[str]) -> set[str]:
+    pending = list(entity_ids)
+    seen, found = set(pending), set()
+    for entity_id in pending:
+        members = _members(hass, entity_id)
+        if not members:
+            found.add(entity_id)
+        pending += [member for member in members if member not in seen]
+        seen.update(members)
+    return found
+
+
+def _members(hass: HomeAssistant, entity_id: str) -> list[str]:
+    state = hass.states.get(entity_id)
+    if state is None or state.domain == "scene":
+        return []
+    listed = state.attributes.get("entity_id") or state.attributes.get("group_entities")
+    if not isinstance(listed, list | tuple | set):
+        return []
+    return [
+        member
+        for member in listed
+        if member != entity_id
+        and valid_entity_id(str(member))
+        and state.domain in ("group", split_entity_id(member)[0])
+    ]
+
+
+def _mentioned(hass: HomeAssistant, value: Any) -> Iterator[str]:
+    """The entities that a value names in any way, such as the keys of `scene.apply`."""
+    if isinstance(value, Mapping):
+        for kind, id in _selectors(value):
+            yield from _entities_of(hass, kind, id)
+        yield from _mentioned(hass, [*value, *value.values()])
+    elif isinstance(value, list):
+        for item in value:
+            yield from _mentioned(hass, item)
+    elif isinstance(value, str):
+        for id in {part.strip().lower() for part in value.split(",")}:
+            if hass.states.get(id) or er.async_get(hass).async_get(id):
+                yield from _entities_of(hass, "entity_id", id)
+            elif dr.async_get(hass).async_get(id):
+                yield from _entities_of(hass, "device_id", id) or [f"device {id}"]

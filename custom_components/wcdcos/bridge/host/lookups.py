@@ -1,0 +1,63 @@
+"""Tells a job what an action takes and which entities there are, so that it can tell a model."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.service import async_get_all_descriptions
+from homeassistant.helpers.translation import async_get_translations
+
+from ...kernel import HostCall, matches
+from ...user.wcdcos.abi import Json, NotFound
+from ..setup.runtime import WcdcosEntry
+from .devices.observing import as_json
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
+    host = entry.runtime_data.kernel.host
+    host["ha.states"] = partial(_states, hass)
+    host["ha.describe_action"] = partial(_describe_action, hass)
+
+
+async def _states(hass: HomeAssistant, call: HostCall) -> Json:
+    patterns = call.arguments["patterns"]
+    return [
+        {
+            "entity_id": state.entity_id,
+            "state": state.state,
+            "attributes": as_json(state.attributes),
+        }
+        for state in sorted(hass.states.async_all(), key=lambda state: state.entity_id)
+        if any(matches(it, state.entity_id) for it in patterns)
+        and call.who.may("states", state.entity_id)
+    ]
+
+
+async def _describe_action(hass: HomeAssistant, call: HostCall) -> Json:
+    domain, _, action = call.arguments["name"].partition(".")
+    found = (await async_get_all_descriptions(hass)).get(domain, {}).get(action)
+    if found is None:
+        raise NotFound(f"There is no action {domain}.{action}.", code="unknown_action")
+    texts = await async_get_translations(hass, "en", "services", [domain])
+    prefix = f"component.{domain}.services.{action}"
+    return {
+        "description": texts.get(f"{prefix}.description") or found.get("description", ""),
+        "target": "target" in found,
+        "fields": {
+            name: {
+                "description": texts.get(f"{prefix}.fields.{name}.description")
+                or field.get("description"),
+                "required": field.get("required", False),
+                "selector": as_json(field.get("selector")),
+            }
+            for name, field in _without_sections(found["fields"])
+        },
+    }
+
+
+def _without_sections(fields: Mapping[str, Json]) -> Iterator[tuple[str, Json]]:
+    for name, field in fields.items():
+        if field and "fields" in field:
+            yield from _without_sections(field["fields"])
+        else:
+            yield name, field or {}

@@ -1,0 +1,1 @@
+"""Tells administrators what needs them: Repairs, notifications and diagnostics."""

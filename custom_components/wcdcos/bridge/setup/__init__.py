@@ -1,0 +1,1 @@
+"""Starts and stops wcdcOS, and gives the kernel what administrators have configured."""

@@ -1,0 +1,66 @@
+"""All that the bridge adds to Home Assistant.
+
+A feature is a module with any of these, which run in the order of the list:
+
+    async def async_setup(hass)                once: actions, views and websocket commands
+    async def async_setup_entry(hass, entry)   on each load: the kernel is open, and no job runs yet
+    async def async_remove_entry(hass)         when the integration is deleted
+"""
+
+from types import ModuleType
+
+from homeassistant.config_entries import ConfigSubentryFlow
+from homeassistant.const import Platform
+
+from .. import triggers
+from ..actions import access, documents, export, exports, files, jobs, messages
+from ..assist import llm_api, voice
+from ..automations import blueprints, sequences
+from ..entities.flow import SensorFlow
+from ..host import approvals, devices, lookups, models, resources
+from ..repairs import issues, notices, recovery
+from ..triggers import apps as app_triggers
+from ..web import downloads, panel, websocket
+from . import connections, loading, schedules, settings, unsandboxed, watcher
+from .schedules.flow import ScheduleFlow
+
+FEATURES: list[ModuleType] = [
+    issues,
+    recovery,
+    devices,
+    sequences,
+    approvals,
+    app_triggers,
+    unsandboxed,
+    settings,
+    connections,
+    exports,
+    loading,
+    watcher,
+    jobs,
+    documents,
+    messages,
+    access,
+    files,
+    export,
+    resources,
+    triggers,
+    schedules,
+    notices,
+    voice,
+    blueprints,
+    downloads,
+    models,
+    lookups,
+    llm_api,
+    websocket,
+    panel,
+]
+
+PLATFORMS: list[Platform] = [Platform.CALENDAR, Platform.SENSOR]
+
+SUBENTRY_FLOWS: dict[str, type[ConfigSubentryFlow]] = {
+    "schedule": ScheduleFlow,
+    "sensor": SensorFlow,
+    connections.SUBENTRY: connections.ConnectionFlow,
+}

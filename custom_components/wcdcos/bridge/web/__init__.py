@@ -1,0 +1,1 @@
+"""The panel, the card, downloads and the websocket API."""

@@ -1,0 +1,1 @@
+"""The interpreters of pipelines, agents and sequences, and what they share."""

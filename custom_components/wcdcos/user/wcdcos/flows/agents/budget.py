@@ -1,0 +1,29 @@
+"""What a run may still spend."""
+
+from dataclasses import astuple, dataclass
+
+from ...errors import Fatal
+
+
+@dataclass
+class Budget:
+    turns: int
+    tool_calls: int
+    seconds: float
+
+    def within(self, other: Budget) -> Budget:
+        return Budget(*map(min, astuple(self), astuple(other), strict=True))
+
+    def __sub__(self, other: Budget) -> Budget:
+        return Budget(
+            self.turns - other.turns,
+            self.tool_calls - other.tool_calls,
+            self.seconds - other.seconds,
+        )
+
+
+def exceeded(agent: str, what: str, key: str) -> Fatal:
+    message = f'The agent "{agent}" used up its budget of {what} without an answer. '
+    return Fatal(
+        f"{message}The limit is {key} in its file, or its caller's.", code="budget_exceeded"
+    )

@@ -1,0 +1,144 @@
+"""The `http` step. Secrets are read as the request is sent, and kept out of what comes back."""
+
+import asyncio
+import json
+import urllib.request
+from collections.abc import Mapping
+from contextlib import suppress
+from http import HTTPStatus
+from http.client import HTTPException, InvalidURL
+from urllib.error import HTTPError
+from urllib.parse import quote, quote_plus, urlencode, urlsplit
+
+from ...context import Context
+from ...errors import ActionFailed, Fatal, Invalid, LimitExceeded
+from ...values import MAX_VALUE, MIB, Json, dumps
+from .vocabulary import listed
+
+_DEFAULT_TIMEOUT = 60
+_WORTH_RETRYING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+def secret_places(url: Json, given: Mapping[str, Json]) -> list[Json]:
+    """Every value of a request that stands for a secret."""
+    parts = [given.get(key) for key in ("headers", "query")]
+    values = [url, *(it for part in parts if isinstance(part, dict) for it in part.values())]
+    return [value for value in values if isinstance(value, dict)]
+
+
+async def request(
+    ctx: Context, url: Json, given: Mapping[str, Json], timeout: float | None
+) -> Json:
+    seconds = timeout or _DEFAULT_TIMEOUT
+
+    async def send() -> Json:
+        names = {place["secret"] for place in secret_places(url, given)}
+        secrets = {name: (await ctx.secret(name)).strip() for name in sorted(names)}
+        started = await ctx.job(ctx.job_id).status()
+        exchange = _Exchange(secrets, f"{ctx.job_id}-{started['created_at']}", seconds)
+        try:
+            return await asyncio.wait_for(asyncio.to_thread(exchange.run, url, given), seconds)
+        except TimeoutError:
+            message = f"The server did not answer within {seconds:g} s."
+            raise ActionFailed(message, code="timeout") from None
+
+    return await ctx.step(send)
+
+
+class _Exchange:
+    def __init__(self, secrets: Mapping[str, str], key: str, timeout: float) -> None:
+        self._secrets = secrets
+        self._key = key
+        self._timeout = timeout
+
+    def run(self, url: Json, given: Mapping[str, Json]) -> dict[str, Json]:
+        # Without the default handlers for file: and ftp:, which a redirect could name.
+        opener = urllib.request.OpenerDirector()
+        for handler in (
+            urllib.request.UnknownHandler,
+            urllib.request.HTTPHandler,
+            urllib.request.HTTPSHandler,
+            urllib.request.HTTPRedirectHandler,
+            urllib.request.HTTPErrorProcessor,
+            urllib.request.HTTPDefaultErrorHandler,
+        ):
+            opener.add_handler(handler())
+        try:
+            with opener.open(self._build(url, given), timeout=self._timeout) as response:
+                return self._read(response)
+        except HTTPError as error:
+            with error:
+                raise self._refusal(error) from None
+        except TimeoutError, LimitExceeded:
+            raise
+        except (ValueError, InvalidURL) as error:
+            raise Invalid(self._hide(f"The request cannot be sent: {error}")) from None
+        except (OSError, HTTPException) as error:
+            message = (
+                f"The request failed: {getattr(error, 'reason', error)}. "
+                'If the app.yaml lacks "network: true", add that.'
+            )
+            raise ActionFailed(self._hide(message), code="http_error") from None
+
+    def _build(self, url: Json, given: Mapping[str, Json]) -> urllib.request.Request:
+        parts = urlsplit(self._text(url).strip())
+        if parts.scheme not in ("http", "https"):
+            raise ValueError("its URL must start with http:// or https://.")
+        query = given.get("query", {})
+        pairs = [(name, self._text(it)) for name in query for it in listed(query[name])]
+        parts = parts._replace(
+            path=_escaped(parts.path),
+            query="&".join(filter(None, (_escaped(parts.query), urlencode(pairs)))),
+        )
+        headers = {"User-Agent": "wcdcOS", "Idempotency-Key": self._key}
+        body = None
+        if "json" in given:
+            body, headers["Content-Type"] = dumps(given["json"]).encode(), "application/json"
+        elif "body" in given:
+            body, headers["Content-Type"] = given["body"].encode(), "text/plain; charset=utf-8"
+        method = given.get("method", "").upper() or None
+        built = urllib.request.Request(parts.geturl(), body, headers, method=method)
+        for name, value in given.get("headers", {}).items():
+            built.remove_header(name.capitalize())
+            add = built.add_unredirected_header if isinstance(value, dict) else built.add_header
+            add(name, self._text(value))
+        return built
+
+    def _text(self, value: Json) -> str:
+        if isinstance(value, dict):
+            return f"{value.get('prefix', '')}{self._secrets[value['secret']]}"
+        return value if isinstance(value, str) else dumps(value)
+
+    def _read(self, response: Json) -> dict[str, Json]:
+        data = response.read(MAX_VALUE + 1)
+        if len(data) > MAX_VALUE:
+            raise LimitExceeded(f"The response is past the limit of {MAX_VALUE // MIB} MiB.")
+        body: Json = data.decode(response.headers.get_content_charset("utf-8"), "replace")
+        if response.headers.get_content_type().endswith("json"):
+            with suppress(ValueError):
+                body = json.loads(body)
+        headers = {name.lower(): value for name, value in response.headers.items()}
+        return {"status": response.status, "headers": self._hide(headers), "body": self._hide(body)}
+
+    def _refusal(self, error: HTTPError) -> Exception:
+        body = self._read(error)["body"]
+        text = body if isinstance(body, str) else dumps(body)
+        message = f"The server answered {error.code} {self._hide(error.reason)}. {text[:500]}"
+        passing = error.code >= HTTPStatus.INTERNAL_SERVER_ERROR or error.code in _WORTH_RETRYING
+        return (ActionFailed if passing else Fatal)(message.strip(), code="http_error")
+
+    def _hide(self, value: Json) -> Json:
+        if isinstance(value, dict):
+            return {self._hide(key): self._hide(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._hide(item) for item in value]
+        if isinstance(value, str):
+            for secret in filter(None, self._secrets.values()):
+                for spelling in (secret, quote_plus(secret), repr(secret)[1:-1]):
+                    value = value.replace(spelling, "***")
+        return value
+
+
+def _escaped(part: str) -> str:
+    """Escape spaces and letters past ASCII, and leave alone what is escaped already."""
+    return quote(part, safe="%/:?=&+@!$'()*,;[]")

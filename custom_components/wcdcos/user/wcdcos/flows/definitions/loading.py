@@ -1,0 +1,129 @@
+"""Turns an app's pipeline and agent files into things that its worker can run."""
+
+import graphlib
+import hashlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ...context import Context
+from ...errors import NotFound
+from ...functions import Runnable
+from ...hints import Hint
+from ...values import Json
+from ...yamlfile import DefinitionError, text_of
+from .checking import parse
+from .definition import Definition
+from .operations import Operations
+
+
+class Flow:
+    """A pipeline or an agent, as a `Runnable`. Without a definition, it only finishes old runs."""
+
+    backoff: float = 2
+    accepts: Mapping[str, Hint] = {}
+
+    def __init__(self, name: str, definition: Definition | None = None, app: str = "") -> None:
+        self.name = name
+        self._definition = definition
+        self._app = app
+
+    @property
+    def definition(self) -> Definition:
+        if self._definition is None:
+            raise NotFound(f'The file of "{self.name}" is gone.', code="unknown_function")
+        return self._definition
+
+    def describe(self) -> dict[str, Json]:
+        definition = self.definition
+        return {
+            "kind": definition.kind,
+            "description": definition.description,
+            "parameters": definition.parameters,
+            "retries": definition.retries,
+            "timeout": None,
+            "concurrency": definition.concurrency,
+            "fingerprint": hashlib.sha256(definition.text.encode()).hexdigest(),
+            "calls": [
+                {
+                    "function": reference.qualified(self._app),
+                    "file": definition.source.name,
+                    "line": definition.source.line(reference.path),
+                }
+                for reference in definition.references
+            ],
+        }
+
+    async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json:
+        # The text is recorded, so that a run which outlives an edit replays what it began with.
+        file, text = await ctx.step(self._current)
+        definition = self._definition
+        if definition is None or (file, text) != (definition.source.name, definition.text):
+            definition = parse(file, text)
+        definition.raise_first_fault()
+        return await definition.run(ctx, arguments)
+
+    async def _current(self) -> list[str]:
+        """Its name is in the record of every run, so it must stay."""
+        return [self.definition.source.name, self.definition.text]
+
+
+def carrying_on(name: str, current: Runnable | None) -> Runnable:
+    """What runs a step, or a run that has begun, whatever has become of its file."""
+    if ":" in name:
+        return Operations(name)
+    return current if isinstance(current, Flow) else Flow(name)
+
+
+def load_flows(
+    app: str, folder: Path, files: Iterable[Path], functions: Mapping[str, Runnable]
+) -> dict[str, Runnable]:
+    """An app's functions together with its pipelines and agents, checked against each other."""
+    runnables = dict(functions)
+    definitions: dict[str, Definition] = {}
+    for path in files:
+        file = path.relative_to(folder).as_posix()
+        definition = parse(file, text_of(file, path.read_bytes()))
+        definition.raise_first_fault()
+        name = definition.name
+        if name in runnables:
+            raise DefinitionError(file, None, f'Something else is called "{name}" too.')
+        runnables[name], definitions[name] = Flow(name, definition, app), definition
+
+    own = {f"{app}.{name}": it.describe()["parameters"] for name, it in runnables.items()}
+    for definition in definitions.values():
+        for reference in definition.references:
+            # The kernel checks the names of other apps' exports.
+            if reference.qualified(app).startswith(f"{app}."):
+                with definition.collecting():
+                    reference.check(app, own)
+        definition.raise_first_fault()
+        operations = Operations(definition.operations)
+        runnables[operations.name] = operations
+    _refuse_cycles(app, definitions)
+    return runnables
+
+
+def _refuse_cycles(app: str, definitions: Mapping[str, Definition]) -> None:
+    """Agents may call each other, as they share a budget. A circle through a pipeline has none."""
+    calls = {
+        name: {it.qualified(app).removeprefix(f"{app}."): it for it in definition.references}
+        for name, definition in definitions.items()
+    }
+    agents = {name for name, it in definitions.items() if it.kind == "agent"}
+
+    def reached_through_agents(name: str) -> set[str]:
+        reached = list(calls[name])
+        for other in reached:
+            if other in agents:
+                reached += [it for it in calls[other] if it not in reached]
+        return set(reached) - agents
+
+    graph = {name: reached_through_agents(name) for name in calls if name not in agents}
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        circle = error.args[1][::-1]
+        direct = calls[circle[0]].get(circle[1])
+        path = direct.path if direct else ("steps",)
+        cause = f"These pipelines run each other in a cycle: {' -> '.join(circle)}."
+        raise definitions[circle[0]].source.error(path, cause) from None

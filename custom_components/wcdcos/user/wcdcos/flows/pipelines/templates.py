@@ -1,0 +1,168 @@
+"""Sandboxed Jinja. Only a definition's own text is a template; what it gives is data."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+from jinja2 import nodes
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from ...errors import Invalid
+from ...schema import Mismatch, Path
+from ...values import Json
+from ...yamlfile import DefinitionError, YamlFile
+from . import helpers
+
+if TYPE_CHECKING:
+    from ...context import Context
+
+
+class _Missing(jinja2.ChainableUndefined):
+    """A field that does not exist. It may be tested or given a default, but not used."""
+
+    __slots__ = ()
+    __iter__ = __str__ = __repr__ = __len__ = jinja2.Undefined._fail_with_undefined_error
+
+
+class LeftOut(jinja2.ChainableUndefined):
+    """An optional input that the caller did not give."""
+
+    __slots__ = ()
+
+
+class _Environment(ImmutableSandboxedEnvironment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # A field may well be called "items" or "values".
+        if isinstance(obj, dict) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+    def unsafe_undefined(self, obj: Any, attribute: str) -> jinja2.Undefined:
+        raise jinja2.exceptions.SecurityError(f'a template may not use "{attribute}"')
+
+
+ENVIRONMENT = _Environment(undefined=_Missing, extensions=["jinja2.ext.loopcontrols"])
+ENVIRONMENT.globals |= helpers.FUNCTIONS
+del ENVIRONMENT.globals["lipsum"]
+ENVIRONMENT.filters |= helpers.FILTERS
+ENVIRONMENT.tests |= helpers.TESTS
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    path: Path
+    tree: nodes.Template
+
+    @cached_property
+    def _expression(self) -> nodes.Node | None:
+        """The template's one expression, if it is nothing else."""
+        match self.tree.body:
+            case [nodes.Output(nodes=[only])] if not isinstance(only, nodes.TemplateData):
+                return only
+        return None
+
+    @cached_property
+    def _compiled(self) -> jinja2.Template:
+        if self._expression is None:
+            return ENVIRONMENT.from_string(self.tree)
+        keep = nodes.Assign(nodes.Name("value", "store"), self._expression, lineno=1)
+        return ENVIRONMENT.from_string(nodes.Template([keep], lineno=1))
+
+    def render(self, variables: dict[str, Any]) -> Any:
+        if self._expression is None:
+            return self._compiled.render(variables).strip()
+        return _plain(vars(self._compiled.make_module(variables))["value"])
+
+
+def is_template(value: Json) -> bool:
+    return isinstance(value, str) and ("{{" in value or "{%" in value)
+
+
+def prepare(value: Json, path: Path, found: list[Template]) -> Any:
+    """A copy of `value` in which each template is parsed. They are added to `found` too."""
+    if isinstance(value, dict):
+        return {
+            prepare(key, (*path, key), found): prepare(item, (*path, key), found)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [prepare(item, (*path, index), found) for index, item in enumerate(value)]
+    if not is_template(value):
+        return value
+    try:
+        found.append(Template(path, ENVIRONMENT.parse(value.strip())))
+    except jinja2.TemplateSyntaxError as error:
+        raise Mismatch(path, f"has a bad template: {error.message}") from None
+    except RecursionError:
+        raise Mismatch(path, "has a template that is nested too deeply.") from None
+    return found[-1]
+
+
+def _plain(value: Any) -> Any:
+    """What an expression gave, as JSON."""
+    if value is None or isinstance(value, int | float | LeftOut):
+        return value
+    if isinstance(value, str | jinja2.Undefined):
+        return str(value)
+    if isinstance(value, Mapping):
+        return _without_left_out((key, _plain(item)) for key, item in value.items())
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, Iterable):
+        return [_or_none(_plain(item)) for item in value]
+    raise TypeError(f"it gives a {type(value).__name__}, which is not data")
+
+
+def _without_left_out(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Json]:
+    return {str(key): item for key, item in pairs if not isinstance(item, LeftOut)}
+
+
+def _or_none(value: Any) -> Json:
+    return None if isinstance(value, LeftOut) else value
+
+
+class Renderer:
+    """Renders one step's templates. They all see the same time and the same states."""
+
+    def __init__(self, ctx: Context, source: YamlFile, step: str) -> None:
+        self._ctx = ctx
+        self._source = source
+        # Seeded, so that a replay draws what the first run drew.
+        self._facts: dict[str, Any] = {helpers.DICE: Random(f"{ctx.job_id} {step}")}
+
+    async def render(self, prepared: Any, variables: dict[str, Any]) -> Json:
+        # Jinja's async mode would slow every item of a for_each for the few that read a state.
+        while True:
+            helpers.facts.set(self._facts)
+            try:
+                return _or_none(self._fill(prepared, variables))
+            except helpers.MissingFact as missing:
+                key = missing.key
+            is_clock = key == helpers.CLOCK
+            self._facts[key] = await (self._ctx.now() if is_clock else self._ctx.state(key))
+
+    def _fill(self, prepared: Any, variables: dict[str, Any]) -> Any:
+        if isinstance(prepared, dict):
+            return _without_left_out(
+                (self._fill(key, variables), self._fill(item, variables))
+                for key, item in prepared.items()
+            )
+        if isinstance(prepared, list):
+            return [_or_none(self._fill(item, variables)) for item in prepared]
+        if not isinstance(prepared, Template):
+            return prepared
+        try:
+            return prepared.render(variables)
+        except Exception as error:
+            cause = f"The template failed: {str(error) or type(error).__name__}."
+            raise self.failure(prepared.path, cause) from None
+
+    def failure(self, path: Path, cause: str) -> Invalid:
+        line = self._source.line(path)
+        return DefinitionError(self._source.name, line, cause, code="template_error")
