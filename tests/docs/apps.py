@@ -4,7 +4,7 @@ import textwrap
 
 import yaml
 
-from wcdcos.flows.definitions import check
+from wcdcos.definitions import check
 
 from .examples import of_kind
 

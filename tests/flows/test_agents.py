@@ -7,7 +7,7 @@ import pytest
 
 from tests.flows.model import Model, call, finish
 from wcdcos import ActionFailed, JobFailed
-from wcdcos.flows.agents.shortening import shortened
+from wcdcos.flows.agents.conversation import shortened
 from wcdcos.testing.integration import kernel_module
 
 CODE = '''

@@ -6,7 +6,7 @@ from textwrap import dedent
 
 import pytest
 
-from wcdcos.flows.definitions import check
+from wcdcos.definitions import check
 from wcdcos.worker.loader import load_app
 from wcdcos.yamlfile import DefinitionError
 

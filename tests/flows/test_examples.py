@@ -3,7 +3,7 @@
 import pytest
 
 from tests.flows.test_agents import Model, call, finish
-from wcdcos.flows.definitions import check
+from wcdcos.definitions import check
 from wcdcos.yamlfile import YamlFile
 from wcdcos_tools.paths import EXAMPLES, INTEGRATION
 

@@ -1,4 +1,4 @@
-"""The wire format between the kernel and a worker, and all else that the two sides share.
+"""The wire format between the kernel and a worker.
 
 A frame is a 4-byte big-endian length and a JSON array of messages. A message is an array that
 starts with its kind. `job` is the job's number.
@@ -25,7 +25,7 @@ An empty frame shows that the worker's loop still turns.
 
 from collections.abc import Iterable, Iterator
 
-from .durations import read_duration
+from .durations import read_duration, retry_pause
 from .errors import (
     ActionFailed,
     Conflict,
@@ -75,6 +75,7 @@ __all__ = [
     "hints_of",
     "parameters_schema",
     "read_duration",
+    "retry_pause",
     "schema_of",
     "suggest",
 ]
@@ -91,16 +92,10 @@ WITHDRAWN = "withdrawn"
 """The error code of a call that a cancel has kept from beginning."""
 
 _FRAME_TARGET = 128 * 1024
-_LONGEST_BACKOFF = 300
 
 
 class ProtocolError(Exception):
     """The other side broke the wire format."""
-
-
-def retry_pause(backoff: float, tries: int) -> float:
-    """It doubles with each try up to five minutes, and is never less than `backoff`."""
-    return min(backoff * 2.0 ** min(tries, 30), max(backoff, _LONGEST_BACKOFF))
 
 
 def frames(messages: Iterable[str]) -> Iterator[bytes]:

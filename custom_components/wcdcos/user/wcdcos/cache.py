@@ -5,15 +5,12 @@ import hashlib
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .errors import Invalid, TimedOut
 from .functions import Duration, seconds_of
+from .runtime import Process
 from .values import Json, checked_json
-from .worker.steps import run_step
-
-if TYPE_CHECKING:
-    from .worker.process import Process
 
 
 class Cache:
@@ -53,7 +50,7 @@ class Cache:
         if "value" in found:
             return found["value"]
         try:
-            result = await process.retrying(lambda _: run_step(process, work, args, {}))
+            result = await process.step(work, *args)
             value = json.loads(checked_json(result, "The value"))
             await self._call("fill", key, claim=found["claim"], value=value, ttl=seconds)
         except Exception, asyncio.CancelledError:

@@ -4,10 +4,9 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NoReturn, Unpack, overload
+from typing import Any, NoReturn, Unpack, overload
 from zoneinfo import ZoneInfo
 
-from .batches import batches
 from .connections import Connection
 from .errors import Invalid
 from .functions import Call, Duration, seconds_of
@@ -16,13 +15,9 @@ from .home import Home
 from .jobs import Job, JobOptions, job_ids, options_to_wire, wait_for_one
 from .messages import Messaging
 from .resources import Resource, resource_at
+from .runtime import Process, StartOver, in_step
 from .scopes import Scope
-from .values import Json
-from .worker.failures import StartOver
-from .worker.steps import run_detached, run_step
-
-if TYPE_CHECKING:
-    from .worker.process import Process
+from .values import Json, batches
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ class Context(Home, Messaging):
 
     @cached_property
     def app(self) -> Scope:
-        return Scope(self._process, "app", self._process.link.app)
+        return Scope(self._process, "app", self._process.app)
 
     @cached_property
     def process(self) -> Scope:
@@ -138,7 +133,7 @@ class Context(Home, Messaging):
 
         An `async` step may read documents, files and secrets; those reads are not recorded.
         """
-        return await self._process.retrying(lambda _: run_step(self._process, work, args, kwargs))
+        return await self._process.step(work, *args, **kwargs)
 
     async def now(self) -> datetime:
         """The time, in Home Assistant's time zone."""
@@ -168,7 +163,7 @@ class Context(Home, Messaging):
         Call it inside the step that obtains the secret, so that no step result holds it.
         """
         request = {"name": name, "value": value}
-        if run_detached.get():
+        if in_step.get():
             await self._process.request("secrets.store", request)
         else:
             await self._process.call("secrets.store", request, name, identity={"name": name})

@@ -1,5 +1,5 @@
 """Checks the text of a pipeline or agent, for tools outside wcdcOS."""
 
-from .flows.definitions import check
+from .flows.checking import check
 
 __all__ = ["check"]

@@ -4,13 +4,10 @@ import copy
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from .batches import batches
-from .values import Json, checked_json
-
-if TYPE_CHECKING:
-    from .worker.process import Process
+from .runtime import Process
+from .values import Json, batches, checked_json
 
 type Where = Mapping[str, Json]
 type Order = str | Sequence[str]

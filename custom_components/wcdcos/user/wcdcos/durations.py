@@ -1,4 +1,4 @@
-"""Lengths of time as people write them in Home Assistant."""
+"""Lengths of time as people write them in Home Assistant, and the pause before a retry."""
 
 import re
 from datetime import timedelta
@@ -8,6 +8,7 @@ from .values import Json
 
 _CLOCK = re.compile(r"([-+]?)(\d+):(\d+)(?::(\d+(?:\.\d+)?))?")
 _UNITS = {"days", "hours", "minutes", "seconds", "milliseconds"}
+_LONGEST_BACKOFF = 300
 
 
 def read_duration(written: Json) -> float:
@@ -18,6 +19,11 @@ def read_duration(written: Json) -> float:
         raise Invalid(
             f'{str(written)[:60]!r} is no duration. Write seconds, "HH:MM:SS" or {{minutes: 10}}.'
         ) from None
+
+
+def retry_pause(backoff: float, tries: int) -> float:
+    """It doubles with each try up to five minutes, and is never less than `backoff`."""
+    return min(backoff * 2.0 ** min(tries, 30), max(backoff, _LONGEST_BACKOFF))
 
 
 def _parse(written: Json) -> timedelta:

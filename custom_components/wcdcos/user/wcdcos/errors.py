@@ -27,7 +27,7 @@ class Error(Exception):
 
 
 class Fatal(Error):
-    """Raise this for a failure that trying again cannot mend."""
+    """Raise this for a failure that trying again cannot fix."""
 
     code = "fatal"
     retryable = False

@@ -5,14 +5,11 @@ import builtins
 import hashlib
 from collections.abc import AsyncIterable, AsyncIterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from .abi import FILE_CHUNK
 from .errors import Error, Invalid, LimitExceeded
+from .runtime import Process
 from .values import MAX_FILE, MIB, Json
-
-if TYPE_CHECKING:
-    from .worker.process import Process
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from .errors import ActionFailed, TimedOut
 from .functions import Duration, seconds_of
 from .hints import decode, schema_of
+from .runtime import Process
 from .schema import Schema
 from .values import Json
-
-if TYPE_CHECKING:
-    from .worker.process import Process
 
 
 class State(str):

@@ -2,15 +2,13 @@
 
 from collections.abc import Generator, Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from .errors import Invalid
 from .functions import Duration, seconds_of
 from .hints import Hint, decode
+from .runtime import Process
 from .values import Json
-
-if TYPE_CHECKING:
-    from .worker.process import Process
 
 
 class JobOptions(TypedDict, total=False):

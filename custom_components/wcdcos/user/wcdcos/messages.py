@@ -1,17 +1,15 @@
 """Messages: the bus, and the interface of a single process."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .errors import Error, Invalid
 from .functions import Duration, seconds_of
 from .hints import decode, schema_of
 from .jobs import Job, job_ids
+from .runtime import Process
 from .schema import Mismatch, conform, suggest
 from .values import Json
-
-if TYPE_CHECKING:
-    from .worker.process import Process
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
 
 from .errors import Invalid
+from .runtime import Process
 from .scopes import Scope
 from .values import Json
 
 if TYPE_CHECKING:
     from .context import Context
-    from .worker.process import Process
 
 _IN_SCOPE = re.compile(r"(document|file)://([a-z]+)(?::([a-z0-9]+))?(?:/(.*))?", re.DOTALL)
 _FORMS = "document://<scope>/<collection>/<id>, file://<scope>/<path> or entity://<entity id>"

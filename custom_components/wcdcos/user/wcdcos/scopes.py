@@ -1,13 +1,9 @@
 """A scope: the documents, files and cache of one app, process or pipeline."""
 
-from typing import TYPE_CHECKING
-
 from .cache import Cache
 from .documents import Batch, Collection
 from .files import Files
-
-if TYPE_CHECKING:
-    from .worker.process import Process
+from .runtime import Process
 
 
 class Scope:

@@ -1,7 +1,8 @@
-"""What counts as a JSON value, and how large one may be."""
+"""What counts as a JSON value, and how large one or a batch of them may be."""
 
 import json
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from .errors import Invalid, LimitExceeded
@@ -13,6 +14,7 @@ MAX_VALUE = MIB
 MAX_STEP_RESULT = 16 * MIB
 MAX_FILE = 100 * MIB
 MAX_NESTING = 64
+_BATCH_ITEMS = 1000
 
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 
@@ -58,3 +60,17 @@ def _check(value: object, what: str, key: object, depth: int) -> None:
 def _not_json(what: str, key: object, found: str) -> Invalid:
     place = f' under "{key}"' if key else ""
     return Invalid(f"{what} is not JSON: it holds {found}{place}.", code="not_json")
+
+
+def batches(items: Iterable[Json], what: str, part: int | None = None) -> list[list[Json]]:
+    """Split a list into short requests. Every item (or that `part` of it) is checked first."""
+    groups: list[list[Json]] = []
+    size = 0
+    for item in items:
+        length = len(checked_json(item if part is None else item[part], what))
+        if not groups or len(groups[-1]) == _BATCH_ITEMS or size + length > MIB:
+            groups.append([])
+            size = 0
+        groups[-1].append(item)
+        size += length
+    return groups

@@ -8,7 +8,6 @@ from typing import Any
 from .errors import Invalid
 from .schema import Mismatch, Path, Schema, conform
 from .values import Json, checked_json
-from .yamlerrors import ODD_SPACE, explain
 
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _TEXT = f"{_STANDARD_TAG}str"
@@ -22,6 +21,29 @@ _MEANT_AS_TEXT = {
     **dict.fromkeys(("timestamp", "value", "merge"), ".*"),
 }
 
+_QUOTE = "Put the whole value in quotes"
+_HAS_ODD_SPACE = re.compile("(^ *-?|:)\xa0")
+_ODD_SPACE = "A no-break space or an invisible mark has come with pasted text. Type plain spaces."
+
+# A pattern for PyYAML's words, one for the line, and what to say. The first that fits wins.
+_MISTAKES = (
+    ("", r"^ *\t", "Indent with spaces, not tabs."),
+    ("", r"^```", "Remove the ``` lines around the text."),
+    ("alias", "", f"A value that starts with * would refer to another. {_QUOTE}."),
+    ("escape", "", "A backslash between double quotes starts an escape. Use single quotes."),
+    ("single document", "", "The file may hold only one document. Remove this ---."),
+    ("", r"(^ *-|:) +\{[{%]", "Put this template in quotes."),
+    ("cannot start any token", "", f"A value cannot start with @, % or `. {_QUOTE}."),
+    (
+        "mapping values are not allowed",
+        "",
+        'This ": " is out of place. Check the indentation, or put text that holds it in quotes.',
+    ),
+    ("block end.*<scalar>", "[\"']", "Text follows a closing quote. Use the other quotes inside."),
+    ("block end", "", "The indentation does not fit the lines above."),
+    ("could not find expected ':'", "", 'A key needs a ":" and a space after it.'),
+)
+
 
 class DefinitionError(Invalid):
     """A fault in one of an app's files."""
@@ -32,7 +54,7 @@ class DefinitionError(Invalid):
 
 
 def text_of(file: str, source: bytes | str) -> str:
-    """A file's text, without a byte order mark."""
+    """The text of any YAML file, without a byte order mark."""
     # Imported here, as most workers never read YAML.
     from yaml.reader import Reader, ReaderError
 
@@ -99,7 +121,7 @@ class YamlFile:
             checked_json(data, "The file")
             self.data: Json = conform(schema, data)
         except yaml.MarkedYAMLError as error:
-            raise DefinitionError(name, *explain(error, text)) from None
+            raise DefinitionError(name, *_explain(error, text)) from None
         except Mismatch as mismatch:
             raise self.error(mismatch.path, mismatch.message) from None
         except DefinitionError:
@@ -125,7 +147,7 @@ class YamlFile:
     def _index(self, node: Any, path: Path) -> None:
         if len(self._lines) > 100_000:
             raise ValueError("The file, with its aliases spelt out, is too large.")
-        self._settle_type(node)
+        self._resolve_type(node)
         if node.id == "sequence":
             for index, item in enumerate(node.value):
                 self._lines[*path, index] = item.start_mark.line + 1
@@ -135,7 +157,7 @@ class YamlFile:
                 self._add_key(key, path)
                 self._index(item, (*path, key.value))
 
-    def _settle_type(self, node: Any) -> None:
+    def _resolve_type(self, node: Any) -> None:
         kind = node.tag.removeprefix(_STANDARD_TAG)
         pattern = _MEANT_AS_TEXT.get(kind) if node.id == "scalar" else None
         if pattern and re.fullmatch(pattern, node.value):
@@ -153,9 +175,29 @@ class YamlFile:
         if key.id != "scalar":
             raise DefinitionError(self.name, line, "Put this template or key in quotes.")
         if not key.style and key.value.startswith(("\xa0", "\u200b", "\ufeff")):
-            raise DefinitionError(self.name, line, ODD_SPACE)
+            raise DefinitionError(self.name, line, _ODD_SPACE)
         if (*path, key.value) in self._lines:
             raise DefinitionError(self.name, line, f'"{key.value}" appears twice.')
         if key.value != "<<":
             key.tag = _TEXT
         self._lines[*path, key.value] = line
+
+
+def _explain(error: Any, text: str) -> tuple[int | None, str]:
+    """The line at fault in YAML that does not parse, and the cause in plain words."""
+    words = ", ".join(filter(None, (error.context, error.problem)))
+    begun = error.context_mark
+    mark = begun if "simple key" in words else error.problem_mark or begun
+    if mark is None:
+        return None, f"{words}."
+    lines = [*text.splitlines(), ""][: mark.line + 1]
+    # Such a space hides a key, which shows only on the next line.
+    for number in range(max(len(lines) - 1, 1), len(lines) + 1):
+        if _HAS_ODD_SPACE.search(lines[number - 1]):
+            return number, _ODD_SPACE
+    for in_words, in_line, cause in _MISTAKES:
+        if re.search(in_words, words) and re.search(in_line, lines[-1]):
+            return mark.line + 1, cause
+    if begun and begun.line != mark.line:
+        words += f" (begun on line {begun.line + 1})"
+    return mark.line + 1, f"{words}."

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from homeassistant.util.yaml import load_yaml_dict
+from ....user.wcdcos.yamlfile import YamlFile
 
 _FOLDER = Path(__file__).parent / "sentences"
 
@@ -52,4 +52,5 @@ def names_of(exports: Iterable[str]) -> list[str]:
 def load(code: str) -> list[Language]:
     """English, and the language of the home if it has a file."""
     files = {_FOLDER / f"{it}.yaml" for it in ("en", code.partition("-")[0])}
-    return [Language(**load_yaml_dict(file)) for file in sorted(files) if file.exists()]
+    names = sorted(file.name for file in files if file.exists())
+    return [Language(**YamlFile.read(_FOLDER, name, {}).data) for name in names]

@@ -7,8 +7,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .. import abi
-
 PACKAGE = "wcdcos_integration"
 
 _SDK = Path(__file__).parent.parent
@@ -21,6 +19,7 @@ def kernel_module(name: str = "") -> Any:
         spec = importlib.machinery.ModuleSpec(PACKAGE, None, is_package=True)
         spec.submodule_search_locations = [str(FOLDER)]
         sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
-        sys.modules[f"{PACKAGE}.user.wcdcos"] = sys.modules[abi.__name__.rpartition(".")[0]]
-        sys.modules[f"{PACKAGE}.user.wcdcos.abi"] = abi
+        sdk = __name__.removesuffix(".testing.integration")
+        for module in ("", *(f".{it.stem}" for it in _SDK.glob("[a-z]*.py"))):
+            sys.modules[f"{PACKAGE}.user.wcdcos{module}"] = importlib.import_module(sdk + module)
     return importlib.import_module(f"{PACKAGE}.kernel.{name}".rstrip("."))

@@ -1,4 +1,4 @@
-"""Workers that run on the test's own event loop, so that it can tell when all is at rest."""
+"""Workers that run on the test's own event loop, so that it can tell when all is idle."""
 
 import asyncio
 import sys

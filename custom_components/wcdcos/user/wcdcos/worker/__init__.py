@@ -1,9 +1,5 @@
 """The worker: runs an app's jobs and replays their records."""
 
+from .standalone import main
 
-def main(descriptor: int) -> None:
-    """Serve the kernel on this socket until it closes."""
-    # Imported here because the SDK's own modules import from this package.
-    from .standalone import run
-
-    run(descriptor)
+__all__ = ["main"]

@@ -1,4 +1,4 @@
-"""Holds a cancel back from a task that is already in a `finally` block, until that is over.
+"""Defers the cancel of a task that is already in a `finally` block, until that is over.
 
 Plain asyncio would break the block off, and a cancel at the wrong moment would leave a valve open.
 """
@@ -11,31 +11,29 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import FrameType
-from typing import Any
 
-type Task = asyncio.Task[Any]
+from .internals import Task, awaited_by, frames_of, intercept_cancel, restore_cancel
 
 
-class Shelter:
+class FinallyGuard:
     def __init__(self, folder: Path) -> None:
         self.owed: dict[Task, bool] = {}
-        """Each sheltered task, and whether a cancel waits for it."""
+        """Each guarded task, and whether a cancel waits for it."""
         self.open = False
         """Set while a timer rings: a block's own `asyncio.timeout` must get through."""
         self._folder = str(folder)
 
-    def take_in(self, tasks: Iterable[Any]) -> None:
+    def protect(self, tasks: Iterable[Task]) -> None:
         for task in tasks:
             if task not in self.owed and not task.cancelling() and self._cleans_up(task):
                 self.owed[task] = False
-                # `gather`, task groups and waiting tasks all pass a cancel on by this name.
-                task.cancel = functools.partial(self._hold_back, task)
+                intercept_cancel(task, functools.partial(self._defer, task))
 
     def before_call(self, task: Task) -> None:
         """Raise the cancel that the running task is owed, if it has left its block."""
         if task not in self.owed or self._in_finally(_running_frames()):
             return
-        if self.let_out(task) and not isinstance(sys.exception(), asyncio.CancelledError):
+        if self.release(task) and not isinstance(sys.exception(), asyncio.CancelledError):
             raise asyncio.CancelledError
 
     def before_start(self, task: Task, creator: Task | None) -> None:
@@ -45,27 +43,27 @@ class Shelter:
             task.cancel()
 
     def after_turn(self, task: Task) -> None:
-        if task in self.owed and not self._cleans_up(task) and self.let_out(task):
+        if task in self.owed and not self._cleans_up(task) and self.release(task):
             task.cancel()
 
-    def let_out(self, task: Any) -> bool:
+    def release(self, task: Task) -> bool:
         """Tell whether it was owed a cancel."""
-        del task.cancel
+        restore_cancel(task)
         return self.owed.pop(task)
 
-    def _hold_back(self, task: Any, msg: object = None) -> bool:
+    def _defer(self, task: Task, msg: object = None) -> bool:
         if self.open:
             return asyncio.Task.cancel(task, msg)
         self.owed[task] = True
-        if task._fut_waiter in self.owed and not self._in_finally(_suspended_frames(task)):
-            task._fut_waiter.cancel()
+        if awaited_by(task) in self.owed and not self._in_finally(frames_of(task)):
+            awaited_by(task).cancel()
         return True
 
-    def _cleans_up(self, task: Any) -> bool:
+    def _cleans_up(self, task: Task) -> bool:
         while isinstance(task, asyncio.Task):
-            if self._in_finally(_suspended_frames(task)):
+            if self._in_finally(frames_of(task)):
                 return True
-            task = getattr(task, "_fut_waiter", None)
+            task = awaited_by(task)
         return False
 
     def _in_finally(self, frames: Iterable[FrameType]) -> bool:
@@ -81,13 +79,6 @@ def _running_frames() -> Iterator[FrameType]:
     while frame:
         yield frame
         frame = frame.f_back
-
-
-def _suspended_frames(task: Task) -> Iterator[FrameType]:
-    coroutine: Any = task.get_coro()
-    while frame := getattr(coroutine, "cr_frame", None):
-        yield frame
-        coroutine = coroutine.cr_await
 
 
 @functools.cache

@@ -13,13 +13,6 @@ _SDK = str(Path(__file__).parent.parent)
 _MOST_TEXT = 500_000
 
 
-class StartOver(BaseException):
-    """Ends a run so that the job begins again with these arguments."""
-
-    def __init__(self, arguments: dict[str, Json]) -> None:
-        self.arguments = arguments
-
-
 class ReplayDiverged(BaseException):
     """Not an `Exception`, so that no broad handler lets the job carry on off its record."""
 

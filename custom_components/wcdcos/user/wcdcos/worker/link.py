@@ -10,7 +10,7 @@ from pathlib import Path
 from .. import abi
 from ..errors import NotFound
 from ..functions import Runnable
-from ..values import Json, dumps
+from ..values import MIB, Json, dumps
 from ..yamlfile import DefinitionError
 from .loader import runnable_for
 from .process import Process
@@ -88,7 +88,7 @@ class Link:
         elif kind == "load":
             self._load_app(*fields)
         elif process := self.processes.get(fields[0]):
-            process.hear(kind, *fields[1:])
+            process.receive(kind, *fields[1:])
 
     def _load_app(self, app: str, folder: str | None, describe: bool) -> None:
         self.app = app
@@ -124,7 +124,7 @@ async def serve(reader: asyncio.StreamReader, link: Link) -> None:
     observe(link.loop)
     frames = abi.FrameReader()
     try:
-        while data := await reader.read(abi.MIB):
+        while data := await reader.read(MIB):
             messages = (it for body in frames.feed(data) for it in json.loads(body))
             for count, message in enumerate(messages, 1):
                 link.handle(*message)

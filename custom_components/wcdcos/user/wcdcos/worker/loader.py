@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..functions import DEFINED, Runnable
 from ..yamlfile import DefinitionError
-from .mistakes import slips_in
+from .mistakes import mistakes_in
 from .replay import Record
 
 _BEGINS_A_FLOW = "Flow._current"
@@ -35,7 +35,7 @@ def load_app(app: str, folder: Path | None, thorough: bool) -> dict[str, Runnabl
 def _check(file: Path, folder: Path) -> None:
     module = ast.parse(file.read_bytes(), file)
     compile(module, file, "exec")
-    for line, cause in slips_in(module):
+    for line, cause in mistakes_in(module):
         raise DefinitionError(_relative(str(file), folder), line, cause)
 
 
@@ -72,7 +72,7 @@ def _with_flows(app: str, folder: Path, functions: dict[str, Runnable]) -> dict[
     if not files:
         return functions
     # Imported here, so that an app of plain functions pays nothing for the interpreters.
-    from ..flows.definitions.loading import load_flows
+    from ..flows.loading import load_flows
 
     return load_flows(app, folder, files, functions)
 
@@ -83,7 +83,7 @@ def runnable_for(
     """What runs a job. A pipeline or agent that has begun, and its steps, outlive their file."""
     found = runnables.get(name)
     if (found is None and ":" in name) or any(it.label == _BEGINS_A_FLOW for it in records):
-        from ..flows.definitions.loading import carrying_on
+        from ..flows.loading import carrying_on
 
         return carrying_on(name, found)
     return found

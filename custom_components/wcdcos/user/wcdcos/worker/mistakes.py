@@ -16,7 +16,7 @@ _RECEIVERS = {"": Context} | {
 }
 
 
-def slips_in(module: ast.Module) -> Iterator[tuple[int, str]]:
+def mistakes_in(module: ast.Module) -> Iterator[tuple[int, str]]:
     """The line of each, and what to write instead."""
     jobs = {it.name for it in module.body if isinstance(it, ast.AsyncFunctionDef) and _is_job(it)}
     for function in ast.walk(module):

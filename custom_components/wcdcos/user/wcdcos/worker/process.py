@@ -1,30 +1,41 @@
-"""One execution of a job: runs its function, hands it its answers in order, and ends it."""
+"""One execution of a job: runs its function, carries its calls, orders their answers, ends it."""
 
 import asyncio
+import json
+import math
+import threading
+from collections.abc import Awaitable, Callable
 from contextvars import Context as Variables
 from typing import TYPE_CHECKING, Any
 
-from ..abi import CANCEL_SEQ
+from ..abi import CANCEL_SEQ, MAX_FRAME, WITHDRAWN
 from ..context import Context
-from ..errors import TimedOut
+from ..durations import retry_pause
+from ..errors import ActionFailed, Error, TimedOut
 from ..functions import Runnable
-from ..values import Json, checked_json, dumps
-from .cancellation import Shelter
-from .failures import ReplayDiverged, StartOver, report
-from .replay import Record, renumbered
-from .retrying import RetryingCalls
+from ..runtime import RecordKey, StartOver, collected, in_step
+from ..values import MIB, Json, checked_json, dumps
+from . import internals
+from .cancellation import FinallyGuard
+from .cleanup import History
+from .failures import ReplayDiverged, report, unpack
+from .replay import Record, Replay, renumbered
+from .steps import run_step
 from .stopwatch import Stopwatch
-from .tracking import KernelFuture, current
+from .tracking import Activity, KernelFuture, current
 
 if TYPE_CHECKING:
     from .link import Link
 
 _CLEAN_UP_SECONDS = 10
 # How long a replay waits for a branch that sleeps or does I/O outside `ctx`.
-_PATIENCE_SECONDS = 120
+_GRACE_SECONDS = 120
+_MOST_REQUEST = MAX_FRAME - 8 * MIB
+
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
-class Process(RetryingCalls):
+class Process:
     def __init__(
         self,
         link: Link,
@@ -33,16 +44,30 @@ class Process(RetryingCalls):
         runnable: Runnable,
         records: list[Record],
     ) -> None:
-        super().__init__(link, job, records, self._advance)
+        self.link = link
+        self.job = job
+        self.app = link.app
         self.id = f"j{job}"
         self.start = start
         self.runnable = runnable
         self.cursors: dict[str, int] = start.get("cursors") or {}
         self.steps: set[asyncio.Task[Any]] = set()
+        self.calls_made = 0
+        self._replay = Replay(records)
+        self._history = History()
+        self._activity = Activity(self, self._advance, self._history.note_raised)
+        self._thread = threading.get_ident()
+        self._awaited: set[Record] = set()
+        self._busy: set[Record] = set()
+        self._abandoned: dict[Record, KernelFuture] = {}
+        self._requests: dict[int, KernelFuture] = {}
+        self._reported = -1
+        self._cancelled = False
+        self._stop_reason: BaseException | None = None
         self.stopwatch = Stopwatch(self._activity, start["timeout"], self._time_out)
-        self._heard = 0
+        self._received = 0
         self._counting = False
-        self._patience: asyncio.TimerHandle | None = None
+        self._grace: asyncio.TimerHandle | None = None
         self._set_running(awake=True, counting=True)
         variables = Variables()
         variables.run(current.set, self._activity)
@@ -54,10 +79,187 @@ class Process(RetryingCalls):
         activity = self._activity
         return bool(self.steps or activity.outside or activity.has_timers())
 
+    @property
+    def is_replaying(self) -> bool:
+        return self._replay.active
+
+    # Calls
+
+    async def call(
+        self,
+        syscall: str,
+        arguments: dict[str, Json],
+        label: str = "",
+        *,
+        idle: bool = False,
+        identity: dict[str, Json] | None = None,
+    ) -> Json:
+        """Make a recorded call. It finds its record by `identity`, by default its arguments."""
+        if in_step.get():
+            return await self.request(syscall, arguments)
+        text = _encoded(arguments)
+
+        async def request() -> str:
+            return text
+
+        return await self.recorded(syscall, label, _canonical(identity or arguments), request, idle)
+
+    async def recorded(
+        self,
+        syscall: str,
+        label: str,
+        content: str,
+        request: Callable[[], Awaitable[str]],
+        idle: bool = False,
+    ) -> Json:
+        """Give the recorded answer, or else send what `request` makes and await the kernel's."""
+        self._check_alive()
+        if self._activity.guard and (task := asyncio.current_task()):
+            self._activity.guard.before_call(task)
+        handling = self._activity.handling()
+        if isinstance(self._stop_reason, ReplayDiverged) and handling is None:
+            raise self._stop_reason
+        if handling is not None:
+            # Now, as on a replay other branches may go on before this call has its place.
+            self._history.note_raised(handling, asyncio.current_task())
+        record = await self._replay.place(syscall, label, content)
+        self.calls_made += 1
+        if (records := collected.get()) is not None:
+            records.append((record.seq, record.digest))
+        self._history.note_call(record.seq, handling)
+        try:
+            if record.status == "abandoned":
+                # Whatever cancelled this call the first time is expected to do so again.
+                self._abandoned[record] = KernelFuture()
+                await self._abandoned[record]
+            if record.status in ("new", "abandoned"):
+                self._send_call(record, await request(), idle)
+            answer = await self._answer_to(record)
+        except asyncio.CancelledError:
+            self._abandoned.pop(record, None)
+            if record.status != "answered":
+                self._send("abandon", record.seq, record.syscall, record.label, record.digest)
+            raise
+        self._history.note_answer(record.seq)
+        if "error" not in answer:
+            return answer["value"]
+        withdrawn = answer["error"].get("code") == WITHDRAWN
+        if withdrawn and self._activity.is_guarded(asyncio.current_task()):
+            self._history.note_call(record.seq, handling)
+            return await self.recorded(syscall, label, content, request, idle)
+        error = unpack(answer["error"])
+        self._history.note_failure(error, [record.seq])
+        raise error
+
+    def _send_call(self, record: Record, arguments: str, idle: bool) -> None:
+        self._check_alive()
+        record.status, record.future = "idle" if idle else "busy", KernelFuture()
+        self._replay.expected[record.seq] = record
+        tail = dumps([record.label, record.digest, self._cancelled])[1:]
+        self.link.send(
+            f'["call",{self.job},{record.seq},{dumps(record.syscall)},{arguments},{tail}'
+        )
+        self._reported = -1
+
+    async def _answer_to(self, record: Record) -> Json:
+        self._awaited.add(record)
+        if record.status != "idle":
+            self._busy.add(record)
+        try:
+            assert record.future is not None
+            return await record.future
+        finally:
+            self._awaited.discard(record)
+            self._busy.discard(record)
+
+    async def request(self, syscall: str, arguments: dict[str, Json]) -> Json:
+        """Make a call that leaves no record, and so is made again on every replay."""
+        self._check_alive()
+        text, seq = _encoded(arguments), self._replay.new_seq()
+        future = self._requests[seq] = KernelFuture()
+        self.link.send(f'["call",{self.job},{seq},{dumps(syscall)},{text},"",null,false]')
+        self._reported = -1
+        try:
+            answer = await future
+        finally:
+            del self._requests[seq]
+        if "error" in answer:
+            raise unpack(answer["error"])
+        return answer["value"]
+
+    def notify(self, syscall: str, arguments: dict[str, Json]) -> None:
+        """Make a call that needs no answer. Safe from a step's thread."""
+        message = dumps(["call", self.job, None, syscall, arguments, "", None, False])
+        if threading.get_ident() != self._thread:
+            self.link.loop.call_soon_threadsafe(self.link.send, message)
+        elif not self._activity.frozen:
+            (self.link.send_now if syscall == "jobs.log" else self.link.send)(message)
+
+    def log(self, text: str, level: str) -> None:
+        if not self._replay.active:
+            self.notify("jobs.log", {"message": text[:100_000], "level": level})
+
+    def _check_alive(self) -> None:
+        if self._activity.frozen:
+            # The garbage collector is closing a coroutine of a job that has left this worker.
+            raise GeneratorExit
+
+    def _send(self, kind: str, *fields: Json) -> None:
+        self.link.send(dumps([kind, self.job, *fields]))
+
+    # Retries
+
+    async def step(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        return await self.retrying(lambda _: run_step(self, work, args, kwargs))
+
+    async def retrying(self, attempt: Callable[[Exception | None], Awaitable[Json]]) -> Json:
+        """Try a step or action again in place, so that nothing around it unwinds."""
+        last: Exception | None = None
+        seqs: list[int] = []
+        tries = 0
+        while True:
+            try:
+                return await attempt(last)
+            except Exception as error:
+                last = error
+                seqs += self._history.seqs_of(error)
+                final = isinstance(error, Error) and not error.retryable
+                until = error.details.get("deadline") if isinstance(error, ActionFailed) else None
+                if final or not await self.back_off(tries, repr(error), until, seqs):
+                    self._history.note_failure(error, seqs)
+                    self._history.note_given_up(error)
+                    raise
+            tries += 1
+
+    async def back_off(
+        self, tries: int, cause: str, deadline: float | None, seqs: list[int]
+    ) -> bool:
+        """Pause before another attempt, or give False if there is to be none."""
+        left = await self._time_until(deadline) if tries < self.start["retries"] else 0
+        if left <= 0:
+            return False
+        pause = retry_pause(self.runnable.backoff, tries)
+        if pause >= left:
+            await self.call("time.sleep", {"seconds": left}, idle=True)
+            return False
+        self.log(f"Trying again in {pause:g} s after: {cause}", "warning")
+        seqs.append(await self.call("jobs.back_off", {"seconds": pause}, idle=True))
+        # Home Assistant may have been down meanwhile.
+        return await self._time_until(deadline) > 0
+
+    async def _time_until(self, deadline: float | None) -> float:
+        if deadline is None:
+            return math.inf
+        now, _ = await self.call("time.now", {}, identity={"deadline": deadline})
+        return float(deadline - now)
+
+    def same_failure(self, recorded: BaseException, live: BaseException) -> None:
+        self._history.note_failure(live, self._history.seqs_of(recorded))
+
     # Answers
 
-    def hear(self, kind: str, seq: int, value: Json) -> None:
-        self._heard += 1
+    def receive(self, kind: str, seq: int, value: Json) -> None:
+        self._received += 1
         if kind == "idle":
             if (record := self._replay.expected.get(seq)) and record.status != "abandoned":
                 record.status = "idle" if value else "busy"
@@ -76,7 +278,7 @@ class Process(RetryingCalls):
             self._advance()
 
     def _advance(self) -> None:
-        """The job is at rest: hand it one answer, or note what it waits for."""
+        """The job is blocked: hand it one answer, or note what it waits for."""
         if self._activity.frozen:
             return
         replay, activity = self._replay, self._activity
@@ -103,9 +305,9 @@ class Process(RetryingCalls):
         awake = counting or bool(self.steps or replay.answers or replay.is_stuck())
         awake = awake or activity.has_timers()
         self._set_running(awake, counting)
-        if not awake and self._reported != self._heard:
-            self._reported = self._heard
-            self._send("parked", self._heard)
+        if not awake and self._reported != self._received:
+            self._reported = self._received
+            self._send("parked", self._received)
 
     def _free_stuck_calls(self) -> None:
         replay = self._replay
@@ -125,17 +327,17 @@ class Process(RetryingCalls):
 
     def is_outside(self) -> bool:
         expects_cancel = bool(self._abandoned) and self._may_time_out()
-        return bool(self._activity.outside or expects_cancel) and self._has_patience()
+        return bool(self._activity.outside or expects_cancel) and self._within_grace()
 
     def has_timers(self) -> bool:
-        return self._activity.has_timers() and self._has_patience()
+        return self._activity.has_timers() and self._within_grace()
 
-    def _has_patience(self) -> bool:
+    def _within_grace(self) -> bool:
         loop = self.link.loop
-        if self._patience is None:
+        if self._grace is None:
             variables = self.link.outside_jobs
-            self._patience = loop.call_later(_PATIENCE_SECONDS, self._advance, context=variables)
-        return loop.time() < self._patience.when() - 0.01
+            self._grace = loop.call_later(_GRACE_SECONDS, self._advance, context=variables)
+        return loop.time() < self._grace.when() - 0.01
 
     def _set_running(self, awake: bool, counting: bool) -> None:
         if awake:
@@ -150,33 +352,33 @@ class Process(RetryingCalls):
     # Ending
 
     def _diverge(self, message: str) -> BaseException:
-        self._verdict = ReplayDiverged(message)
+        self._stop_reason = ReplayDiverged(message)
         self._history.unwinding = True
         self._replay.end()
-        return self._verdict
+        return self._stop_reason
 
-    def _stop(self, verdict: BaseException) -> None:
-        self._cancelled |= isinstance(verdict, asyncio.CancelledError)
-        if self._verdict is None:
-            self._verdict = verdict
+    def _stop(self, reason: BaseException) -> None:
+        self._cancelled |= isinstance(reason, asyncio.CancelledError)
+        if self._stop_reason is None:
+            self._stop_reason = reason
             self._history.unwinding = True
             limit = self.start["timeout"]
             self.stopwatch.restart(limit and max(limit, _CLEAN_UP_SECONDS))
             if self._cancelled:
-                self._shelter_clean_up()
+                self._guard_clean_up()
             self._main.cancel()
 
-    def _shelter_clean_up(self) -> None:
+    def _guard_clean_up(self) -> None:
         if folder := self.link.folder:
-            shelter = self._activity.shelter = self._activity.shelter or Shelter(folder)
-            shelter.take_in(self._activity.tasks)
+            guard = self._activity.guard = self._activity.guard or FinallyGuard(folder)
+            guard.protect(self._activity.tasks)
 
     def _time_out(self) -> None:
-        if self._verdict is None:
+        if self._stop_reason is None:
             self._stop(self._timeout_error())
         else:
             self.link.send('["retire"]')
-            self._end(self._failure(self._verdict))
+            self._end(self._failure(self._stop_reason))
 
     def _timeout_error(self) -> TimedOut:
         return TimedOut(f"The job ran for longer than its timeout of {self.start['timeout']:g} s.")
@@ -193,33 +395,33 @@ class Process(RetryingCalls):
         except BaseException as error:
             failure = error
         self._check_alive()
-        if self._verdict is None and self.stopwatch.overdue:
-            self._verdict = self._timeout_error()
-        verdict = self._verdict
-        if isinstance(verdict, TimedOut):
+        if self._stop_reason is None and self.stopwatch.overdue:
+            self._stop_reason = self._timeout_error()
+        reason = self._stop_reason
+        if isinstance(reason, TimedOut):
             # It shows where the job stood, and whether it was cleaning up after another failure.
-            verdict.__context__ = failure
+            reason.__context__ = failure
         if len(self._activity.tasks) > 1:
             await self._cancel_branches()
-        failure = verdict or failure
+        failure = reason or failure
         self._end(ending if failure is None else self._failure(failure))
 
-    async def start_over_keeping(self, kept: list[Record], arguments: dict[str, Json]) -> None:
+    async def start_over_keeping(self, kept: list[RecordKey], arguments: dict[str, Json]) -> None:
         """Start over from any branch. Nothing unwinds, and the calls in `kept` stay as they are."""
-        if self._verdict is None and (task := asyncio.current_task()):
+        if self._stop_reason is None and (task := asyncio.current_task()):
             self._end(dumps(["again", self.job, arguments, self.cursors, renumbered(kept)]))
-            asyncio.Future.cancel(task)
+            internals.discard(task)
             await KernelFuture()
 
     async def _cancel_branches(self) -> None:
         """Branches that outlive the function are cancelled, and may clean up."""
-        if (shelter := self._activity.shelter) and self._main in shelter.owed:
-            shelter.let_out(self._main)
+        if (guard := self._activity.guard) and self._main in guard.owed:
+            guard.release(self._main)
         self._history.unwinding = True
-        self._verdict = self._verdict or asyncio.CancelledError()
+        self._stop_reason = self._stop_reason or asyncio.CancelledError()
         # From the top down, as a branch may clean up with tasks of its own.
         while branches := self._activity.loose_tasks(self._main):
-            self._shelter_clean_up()
+            self._guard_clean_up()
             for branch in branches:
                 if not branch.cancelling():
                     branch.cancel()
@@ -244,11 +446,15 @@ class Process(RetryingCalls):
         self._activity.frozen = True
         self.link.awake.discard(self)
         self.stopwatch.restart(None)
-        if self._patience:
-            self._patience.cancel()
+        if self._grace:
+            self._grace.cancel()
         for step in self.steps:
             step.cancel()
         for task in self._activity.tasks:
             if task is not asyncio.current_task():
-                # This marks it as done. `Task.cancel` would throw into its coroutine.
-                asyncio.Future.cancel(task)
+                internals.discard(task)
+
+
+def _encoded(arguments: dict[str, Json]) -> str:
+    # The kernel applies the limit on nesting to each value; the request around it is extra.
+    return checked_json(arguments, "The request", _MOST_REQUEST, spare_levels=4)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..abi import CANCEL_SEQ
+from ..runtime import RecordKey
 from ..values import Json
 from .tracking import KernelFuture
 
@@ -34,7 +35,7 @@ class Record:
 
 
 class Pending(Protocol):
-    """What else may still move a job that is at rest."""
+    """What else may still move a job that is blocked."""
 
     def is_outside(self) -> bool:
         """A branch sleeps or does I/O outside `ctx`, or waits to be cancelled as it once was."""
@@ -124,7 +125,7 @@ class Replay:
         return sorted(waiting, key=lambda orphan: orphan.record.seq)
 
     def next_answer(self, pending: Pending) -> Record | None:
-        """The answer that is due, now that the job is at rest."""
+        """The answer that is due, now that the job is blocked."""
         while self.answers:
             head = self.answers[0]
             if head.seq == CANCEL_SEQ and self._is_short_of_cancel() and pending.is_outside():
@@ -191,14 +192,14 @@ class Replay:
             orphan.placed.set_exception(error)
 
 
-def renumbered(records: list[Record]) -> dict[int, str]:
+def renumbered(keys: list[RecordKey]) -> dict[int, str]:
     """By `seq`, the digests that these calls would have if the job had made no others."""
     seen: Counter[str] = Counter()
     digests = {}
-    for record in sorted(records, key=lambda record: record.seq):
-        content = record.digest.partition(".")[0]
+    for seq, digest in sorted(keys):
+        content = digest.partition(".")[0]
         seen[content] += 1
-        digests[record.seq] = f"{content}.{seen[content]}"
+        digests[seq] = f"{content}.{seen[content]}"
     return digests
 
 

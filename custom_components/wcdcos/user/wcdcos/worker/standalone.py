@@ -34,7 +34,8 @@ class _JobLog(logging.Handler):
             process.log(self.format(record), record.levelname.lower())
 
 
-def run(descriptor: int) -> NoReturn:
+def main(descriptor: int) -> NoReturn:
+    """Serve the kernel on this socket until it closes."""
     threading.stack_size(2 * 1024 * 1024)
     sys.stdout, sys.stderr = _JobOutput("info"), _JobOutput("error")
     logging.basicConfig(level=logging.INFO, format="%(name)s: %(message)s", handlers=[_JobLog()])

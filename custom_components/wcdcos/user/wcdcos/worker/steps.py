@@ -16,8 +16,10 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
+from .. import runtime
 from ..errors import Invalid
 from ..hints import Hint, decode, encode, hints_of
+from ..runtime import in_step
 from ..values import MAX_STEP_RESULT, Json, checked_json, dumps
 from .failures import pack
 from .tracking import KernelFuture, current
@@ -25,17 +27,14 @@ from .tracking import KernelFuture, current
 if TYPE_CHECKING:
     from .process import Process
 
-run_detached: contextvars.ContextVar[Process | None] = contextvars.ContextVar("step", default=None)
-"""Inside a step: the job that it belongs to."""
-
 _BY_TEXT = (str, int, float, type(None), Decimal, date, time, timedelta, PurePath, UUID, enum.Enum)
 # A closure often holds a loop's whole input, which would be walked again at every turn.
 _MOST_CAPTURED_ITEMS = 16
 
 
-def log_target() -> Process | None:
+def log_target() -> runtime.Process | None:
     activity = current.get()
-    process: Process | None = activity.owner if activity else run_detached.get()
+    process: runtime.Process | None = activity.owner if activity else in_step.get()
     return process
 
 
@@ -44,7 +43,7 @@ async def run_step(
 ) -> Any:
     if not callable(work):
         raise Invalid("Pass a step its function and arguments apart: ctx.step(fetch, url).")
-    if run_detached.get():
+    if in_step.get():
         raise Invalid("A step cannot hold another step. Call the function directly.")
     inner = work
     while isinstance(inner, functools.partial):
@@ -55,7 +54,7 @@ async def run_step(
 
     async def perform() -> str:
         try:
-            result = encode(await _apart(process, work, args, kwargs), returns)
+            result = encode(await _in_own_context(process, work, args, kwargs), returns)
             return f'{{"value":{checked_json(result, f"The result of {name}", MAX_STEP_RESULT)}}}'
         except Exception as error:
             failure.append(error)
@@ -112,13 +111,13 @@ def _fingerprint(value: Any, depth: int, most: int | None = None) -> Json:
     return [_fingerprint(part, depth + 1, most) for part in parts]
 
 
-async def _apart(
+async def _in_own_context(
     process: Process, work: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Any:
     """Run `work` in a context of its own, so that its sockets and timers are not the job's."""
     context = contextvars.copy_context()
     context.run(current.set, None)
-    context.run(run_detached.set, process)
+    context.run(in_step.set, process)
     outcome = KernelFuture()
     task = process.link.loop.create_task(_perform(process, work, args, kwargs), context=context)
 

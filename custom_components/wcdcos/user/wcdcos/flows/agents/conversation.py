@@ -12,6 +12,7 @@ from .tools import Tool
 FINISH = "finish"
 
 _FOR_PEOPLE = ("selector", "title", "pattern", "minLength")
+_MOST_CHARACTERS = 8000
 
 
 def _brief(schema: Schema) -> Schema:
@@ -83,3 +84,23 @@ class Conversation:
             return record({"tool": tool, "answer": self._output}, ["tool", "answer"])
         tool = {"type": "string", "enum": [*(it.name for it in self._tools), FINISH]}
         return record({"tool": tool, "arguments": MAPPING, "answer": self._output}, ["tool"])
+
+
+def shortened(value: Json) -> Json:
+    """`value`, or as much of it as fits, with a note that says what is missing."""
+    text = dumps(value)
+    if len(text) <= _MOST_CHARACTERS:
+        return value
+    # Whole items go first, so that the counts and sums beside a long list stay.
+    fields = value if isinstance(value, dict) else {"items": value}
+    name = max(fields, key=lambda key: len(dumps(fields[key])))
+    if isinstance(items := fields[name], list):
+        room = _MOST_CHARACTERS - len(dumps(fields | {name: []}))
+        count = 0
+        while count < len(items) and (room := room - len(dumps(items[count])) - 1) > 0:
+            count += 1
+        if count:
+            note = f"Only {count} of {len(items)} {name} are shown. Ask for less."
+            return {"incomplete": note} | fields | {name: items[:count]}
+    cut = len(text) - _MOST_CHARACTERS
+    return f"{text[:_MOST_CHARACTERS]}... [incomplete: {cut:,} characters were cut; ask for less]"

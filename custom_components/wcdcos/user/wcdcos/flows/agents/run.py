@@ -14,9 +14,8 @@ from ..definitions.inbox import Inbox
 from ..definitions.operations import ask_person
 from ..definitions.vocabulary import filled
 from .budget import Budget, exceeded
-from .conversation import FINISH, Conversation
+from .conversation import FINISH, Conversation, shortened
 from .memory import Memory
-from .shortening import shortened
 from .tools import Tool, equip
 from .transcript import Transcript, spelt_out
 

@@ -1,14 +1,11 @@
 """What a sequence asks of Home Assistant."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ...errors import ActionFailed
+from ...runtime import Process
 from ...values import Json
 from .variables import Variables
-
-if TYPE_CHECKING:
-    from ...worker.process import Process
 
 
 @dataclass

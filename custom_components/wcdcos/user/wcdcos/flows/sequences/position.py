@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from ...runtime import RecordKey
 from ...values import Json
-from ...worker.replay import Record
 from .variables import Variables
 
 type Trail = list[list[Json]]
@@ -16,11 +16,11 @@ class Branch:
     """One line of steps: the sequence itself, or a branch of a `parallel`."""
 
     trail: Trail
-    calls: list[Record] = field(default_factory=list)
+    calls: list[RecordKey] = field(default_factory=list)
     """Those made since the trail last moved. Going on from the trail makes them again."""
     forks: list[Branch] = field(default_factory=list)
 
-    def all_calls(self) -> Iterator[Record]:
+    def all_calls(self) -> Iterator[RecordKey]:
         yield from self.calls
         for fork in self.forks:
             yield from fork.all_calls()

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from ...errors import Fatal, LimitExceeded
 from ...hints import Hint
+from ...runtime import StartOver
 from ...values import Json, checked_json
-from ...worker.failures import StartOver
 from .host import Host
 from .position import Branch, Position
 from .steps import Steps, Stopped

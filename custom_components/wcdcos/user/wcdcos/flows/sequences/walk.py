@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from ...errors import Error
+from ...runtime import collected
 from ...values import Json
-from ...worker.calls import collected
 from .position import Position
 from .steps import Aborted, ConditionFailed, Step, Steps, Stopped
 from .variables import Variables

@@ -5,15 +5,15 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ...context import Context
-from ...errors import NotFound
-from ...functions import Runnable
-from ...hints import Hint
-from ...values import Json
-from ...yamlfile import DefinitionError, text_of
+from ..context import Context
+from ..errors import NotFound
+from ..functions import Runnable
+from ..hints import Hint
+from ..values import Json
+from ..yamlfile import DefinitionError, text_of
 from .checking import parse
-from .definition import Definition
-from .operations import Operations
+from .definitions.definition import Definition
+from .definitions.operations import Operations
 
 
 class Flow:

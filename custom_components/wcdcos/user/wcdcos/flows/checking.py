@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from pathlib import PurePath
 
-from ...schema import Mismatch, Schema, conform
-from ...values import MIB, Json
-from ...yamlfile import DefinitionError
-from .definition import Definition
-from .vocabulary import NAME
+from ..schema import Mismatch, Schema, conform
+from ..values import MIB, Json
+from ..yamlfile import DefinitionError
+from .definitions.definition import Definition
+from .definitions.vocabulary import NAME
 
 _MOST_CHARACTERS = MIB // 4
 
@@ -25,11 +25,11 @@ def parse(file: str, text: str) -> Definition:
         )
     # Imported here, so that an app without pipelines does not load Jinja.
     if path.parent.name.lower() == "pipelines":
-        from ..pipelines.definition import Pipeline
+        from .pipelines.definition import Pipeline
 
         return Pipeline(file, text)
     if path.parent.name.lower() == "agents":
-        from ..agents.definition import Agent
+        from .agents.definition import Agent
 
         return Agent(file, text)
     raise DefinitionError(file, None, "It belongs in pipelines/ or agents/.")
