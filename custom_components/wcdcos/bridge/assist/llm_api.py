@@ -11,7 +11,7 @@ from homeassistant.helpers import llm
 
 from ...kernel import Identity, Kernel
 from ...user.wcdcos.abi import Error, Json, PermissionDenied, Schema, conform
-from ...user.wcdcos.flows.agents.shortening import shortened
+from ...user.wcdcos.flows.agents.conversation import shortened
 from ..actions.errors import translated_errors
 from ..host.structures import Structure
 from ..setup.identities import identity_of_speaker
