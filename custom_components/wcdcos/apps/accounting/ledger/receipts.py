@@ -6,7 +6,7 @@ from dataclasses import replace
 from wcdcos import Context
 
 from ..dates import YEARS
-from ..receipts.model import Receipt
+from ..receipts.model import Reading, Receipt
 from .plans import Piece
 from .store import RECEIPT_TEXTS, RECEIPTS, Data
 
@@ -29,3 +29,7 @@ async def add(ctx: Context, receipts: Iterable[Receipt]) -> Piece:
     piece.insert(RECEIPT_TEXTS, [{"id": receipt.id, "text": receipt.text} for receipt in new])
     piece.unsettle(receipt.date.isoformat() for receipt in new if receipt.date)
     return piece
+
+
+async def store(ctx: Context, readings: Iterable[Reading]) -> Piece:
+    return await add(ctx, (receipt for reading in readings for receipt in reading.receipts))

@@ -8,6 +8,9 @@ from typing import Any, Literal, Self
 
 from ..money import format_amount
 
+READER = 2
+"""Goes up when receipts are read so much better that the stored ones should be read again."""
+
 MAX_TEXT = 4000
 MAX_ITEMS = 100
 MAX_NAME = 200
