@@ -2,7 +2,7 @@ api: 1
 name: accounting
 description: Bank transactions, annotated from the receipts in your mail.
 requirements:
-  - charset-normalizer>=3.4,<4
+  - chardet>=7.8,<8
   - defusedxml>=0.7,<1
   - httpx>=0.28,<1
   - IMAPClient>=4,<5

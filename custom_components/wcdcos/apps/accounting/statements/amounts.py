@@ -7,7 +7,7 @@ from ..dates import fold
 from ..money import DecimalMark, parse_amount, read_amount
 from .grids import Line
 from .layout import Layout
-from .model import Ambiguous, Answers
+from .model import Ambiguous, Answers, Statement
 from .sections import Section
 from .signs import Clues, Movement, balance_steps, sign_factor
 from .wording import direction
@@ -24,7 +24,12 @@ _RISING = (
 
 
 def signed_amounts(
-    lines: list[Line], days: list[str | None], section: Section, mark: DecimalMark, answers: Answers
+    lines: list[Line],
+    days: list[str | None],
+    section: Section,
+    mark: DecimalMark,
+    answers: Answers,
+    statement: Statement,
 ) -> list[Decimal | None]:
     """Money out negative. None for a row whose direction the file leaves open."""
     layout = section.layout
@@ -58,7 +63,7 @@ def signed_amounts(
         for line, day, amount, way in zip(lines, days, amounts, ways, strict=True)
     ]
     try:
-        factor = sign_factor(rows, clues, answers)
+        factor = sign_factor(rows, clues, answers, statement)
     except Ambiguous:
         if -1 not in ways:
             raise

@@ -7,17 +7,20 @@ from decimal import Decimal
 
 from ..dates import DateOrder, date_readings
 from ..money import DecimalMark, parse_amount, read_amount
-from .model import Ambiguous, Answers, BadRow
+from .model import Ambiguous, Answers, BadRow, Statement
 
 _DOTTED = re.compile(r"\s*\d\d?\.\s?\d\d?\.")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 
 
-def settle_date_order(dates: Iterable[str], others: Iterable[str], answers: Answers) -> DateOrder:
+def settle_date_order(
+    dates: Iterable[str], others: Iterable[str], answers: Answers, statement: Statement
+) -> DateOrder:
     """The order in which all `dates` can be read. `others`, such as value dates, are evidence."""
     readings = {text: found for text in dates if (found := date_readings(text))}
     possible = [order for order in _ORDERS if all(order in found for found in readings.values())]
-    if answers.date_order and (answers.date_order in possible or not possible):
+    if answers.date_order and not possible:
+        statement.unshown.add("date_order")
         return answers.date_order
     if not possible:
         odd = [next(t for t, found in readings.items() if o not in found) for o in _ORDERS[:2]]
@@ -27,14 +30,22 @@ def settle_date_order(dates: Iterable[str], others: Iterable[str], answers: Answ
         )
     for found in map(date_readings, set(others)):
         possible = [order for order in possible if order in found] or possible
+    # No country puts the month first in a date with dots.
+    if {"dmy", "mdy"} <= set(possible) and all(map(_DOTTED.match, readings)):
+        possible.remove("mdy")
+    fitting = possible[:]
     # Two-digit years come last unless that would scatter the rows over far more years.
     if "ymd" in possible and not any(re.fullmatch(r"\d{6}", text) for text in readings):
         spans = {order: _span(found[order] for found in readings.values()) for order in possible}
         if len(possible) > 1 and min(spans[o] for o in possible[:-1]) <= 4 * spans["ymd"] + 300:
             possible.remove("ymd")
-    # No country puts the month first in a date with dots.
-    if {"dmy", "mdy"} <= set(possible) and all(map(_DOTTED.match, readings)):
-        possible.remove("mdy")
+    if answers.date_order in fitting and any(
+        found[answers.date_order] != found[order]
+        for found in readings.values()
+        for order in possible
+    ):
+        statement.unshown.add("date_order")
+        return answers.date_order
     for text, found in readings.items():
         days = list(dict.fromkeys(found[order] for order in possible))
         if len(days) > 1:
@@ -43,6 +54,8 @@ def settle_date_order(dates: Iterable[str], others: Iterable[str], answers: Answ
                 f'The order of day and month is ambiguous: the date "{text}" can be'
                 f" {days[0]} or {days[1]}, and no row settles it.",
             )
+    if len(possible) == 1:
+        statement.shown["date_order"] = possible[0]
     return possible[0]
 
 

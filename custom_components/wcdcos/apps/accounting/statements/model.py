@@ -1,7 +1,8 @@
 """What reading a statement takes, gives and raises."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -10,7 +11,7 @@ from ..money import DecimalMark, currency_code
 from ..rows import Row
 
 type SignConvention = Literal["purchases_negative", "purchases_positive"]
-type Format = Literal["table", "ofx", "camt", "mt940", "qif"]
+type Format = Literal["table", "ofx", "camt", "mt940", "qif", "pdf"]
 type Question = Literal["date_order", "sign", "decimal_mark", "columns"]
 
 COLUMN_ROLES = (
@@ -34,10 +35,14 @@ class Answers:
 
     date_order: DateOrder | None = None
     sign: SignConvention | None = None
+    """Like the date order and the decimal mark, for files that do not show their own."""
+    overrule_sign: bool = False
+    """The user gave `sign` for this very file, so it holds whatever the rows suggest."""
     decimal_mark: DecimalMark | None = None
     currency: str | None = None
     """For files that name none."""
-    encodings: list[str] = field(default_factory=lambda: ["utf_8", "utf_16", "cp1252"])
+    encodings: list[str] = field(default_factory=list)
+    """Without any, those that are usual in the home's country."""
     columns: Mapping[str, str | int] = field(default_factory=dict)
     """A heading, or a column's number from 1, for any of `COLUMN_ROLES`."""
 
@@ -68,9 +73,23 @@ class Statement:
     format: Format
     accounts: list[Account] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    """Rows that could not be read, each with its place and the cause."""
+    """Rows that could not be read or are not booked, each with its place and the cause."""
     skipped: list[str] = field(default_factory=list)
-    """Rows that were understood and moved no money: balances, totals, declined payments."""
+    """Rows that were understood and moved no money: balances, totals, parts of a batch."""
+    layout: str = ""
+    """The same for all exports that a bank lays out alike, whatever their rows and encoding."""
+    shown: dict[Question, str] = field(default_factory=dict)
+    """The answers that the file gave for itself."""
+    unshown: set[Question] = field(default_factory=set)
+    """Where it took the user's answer, or would take one in place of what it assumed."""
+
+    @property
+    def sign_shown(self) -> bool:
+        return "sign" not in self.unshown
+
+    @property
+    def date_order_shown(self) -> bool:
+        return "date_order" not in self.unshown
 
     def account(self, name: str | None) -> Account:
         """The account of that name, added if it is new."""
@@ -95,9 +114,21 @@ class Ambiguous(StatementError):
     """The file can be read in more than one way, and one of the `Answers` settles it."""
 
     def __init__(self, question: Question, cause: str) -> None:
-        self.question = question
+        self.question, self.cause = question, cause
+        self.layout = ""
+        """As in `Statement`."""
         self.choices = list(CHOICES.get(question, COLUMN_ROLES))
         super().__init__(f"{cause} {_ADVICE[question]}")
+
+
+@contextmanager
+def asking_about(layout: str) -> Iterator[None]:
+    """Give the questions that are raised inside their layout."""
+    try:
+        yield
+    except Ambiguous as question:
+        question.layout = layout
+        raise
 
 
 class BadRow(Exception):

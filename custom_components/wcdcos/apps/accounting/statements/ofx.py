@@ -3,14 +3,15 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from ..money import currency_code, format_amount, parse_amount
 from ..rows import Row, tidy, with_original
 from .conventions import exact_amount, iso_day
-from .model import BadRow, Statement, StatementError
-from .wording import is_balance_line
+from .model import Answers, BadRow, Statement, StatementError, asking_about
+from .signs import Clues, Movement, sign_factor
+from .wording import is_balance_line, likely_direction, mentions_payment
 
 _TOKEN = re.compile(
     r"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[?!][^<>]*>"
@@ -35,16 +36,16 @@ class _Section:
     trades: int = 0
 
 
-def read_ofx(text: str) -> Statement:
-    statement = Statement("ofx")
+def read_ofx(text: str, answers: Answers) -> Statement:
     sections, message = _sections(text)
     if not sections:
         said = f' The bank says: "{message}".' if message else ""
         raise StatementError(f"The OFX file holds no statement.{said}")
     if not re.search(r"</(?:\w+:)?(?:OFX|BANKTRANLIST)\s*>", text, re.IGNORECASE):
         raise StatementError("The OFX file is cut off before its end. Download it again.")
+    statement = Statement("ofx", layout="ofx card" if any(map(_is_card, sections)) else "ofx")
     for section in sections:
-        account = statement.account(section.fields.get("ACCTID"))
+        rows = []
         purchases_positive = _has_positive_purchases(section)
         for number, entry in enumerate(section.entries, 1):
             name = entry.get("NAME") or entry.get("MEMO") or "no name"
@@ -52,9 +53,13 @@ def read_ofx(text: str) -> Statement:
                 statement.skipped.append(f"Transaction {number} is a balance.")
                 continue
             try:
-                account.rows.append(_row(entry, section, purchases_positive))
+                rows.append(_row(entry, section, purchases_positive))
             except BadRow as error:
                 statement.problems.append(f"Transaction {number} ({name}) was not read: {error}.")
+        if not purchases_positive:
+            with asking_about(statement.layout):
+                rows = _upright(rows, section, answers, statement)
+        statement.account(section.fields.get("ACCTID")).rows += rows
         if section.trades:
             statement.problems.append(
                 f"{section.trades} securities transactions were not read: only cash entries are."
@@ -98,6 +103,40 @@ def _sections(text: str) -> tuple[list[_Section], str]:
             fields = sections[-1].fields if entry is None else entry
             fields[tag] = fields.get(tag) or value
     return sections, message
+
+
+def _is_card(section: _Section) -> bool:
+    return "CCSTMTRS" in section.fields or section.fields.get("ACCTTYPE") == "CREDITLINE"
+
+
+def _upright(
+    rows: list[Row], section: _Section, answers: Answers, statement: Statement
+) -> list[Row]:
+    """Some issuers write a card's file from their own side: purchases as positive credits."""
+    card = _is_card(section)
+    moves = [
+        Movement(row.date, Decimal(row.amount), row.description, f"{row.description} {row.memo}")
+        for row in rows
+    ]
+    credits = [move for move in moves if move.amount > 0]
+    unexplained = [
+        move
+        for move in credits
+        if likely_direction(move.text) <= 0 and not mentions_payment(move.text)
+    ]
+    # One credit that is not named as such may be a refund.
+    doubtful = card and len(unexplained) > 1 and 2 * len(credits) >= len(moves)
+    clues = Clues(card=card, bank=not card, signed=not doubtful)
+    if sign_factor(moves, clues, answers, statement) > 0:
+        return rows
+    return [
+        replace(
+            row,
+            amount=format_amount(-Decimal(row.amount)),
+            original_amount=row.original_amount and format_amount(-Decimal(row.original_amount)),
+        )
+        for row in rows
+    ]
 
 
 def _has_positive_purchases(section: _Section) -> bool:

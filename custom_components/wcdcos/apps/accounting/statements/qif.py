@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..money import format_amount
 from ..rows import Row, tidy
 from .conventions import exact_amount, iso_day, settle_date_order, settle_decimal_mark
-from .model import Answers, BadRow, Statement, StatementError
+from .model import Answers, BadRow, Statement, StatementError, asking_about
 from .signs import Clues, Movement, sign_factor
 from .wording import is_balance_line
 
@@ -28,9 +28,14 @@ def read_qif(text: str, answers: Answers) -> Statement:
     records = list(_records(text))
     if not records and "!type" not in text.lower():
         raise StatementError("The QIF file holds no transactions.")
-    order = settle_date_order((record.get("D") for record in records), (), answers)
+    with asking_about("qif"):
+        return _statement(records, answers)
+
+
+def _statement(records: list[_Record], answers: Answers) -> Statement:
+    statement = Statement("qif", layout="qif")
+    order = settle_date_order((record.get("D") for record in records), (), answers, statement)
     mark = settle_decimal_mark((record.get("T", "U") for record in records), answers)
-    statement = Statement("qif")
     read = []
     for record in records:
         try:
@@ -49,7 +54,7 @@ def read_qif(text: str, answers: Answers) -> Statement:
         for record, day, amount in read
         if record.kind == "ccard"
     ]
-    card_factor = sign_factor(cards, Clues(card=True), answers)
+    card_factor = sign_factor(cards, Clues(card=True), answers, statement)
     for record, day, amount in read:
         statement.account(record.account).rows.append(
             Row(

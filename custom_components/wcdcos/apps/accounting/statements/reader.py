@@ -3,9 +3,8 @@
 import re
 from dataclasses import replace
 
-import charset_normalizer
-
 from .camt import read_camt
+from .encodings import decode, usual_encodings
 from .grids import csv_grid
 from .model import MAX_FILE_BYTES, Answers, Statement, StatementError
 from .mt940 import read_mt940
@@ -29,13 +28,17 @@ _TABLE_ROW = re.compile(r"<tr[\s>]", re.IGNORECASE)
 _QIF = re.compile(r"^[ \t]*!(?:type|account|option)\b", re.MULTILINE | re.IGNORECASE)
 
 
-def read_statement(data: bytes, file_name: str, answers: Answers | None = None) -> Statement:
-    """Read a statement file.
+def read_statement(
+    data: bytes, file_name: str, answers: Answers | None = None, country: str | None = None
+) -> Statement:
+    """Read a statement file. The home's `country`, such as DE, says which code page to expect.
 
     Raises `Ambiguous` if an answer is needed and `StatementError` if the file cannot be read.
     """
     answers = answers or Answers()
+    answers = replace(answers, encodings=answers.encodings or usual_encodings(country))
     statement = _read(data, file_name, answers)
+    statement.layout = statement.layout or statement.format
     for account in statement.accounts:
         account.rows = [
             row if row.currency else replace(row, currency=answers.currency) for row in account.rows
@@ -59,24 +62,15 @@ def _read(data: bytes, file_name: str, answers: Answers) -> Statement:
         return read_tables(xlsx_grids(data), answers)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return read_tables(xls_grids(data), answers)
-    # Banks declare wrong charsets, and their text is too unlike prose for the library to rank:
-    # its `best()` takes UTF-8 with a single accent for Windows-1252.
-    fits = charset_normalizer.from_bytes(
-        data, cp_isolation=answers.encodings, preemptive_behaviour=False, threshold=1
+    text = re.sub(r"\r\n?", "\n", decode(data, answers.encodings) if data else "").replace(
+        "\ufeff", ""
     )
-    decoded = min(fits, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
-    if decoded is None:
-        raise StatementError(
-            f"The file is not text in any of the encodings {', '.join(answers.encodings)}."
-            " If your bank uses another, set this account's encodings."
-        )
-    text = re.sub(r"\r\n?", "\n", str(decoded)).replace("\ufeff", "")
     if not text.strip():
         raise StatementError("The file is empty. Export it again.")
     if _CAMT.search(text):
         return read_camt(data)
     if _OFX.search(text):
-        return read_ofx(text)
+        return read_ofx(text, answers)
     if _MT940.search(text):
         return read_mt940(text)
     if _QIF.search(text) or file_name.lower().endswith(".qif"):

@@ -1,5 +1,6 @@
 """Find the tables in a grid: their title rows, header and body."""
 
+import hashlib
 import re
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -9,7 +10,7 @@ from ..money import CURRENCY_CODES, read_amount
 from .grids import Line
 from .headings import heading, heading_key
 from .layout import MONEY_ROLES, Layout, find_layout
-from .model import Answers
+from .model import Answers, asking_about
 
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?\b")
 _ACCOUNT = re.compile(
@@ -30,6 +31,8 @@ class Section:
     title: str
     account: str | None
     currency: str | None
+    key: str
+    """That of the file's layout."""
 
 
 @dataclass
@@ -42,15 +45,26 @@ class _Block:
 def find_sections(grid: list[Line], answers: Answers) -> list[Section]:
     """One section for each header. A file may hold several tables, or repeat its header."""
     blocks = _headed_blocks(grid, answers) or _unheaded_blocks(grid)
+    key = _layout_key(blocks[0]) if blocks else ""
     sections = []
     for block in blocks:
         lines = _with_serial_dates(block)
-        layout = find_layout(block.names, lines, answers)
+        with asking_about(key):
+            layout = find_layout(block.names, lines, answers)
         # A sorted sheet can have its header among the rows.
         strays = [line for line in block.above if _fits(line, layout)]
         title = "\n".join(" ".join(line.cells) for line in block.above if not _fits(line, layout))
-        sections.append(Section(layout, strays + lines, title, _account(title), _currency(title)))
+        sections.append(
+            Section(layout, strays + lines, title, _account(title), _currency(title), key)
+        )
     return sections
+
+
+def _layout_key(block: _Block) -> str:
+    if names := "|".join(filter(None, map(heading_key, block.names))):
+        return f"table {hashlib.sha256(names.encode()).hexdigest()[:12]}"
+    first = next(filter(Line.has_date_and_amount, block.lines))
+    return f"table of {len(first.cells)} columns"
 
 
 def _headed_blocks(grid: list[Line], answers: Answers) -> list[_Block]:

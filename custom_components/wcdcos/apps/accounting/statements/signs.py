@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from ..likeness import lead_name
-from .model import Ambiguous, Answers
+from .model import Ambiguous, Answers, Statement
 from .wording import (
     is_card_credit,
     is_never_credited,
@@ -27,6 +27,8 @@ class Clues:
     """It has what only a bank account's export has, such as value dates, IBANs or a plus."""
     balance: bool = False
     """It has a running balance. That proves nothing alone: a card's is a debt, which rises too."""
+    signed: bool = False
+    """Its format prescribes the signs, which stand if the rows suggest nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +59,22 @@ def balance_steps(amounts: Figures, balances: Figures) -> list[int]:
     return max(steps(-1), steps(1), key=lambda found: (sum(map(abs, found)), sum(found)))
 
 
-def sign_factor(rows: Sequence[Movement], clues: Clues, answers: Answers) -> int:
+def sign_factor(
+    rows: Sequence[Movement], clues: Clues, answers: Answers, statement: Statement
+) -> int:
     """1 if the amounts stand as written, -1 if purchases are written as positive."""
+    if not any(row.amount for row in rows):
+        return 1
+    factor = _likely_sign(rows, clues)
+    overruled = answers.sign and answers.overrule_sign
+    if factor and not overruled and _is_firm(factor, rows, clues):
+        statement.shown["sign"] = "purchases_negative" if factor > 0 else "purchases_positive"
+        return factor
+    statement.unshown.add("sign")
     if answers.sign:
         return -1 if answers.sign == "purchases_positive" else 1
-    if factor := _shown_sign(rows, clues):
-        return factor
+    if factor or clues.signed:
+        return factor or 1
     positive = sum(row.amount > 0 for row in rows)
     cause = (
         f"{positive} of {len(rows)} are positive, and nothing in the file says whether those are"
@@ -73,8 +85,16 @@ def sign_factor(rows: Sequence[Movement], clues: Clues, answers: Answers) -> int
     raise Ambiguous("sign", f"The sign of the amounts is ambiguous: {cause}.")
 
 
-def _shown_sign(rows: Sequence[Movement], clues: Clues) -> int:
-    """The factor that the rows show, or 0."""
+def _is_firm(factor: int, rows: Sequence[Movement], clues: Clues) -> bool:
+    """Whether more than the shape of a few rows speaks for it: those may be a month of refunds."""
+    spent = sum(row.amount * factor < 0 for row in rows)
+    if (spent > _FEW and 2 * spent > len(rows)) or (clues.bank and not clues.card):
+        return True
+    return sum(likely_direction(row.text) * (row.amount * factor).compare(0) for row in rows) > 0
+
+
+def _likely_sign(rows: Sequence[Movement], clues: Clues) -> int:
+    """The factor that the rows suggest, or 0."""
     plus = [row for row in rows if row.amount > 0]
     minus = [row for row in rows if row.amount < 0]
     positive, negative = len(plus), len(minus)

@@ -13,7 +13,7 @@ from .amounts import signed_amounts
 from .conventions import exact_amount, iso_day, settle_date_order, settle_decimal_mark
 from .grids import Line
 from .layout import MONEY_ROLES, Layout
-from .model import MAX_ACCOUNTS, Answers, BadRow, Statement, StatementError
+from .model import MAX_ACCOUNTS, Answers, BadRow, Statement, StatementError, asking_about
 from .sections import Section, find_sections
 from .wording import is_balance_line, is_pending, is_void, mentions_summary
 
@@ -36,10 +36,17 @@ def read_tables(grids: list[list[Line]], answers: Answers) -> Statement:
         raise StatementError(
             "No table of transactions was found: no row has both a full date and an amount."
         )
+    with asking_about(sections[0].key):
+        return _statement(sections, answers)
+
+
+def _statement(sections: list[Section], answers: Answers) -> Statement:
+    statement = Statement("table", layout=sections[0].key)
     order = settle_date_order(
         (s.layout.cell(line, "date") for s in sections for line in s.lines),
         (text for section in sections for text in _other_dates(section)),
         answers,
+        statement,
     )
     mark = settle_decimal_mark(
         (
@@ -51,11 +58,12 @@ def read_tables(grids: list[list[Line]], answers: Answers) -> Statement:
         ),
         answers,
     )
-    statement = Statement("table")
     for section in sections:
         entries = _entries(section, order, mark, statement)
         lines = [entry.line for entry in entries]
-        amounts = signed_amounts(lines, [entry.day for entry in entries], section, mark, answers)
+        amounts = signed_amounts(
+            lines, [entry.day for entry in entries], section, mark, answers, statement
+        )
         accounts = _account_names(section, lines)
         for entry, amount, account in zip(entries, amounts, accounts, strict=True):
             if amount is None:
