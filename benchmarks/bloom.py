@@ -18,7 +18,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from custom_components.wcdcos.kernel import Kernel
-from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
+from custom_components.wcdcos.kernel.process.workers.sandbox import ProcessLauncher
 from custom_components.wcdcos.kernel.storage import bloom, collections, finding
 from custom_components.wcdcos.kernel.storage.collections import Collection
 from custom_components.wcdcos.kernel.system import System

@@ -14,7 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from custom_components.wcdcos.kernel import Identity, Kernel
-from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
+from custom_components.wcdcos.kernel.process.workers.sandbox import ProcessLauncher
 
 ITEMS = 10_000
 ROUNDS = 5

@@ -15,8 +15,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from custom_components.wcdcos.kernel.process.launch import LaunchError, WorkerSpec
-from custom_components.wcdcos.kernel.security.sandbox import Form, ProcessLauncher
+from custom_components.wcdcos.kernel.process.workers.launch import LaunchError, WorkerSpec
+from custom_components.wcdcos.kernel.process.workers.sandbox import Form, ProcessLauncher
 from custom_components.wcdcos.user.wcdcos import abi
 
 ROUNDS = 30

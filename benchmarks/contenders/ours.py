@@ -84,7 +84,7 @@ def open_in(folder):
     (root / "apps/bench/main.py").write_text(APP)
 
     async def start():
-        launcher = kernel_module("security.sandbox").ProcessLauncher(folder, cache)
+        launcher = kernel_module("process.workers.sandbox").ProcessLauncher(folder, cache)
         assert await launcher.form() != "none"
         kernel = kernel_module().Kernel(root, cache, launcher)
         await kernel.open()

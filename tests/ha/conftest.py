@@ -4,7 +4,7 @@ import pytest
 
 # The plugin's config folder has a `custom_components` package too. The first import wins.
 from custom_components.wcdcos.bridge.setup import lifecycle
-from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
+from custom_components.wcdcos.kernel.process.workers.sandbox import ProcessLauncher
 from wcdcos.testing.workers import InlineLauncher
 
 

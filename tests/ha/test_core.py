@@ -18,8 +18,8 @@ from pytest_homeassistant_custom_component.common import MockConfigEntry, get_sy
 
 from custom_components.wcdcos.bridge.actions import fields
 from custom_components.wcdcos.bridge.setup import features, identities, loading
-from custom_components.wcdcos.kernel.database import Database
-from custom_components.wcdcos.kernel.security.sandbox import launcher
+from custom_components.wcdcos.kernel.core.database import Database
+from custom_components.wcdcos.kernel.process.workers.sandbox import launcher
 from custom_components.wcdcos.repairs import async_create_fix_flow
 
 MAIN = "from wcdcos import function\n@function\nasync def hello(ctx):\n    return 'hi'\n"

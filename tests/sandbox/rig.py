@@ -10,9 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from custom_components.wcdcos.kernel.process.launch import LaunchError, WorkerSpec
-from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
-from custom_components.wcdcos.kernel.security.sandbox.view import Host
+from custom_components.wcdcos.kernel.process.workers.launch import LaunchError, WorkerSpec
+from custom_components.wcdcos.kernel.process.workers.sandbox import ProcessLauncher
+from custom_components.wcdcos.kernel.process.workers.sandbox.view import Host
 
 FORMS = {
     "namespaces": {"form": "namespaces"},

@@ -9,9 +9,9 @@ from importlib.metadata import distribution
 
 import pytest
 
-from custom_components.wcdcos.kernel.process import environments
-from custom_components.wcdcos.kernel.process.bytecode import Bytecode
-from custom_components.wcdcos.kernel.process.launch import LaunchError
+from custom_components.wcdcos.kernel.process.workers import environments
+from custom_components.wcdcos.kernel.process.workers.bytecode import Bytecode
+from custom_components.wcdcos.kernel.process.workers.launch import LaunchError
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from custom_components.wcdcos.kernel.process.launch import WorkerSpec
-from custom_components.wcdcos.kernel.security.sandbox import ProcessLauncher
-from custom_components.wcdcos.kernel.security.sandbox.view import View
+from custom_components.wcdcos.kernel.process.workers.launch import WorkerSpec
+from custom_components.wcdcos.kernel.process.workers.sandbox import ProcessLauncher
+from custom_components.wcdcos.kernel.process.workers.sandbox.view import View
 from custom_components.wcdcos.user.wcdcos import abi
 from tests.sandbox.rig import Refused, Rig, needs_uids, until_dead
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from custom_components.wcdcos.kernel.process.launch import LaunchError, WorkerSpec
-from custom_components.wcdcos.kernel.security.sandbox import launcher
+from custom_components.wcdcos.kernel.process.workers.launch import LaunchError, WorkerSpec
+from custom_components.wcdcos.kernel.process.workers.sandbox import launcher
 from tests.sandbox.rig import Rig, until_dead
 
 DOOMED_HA = """

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from custom_components.wcdcos.kernel.security.sandbox.seccomp import (
+from custom_components.wcdcos.kernel.process.workers.sandbox.seccomp import (
     ARCHITECTURES,
     NUMBERS,
     build_filter,

@@ -67,10 +67,10 @@ def skip(original):
 @pytest.mark.parametrize(
     ("module", "name", "fault"),
     [
-        ("process.records", "add", forget_effects),
-        ("process.host_tasks", "HostCalls.start", never_interrupt),
-        ("process.recovery", "recover", skip),
-        ("process.records", "wake", skip),
+        ("process.journal.records", "add", forget_effects),
+        ("process.journal.host_tasks", "HostCalls.start", never_interrupt),
+        ("recovery.restart", "recover", skip),
+        ("process.journal.records", "wake", skip),
         ("storage.file_moves", "finish_all", skip),
     ],
 )

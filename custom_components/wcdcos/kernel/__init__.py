@@ -5,18 +5,19 @@ from .apps.catalog import App, Problem
 from .apps.connections import SETTING, Connection, forget_others
 from .apps.snapshots import is_source
 from .apps.sources import MOST_BYTES
+from .core import rows
+from .core.identity import AUTOMATIONS, HOME, SYSTEM, VOICE, Identity, matches
+from .core.rows import UNFINISHED
 from .kernel import Kernel
-from .process import approvals, rows
-from .process.approvals import TOKEN_PREFIX
-from .process.endings import Finished
-from .process.host import HostCall, HostHandler
-from .process.launch import Child, Launcher, WorkerSpec
-from .process.rows import UNFINISHED
+from .process.journal import approvals
+from .process.journal.approvals import TOKEN_PREFIX
+from .process.journal.host import HostCall, HostHandler
+from .process.scheduler.endings import Finished
+from .process.workers.launch import Child, Launcher, WorkerSpec
+from .process.workers.sandbox import ProcessLauncher
+from .recovery import backups
 from .schedules import definition, rules
 from .security.checks import HANDS_ON_CONTROL, require_action
-from .security.identity import AUTOMATIONS, HOME, SYSTEM, VOICE, Identity, matches
-from .security.sandbox import ProcessLauncher
-from .survival import backups
 from .system import Event, System
 
 __all__ = [

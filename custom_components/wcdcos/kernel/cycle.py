@@ -5,13 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from ..user.wcdcos.abi import Unavailable
-from .clock import Clock
-from .process import deadlock, dispatch, executions, recovery, timers
+from ..user.wcdcos.errors import Unavailable
+from .core.clock import Clock
+from .core.writer import Thunk
+from .process.jobs import executions
+from .process.scheduler import deadlock, timers
+from .process.workers import dispatch
+from .recovery import incidents as holding
+from .recovery import opening
+from .recovery import restart as recovery
 from .storage import file_moves
-from .survival import holding, opening
 from .system import NEVER, Event, System
-from .writer import Thunk
 
 _LOGGER = logging.getLogger(__name__)
 

@@ -1,6 +1,8 @@
 """The lengths of time that a schedule, a queue or a trigger may name."""
 
-from ..user.wcdcos.abi import Invalid, Json, read_duration
+from ..user.wcdcos.durations import read_duration
+from ..user.wcdcos.errors import Invalid
+from ..user.wcdcos.values import Json
 
 LONGEST = 366 * 86_400
 

@@ -3,25 +3,18 @@
 import logging
 from contextlib import nullcontext
 
-from ..user.wcdcos.abi import (
-    MIB,
-    Error,
-    Invalid,
-    Json,
-    NotFound,
-    PermissionDenied,
-    checked_json,
-    conform,
-)
-from .aside import Done, SetAside
+from ..user.wcdcos.errors import Error, Invalid, NotFound, PermissionDenied
+from ..user.wcdcos.schema import conform
+from ..user.wcdcos.values import MIB, Json, checked_json
 from .audit import log as audit
-from .request import Arguments, Kind, Request, Syscall
+from .core.identity import Identity
+from .core.offload import Done, SetAside
+from .core.request import Arguments, Kind, Request, Syscall
+from .core.writer import is_storage_failure
+from .recovery import backups
 from .security import groups
-from .security.identity import Identity
-from .survival import backups
 from .syscalls import SYSCALLS
 from .system import System
-from .writer import is_storage_failure
 
 _LOGGER = logging.getLogger(__name__)
 

@@ -8,24 +8,26 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from ..user.wcdcos.abi import Json, Unavailable, dumps
-from . import gate
+from ..user.wcdcos.errors import Unavailable
+from ..user.wcdcos.values import Json, dumps
+from . import gate, inbox
 from .apps import catalog
 from .apps.catalog import App, Problem
 from .apps.loader import Loader
-from .aside import SetAside
-from .clock import Cancel, Clock, SystemClock
+from .core.clock import Cancel, Clock, SystemClock
+from .core.identity import Identity
+from .core.offload import SetAside
+from .core.writer import Writer
 from .cycle import Cycle
-from .process import inbox, recovery, timers
-from .process.host import HostHandler
-from .process.host_tasks import HostCalls
-from .process.launch import Launcher
-from .process.pool import Pool
-from .security.identity import Identity
+from .process.journal.host import HostHandler
+from .process.journal.host_tasks import HostCalls
+from .process.scheduler import timers
+from .process.workers.launch import Launcher
+from .process.workers.pool import Pool
+from .recovery import backups, opening
+from .recovery import restart as recovery
 from .storage import files
-from .survival import backups, opening
 from .system import NEVER, Event, System
-from .writer import Writer
 
 _LOGGER = logging.getLogger(__name__)
 

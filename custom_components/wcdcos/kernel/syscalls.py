@@ -2,23 +2,13 @@
 
 from .apps import connections, listing, sources
 from .audit import log as audit
+from .core.request import Kind, Syscall
 from .messaging import bus, interfaces, replies
-from .process import (
-    approvals,
-    browsing,
-    bulk,
-    cancel,
-    graph,
-    host_requests,
-    notes,
-    queries,
-    queues,
-    retry,
-    submit,
-    unheard,
-    waits,
-)
-from .request import Kind, Syscall
+from .process.jobs import browsing, graph, queries
+from .process.jobs import failures as unheard
+from .process.journal import approvals, host_requests, notes, waits
+from .process.scheduler import bulk, cancel, queues, retry, submit
+from .recovery import incidents as holding
 from .schedules import listing as schedule_listing
 from .schedules import table as schedule_table
 from .security import groups, questions, secrets
@@ -52,7 +42,6 @@ from .storage import (
     watching,
 )
 from .storage import listing as file_listing
-from .survival import holding
 
 READ, EFFECT, KEPT, DIRECT = Kind.READ, Kind.EFFECT, Kind.KEPT, Kind.DIRECT
 

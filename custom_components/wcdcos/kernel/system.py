@@ -8,19 +8,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..user.wcdcos.abi import Json
-from .aside import Aside
-from .audit.floods import DenialLimits
-from .database import Database
-from .process.bursts import Bursts
+from ..user.wcdcos.values import Json
+from .audit.state import DenialLimits
+from .core.database import Database
+from .core.offload import Aside
+from .process.scheduler.batching import Bursts
 from .security.vault import Vault
-from .storage.memory import StorageMemory
+from .storage.state import StorageMemory
 
 if TYPE_CHECKING:
     from .apps.catalog import App, Problem
-    from .process.executions import Execution, Worker
-    from .process.host_tasks import HostCalls
-    from .process.pool import Pool
+    from .process.jobs.executions import Execution, Worker
+    from .process.journal.host_tasks import HostCalls
+    from .process.workers.pool import Pool
 
 NEVER = float("inf")
 

@@ -8,7 +8,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from custom_components.wcdcos.kernel.database import Database
+from custom_components.wcdcos.kernel.core.database import Database
 
 CALENDAR = "calendar.wcdcos_scheduled_work"
 SENSORS = """

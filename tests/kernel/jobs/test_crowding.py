@@ -4,7 +4,7 @@ import pytest
 
 from wcdcos.testing.integration import kernel_module
 
-executions = kernel_module("process.executions")
+executions = kernel_module("process.jobs.executions")
 
 SLEEPER = """
 @function
@@ -62,7 +62,7 @@ async def test_running_jobs_do_not_multiply_workers(system, install):
 
 
 async def test_a_loop_is_warned_long_before_its_record_is_full(system, install, monkeypatch):
-    monkeypatch.setattr(kernel_module("process.inbox"), "MOST_CALLS", 100)
+    monkeypatch.setattr(kernel_module("inbox"), "MOST_CALLS", 100)
     await install("@function\nasync def main(ctx):\n    while True:\n        await ctx.sleep(60)")
     id = await system.submit("app.main")
 

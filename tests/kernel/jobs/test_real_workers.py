@@ -67,7 +67,7 @@ async def kernel(tmp_path):
     (root / "apps/app").mkdir(parents=True)
     (root / "apps/app/app.yaml").write_text(MANIFEST)
     (root / "apps/app/main.py").write_text(MAIN)
-    launcher = kernel_module("security.sandbox").ProcessLauncher(tmp_path, cache)
+    launcher = kernel_module("process.workers.sandbox").ProcessLauncher(tmp_path, cache)
     kernel = kernel_module().Kernel(root, cache, launcher)
     kernel.children = []
     launch = launcher.launch
@@ -119,7 +119,7 @@ async def test_a_job_survives_somebody_killing_its_worker(kernel):
 
 
 async def test_an_app_that_keeps_crashing_is_paused_for_a_moment_only(kernel, monkeypatch):
-    crashes = kernel_module("process.crashes")
+    crashes = kernel_module("process.workers.crashes")
     monkeypatch.setattr(crashes, "MOST_CRASHES", 3)
     monkeypatch.setattr(crashes, "PAUSE_SECONDS", 0.5)
     for _ in range(3):

@@ -280,7 +280,7 @@ async def test_a_loop_with_a_long_record_is_not_replayed_at_every_turn(system, a
 
 
 async def test_a_loop_that_never_starts_over_is_stopped_with_that_advice(system, app, monkeypatch):
-    monkeypatch.setattr(kernel_module("process.inbox"), "MOST_CALLS", 50)
+    monkeypatch.setattr(kernel_module("inbox"), "MOST_CALLS", 50)
     await app(main_that("while True:", "    await ctx.now()"))
     with pytest.raises(JobFailed, match="start_over"):
         await system.run("app.main")

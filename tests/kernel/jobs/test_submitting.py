@@ -163,7 +163,7 @@ async def test_one_submit_keeps_each_calls_function_arguments_and_turn(system, a
 
 
 async def test_a_retried_job_counts_towards_the_limit_again(system, app, monkeypatch):
-    monkeypatch.setattr(kernel_module("process.admission"), "MOST_UNFINISHED", 2)
+    monkeypatch.setattr(kernel_module("process.scheduler.admission"), "MOST_UNFINISHED", 2)
     await app("")
     later = {"what": "x", "seconds": 60}
     for _ in range(2):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from wcdcos import abi
 from wcdcos.testing.integration import kernel_module
 
-parse = kernel_module("process.wire").parse
+parse = kernel_module("process.workers.wire").parse
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
 values = st.recursive(

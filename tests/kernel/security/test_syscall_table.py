@@ -160,7 +160,9 @@ def attempt(state, caller, name, arguments):
         by_app = {it.app: it for it in state.executions.values()}
         process = by_app.get(caller) or replace(by_app["bare"], app="home")
         who = state.apps[process.app].identity
-    request = kernel_module("request").Request(state, who, process, seq=99, recorded=bool(process))
+    request = kernel_module("core.request").Request(
+        state, who, process, seq=99, recorded=bool(process)
+    )
     state.denials = type(state.denials)()
     with suppress(Undo), state.atomic():
         outcome = gate.invoke(request, name, SYSCALLS[name], arguments)

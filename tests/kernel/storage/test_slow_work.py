@@ -28,7 +28,7 @@ async def main(ctx):
 
 @pytest.fixture
 async def kernel(tmp_path, monkeypatch):
-    monkeypatch.setattr(kernel_module("storage.scans"), "BUDGET_SECONDS", 0)
+    monkeypatch.setattr(kernel_module("core.scans"), "BUDGET_SECONDS", 0)
     (tmp_path / "apps/app").mkdir(parents=True)
     (tmp_path / "apps/app/main.py").write_text(MAIN)
     manifest = "api: 1\nname: app\npermissions: {app: [documents.*, files.*]}"
@@ -57,7 +57,7 @@ async def test_a_job_gets_the_same_answers_from_work_that_was_set_aside(kernel):
 
 
 async def test_a_slow_query_is_still_answered_while_home_assistant_shuts_down(kernel, monkeypatch):
-    monkeypatch.setattr(kernel_module("storage.scans"), "_INSTRUCTIONS_A_LOOK", 1)
+    monkeypatch.setattr(kernel_module("core.scans"), "_INSTRUCTIONS_A_LOOK", 1)
     place = {"scope": "app:app", "collection": "c"}
     await kernel.call(
         ADMIN, "documents.insert_new", **place, documents=[{"id": n} for n in range(99)]
@@ -69,10 +69,10 @@ async def test_a_slow_query_is_still_answered_while_home_assistant_shuts_down(ke
 @pytest.mark.parametrize(
     ("module", "slow", "syscall", "arguments"),
     [
-        ("scans", "on_snapshot", "documents.count", {"collection": "c", "where": {"n": 5}}),
-        ("scans", "on_snapshot", "documents.export", {"path": "all.jsonl"}),
-        ("copies", "hash_of", "files.open", {"path": "f"}),
-        ("listing", "_walk", "files.list", {}),
+        ("core.scans", "on_snapshot", "documents.count", {"collection": "c", "where": {"n": 5}}),
+        ("core.scans", "on_snapshot", "documents.export", {"path": "all.jsonl"}),
+        ("storage.copies", "hash_of", "files.open", {"path": "f"}),
+        ("storage.listing", "_walk", "files.list", {}),
     ],
 )
 async def test_writes_go_on_during_a_slow_read(
@@ -80,7 +80,7 @@ async def test_writes_go_on_during_a_slow_read(
 ):
     await run_main(kernel)
     expected = await kernel.call(ADMIN, syscall, scope="app:app", **arguments)
-    module, begun, go_on = kernel_module(f"storage.{module}"), threading.Event(), threading.Event()
+    module, begun, go_on = kernel_module(module), threading.Event(), threading.Event()
     work = getattr(module, slow)
 
     def held_up(*given):

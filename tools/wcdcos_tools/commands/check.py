@@ -76,7 +76,7 @@ def _is_app(folder: Path) -> bool:
 
 async def _load(apps: dict[str, Path], scratch: Path) -> Any:
     """Give a closed kernel that has tried to load them."""
-    launcher = kernel_module("security.sandbox").ProcessLauncher(scratch, scratch / "cache")
+    launcher = kernel_module("process.workers.sandbox").ProcessLauncher(scratch, scratch / "cache")
     kernel = kernel_module().Kernel(scratch, scratch / "cache", launcher, shipped_apps=SHIPPED_APPS)
     (scratch / "apps").mkdir()
     await kernel.open()

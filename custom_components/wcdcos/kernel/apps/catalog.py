@@ -6,11 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import Json, NotFound, Unavailable, dumps, suggest
-from ..process import queues
-from ..process.launch import WorkerSpec
-from ..process.readiness import stir
-from ..security.identity import HOME, Identity
+from ...user.wcdcos.errors import NotFound, Unavailable
+from ...user.wcdcos.schema import suggest
+from ...user.wcdcos.values import Json, dumps
+from ..core.identity import HOME, Identity
+from ..process.jobs.states import stir
+from ..process.scheduler import queues
+from ..process.workers.launch import WorkerSpec
 from ..storage import collections
 from . import manifest as manifests
 

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
-from ...user.wcdcos.abi import Json, NotFound, Schema
-from ..request import Name, Request
+from ...user.wcdcos.errors import NotFound
+from ...user.wcdcos.schema import Schema
+from ...user.wcdcos.values import Json
+from ..core.request import Name, Request
 from .shapes import FLAG, by_identifier, mapping
 
 if TYPE_CHECKING:

@@ -4,9 +4,11 @@ import asyncio
 from dataclasses import replace
 
 from ...user.wcdcos import abi
-from ...user.wcdcos.abi import DefinitionError, Json, Mismatch, Schema, conform, dumps
-from ..process.launch import Launcher, WorkerSpec
-from ..process.wire import parse
+from ...user.wcdcos.schema import Mismatch, Schema, conform
+from ...user.wcdcos.values import Json, dumps
+from ...user.wcdcos.yamlfile import DefinitionError
+from ..process.workers.launch import Launcher, WorkerSpec
+from ..process.workers.wire import parse
 
 IMPORT_SECONDS = 120
 

@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 
-from ...user.wcdcos.abi import Json
-from ..process.dispatch import settings_of
-from ..request import Name, Request
+from ...user.wcdcos.values import Json
+from ..core.request import Name, Request
+from ..process.workers.dispatch import settings_of
 from ..security.checks import may_run, require_run
 from . import catalog
 

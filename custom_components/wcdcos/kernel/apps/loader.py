@@ -8,17 +8,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ...user.wcdcos.abi import (
-    DefinitionError,
-    Invalid,
-    Json,
-    Mismatch,
-    YamlFile,
-    conform,
-)
-from ..process.launch import Launcher, LaunchError
-from ..process.pool import Run
-from ..security.identity import HOME
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.schema import Mismatch, conform
+from ...user.wcdcos.values import Json
+from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
+from ..core.identity import HOME
+from ..process.workers.launch import Launcher, LaunchError
+from ..process.workers.pool import Run
 from ..system import System
 from . import catalog, manifest, references, snapshots
 from .catalog import App, Problem

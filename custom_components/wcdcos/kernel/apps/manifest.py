@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
-from ...user.wcdcos.abi import DefinitionError, Invalid, Json, Mismatch, Schema, YamlFile
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.schema import Mismatch, Schema
+from ...user.wcdcos.values import Json
+from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
+from ..core.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
 from ..durations import seconds_of
 from ..schedules import definition as schedules
-from ..security.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
 from ..storage.query import FIELD
 from . import connections, sensors
 from .shapes import FLAG, IDENTIFIER, TEXT, by_identifier, mapping

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from ...user.wcdcos.abi import Mismatch, YamlFile, conform, suggest
+from ...user.wcdcos.schema import Mismatch, conform, suggest
+from ...user.wcdcos.yamlfile import YamlFile
 from . import connections
 from .catalog import App, Problem
 

@@ -1,7 +1,8 @@
 """The `sensors` section of app.yaml: the data that an app offers to show as entities."""
 
-from ...user.wcdcos.abi import Invalid, Json
-from ..security.identity import Identity
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.values import Json
+from ..core.identity import Identity
 from ..storage.query import where_sql
 from .shapes import TEXT, mapping
 

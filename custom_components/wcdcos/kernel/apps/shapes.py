@@ -1,6 +1,6 @@
 """The pieces that the schemas of app.yaml's sections are made of."""
 
-from ...user.wcdcos.abi import Schema
+from ...user.wcdcos.schema import Schema
 
 TEXT: Schema = {"type": "string", "minLength": 1, "maxLength": 255}
 FLAG: Schema = {"type": "boolean"}

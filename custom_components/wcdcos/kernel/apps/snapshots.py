@@ -5,7 +5,9 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...user.wcdcos.abi import MIB, VERSION, DefinitionError
+from ...user.wcdcos.abi import VERSION
+from ...user.wcdcos.values import MIB
+from ...user.wcdcos.yamlfile import DefinitionError
 
 MOST_BYTES = 100 * MIB
 

@@ -7,17 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from ...user.wcdcos.abi import (
-    MIB,
-    Conflict,
-    Invalid,
-    Json,
-    LimitExceeded,
-    PermissionDenied,
-    conform,
-)
-from ..request import Request
-from ..storage.disk import sync
+from ...user.wcdcos.errors import Conflict, Invalid, LimitExceeded, PermissionDenied
+from ...user.wcdcos.schema import conform
+from ...user.wcdcos.values import MIB, Json
+from ..core.disk import sync
+from ..core.request import Request
 from ..storage.paths import explained
 from . import manifest, snapshots
 

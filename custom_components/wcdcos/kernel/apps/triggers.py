@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 from ..audit import log as audit
-from ..process import submit
-from ..request import Request
+from ..core.request import Request
+from ..process.scheduler import submit
 from .manifest import START
 
 if TYPE_CHECKING:

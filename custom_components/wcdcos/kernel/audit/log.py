@@ -3,12 +3,12 @@
 import json
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from ...user.wcdcos.abi import Json, PermissionDenied, dumps
-from ..process import rows
-from ..request import PageSize, Request
-from ..storage import scans
+from ...user.wcdcos.errors import PermissionDenied
+from ...user.wcdcos.values import Json, dumps
+from ..core import rows, scans
+from ..core.request import PageSize, Request
+from ..core.times import Moment, next_day, timestamp_of
 from ..system import iso
-from ..times import Moment, next_day, timestamp_of
 
 if TYPE_CHECKING:
     from ..system import System

@@ -4,11 +4,12 @@ import json
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ...user.wcdcos.abi import Conflict, Error, Json, checked_json
+from ...user.wcdcos.errors import Conflict, Error
+from ...user.wcdcos.values import Json, checked_json
 from ..apps import triggers
-from ..process import rows
-from ..request import Name, Request, Seconds
-from ..security.identity import matches
+from ..core import rows
+from ..core.identity import matches
+from ..core.request import Name, Request, Seconds
 from ..system import iso
 from ..turns import Turn
 from . import channels

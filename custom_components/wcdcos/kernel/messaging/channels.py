@@ -4,12 +4,13 @@ import json
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import MIB, Error, Json, dumps
-from ..database import IN_LIST, Row
-from ..process import records
-from ..request import Wait
+from ...user.wcdcos.errors import Error
+from ...user.wcdcos.values import MIB, Json, dumps
+from ..core.database import IN_LIST, Row
+from ..core.request import Wait
+from ..core.times import next_day
+from ..process.journal import records
 from ..security.checks import KERNEL_CHANNELS
-from ..times import next_day
 
 if TYPE_CHECKING:
     from ..system import System

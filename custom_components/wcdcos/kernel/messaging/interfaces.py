@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ...user.wcdcos.abi import Json
-from ..process import rows
-from ..request import Name, Request, Seconds, Wait
+from ...user.wcdcos.values import Json
+from ..core import rows
+from ..core.identity import matches
+from ..core.request import Name, Request, Seconds, Wait
 from ..security.checks import may_message
-from ..security.identity import matches
 from . import bus, replies
 
 if TYPE_CHECKING:

@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ...user.wcdcos.abi import Conflict, Invalid, checked_json, dumps
-from ..database import among
-from ..process import records, rows
-from ..request import Request
+from ...user.wcdcos.errors import Conflict, Invalid
+from ...user.wcdcos.values import checked_json, dumps
+from ..core import rows
+from ..core.database import among
+from ..core.request import Request
+from ..process.journal import records
 from ..turns import Turn
 
 if TYPE_CHECKING:

@@ -1,6 +1,8 @@
 """What a schedule says, in app.yaml and in Home Assistant's settings alike."""
 
-from ...user.wcdcos.abi import Invalid, Json, Mismatch, Schema
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.schema import Mismatch, Schema
+from ...user.wcdcos.values import Json
 from ..durations import seconds_of
 from . import rules
 

@@ -7,14 +7,16 @@ import json
 import logging
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import Error, Json, dumps
+from ...user.wcdcos.errors import Error
+from ...user.wcdcos.values import Json, dumps
 from ..apps import catalog
 from ..audit import log as audit
-from ..database import Row
-from ..process import rows, submit
-from ..request import Request
+from ..core import rows
+from ..core.database import Row
+from ..core.identity import AUTOMATIONS, HOME, SYSTEM, Identity
+from ..core.request import Request
+from ..process.scheduler import submit
 from ..security import groups
-from ..security.identity import AUTOMATIONS, HOME, SYSTEM, Identity
 from ..system import iso
 from . import rules, table
 from .rules import Place

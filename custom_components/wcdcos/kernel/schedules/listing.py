@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Annotated
 
-from ...user.wcdcos.abi import Json
-from ..database import Row
-from ..process import rows
-from ..request import PageSize, Request
+from ...user.wcdcos.values import Json
+from ..core import rows
+from ..core.database import Row
+from ..core.request import PageSize, Request
+from ..core.times import Moment, timestamp_of
 from ..system import iso
-from ..times import Moment, timestamp_of
 from . import rules
 
 

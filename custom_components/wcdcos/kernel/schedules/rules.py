@@ -11,7 +11,8 @@ from zoneinfo import ZoneInfo
 import astral.sun
 from cronsim import CronSim, CronSimError
 
-from ...user.wcdcos.abi import Invalid, Json
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.values import Json
 
 KINDS = ("cron", "interval", "sun")
 SUN_EVENTS = ("dawn", "sunrise", "noon", "sunset", "dusk")

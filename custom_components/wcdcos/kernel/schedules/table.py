@@ -3,9 +3,10 @@
 import json
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ...user.wcdcos.abi import Json, conform, dumps
-from ..request import Request
-from ..security.identity import HOME
+from ...user.wcdcos.schema import conform
+from ...user.wcdcos.values import Json, dumps
+from ..core.identity import HOME
+from ..core.request import Request
 from . import definition, rules
 from .rules import Place
 

@@ -3,14 +3,15 @@
 import re
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import Invalid, NotFound, PermissionDenied, suggest
-from ..process import rows
-from ..request import Arguments, Check, Request
-from .identity import HOME, Identity
+from ...user.wcdcos.errors import Invalid, NotFound, PermissionDenied
+from ...user.wcdcos.schema import suggest
+from ..core import rows
+from ..core.identity import HOME, Identity
+from ..core.request import Arguments, Check, Request
 
 if TYPE_CHECKING:
     from ..apps.catalog import App
-    from ..database import Row
+    from ..core.database import Row
 
 KERNEL_CHANNELS = ("process:", "documents:", "files:")
 # These run whatever they were set up or told to run, past an app's `actions` and `targets`.

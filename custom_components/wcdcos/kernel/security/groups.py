@@ -3,10 +3,12 @@
 import re
 from typing import TYPE_CHECKING, Annotated
 
-from ...user.wcdcos.abi import Invalid, Json, NotFound, PermissionDenied, suggest
-from ..request import Name, Request
+from ...user.wcdcos.errors import Invalid, NotFound, PermissionDenied
+from ...user.wcdcos.schema import suggest
+from ...user.wcdcos.values import Json
+from ..core.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
+from ..core.request import Name, Request
 from .checks import admins, require_in_scope
-from .identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
 
 if TYPE_CHECKING:
     from ..system import System

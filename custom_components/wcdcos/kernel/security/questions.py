@@ -1,6 +1,6 @@
 """Lets callers ask what they may do, so that a view need not try and be refused."""
 
-from ..request import Name, Request
+from ..core.request import Name, Request
 
 
 def allowed(request: Request, targets: dict[str, list[Name]]) -> dict[str, list[str]]:

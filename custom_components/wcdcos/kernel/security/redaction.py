@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from urllib.parse import quote, quote_plus
 
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 
 REDACTED = "[redacted]"
 # Shorter secrets also occur by chance, and replacing them inside other words would damage data.

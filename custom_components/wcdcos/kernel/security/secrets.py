@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from ...user.wcdcos.abi import LimitExceeded, NotFound, PermissionDenied, Unavailable
-from ..request import Name, Request
+from ...user.wcdcos.errors import LimitExceeded, NotFound, PermissionDenied, Unavailable
+from ..core.request import Name, Request
 
 MOST_SECRETS = 200
 

@@ -9,13 +9,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import Invalid, Json, dumps
-from ..storage.disk import write_atomically
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.values import Json, dumps
+from ..core.disk import write_atomically
 from . import redaction
 from .redaction import REDACTED, each_text, spellings
 
 if TYPE_CHECKING:
-    from ..process.executions import Execution
+    from ..process.jobs.executions import Execution
 
 _LOGGER = logging.getLogger(__name__)
 

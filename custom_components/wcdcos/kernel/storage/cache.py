@@ -6,11 +6,12 @@ An entry without a value is a claim: one job is computing it, and the others wai
 import json
 from typing import TYPE_CHECKING, Any
 
-from ...user.wcdcos.abi import MIB, Invalid, Json, checked_json
-from ..database import among
-from ..process import records
-from ..request import Name, Request, Seconds, Wait
-from ..times import next_hour
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.values import MIB, Json, checked_json
+from ..core.database import among
+from ..core.request import Name, Request, Seconds, Wait
+from ..core.times import next_hour
+from ..process.journal import records
 from ..turns import Turn
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import Json, dumps
-from ..database import IN_LIST
+from ...user.wcdcos.values import Json, dumps
+from ..core.database import IN_LIST
 from . import words
 from .query import field_sql
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos.abi import FILE_CHUNK
-from . import disk, paths
+from ..core import disk
+from . import paths
 
 if TYPE_CHECKING:
     from ..system import System

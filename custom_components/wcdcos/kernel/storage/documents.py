@@ -4,21 +4,19 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from ...user.wcdcos.abi import (
+from ...user.wcdcos.errors import (
     Conflict,
     Error,
     Invalid,
-    Json,
     LimitExceeded,
     NotFound,
     PermissionDenied,
-    Schema,
-    checked_json,
-    conform,
-    schema_of,
 )
-from ..database import Row, canonical
-from ..request import Name, Request, arguments_schema
+from ...user.wcdcos.hints import schema_of
+from ...user.wcdcos.schema import Schema, conform
+from ...user.wcdcos.values import Json, checked_json
+from ..core.database import Row, canonical
+from ..core.request import Name, Request, arguments_schema
 from ..security.checks import may_in_scope, require_in_scope
 from ..turns import Turn
 from . import bloom, collections, fields, finding, hot, watching, words

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..process import host_requests
-from ..request import Name, Request, Wait
+from ..core.request import Name, Request, Wait
+from ..process.journal import host_requests
 
 
 def wait_for_state(request: Request, entity_id: Name, known: dict[str, Any] | None) -> Wait:

@@ -4,10 +4,12 @@ import sqlite3
 from functools import partial
 from pathlib import Path
 
-from ...user.wcdcos.abi import Error, Json, dumps
-from .. import aside
-from ..request import Request
-from . import disk, files, paths, scans, uploads
+from ...user.wcdcos.errors import Error
+from ...user.wcdcos.values import Json, dumps
+from ..core import disk, scans
+from ..core import offload as aside
+from ..core.request import Request
+from . import files, paths, uploads
 
 
 def export(request: Request, scope: str, path: str) -> Json:

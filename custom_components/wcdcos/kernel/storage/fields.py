@@ -1,6 +1,6 @@
 """Fields of a document. A dotted name leads into a mapping if there is one; else it is a key."""
 
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 
 
 def _step(data: dict[str, Json], field: str) -> tuple[str, str] | None:

@@ -8,7 +8,9 @@ import os
 from functools import partial
 from typing import TYPE_CHECKING
 
-from . import copies, disk, paths, room, uploads
+from ..core import disk
+from . import copies, paths, uploads
+from . import space as room
 
 if TYPE_CHECKING:
     from ..system import System

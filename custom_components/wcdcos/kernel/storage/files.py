@@ -10,10 +10,14 @@ from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from ...user.wcdcos.abi import FILE_CHUNK, MAX_FILE, Error, Invalid, Json
-from .. import aside
-from ..request import Request
-from . import copies, disk, file_moves, paths, room, uploads, watching
+from ...user.wcdcos.abi import FILE_CHUNK
+from ...user.wcdcos.errors import Error, Invalid
+from ...user.wcdcos.values import MAX_FILE, Json
+from ..core import disk
+from ..core import offload as aside
+from ..core.request import Request
+from . import copies, file_moves, paths, uploads, watching
+from . import space as room
 from .uploads import Hex
 
 if TYPE_CHECKING:

@@ -5,10 +5,11 @@ from contextlib import closing
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ...user.wcdcos.abi import MIB, Json, dumps
-from ..database import IN_LIST
-from ..request import Name, PageSize, Request
-from . import bloom, hot, scans, words
+from ...user.wcdcos.values import MIB, Json, dumps
+from ..core import scans
+from ..core.database import IN_LIST
+from ..core.request import Name, PageSize, Request
+from . import bloom, hot, words
 from . import collections as catalog
 from .query import Ordering, Sql, where_sql
 

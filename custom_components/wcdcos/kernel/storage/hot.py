@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import MIB
+from ...user.wcdcos.values import MIB
 
 if TYPE_CHECKING:
     from ..system import System

@@ -5,9 +5,9 @@ from collections.abc import Generator
 from contextlib import closing, suppress
 from itertools import islice
 
-from ...user.wcdcos.abi import Json
-from .. import aside
-from ..request import Request
+from ...user.wcdcos.values import Json
+from ..core import offload as aside
+from ..core.request import Request
 from . import paths
 
 PAGE = 5000

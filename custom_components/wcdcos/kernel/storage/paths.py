@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
 
-from ...user.wcdcos.abi import Invalid, NotFound, PermissionDenied, Unavailable
+from ...user.wcdcos.errors import Invalid, NotFound, PermissionDenied, Unavailable
 
 MOST_PARTS = 64
 FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_CLOEXEC

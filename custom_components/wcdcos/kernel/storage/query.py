@@ -9,8 +9,10 @@ from collections.abc import Collection
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
-from ...user.wcdcos.abi import Invalid, Json, LimitExceeded, checked_json, dumps, suggest
-from ..database import canonical
+from ...user.wcdcos.errors import Invalid, LimitExceeded
+from ...user.wcdcos.schema import suggest
+from ...user.wcdcos.values import Json, checked_json, dumps
+from ..core.database import canonical
 
 _COMPARISONS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _SYMBOLS = {sign: name for name, sign in _COMPARISONS.items()} | {"=": "eq", "==": "eq", "!=": "ne"}

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from ...user.wcdcos.abi import Json
-from ..request import Request
+from ...user.wcdcos.values import Json
+from ..core.request import Request
 from . import hot
 
 

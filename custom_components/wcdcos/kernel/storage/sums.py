@@ -6,9 +6,10 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import Annotated, Any
 
-from ...user.wcdcos.abi import Json, LimitExceeded
-from ..request import Name, Request
-from . import scans
+from ...user.wcdcos.errors import LimitExceeded
+from ...user.wcdcos.values import Json
+from ..core import scans
+from ..core.request import Name, Request
 from .finding import Search, selection
 from .query import field_sql
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import dumps
-from ..database import IN_LIST
-from ..survival import checking
+from ...user.wcdcos.values import dumps
+from ..core.database import IN_LIST
+from ..recovery import checking
 from . import bloom, cache, collections, copies, paths, uploads
 
 if TYPE_CHECKING:

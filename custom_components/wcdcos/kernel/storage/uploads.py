@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from ...user.wcdcos.abi import MAX_FILE, MIB, Error, Invalid, LimitExceeded, NotFound
-from ..request import Request
-from . import paths, room
+from ...user.wcdcos.errors import Error, Invalid, LimitExceeded, NotFound
+from ...user.wcdcos.values import MAX_FILE, MIB
+from ..core.request import Request
+from . import paths
+from . import space as room
 
 if TYPE_CHECKING:
-    from ..process.executions import Execution
+    from ..process.jobs.executions import Execution
     from ..system import System
 
 type Hex = Annotated[str, {"pattern": "[0-9a-f]{32,64}"}]

@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ...user.wcdcos.abi import Error, Json, dumps
+from ...user.wcdcos.errors import Error
+from ...user.wcdcos.values import Json, dumps
 from ..apps import triggers
+from ..core.request import Name, Request
 from ..messaging import channels
-from ..request import Name, Request
 from ..turns import Turn
 from . import collections
 from .collections import Collection

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 
 if TYPE_CHECKING:
     from ..system import System

@@ -1,0 +1,1 @@
+"""What every part of the kernel stands on: the database, its writer, time and requests."""

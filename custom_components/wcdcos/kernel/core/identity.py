@@ -1,0 +1,98 @@
+"""Who is asking, and what they have been granted."""
+
+import functools
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ...user.wcdcos.errors import PermissionDenied
+from ...user.wcdcos.values import dumps
+
+HOME = "home"
+DOCUMENT_CAPABILITIES = tuple(f"documents.{it}" for it in ("read", "insert", "update", "delete"))
+FILE_CAPABILITIES = ("files.read", "files.write", "files.delete")
+SCOPE_CAPABILITIES = DOCUMENT_CAPABILITIES + FILE_CAPABILITIES
+SHORTHANDS = {"documents.*": DOCUMENT_CAPABILITIES, "files.*": FILE_CAPABILITIES}
+
+type Grants = Mapping[str, tuple[str, ...]]
+"""Each capability, with the patterns of the scopes or names that it is granted on."""
+
+
+@functools.lru_cache(1024)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    first, *middle, last = map(re.escape, pattern.split("*"))
+    # Atomic groups keep a pattern with many stars linear.
+    return re.compile(first + "".join(f"(?>.*?{part})" for part in middle) + f".*{last}", re.DOTALL)
+
+
+def matches(pattern: str, name: str) -> bool:
+    """Whether `name` fits a pattern in which `*` stands for any text."""
+    return pattern == name or ("*" in pattern and bool(_compiled(pattern).fullmatch(name)))
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    name: str
+    """`app:<name>`, `user:<id>`, `automations`, `voice` or `system`."""
+    groups: frozenset[str] = frozenset()
+    grants: Grants = field(default_factory=dict)
+
+    @classmethod
+    def user(cls, user_id: str, is_admin: bool) -> Identity:
+        return cls(f"user:{user_id}", frozenset(["admins" if is_admin else "users"]))
+
+    @property
+    def app(self) -> str | None:
+        return self.name[4:] if self.name.startswith("app:") else None
+
+    @property
+    def is_admin(self) -> bool:
+        return "admins" in self.groups
+
+    @property
+    def namespace(self) -> str:
+        """The app that owns this caller's keys and queues."""
+        return self.app or HOME
+
+    def may(self, capability: str, target: str = "*") -> bool:
+        patterns = self.grants.get(capability, ())
+        return self.is_admin or any(matches(pattern, target) for pattern in patterns)
+
+    def require(self, capability: str, target: str = "*") -> None:
+        if not self.may(capability, target):
+            raise self.denial(capability, target)
+
+    def denial(self, capability: str, target: str = "*", advice: str = "") -> PermissionDenied:
+        """The error that names a missing grant, and the line that would give it."""
+        place = "" if target == "*" else f' on "{target}"'
+        message = (
+            f"{self.title} lacks {capability}{place}. {advice or self._advice(capability, target)}"
+        )
+        return PermissionDenied(message, capability=capability, target=target)
+
+    @property
+    def title(self) -> str:
+        if self.app:
+            return f'The app "{self.app}"'
+        return "This user" if self.name.startswith("user:") else f'The group "{self.name}"'
+
+    def _advice(self, capability: str, target: str) -> str:
+        if self.app is None:
+            group = "users" if self.name.startswith("user:") else self.name
+            return (
+                "An administrator can allow it with the action wcdcos.grant: "
+                f"{{group: {group}, capability: {capability}, target: {dumps(target)}}}."
+            )
+        if capability in SCOPE_CAPABILITIES:
+            line = f"{capability} under permissions.{target.partition(':')[0]}"
+        elif capability in ("models", "approvals"):
+            line = f'"{capability}: true" under permissions'
+        else:
+            line = f"{target} under permissions.{capability}"
+        return f"To allow it, add {line} in apps/{self.app}/app.yaml."
+
+
+AUTOMATIONS = Identity("automations", frozenset(["automations"]))
+VOICE = Identity("voice", frozenset(["voice"]))
+SYSTEM = Identity("system", frozenset(["admins"]))
+"""wcdcOS itself, carrying out what an administrator has configured."""

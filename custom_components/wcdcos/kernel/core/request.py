@@ -1,0 +1,103 @@
+"""What a syscall is, and what its handler is given."""
+
+import inspect
+from annotationlib import Format
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ...user.wcdcos.hints import hints_of, parameters_schema
+from ...user.wcdcos.schema import Schema
+from ...user.wcdcos.values import Json
+from .identity import Identity
+
+if TYPE_CHECKING:
+    from ..process.jobs.executions import Execution
+    from ..system import System
+    from .offload import Done
+
+TEN_YEARS = 10 * 366 * 86_400
+
+type Name = Annotated[str, {"minLength": 1, "maxLength": 255}]
+type Seconds = Annotated[float, {"minimum": 0, "maximum": TEN_YEARS}]
+type PageSize = Annotated[int, {"minimum": 1, "maximum": 1000}]
+type Arguments = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Request:
+    system: System
+    who: Identity
+    process: Execution | None = None
+    """The job that asks, if it is one."""
+    seq: int | None = None
+    has_seen_cancel: bool = False
+    recorded: bool = False
+    context: str | None = None
+    """The id of the Home Assistant context that led to it."""
+    done_aside: Done | None = None
+    """The slow work that this same call set aside."""
+    attached: Arguments | None = None
+    """Arguments that the kernel adds to a submit. They have passed the limits as other things."""
+
+    # For the audit entry. The handler fills in what it knows.
+    scope: str | None = None
+    subject: int | None = None
+    detail: dict[str, Json] = field(default_factory=dict)
+    changed: bool = True
+
+    @property
+    def job(self) -> Execution:
+        """The asking job, in a handler that only jobs may call."""
+        assert self.process is not None
+        return self.process
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """A handler's way to answer later. The call stays open in the job's record."""
+
+    state: Json = None
+    timeout: float | None = None
+    topic: str | None = None
+    idle: bool = True
+
+
+class Kind(Enum):
+    READ = auto()
+    """Recorded, and forgotten by a rerun if no effect followed it."""
+    EFFECT = auto()
+    """Recorded and audited. It happens exactly once."""
+    KEPT = auto()
+    """Recorded and kept like an effect, but it changes nothing worth an audit entry."""
+    DIRECT = auto()
+    """Never recorded."""
+
+
+type Check = Callable[[Request, Arguments], None]
+
+
+def arguments_schema(handler: Callable[..., Json]) -> Schema:
+    """The schema of what a handler takes after its request."""
+    _, *parameters = inspect.signature(handler, annotation_format=Format.STRING).parameters.values()
+    return parameters_schema(parameters, hints_of(handler))
+
+
+@dataclass(slots=True)
+class Syscall:
+    handler: Callable[..., Json]
+    needs: Check
+    """Raises `PermissionDenied` unless the caller may make this call."""
+    kind: Kind
+    audited: bool = False
+    """Audit it although it is no `EFFECT`."""
+    stores: bool = False
+    """Its arguments are stored for others to read, so secrets are taken out of them."""
+    moves_files: bool = False
+    """It waits while a backup is being made."""
+    schema: Schema = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.schema = arguments_schema(self.handler)
+        self.audited |= self.kind is Kind.EFFECT

@@ -1,0 +1,177 @@
+"""Acts on what workers say, and on their deaths."""
+
+import time
+from collections import deque
+from collections.abc import Awaitable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..user.wcdcos import abi
+from ..user.wcdcos.abi import ProtocolError
+from ..user.wcdcos.errors import Error, LimitExceeded, PermissionDenied
+from ..user.wcdcos.values import Json
+from . import gate
+from .apps.describe import broken
+from .core.identity import Identity
+from .core.offload import Done, SetAside
+from .core.request import Kind, Request, Wait
+from .core.writer import BATCH_SECONDS
+from .process.jobs import executions
+from .process.jobs.executions import Execution, Worker
+from .process.journal import host, notes, records
+from .process.workers import crashes, outcomes
+from .process.workers.launch import LaunchError
+from .process.workers.wire import parse
+
+if TYPE_CHECKING:
+    from .system import System
+
+MOST_CALLS = 250_000
+_ADVICE = "A loop that runs for long should call ctx.start_over."
+_MOST_BYTES_A_TURN = 4 * abi.MIB
+
+type Backlog = deque[bytes | list[Json]]
+
+
+def hear(system: System, worker: Worker, backlog: Backlog) -> None:
+    """Take messages off `backlog` for one turn. What is left waits, so that others get theirs."""
+    deadline = time.perf_counter() + BATCH_SECONDS
+    results: dict[Execution, Json] = {}
+    size = 0
+    try:
+        while backlog and not worker.gone:
+            message = backlog.popleft()
+            if isinstance(message, bytes):
+                backlog.extendleft(reversed(parse(message)))
+                continue
+            sent = len(system.outgoing)
+            _handle(system, worker, message, results)
+            size += sum(len(text) for _, text in system.outgoing[sent:])
+            if size > _MOST_BYTES_A_TURN or system.after_commit:
+                break
+            if system.threaded and time.perf_counter() > deadline:
+                break
+    except (ProtocolError, Error) as error:
+        outcomes.succeed(system, results)
+        crashes.worker_died(system, worker, f"it broke the wire format: {error}")
+    else:
+        outcomes.succeed(system, results)
+    if worker.gone:
+        backlog.clear()
+
+
+def _handle(
+    system: System, worker: Worker, message: list[Json], results: dict[Execution, Json]
+) -> None:
+    kind, *fields = message
+    if kind == "retire":
+        executions.retire(system, worker)
+    elif kind in ("ready", "broken"):
+        if worker.ready:
+            raise ProtocolError("it loaded twice")
+        if kind == "ready":
+            crashes.worker_started(system, worker)
+        else:
+            crashes.start_failed(system, worker, broken(fields[0]))
+    # A job's identity comes from our own records: a worker speaks only for the jobs it was given.
+    elif (process := worker.jobs.get(fields[0])) and process not in results:
+        if kind == "call":
+            _call(system, process, *fields[1:])
+        elif kind == "done":
+            results[process] = fields[1]
+        elif kind == "parked":
+            process.parked_at = fields[1]
+            system.parking.append(process)
+        elif kind == "abandon":
+            if 0 < fields[1] <= MOST_CALLS * 100:
+                records.abandon(system, process, tuple(fields[1:]))
+        elif kind == "failed":
+            outcomes.reported_failure(system, process, fields[1])
+        else:
+            outcomes.start_over(system, process, *fields[1:])
+
+
+def _call(
+    system: System,
+    process: Execution,
+    seq: int | None,
+    name: str,
+    arguments: dict[str, Json],
+    label: str,
+    digest: str | None,
+    has_seen_cancel: bool,
+    done_aside: Done | None = None,
+) -> None:
+    if seq == abi.CANCEL_SEQ or (seq is None and digest is not None):
+        raise ProtocolError("a call has no number")
+    app = system.apps.get(process.app)
+    who = app.identity if app else Identity(f"app:{process.app}")
+    request = Request(system, who, process, seq, has_seen_cancel, recorded=digest is not None)
+    request.done_aside = done_aside
+    kind = Kind.READ
+    outcome: Json
+    try:
+        syscall = gate.find(name)
+        kind = syscall.kind
+        if digest is None and kind in (Kind.EFFECT, Kind.KEPT) and name != "secrets.store":
+            raise abi.Invalid(f"{name} cannot be called inside a step, which may run twice.")
+        if digest is not None and kind is Kind.DIRECT:
+            raise abi.Invalid(f"{name} cannot be recorded.")
+        outcome = gate.invoke(request, name, syscall, arguments)
+    except Error as error:
+        outcome = error
+    if seq is None:
+        return
+    executions.resume(system, process)
+    if isinstance(outcome, SetAside):
+        again = partial(
+            _call, system, process, seq, name, arguments, label, digest, has_seen_cancel
+        )
+        _set_aside(system, process, outcome, again)
+        return
+    if digest is None:
+        if isinstance(outcome, Wait):
+            outcome = abi.Invalid(f"{name} cannot be called inside a step.")
+        records.send_unrecorded(system, process, seq, outcome)
+        return
+    refused = isinstance(outcome, Error) and outcome.code in (
+        PermissionDenied.code,
+        abi.WITHDRAWN,
+    )
+    is_effect = kind is not Kind.READ and not refused
+    records.add(system, process, (seq, name, label, digest), is_effect, outcome)
+    if isinstance(outcome, Wait) and outcome.topic == records.HOST_TOPIC:
+        host.launch(system, process.job, seq)
+    process.count_calls(1)
+    if process.calls == MOST_CALLS // 10:
+        used = f"The job has made a tenth of the {MOST_CALLS:,} recorded calls that it may make."
+        notes.log(request, f"{used} {_ADVICE}", "warning")
+    elif process.calls > MOST_CALLS:
+        _stop_runaway(system, process)
+
+
+def _set_aside(system: System, process: Execution, slow: SetAside, call: partial[None]) -> None:
+    def call_again(system: System, done: Done) -> None:
+        if system.executions.get(process.job) is process:
+            call(done_aside=done)
+
+    def then(done: Done) -> Awaitable[None]:
+        return system.host.run(partial(call_again, done=done))
+
+    system.on_loop.append(partial(system.aside.start, f"app:{process.app}", slow.work, then))
+
+
+def _stop_runaway(system: System, process: Execution) -> None:
+    message = f"The job made more than the limit of {MOST_CALLS:,} recorded calls. {_ADVICE}"
+    executions.retire(system, process.worker)
+    outcomes.fail(system, process, {"code": LimitExceeded.code, "message": message}, False)
+
+
+def exited(system: System, worker: Worker, reason: str, hung: bool) -> None:
+    if not worker.gone:
+        crashes.worker_died(system, worker, reason, hung)
+
+
+def not_launched(system: System, worker: Worker, error: LaunchError) -> None:
+    if not worker.gone:
+        crashes.start_failed(system, worker, error)

@@ -1,0 +1,100 @@
+"""Jobs as people look through them: filtered, counted, and without their bulky results."""
+
+from sqlite3 import Connection
+from typing import Annotated
+
+from ....user.wcdcos.values import Json, dumps
+from ...audit.log import Cursor
+from ...core import rows, scans
+from ...core.database import IN_LIST, Row
+from ...core.request import PageSize, Request
+from ...core.rows import State
+from ...security.checks import may_touch
+from ...system import iso
+from .queries import Condition, in_sight, waiting_for
+
+type Search = Annotated[str, {"maxLength": 1000}]
+
+_COLUMNS = (
+    "id, app, function, label, key, state, caller, attempts, progress, held, holding, queue,"
+    " created_at, due_at, started_at, finished_at, substr(arguments, 1, 200) AS arguments,"
+    " substr(error ->> 'message', 1, 300) AS error"
+)
+
+
+def group_of(table: str, by_label: bool = True) -> str:
+    """SQL for what the jobs of one fan-out have in common."""
+    name = f"{table}.depth || '/' || {table}.app || '.' || {table}.function || '/'"
+    return f"{name} || coalesce({table}.label, '')" if by_label else f"{name} || '*'"
+
+
+def selection(
+    request: Request,
+    search: str | None = None,
+    pipeline_id: str | None = None,
+    group: str | None = None,
+) -> Condition:
+    """The condition for the jobs that fit a filter and that the caller may see."""
+    conditions = in_sight(request, pipeline_id)
+    if group is not None:
+        conditions.append((f"{group_of('jobs', not group.endswith('/*'))} = ?", [group]))
+    for word in (search or "").split()[:10]:
+        text = (
+            "app || '.' || function || ' ' || coalesce(label, '') || ' ' || coalesce(key, '')"
+            " || ' ' || coalesce(error ->> 'message', '')"
+        )
+        conditions.append((f"('j' || id = ? OR instr(lower({text}), lower(?)))", [word, word]))
+    where = " AND ".join(sql for sql, _ in conditions) or "1"
+    return where, [value for _, values in conditions for value in values]
+
+
+def browse(
+    request: Request,
+    states: list[State] | None = None,
+    roots: bool = False,
+    search: Search | None = None,
+    pipeline_id: str | None = None,
+    group: Search | None = None,
+    limit: PageSize = 50,
+    cursor: Cursor | None = None,
+) -> Json:
+    """A page of jobs, newest first. `states` and `roots` do not narrow `counts`."""
+    where, values = selection(request, search, pipeline_id, group)
+    counting = f"SELECT state, count(*) FROM jobs WHERE {where} GROUP BY +state"
+    narrowed = f"{where} AND depth = 0" if roots else where
+    if states:
+        narrowed += f" AND state IN ({','.join('?' * len(states))})"
+
+    def scan(db: Connection) -> tuple[dict[str, int], list[int]]:
+        counted = db.execute("SELECT * FROM job_counts" if where == "1" else counting, values)
+        counts = dict(map(tuple, counted))
+        if not any(counts.get(state) for state in states or counts):
+            return counts, []
+        found = db.execute(
+            f"SELECT id FROM jobs WHERE {narrowed} AND id < ? ORDER BY id DESC LIMIT ?",
+            [*values, *(states or []), int(cursor or 2**62), limit + 1],
+        )
+        return counts, [row["id"] for row in found]
+
+    counts, ids = scans.run(request, scan)
+    page = request.system.db.rows(
+        f"SELECT {_COLUMNS} FROM jobs WHERE id {IN_LIST} ORDER BY id DESC", (dumps(ids[:limit]),)
+    )
+    return {
+        "jobs": [_summary(request, job) for job in page],
+        "counts": counts,
+        "cursor": str(ids[limit - 1]) if ids[limit:] else None,
+    }
+
+
+def _summary(request: Request, job: Row) -> dict[str, Json]:
+    return {
+        "job_id": rows.job_id(job["id"]),
+        "function": rows.name_of(job),
+        "key": job["key"] and job["key"].partition("/")[2],
+        "progress": rows.parsed(job["progress"]),
+        "waiting_for": waiting_for(request.system, job),
+        "may_change": may_touch(request.who, "jobs.cancel", job),
+        **{name: job[name] for name in ("label", "state", "attempts", "arguments", "error")},
+        **{name: iso(job[name]) for name in ("created_at", "started_at", "finished_at")},
+    }

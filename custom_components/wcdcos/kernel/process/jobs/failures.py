@@ -1,0 +1,35 @@
+"""Failures that no job and no caller has been told of. The database notes each as it happens."""
+
+from typing import TYPE_CHECKING
+
+from ....user.wcdcos.values import Json, dumps
+from ...core import rows
+from ...core.database import IN_LIST
+from ...core.request import Request
+
+if TYPE_CHECKING:
+    from ...system import System
+
+
+def summary(request: Request) -> Json:
+    """Their numbers by function and error code, most recent first, and the newest one's mark."""
+    found = request.system.db.rows(
+        "SELECT app, function, error ->> 'code' AS code, count(*) AS jobs, max(mark) AS mark"
+        " FROM unheard JOIN jobs ON jobs.id = job GROUP BY 1, 2, 3 ORDER BY 5 DESC"
+    )
+    groups = [
+        {"function": rows.name_of(row), "code": row["code"], "jobs": row["jobs"]} for row in found
+    ]
+    return {"groups": groups, "mark": found[0]["mark"] if found else 0}
+
+
+def dismiss(request: Request, mark: int = 0, job_ids: list[str] | None = None) -> None:
+    """Somebody has seen the failures up to a mark, or those of these jobs."""
+    request.system.db.run("DELETE FROM unheard WHERE mark <= ?", (mark,))
+    note_heard(request.system, [rows.number_of(id) for id in job_ids or []])
+
+
+def note_heard(system: System, jobs: list[int]) -> None:
+    if jobs:
+        system.db.run(f"DELETE FROM unheard WHERE job {IN_LIST}", (dumps(jobs),))
+        system.jobs_changed = True

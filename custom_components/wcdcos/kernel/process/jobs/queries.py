@@ -1,0 +1,210 @@
+"""Describes jobs."""
+
+import sqlite3
+from typing import TYPE_CHECKING
+
+from ....user.wcdcos.values import MIB, Json, dumps
+from ...audit.log import Cursor
+from ...core import rows, scans
+from ...core.database import IN_LIST, Row
+from ...core.identity import HOME, Identity
+from ...core.request import PageSize, Request
+from ...core.rows import State
+from ...system import iso
+from ..scheduler import held
+
+if TYPE_CHECKING:
+    from ...system import System
+
+type Condition = tuple[str, list[Json]]
+
+_PAGE_BYTES = 4 * MIB
+
+
+def get(request: Request, job_id: str) -> Json:
+    return describe(request.system, [rows.load(request.system, job_id)])[0]
+
+
+def inspect(request: Request, job_id: str) -> Json:
+    """A job with its arguments and its executions. Its log and traceback are the app's own."""
+    system, db = request.system, request.system.db
+    job = rows.load(system, job_id)
+    insider = job["app"] == HOME or request.who.app == job["app"]
+    insider = insider or request.who.may("jobs.read", f"app:{job['app']}")
+    lines = db.rows("SELECT * FROM logs WHERE job = ?", (job["id"],)) if insider else []
+    processes = [
+        {
+            "number": row["number"],
+            "started_at": iso(row["started_at"]),
+            "finished_at": iso(row["finished_at"]),
+            "outcome": row["outcome"],
+            "log": [
+                {"at": iso(line["at"]), "level": line["level"], "message": line["message"]}
+                for line in lines
+                if line["process"] == row["number"]
+            ],
+        }
+        for row in db.rows("SELECT * FROM processes WHERE job = ?", (job["id"],))
+    ]
+    return describe(system, [job])[0] | {
+        "arguments": _arguments_for(request.who, job),
+        "traceback": (rows.parsed(job["error"]) or {}).get("traceback") if insider else None,
+        "processes": processes,
+        "waiting_for": waiting_for(system, job),
+    }
+
+
+def _arguments_for(who: Identity, job: Row) -> Json:
+    arguments = rows.parsed(job["arguments"])
+    # Only administrators may read a script, whose copy holds the values of its `!secret`s.
+    if job["app"] == HOME and "script" in arguments and not who.is_admin:
+        return {name: arguments[name] for name in ("script", "variables")}
+    return arguments
+
+
+def in_sight(request: Request, pipeline_id: str | None) -> list[Condition]:
+    """The conditions for the jobs that the caller may see, in one pipeline or in all."""
+    who = request.who
+    conditions: list[Condition] = []
+    if not who.is_admin:
+        apps = [
+            it for it in request.system.apps if who.app == it or who.may("jobs.read", f"app:{it}")
+        ]
+        conditions.append((f"(caller = ? OR +app {IN_LIST})", [who.name, dumps(apps)]))
+    if pipeline_id is not None:
+        conditions.append(("pipeline = ?", [rows.number_of(pipeline_id.replace("p", "j", 1))]))
+    return conditions
+
+
+def list_jobs(
+    request: Request,
+    state: State | list[State] | None = None,
+    function: str | None = None,
+    app: str | None = None,
+    pipeline_id: str | None = None,
+    parent_id: str | None = None,
+    key: str | None = None,
+    limit: PageSize = 100,
+    cursor: Cursor | None = None,
+) -> Json:
+    """The jobs that the caller may see, newest first."""
+    system, who = request.system, request.who
+    states = [state] if isinstance(state, str) else state
+    conditions = in_sight(request, pipeline_id)
+    if function is not None:
+        conditions.append(("app = ? AND function = ?", list(function.partition(".")[::2])))
+    if app is not None:
+        conditions.append(("app = ?", [app]))
+    if parent_id is not None:
+        conditions.append(("parent = ?", [rows.number_of(parent_id)]))
+    if key is not None:
+        owners = {HOME, *system.apps} if who.is_admin else {who.namespace}
+        conditions.append((f"key {IN_LIST}", [dumps([f"{owner}/{key}" for owner in owners])]))
+    only_states = not conditions
+    if states:
+        conditions.append((f"state IN ({','.join('?' * len(states))})", list(states)))
+    where = " AND ".join(sql for sql, _ in conditions) or "1"
+    values = [value for _, given in conditions for value in given]
+    counter = "total(jobs) FROM job_counts" if only_states else "count(*) FROM jobs"
+
+    def query(connection: sqlite3.Connection) -> tuple[int, list[int]]:
+        [(total,)] = connection.execute(f"SELECT {counter} WHERE {where}", values)
+        found = connection.execute(
+            f"SELECT id FROM jobs WHERE {where} AND id < ? ORDER BY id DESC LIMIT ?",
+            [*values, int(cursor or 2**62), limit + 1],
+        )
+        return int(total), [id for (id,) in found]
+
+    total, ids = scans.run(request, query)
+    page: list[Row] = []
+    size = taken = 0
+    while taken < min(limit, len(ids)) and size <= _PAGE_BYTES:
+        # After a slow query, a job that it found may have been pruned.
+        if job := system.db.row("SELECT * FROM jobs WHERE id = ?", (ids[taken],)):
+            page.append(job)
+            size += len(job["result"] or "") + len(job["error"] or "")
+        taken += 1
+    return {
+        "jobs": describe(system, page),
+        "total": total,
+        "cursor": str(ids[taken - 1]) if taken < len(ids) else None,
+    }
+
+
+def counts(request: Request) -> Json:
+    """How many jobs are in each state."""
+    return dict(map(tuple, request.system.db.rows("SELECT * FROM job_counts")))
+
+
+def describe(system: System, jobs: list[Row]) -> list[dict[str, Json]]:
+    after: dict[int, list[str]] = {job["id"]: [] for job in jobs}
+    sql = f"SELECT job, target FROM links WHERE job {IN_LIST} AND kind = 'after' ORDER BY target"
+    for job, target in system.db.run(sql, (dumps(list(after)),)):
+        after[job].append(rows.job_id(target))
+    return [_describe(job, after[job["id"]]) for job in jobs]
+
+
+def _describe(job: Row, after: list[str]) -> dict[str, Json]:
+    error = rows.parsed(job["error"])
+    return {
+        "job_id": rows.job_id(job["id"]),
+        "function": rows.name_of(job),
+        "label": job["label"],
+        "state": job["state"],
+        "result": rows.parsed(job["result"]),
+        "error": error and {"code": error["code"], "message": error["message"]},
+        "attempts": job["attempts"],
+        "progress": rows.parsed(job["progress"]),
+        "after": after,
+        "parent_id": rows.job_id(job["parent"]),
+        "pipeline_id": f"p{job['pipeline']}",
+        "caller": job["caller"],
+        "key": job["key"] and job["key"].partition("/")[2],
+        "queue": job["queue"] and job["queue"].partition("/")[2],
+        "priority": job["priority"],
+        **{
+            name: iso(job[name])
+            for name in ("created_at", "due_at", "expires_at", "started_at", "finished_at")
+        },
+    }
+
+
+def waiting_for(system: System, job: Row) -> list[dict[str, Json]]:
+    """Why a job is not running: each reason has a `kind`, and what else there is to say."""
+    db, number = system.db, job["id"]
+    if job["state"] == "blocked":
+        targets = db.column(
+            "SELECT target FROM links WHERE job = ? AND met = 0 LIMIT 20", (number,)
+        )
+        if held.DECISION in targets:
+            return [{"kind": "decision"}]
+        return [{"kind": "job", "job_id": rows.job_id(target)} for target in targets]
+    if job["state"] == "scheduled":
+        return [{"kind": "retry" if job["started_at"] else "time", "until": iso(job["due_at"])}]
+    if job["state"] == "queued":
+        return [_queued_for(system, job)]
+    if job["finished_at"] is not None:
+        return []
+    targets = db.column("SELECT target FROM awaits WHERE job = ? LIMIT 20", (number,))
+    calls = db.rows(
+        "SELECT syscall, label, due_at FROM records"
+        " WHERE job = ? AND wait IS NOT NULL AND syscall != 'jobs.wait' LIMIT 20",
+        (number,),
+    )
+    return [{"kind": "job", "job_id": rows.job_id(target)} for target in targets] + [
+        {"kind": syscall, "name": label, "until": iso(due_at)} for syscall, label, due_at in calls
+    ]
+
+
+def _queued_for(system: System, job: Row) -> dict[str, Json]:
+    app, problem = system.apps.get(job["app"]), system.problems.get(job["app"])
+    if not system.active:
+        return {"kind": "start"}
+    if app is None or (problem and problem.blocks):
+        cause = problem.message if problem else "It is not installed."
+        return {"kind": "app", "name": job["app"], "cause": cause}
+    if job["held"]:
+        return {"kind": "queue", "name": job["queue"].partition("/")[2]}
+    if not job["holding"] and app.functions.get(job["function"], {}).get("concurrency"):
+        return {"kind": "slot"}
+    return {"kind": "worker"}

@@ -1,0 +1,1 @@
+"""A job's calls and their answers, and the calls that stay open until something answers."""

@@ -1,0 +1,117 @@
+"""Requests for a person's approval. An answer needs the token and a permitted user."""
+
+import json
+import secrets
+from typing import TYPE_CHECKING
+
+from ....user.wcdcos.errors import NotFound, PermissionDenied, TimedOut
+from ....user.wcdcos.values import Json, dumps
+from ...core import rows
+from ...core.database import IN_LIST, Row
+from ...core.identity import Identity
+from ...core.request import Name, Request
+from ...security import groups
+from ...system import iso
+from . import records
+
+if TYPE_CHECKING:
+    from ...system import System
+    from .host import HostCall
+
+# It marks tokens in events that apps must not hear, and keeps templates from making it a number.
+TOKEN_PREFIX = "wcdcos-approval-"
+SHOWN = ("token", "job_id", "function", "title", "message", "created_at", "expires_at")
+
+# Timers rest until jobs may run, so a record may still be open past its time.
+_PENDING = """
+SELECT approvals.*, records.due_at, jobs.app, jobs.function FROM approvals
+CROSS JOIN records USING (job, seq, turn) JOIN jobs ON jobs.id = approvals.job
+WHERE records.wait IS NOT NULL AND records.due_at > ?
+"""
+
+
+def list_pending(request: Request) -> Json:
+    """The requests that the caller may answer, oldest first."""
+    found = request.system.db.rows(f"{_PENDING} ORDER BY turn", (request.system.now,))
+    mine = (_describe(row) for row in found if _may_answer(request.who, row))
+    return {"approvals": [{name: approval[name] for name in SHOWN} for approval in mine]}
+
+
+def answer(request: Request, token: Name, approve: bool) -> None:
+    system, who = request.system, request.who
+    row = system.db.row(f"{_PENDING} AND token = ?", (system.now, token))
+    if row is None:
+        raise NotFound(
+            "No request for approval has this token. It may have been answered or have timed out.",
+            code="unknown_token",
+        )
+    request.subject, request.scope = row["job"], f"app:{row['app']}"
+    if not _may_answer(who, row):
+        if row["exclusive"] or who.app:
+            raise PermissionDenied(f"{who.title} is not among those who were asked.")
+        raise who.denial("approvals")
+    request.detail = {"approved": approve}
+    user_id = who.name.removeprefix("user:") if who.name.startswith("user:") else None
+    records.answer(system, row["job"], row["seq"], {"approved": approve, "user_id": user_id})
+
+
+def _may_answer(who: Identity, row: Row) -> bool:
+    return who.name in json.loads(row["users"]) or (not row["exclusive"] and _is_approver(who))
+
+
+def _is_approver(who: Identity) -> bool:
+    # An app's grant of `approvals` lets it ask, never answer.
+    return who.app is None and who.may("approvals")
+
+
+def approvers_among(system: System, people: list[Identity]) -> list[str]:
+    return [who.name for who in people if _is_approver(groups.with_grants(system, who))]
+
+
+def add(
+    system: System, call: HostCall, users: list[str], exclusive: bool, phones: list[str]
+) -> dict[str, Json]:
+    """Give an open call its token. Unless `exclusive`, whoever holds `approvals` may answer too."""
+    given = call.arguments
+    title, message = system.vault.redact(call.who.namespace, [given["title"], given["message"]])
+    token = TOKEN_PREFIX + secrets.token_hex(16)
+    asked = dumps(users), exclusive, dumps(phones)
+    system.db.run(
+        "INSERT INTO approvals SELECT ?, job, seq, turn, ?, ?, ?, ?, ?, ?, NULL FROM records"
+        " WHERE job = ? AND seq = ? AND wait IS NOT NULL",
+        (token, system.now, title, message, *asked, call.job, call.seq),
+    )
+    if (approval := of_call(system, call.job, call.seq)) is None:
+        raise TimedOut("The request was over before anybody could be asked.")
+    return approval
+
+
+def of_call(system: System, job: int, seq: int) -> dict[str, Json] | None:
+    row = system.db.row(f"{_PENDING} AND approvals.job = ? AND seq = ?", (system.now, job, seq))
+    return None if row is None else _describe(row)
+
+
+def note_sent(system: System, token: str, reached_everybody: bool) -> None:
+    sql = "UPDATE approvals SET reached_everybody = ? WHERE token = ?"
+    system.db.run(sql, (reached_everybody, token))
+
+
+def over(system: System) -> dict[str, list[str]]:
+    """The requests that can no longer be answered: their phones, by token."""
+    sql = f"SELECT token, phones FROM approvals WHERE token NOT IN (SELECT token FROM ({_PENDING}))"
+    return {token: json.loads(phones) for token, phones in system.db.rows(sql, (system.now,))}
+
+
+def forget(system: System, tokens: list[str]) -> None:
+    system.db.run(f"DELETE FROM approvals WHERE token {IN_LIST}", (dumps(tokens),))
+
+
+def _describe(row: Row) -> dict[str, Json]:
+    return {name: row[name] for name in ("token", "title", "message", "reached_everybody")} | {
+        "job_id": rows.job_id(row["job"]),
+        "function": rows.name_of(row),
+        "created_at": iso(row["created_at"]),
+        "expires_at": iso(row["due_at"]),
+        "users": json.loads(row["users"]),
+        "phones": json.loads(row["phones"]),
+    }

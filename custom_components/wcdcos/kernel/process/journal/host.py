@@ -1,0 +1,160 @@
+"""Calls that the host, Home Assistant, serves. They stay open in the record until it answers."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ....user.wcdcos.errors import Error, PermissionDenied
+from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json, dumps
+from ...audit import log as audit
+from ...core import rows
+from ...core.identity import Identity
+from ...core.request import Request
+from ..jobs.states import wake
+from . import records
+
+if TYPE_CHECKING:
+    from ...system import System
+    from .host_tasks import HostCalls
+
+type HostHandler = Callable[[HostCall], Awaitable[Json]]
+
+
+@dataclass(eq=False)
+class HostCall:
+    """One open call. After a restart its handler runs again, unless that could repeat an action."""
+
+    job: int
+    seq: int
+    handler: str
+    arguments: dict[str, Json]
+    redacted_data: Json
+    """An action's data without the app's secrets."""
+    who: Identity
+    """The job's app, with its grants."""
+    function: str
+    caller: str
+    origin: str
+    context: str | None
+    created_at: float
+    expires_at: float | None
+    saved: Json
+    """What an earlier run of the handler gave to `save`."""
+    begun: bool
+    _calls: HostCalls = field(repr=False)
+
+    @property
+    def job_id(self) -> str:
+        return rows.job_id(self.job)
+
+    async def begin(self, *, repeatable: bool, **detail: Json) -> None:
+        """Record the intent to act. From here a crash interrupts it, unless `repeatable`."""
+        await self._calls.let_earlier_ones_end(self.job)
+        await self._change({"begun": True, "repeatable": repeatable}, idle=False, detail=detail)
+        self.begun = True
+
+    async def save(self, saved: Json) -> None:
+        await self._change({"saved": saved})
+        self.saved = saved
+
+    async def acted(self, saved: Json) -> None:
+        """The action is over, so after a crash the handler goes on from `saved`."""
+        await self._change({"saved": saved, "begun": False})
+        self.saved, self.begun = saved, False
+
+    async def idle(self) -> None:
+        """From here until `begin`, the job counts as waiting and its timeout rests."""
+        await self._change({}, idle=True)
+
+    async def finish(self, value: Json, by: Identity | None = None, **detail: Json) -> bool:
+        """Answer now, from anywhere, and tell whether it was still open. `by` is audited."""
+        return await self._calls.run(
+            partial(finish_call, call=self, outcome=value, by=by, detail=detail)
+        )
+
+    async def _change(self, changes: Json, idle: bool | None = None, detail: Json = None) -> None:
+        work = partial(_change, call=self, changes=changes, idle=idle, detail=detail)
+        if not await self._calls.persist(work):
+            raise asyncio.CancelledError
+
+
+def _request(system: System, call: HostCall, who: Identity, detail: Json) -> Request:
+    detail = system.vault.redact(call.who.namespace, detail)
+    return Request(system, who, scope=call.who.name, subject=call.job, detail=detail)
+
+
+def _change(system: System, call: HostCall, changes: Json, idle: bool | None, detail: Json) -> bool:
+    key = call.job, call.seq
+    stored = system.db.value("SELECT wait FROM records WHERE job = ? AND seq = ?", key)
+    # Nothing new begins during a shutdown: it would only end as interrupted.
+    if stored is None or (detail is not None and not system.active):
+        return False
+    state = json.loads(stored) | system.vault.mask(call.who.namespace, changes)
+    system.db.run(
+        "UPDATE records SET wait = ?, idle = coalesce(?, idle) WHERE job = ? AND seq = ?",
+        (dumps(state), idle, *key),
+    )
+    if detail is not None:
+        audit.record(_request(system, call, _actor(call), detail), call.handler)
+    if idle is not None and (process := system.executions.get(call.job)):
+        system.outgoing.append((process, dumps(["idle", *key, idle])))
+    elif idle is False:
+        wake(system, call.job)
+    return True
+
+
+def _actor(call: HostCall) -> Identity:
+    """A sequence acts as whoever submitted it."""
+    return Identity(call.caller) if call.who.app == "home" else call.who
+
+
+def finish_call(
+    system: System, call: HostCall, outcome: Json, by: Identity | None = None, detail: Json = None
+) -> bool:
+    if not isinstance(outcome, Error):
+        try:
+            checked_json(outcome, "The answer", MAX_STEP_RESULT)
+        except Error as error:
+            outcome = error
+    if not records.answer(system, call.job, call.seq, outcome):
+        return False
+    if isinstance(outcome, PermissionDenied):
+        audit.record_denial(_request(system, call, _actor(call), {}), call.handler, outcome)
+    elif by is not None:
+        audit.record(_request(system, call, by, detail), call.handler)
+    return True
+
+
+def launch(system: System, job: int, seq: int) -> None:
+    """Have the host serve an open call, or answer it as interrupted."""
+    [row] = system.db.rows(
+        "SELECT wait, app, function, caller, origin, context, expires_at FROM records"
+        " JOIN jobs ON jobs.id = job WHERE job = ? AND seq = ?",
+        (job, seq),
+    )
+    app = system.apps.get(row["app"])
+    state = system.vault.unmask(row["app"], json.loads(row["wait"]))
+    call = HostCall(
+        *(job, seq, state["handler"], state["arguments"]),
+        system.vault.redact(row["app"], state["arguments"].get("data")),
+        app.identity if app else Identity(f"app:{row['app']}"),
+        *(rows.name_of(row), row["caller"], row["origin"], row["context"], state["created_at"]),
+        *(row["expires_at"], state.get("saved"), False, system.host),
+    )
+    interrupted = state.get("begun", False) and not state["repeatable"]
+    system.on_loop.append(partial(system.host.start, call, interrupted))
+
+
+def relaunch(system: System, jobs: list[int] | None = None) -> None:
+    """Serve the open calls of these jobs again, or those of all that are not held."""
+    wanted = None if jobs is None else set(jobs)
+    for job, seq in system.db.rows(
+        "SELECT job, seq FROM records JOIN jobs ON jobs.id = job"
+        " WHERE topic = ? AND +state != 'blocked'",
+        (records.HOST_TOPIC,),
+    ):
+        if wanted is None or job in wanted:
+            launch(system, job, seq)

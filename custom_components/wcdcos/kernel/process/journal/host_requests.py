@@ -1,0 +1,92 @@
+"""The syscalls that the host, Home Assistant, serves. Each opens a call in the job's record."""
+
+from typing import Any
+
+from ....user.wcdcos.values import Json, checked_json
+from ...core.request import Name, Request, Seconds, Wait
+from ..scheduler import cancel
+from . import records
+
+
+def _open(request: Request, handler: str, arguments: dict[str, Json], **wait: Any) -> Wait:
+    checked_json(arguments, "The request", spare_levels=2)
+    if not request.has_seen_cancel and cancel.pending(request.system, request.job.job):
+        raise records.withdrawn()
+    state = {"handler": handler, "arguments": arguments, "created_at": request.system.now}
+    return Wait(state, topic=records.HOST_TOPIC, **{"idle": False} | wait)
+
+
+def action(
+    request: Request,
+    name: Name,
+    data: dict[str, Any],
+    expect: dict[str, str | list[str]],
+    repeatable: bool,
+    available_within: Seconds,
+    expect_within: Seconds,
+    reached: list[str],
+) -> Wait:
+    arguments = {"name": name, "data": data, "expect": expect, "repeatable": repeatable}
+    arguments |= {"available_within": available_within, "expect_within": expect_within}
+    return _open(request, "ha.action", arguments | {"reached": reached})
+
+
+def state(request: Request, entity_id: Name) -> Wait:
+    return _open(request, "ha.state", {"entity_id": entity_id})
+
+
+def states(request: Request, patterns: list[Name]) -> Wait:
+    """The handler leaves out the entities that the app may not read."""
+    for pattern in patterns:
+        if "*" not in pattern or not request.who.grants.get("states"):
+            request.who.require("states", pattern)
+    return _open(request, "ha.states", {"patterns": patterns})
+
+
+def describe_action(request: Request, name: Name) -> Wait:
+    return _open(request, "ha.describe_action", {"name": name})
+
+
+def wait_for_event(
+    request: Request, event_type: Name, data: dict[str, Any], timeout: Seconds | None
+) -> Wait:
+    arguments = {"event_type": event_type, "data": data}
+    return _open(request, "ha.wait_for_event", arguments, timeout=timeout, idle=True)
+
+
+def ask(
+    request: Request,
+    prompt: str,
+    output: dict[str, Any],
+    model: Name | None = None,
+    timeout: Seconds | None = None,
+    check: bool = True,
+) -> Wait:
+    request.detail = {"model": model}
+    arguments = {"prompt": prompt, "output": output, "model": model, "check": check}
+    return _open(request, "ha.ask", arguments, timeout=timeout)
+
+
+def confirm(
+    request: Request,
+    message: str,
+    title: str | None,
+    notify: list[Name],
+    users: list[Name],
+    timeout: Seconds,
+) -> Wait:
+    arguments = {"message": message, "title": title, "notify": notify, "users": users}
+    return _open(
+        request, "ha.confirm", arguments | {"timeout": timeout}, timeout=timeout, idle=True
+    )
+
+
+def for_home(
+    request: Request,
+    handler: Name,
+    arguments: dict[str, Any],
+    timeout: Seconds | None = None,
+    idle: bool = False,
+) -> Wait:
+    """Any of the host's handlers, for the interpreter of sequences."""
+    return _open(request, handler, arguments, timeout=timeout, idle=idle)

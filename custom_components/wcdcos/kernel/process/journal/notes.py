@@ -1,0 +1,65 @@
+"""The calls that concern only the job that makes them: time, steps, its log and its progress."""
+
+from typing import Any
+
+from ....user.wcdcos.abi import SETTINGS_SEQ
+from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json, dumps
+from ...core.request import Name, Request, Seconds, Wait
+from .records import Recorded
+
+LINES_KEPT = 1000
+LINE_LENGTH = 4000
+
+
+def now(request: Request) -> Json:
+    return [request.system.now, request.system.time_zone]
+
+
+def sleep(request: Request, seconds: float) -> Json:
+    """A time that has already passed is no error: the sleep is just over."""
+    return Wait(None, min(max(seconds, 0), 10**10))
+
+
+def back_off(request: Request, seconds: Seconds) -> Json:
+    """The pause before another attempt at a step or action. It answers with its own `seq`."""
+    request.system.db.run(
+        "UPDATE jobs SET attempts = attempts + 1 WHERE id = ?", (request.job.job,)
+    )
+    return Wait(request.seq, seconds)
+
+
+def record_step(request: Request, value: Any = None, error: dict[str, Any] | None = None) -> Json:
+    answer = {"value": value} if error is None else {"error": error}
+    checked_json(answer, "A step's result", MAX_STEP_RESULT + 100, spare_levels=3)
+    return Recorded(answer)
+
+
+def log(request: Request, message: str, level: Name = "info") -> None:
+    system, process = request.system, request.job
+    text = system.vault.redact(process.app, message)[:LINE_LENGTH]
+    line = 1 + (system.db.value("SELECT max(line) FROM logs WHERE job = ?", (process.job,)) or 0)
+    system.db.run(
+        "INSERT INTO logs VALUES (?,?,?,?,?,?)",
+        (process.job, line, process.number, system.now, level, text),
+    )
+    if line > LINES_KEPT:
+        system.db.run(
+            "DELETE FROM logs WHERE job = ? AND line <= ?", (process.job, line - LINES_KEPT)
+        )
+    system.jobs_changed = True
+
+
+def progress(request: Request, done: float, total: float) -> None:
+    text = dumps({"done": done, "total": total})
+    request.system.db.run("UPDATE jobs SET progress = ? WHERE id = ?", (text, request.job.job))
+    request.system.jobs_changed = True
+
+
+def keep_settings(request: Request) -> None:
+    """A replay must see the settings that the job's decisions were based on."""
+    system, process = request.system, request.job
+    system.db.run(
+        "INSERT OR IGNORE INTO records (job, seq, syscall, label, digest, effect, turn, answer)"
+        " VALUES (?, ?, 'settings', '', '', 0, 0, ?)",
+        (process.job, SETTINGS_SEQ, dumps(system.vault.mask(process.app, process.settings))),
+    )

@@ -1,0 +1,124 @@
+"""Jobs that wait for jobs."""
+
+from typing import TYPE_CHECKING, Literal
+
+from ....user.wcdcos.errors import Invalid, JobFailed
+from ....user.wcdcos.values import MIB, Json, dumps
+from ...core import rows
+from ...core.database import IN_LIST, Row, among
+from ...core.request import Request, Seconds, Wait
+from ..jobs import failures as unheard
+from . import records
+
+if TYPE_CHECKING:
+    from ...system import System
+
+TOPIC = "jobs"
+_FEW = 100
+
+
+def wait(
+    request: Request,
+    job_ids: list[str],
+    until: Literal["first", "success", "all"],
+    timeout: Seconds | None = None,
+) -> Json:
+    """Answer `[job_id, result]` of the first to end or to succeed, or the states of all."""
+    system, process = request.system, request.job
+    if not job_ids:
+        raise Invalid("There are no jobs to wait for.")
+    jobs = rows.load_heads(system, job_ids)
+    ended = [job for job in jobs if job["finished_at"] is not None]
+    unheard.note_heard(system, [job["id"] for job in ended if job["state"] == "failed"])
+    ended.sort(key=lambda job: (job["finished_at"], job["id"]))
+    for job in ended:
+        if _decides(until, job["state"]):
+            return _outcome(system, job["id"])
+    if len(ended) == len(jobs):
+        return _when_all_ended(system, job_ids, until)
+    assert request.seq is not None
+    system.db.run_each(
+        "INSERT OR REPLACE INTO awaits VALUES (?,?,?,?)",
+        [
+            (job["id"], process.job, request.seq, until)
+            for job in jobs
+            if job["finished_at"] is None
+        ],
+    )
+    if foreign := [(job["id"], process.job) for job in jobs if job["pipeline"] != process.pipeline]:
+        system.db.run_each("INSERT OR IGNORE INTO links VALUES (?, ?, 'ref', 1)", foreign)
+    system.new_waits.setdefault(process.job, []).append(request.seq)
+    return Wait(job_ids, timeout, TOPIC)
+
+
+def results(request: Request, job_ids: list[str]) -> list[Json]:
+    """The results of as many of these jobs, from the first on, as fit in one answer."""
+    found, size = [], 0
+    for id in job_ids:
+        text = request.system.db.value(
+            "SELECT result FROM jobs WHERE id = ?", (rows.number_of(id),)
+        )
+        found.append(rows.parsed(text))
+        if (size := size + len(text or "")) > MIB:
+            break
+    return found
+
+
+def tell_waiters(system: System, ended: list[int]) -> set[int]:
+    """Answer the waits that these jobs decide. Give the jobs that were awaited."""
+    db = system.db
+    is_listed, listed = among(ended)
+    found = db.rows(
+        "SELECT target, job, seq, until, jobs.state FROM awaits JOIN jobs ON jobs.id = target"
+        f" WHERE target {is_listed} ORDER BY target",
+        (listed,),
+    )
+    if not found:
+        return set()
+    db.run(f"DELETE FROM awaits WHERE target {is_listed}", (listed,))
+    unheard.note_heard(system, [row["target"] for row in found if row["state"] == "failed"])
+    undecided = {}
+    for target, job, seq, until, state in found:
+        if _decides(until, state):
+            records.answer(system, job, seq, _outcome(system, target))
+        else:
+            undecided[job, seq] = until
+    for (job, seq), until in undecided.items():
+        left = db.column("SELECT 1 FROM awaits WHERE job = ? AND seq = ? LIMIT ?", (job, seq, _FEW))
+        if until == "success" and 0 < len(left) < _FEW:
+            # The job that failed may have been its only way out of a cycle.
+            system.new_waits.setdefault(job, []).append(seq)
+        elif not left:
+            state = db.value("SELECT wait FROM records WHERE job = ? AND seq = ?", (job, seq))
+            if state is not None:
+                records.answer(system, job, seq, _when_all_ended(system, rows.parsed(state), until))
+    return {row["target"] for row in found}
+
+
+def _decides(until: str, state: str) -> bool:
+    return until == "first" or (until == "success" and state == "succeeded")
+
+
+def _outcome(system: System, number: int) -> Json:
+    [job] = system.db.rows(
+        "SELECT id, app, function, state, result, error FROM jobs WHERE id = ?", (number,)
+    )
+    if job["state"] == "succeeded":
+        return [rows.job_id(number), rows.parsed(job["result"])]
+    return _failure(job)
+
+
+def _failure(job: Row) -> JobFailed:
+    error, id = rows.parsed(job["error"]), rows.job_id(job["id"])
+    what = "failed" if job["state"] == "failed" else "was cancelled"
+    message = f"{rows.name_of(job)} ({id}) {what}: {error['message']}"
+    return JobFailed(message, code=error["code"], job_id=id, state=job["state"])
+
+
+def _when_all_ended(system: System, job_ids: list[str], until: str) -> Json:
+    numbers = [rows.number_of(id) for id in job_ids]
+    if until == "success":
+        return _outcome(system, numbers[0])
+    found = system.db.rows(f"SELECT id, state FROM jobs WHERE id {IN_LIST}", (dumps(numbers),))
+    states = {row["id"]: row["state"] for row in found}
+    return [states.get(number) for number in numbers]

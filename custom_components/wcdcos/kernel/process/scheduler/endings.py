@@ -1,0 +1,149 @@
+"""Ends jobs, and passes the news on to those that depend on them or wait for them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from ....user.wcdcos.values import Json, dumps
+from ...core import rows
+from ...core.database import IN_LIST, Row, among
+from ...core.times import next_hour
+from ...messaging import replies
+from ...storage import cache
+from ..jobs import states as readiness
+from ..journal import records, waits
+from . import queues
+
+if TYPE_CHECKING:
+    from ...system import System
+
+KEEP_SECONDS = 7 * 86_400
+
+
+class Ending(NamedTuple):
+    job: int
+    state: str
+    result: str | None = None
+    error: dict[str, Json] | None = None
+
+
+@dataclass(slots=True)
+class Finished:
+    """A job's end, as listeners hear of it."""
+
+    job_id: str
+    function: str
+    state: str
+    error_code: str | None
+    caller: str
+    parent_id: str | None
+    pipeline_id: str
+    key: str | None
+    label: str | None
+    context: str | None
+    awaited: bool
+    """Whether a job or a caller was waiting for it, or depends on it."""
+
+
+def failure(job: int, code: str, message: str, state: str = "failed", **more: Json) -> Ending:
+    return Ending(job, state, None, {"code": code, "message": message} | more)
+
+
+def end(system: System, endings: list[Ending]) -> None:
+    """One transaction covers all of it, so no crash can leave a dependent blocked for ever."""
+    while endings:
+        endings = _end_these(system, {ending.job: ending for ending in endings})
+
+
+def _end_these(system: System, endings: dict[int, Ending]) -> list[Ending]:
+    db = system.db
+    is_listed, listed = among(list(endings))
+    jobs = db.rows(
+        "SELECT id, app, function, caller, parent, pipeline, key, label, context, queue, held,"
+        f" holding, started_at FROM jobs WHERE id {is_listed} AND finished_at IS NULL",
+        (listed,),
+    )
+    if not jobs:
+        return []
+    ended = [endings[job["id"]] for job in jobs]
+    _store(system, ended)
+    for job in jobs:
+        if job["holding"]:
+            system.lanes[job["app"], job["function"]] = None
+        if job["queue"] and not job["held"]:
+            queues.note_end(system, job["queue"], ran=job["started_at"] is not None)
+
+    succeeded = [ending.job for ending in ended if ending.state == "succeeded"]
+    others = [ending.job for ending in ended if ending.state != "succeeded"]
+    if succeeded:
+        records.drop_all(system, succeeded)
+    if others:
+        records.drop_open(system, others)
+    replies.fail_requests_to(system, list(endings))
+    cache.release_claims_of(system, list(endings))
+    awaited = waits.tell_waiters(system, [ending.job for ending in ended])
+    _meet_links(system, succeeded, "")
+    _meet_links(system, others, "AND kind = 'ended'")
+    doomed = dependents_of(system, others) if others else []
+    awaited.update(rows.number_of(it.error["causes"][0]) for it in doomed if it.error)
+    system.emit("finished", [_finished(job, endings[job["id"]], awaited) for job in jobs])
+    return doomed
+
+
+def _store(system: System, endings: list[Ending]) -> None:
+    prune_at = next_hour(system.now + KEEP_SECONDS)
+    alike: dict[tuple[str, str | None, str | None], list[int]] = {}
+    for job, state, result, error in endings:
+        alike.setdefault((state, result, dumps(error) if error else None), []).append(job)
+    for outcome, jobs in alike.items():
+        is_listed, listed = among(jobs)
+        system.db.run(
+            "UPDATE jobs SET state = ?, result = ?, error = ?, finished_at = ?, holding = 0,"
+            " midway = 0, cancelling = 0, strikes = 0,"
+            f" prune_at = iif(parent IS NULL, ?, prune_at) WHERE id {is_listed}",
+            (*outcome, system.now, prune_at, listed),
+        )
+    system.wake_at(prune_at)
+    system.jobs_changed = True
+
+
+def _meet_links(system: System, targets: list[int], condition: str) -> None:
+    if targets:
+        is_listed, listed = among(targets)
+        sql = f"UPDATE links SET met = 1 WHERE target {is_listed} AND +met = 0 {condition}"
+        if met := system.db.column(f"{sql} RETURNING job", (listed,)):
+            readiness.release(system, list(set(met)))
+
+
+def dependents_of(system: System, failed: list[int]) -> list[Ending]:
+    found = system.db.rows(
+        "SELECT links.job, cause.id, cause.app, cause.function, cause.state FROM links"
+        " JOIN jobs AS cause ON cause.id = links.target JOIN jobs ON jobs.id = links.job"
+        f" WHERE links.target {IN_LIST} AND links.kind = 'after' AND +jobs.state = 'blocked'",
+        (dumps(failed),),
+    )
+    return [
+        failure(
+            row["job"],
+            "dependency_failed",
+            f"It was to run after {rows.name_of(row)} ({rows.job_id(row['id'])}), which "
+            + ("failed." if row["state"] == "failed" else "was cancelled."),
+            causes=[rows.job_id(row["id"])],
+        )
+        for row in found
+    ]
+
+
+def _finished(job: Row, ending: Ending, awaited: set[int]) -> Finished:
+    return Finished(
+        rows.job_id(ending.job),
+        rows.name_of(job),
+        ending.state,
+        ending.error["code"] if ending.error else None,
+        job["caller"],
+        rows.job_id(job["parent"]),
+        f"p{job['pipeline']}",
+        job["key"] and job["key"].partition("/")[2],
+        job["label"],
+        job["context"],
+        ending.job in awaited,
+    )

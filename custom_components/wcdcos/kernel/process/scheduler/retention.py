@@ -1,0 +1,84 @@
+"""Prunes finished pipelines, whole, and the earlier children of jobs that start over."""
+
+from typing import TYPE_CHECKING
+
+from ....user.wcdcos.values import dumps
+from ...core.database import IN_LIST
+from ...core.times import next_hour
+from ...messaging import channels
+from ...storage import upkeep
+from ..journal import records
+from .endings import KEEP_SECONDS
+
+if TYPE_CHECKING:
+    from ...system import System
+
+KEEP_FAILED_SECONDS = 30 * 86_400
+_JOBS_AT_ONCE = 2000
+_PIPELINE = "WITH tree AS (SELECT id FROM jobs WHERE pipeline = ?)"
+_DESCENDANTS = """
+WITH RECURSIVE tree(id) AS (
+    SELECT ? UNION ALL SELECT jobs.id FROM tree CROSS JOIN jobs ON parent = tree.id)
+"""
+
+
+def let_children_go(system: System, parent: int) -> None:
+    """A job that starts over may never end, so each child so far is pruned as if it were a root."""
+    prune_at = next_hour(system.now + KEEP_SECONDS)
+    system.db.run(
+        "UPDATE jobs SET prune_at = ?1 WHERE parent = ?2 AND id > coalesce((SELECT id FROM jobs"
+        " WHERE parent = ?2 AND +prune_at NOT NULL ORDER BY id DESC LIMIT 1), 0)",
+        (prune_at, parent),
+    )
+    system.wake_at(prune_at)
+
+
+def prune(system: System) -> float | None:
+    if system.backup:
+        return None
+    db = system.db
+    jobs: list[int] = []
+    roots = []
+    sql = "SELECT id, parent FROM jobs WHERE prune_at <= ? ORDER BY prune_at LIMIT 200"
+    for top, parent in db.rows(sql, (system.now,)):
+        tree = _PIPELINE if parent is None else _DESCENDANTS
+        if (until := _kept_until(system, tree, top)) > system.now:
+            db.run("UPDATE jobs SET prune_at = ? WHERE id = ?", (next_hour(until), top))
+        elif len(jobs) < _JOBS_AT_ONCE:
+            roots += [top] if parent is None else []
+            jobs += db.column(f"{tree} SELECT id FROM tree", (top,))
+    if jobs:
+        _delete(system, roots, jobs)
+    earliest: float | None = db.value("SELECT min(prune_at) FROM jobs WHERE prune_at NOT NULL")
+    return earliest
+
+
+def _kept_until(system: System, tree: str, top: int) -> float:
+    [(unfinished, failed, last)] = system.db.rows(
+        f"{tree} SELECT max(finished_at IS NULL), max(state = 'failed'), max(finished_at)"
+        " FROM tree CROSS JOIN jobs USING (id)",
+        (top,),
+    )
+    referred_to = unfinished or system.db.value(
+        f"{tree} SELECT 1 FROM tree CROSS JOIN links ON links.target = tree.id"
+        " CROSS JOIN jobs ON jobs.id = links.job WHERE finished_at IS NULL LIMIT 1",
+        (top,),
+    )
+    if referred_to:
+        return system.now + 86_400
+    return float(last) + (KEEP_FAILED_SECONDS if failed else KEEP_SECONDS)
+
+
+def _delete(system: System, roots: list[int], jobs: list[int]) -> None:
+    listed = dumps(jobs)
+    records.drop_all(system, jobs)
+    for table in ("links", "processes", "logs", "watches", "file_reads"):
+        system.db.run(f"DELETE FROM {table} WHERE job {IN_LIST}", (listed,))
+    system.db.run(f"DELETE FROM links WHERE target {IN_LIST} AND +met = 1", (listed,))
+    # So that no id is given out twice.
+    system.db.run("INSERT OR REPLACE INTO meta VALUES ('last_job', ?)", (system.last_job,))
+    system.db.run(f"DELETE FROM jobs WHERE id {IN_LIST}", (listed,))
+    scopes = [f"process:j{job}" for job in jobs] + [f"pipeline:p{root}" for root in roots]
+    channels.drop(system, scopes)
+    upkeep.drop_scopes(system, scopes)
+    system.jobs_changed = True

@@ -1,0 +1,104 @@
+"""Runs a failed or cancelled job again, on request."""
+
+from typing import TYPE_CHECKING
+
+from ....user.wcdcos.errors import Conflict
+from ....user.wcdcos.values import Json, dumps
+from ...core import rows
+from ...core.database import IN_LIST, Row
+from ...core.request import Request
+from ...security.checks import may_touch, require_run
+from ..jobs import states as readiness
+from . import admission, cancel, held
+
+if TYPE_CHECKING:
+    from ...system import System
+
+_ENDED_BADLY = ("failed", "cancelled")
+
+
+def retry(request: Request, job_id: str) -> Json:
+    """Revive a job, the failed jobs that made it fail, and those that failed because of them."""
+    system = request.system
+    job = rows.load(system, job_id)
+    request.subject, request.scope = job["id"], f"app:{job['app']}"
+    if job["state"] == "blocked" and held.release(system, [job["id"]]):
+        return {"retried": 1}
+    if job["state"] not in _ENDED_BADLY:
+        raise Conflict(
+            f'Only a failed or cancelled job can be retried, and {job_id} is "{job["state"]}".'
+        )
+    app = system.apps.get(job["app"])
+    if app and job["caller"] == request.who.name and job["function"] in app.functions:
+        require_run(request.who, app, job["function"])
+
+    chosen = {job["id"]: job}
+    queue = [job]
+    for each in queue:
+        for other in _behind(system, each):
+            own = other["pipeline"] == job["pipeline"] and other["depth"] > job["depth"]
+            if other["id"] not in chosen and (own or may_touch(request.who, "jobs.cancel", other)):
+                chosen[other["id"]] = other
+                queue.append(other)
+    for each in queue:
+        if each["key"] and cancel.with_key(system, each["key"]):
+            raise Conflict(
+                f"A newer job has the key of {rows.job_id(each['id'])}. Cancel it first."
+            )
+        _revive(system, [each["id"]])
+    if cause := _failed_dependency(system, list(chosen)):
+        raise Conflict(f"It depends on {rows.job_id(cause)}, which must be retried first.")
+    return {"retried": len(chosen) + _revive_dependents(system, list(chosen))}
+
+
+def _behind(system: System, job: Row) -> list[Row]:
+    """Its failed dependencies, the children that it failed on, and those cancelled with it."""
+    error = rows.parsed(job["error"])
+    return system.db.rows(
+        "SELECT id, app, caller, pipeline, depth, key, error FROM jobs"
+        f" WHERE +state IN {_ENDED_BADLY} AND id IN ("
+        " SELECT target FROM links WHERE job = ?1 AND met = 0 AND kind = 'after' UNION"
+        " SELECT id FROM jobs WHERE parent = ?1 AND ('j' || id IN (SELECT value FROM json_each(?2))"
+        " OR error ->> 'cancelled_with' = ?3))",
+        (job["id"], dumps(error.get("causes", [])), error.get("cancelled_with")),
+    )
+
+
+def _revive(system: System, jobs: list[int]) -> None:
+    system.db.run(
+        "UPDATE jobs SET state = 'blocked', finished_at = NULL, error = NULL, reruns = 0,"
+        " expires_at = NULL, held = queue IS NOT NULL, due_at = iif(started_at, NULL, due_at)"
+        f" WHERE id {IN_LIST}",
+        (dumps(jobs),),
+    )
+    system.jobs_changed = True
+    system.memo.pop(admission.LAST_ID_WITH_ROOM, None)
+    system.emit("revived", [rows.job_id(job) for job in jobs])
+    readiness.release(system, jobs)
+
+
+def _failed_dependency(system: System, jobs: list[int]) -> int | None:
+    cause: int | None = system.db.value(
+        "SELECT target FROM links LEFT JOIN jobs ON jobs.id = target"
+        f" WHERE job {IN_LIST} AND met = 0 AND coalesce(state, 'failed') IN {_ENDED_BADLY} LIMIT 1",
+        (dumps(jobs),),
+    )
+    return cause
+
+
+def _revive_dependents(system: System, jobs: list[int]) -> int:
+    count = 0
+    while jobs:
+        found = system.db.rows(
+            "SELECT DISTINCT jobs.id, key FROM links JOIN jobs ON jobs.id = links.job"
+            f" WHERE target {IN_LIST} AND kind = 'after' AND +state = 'failed'"
+            " AND error ->> 'code' = 'dependency_failed'",
+            (dumps(jobs),),
+        )
+        jobs = []
+        for job, key in found:
+            if not _failed_dependency(system, [job]) and not (key and cancel.with_key(system, key)):
+                _revive(system, [job])
+                jobs.append(job)
+        count += len(jobs)
+    return count

@@ -1,0 +1,1 @@
+"""The sandboxed processes that jobs run in."""

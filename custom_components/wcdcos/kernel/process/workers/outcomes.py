@@ -1,0 +1,138 @@
+"""What becomes of a job when its function returns or raises."""
+
+from typing import TYPE_CHECKING
+
+from ....user.wcdcos.durations import retry_pause
+from ....user.wcdcos.errors import Invalid
+from ....user.wcdcos.schema import Schema, conform
+from ....user.wcdcos.values import Json, checked_json, dumps
+from ...core import rows
+from ..jobs import executions
+from ..jobs import states as readiness
+from ..jobs.executions import Execution
+from ..journal import records
+from ..scheduler import endings, retention
+from ..scheduler.endings import Ending
+
+if TYPE_CHECKING:
+    from ...system import System
+
+_REWIND = ("forget", "spare", "last")
+_TEXT: Schema = {"type": "string"}
+_FAILURE: Schema = {
+    "type": "object",
+    "properties": {
+        "error": {
+            "type": "object",
+            "properties": {
+                "code": _TEXT,
+                "message": _TEXT,
+                "traceback": _TEXT,
+                "causes": {"type": "array", "items": _TEXT | {"maxLength": 20}},
+            },
+            "required": ["code", "message"],
+        },
+        "retryable": {"type": "boolean"},
+        **{name: {"type": "array", "items": {"type": "integer"}} for name in _REWIND},
+    },
+    "required": ["error", "retryable"],
+}
+_KEPT: Schema = {
+    "type": "object",
+    "propertyNames": _TEXT | {"pattern": "[1-9][0-9]{0,17}"},
+    "additionalProperties": _TEXT | {"maxLength": 255},
+}
+
+
+def succeed(system: System, results: dict[Execution, Json]) -> None:
+    ended = []
+    for process, result in results.items():
+        if system.executions.get(process.job) is not process:
+            continue
+        try:
+            text = checked_json(system.vault.redact(process.app, result), "The result")
+        except (Invalid, RecursionError) as error:
+            code = error.code if isinstance(error, Invalid) else "limit_exceeded"
+            fail(system, process, {"code": code, "message": str(error)}, False)
+        else:
+            ended.append((process, Ending(process.job, "succeeded", text)))
+            system.crashes.pop(process.app, None)
+    if ended:
+        executions.leave(system, [process for process, _ in ended], "succeeded")
+        endings.end(system, [ending for _, ending in ended])
+
+
+def reported_failure(system: System, process: Execution, report: dict[str, Json]) -> None:
+    report = conform(_FAILURE, report)
+    told = report["error"]
+    texts = [told["code"], told["message"], told.get("traceback", "")]
+    code, message, traceback = system.vault.redact(process.app, texts)
+    error = {
+        "code": code[:100],
+        "message": message[:4000],
+        "traceback": traceback[-16_000:],
+        "causes": told.get("causes", [])[:10_000],
+    }
+    fail(system, process, error, report["retryable"], *(report.get(it, []) for it in _REWIND))
+
+
+def fail(
+    system: System, process: Execution, error: dict[str, Json], retryable: bool, *rewind: list[int]
+) -> None:
+    records.rewind(system, process.job, *rewind)
+    cancelling = system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,))
+    executions.leave(system, [process], "cancelled" if cancelling else "failed")
+    after_failure(system, process, error, retryable)
+
+
+def after_failure(
+    system: System, process: Execution, error: dict[str, Json], retryable: bool
+) -> None:
+    """End the job, or schedule its rerun."""
+    [job] = system.db.rows(
+        "SELECT cancelling, error, reruns, retries FROM jobs WHERE id = ?", (process.job,)
+    )
+    if job["cancelling"]:
+        endings.end(system, [Ending(process.job, "cancelled", None, rows.parsed(job["error"]))])
+    elif not retryable or job["reruns"] >= job["retries"]:
+        endings.end(system, [Ending(process.job, "failed", None, error)])
+    else:
+        backoff = process.worker.app.functions.get(process.function, {}).get("backoff", 1)
+        pause = retry_pause(backoff, job["reruns"])
+        readiness.change(
+            system,
+            "state = 'scheduled', due_at = ?, anchor = ?, error = ?, midway = 0,"
+            " reruns = reruns + 1",
+            "id = ?",
+            *(system.now + pause, system.boot, dumps(error), process.job),
+        )
+
+
+def start_over(
+    system: System,
+    process: Execution,
+    arguments: dict[str, Json],
+    cursors: dict[str, Json],
+    kept: dict[str, str],
+) -> None:
+    try:
+        kept = conform(_KEPT, kept)
+        checked_json(arguments, "A job's arguments")
+        positions = checked_json(cursors, "The job's places in its channels")
+    except Invalid as error:
+        fail(system, process, {"code": error.code, "message": error.message}, False)
+        return
+    if system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,)):
+        fail(system, process, {}, False)
+        return
+    text = dumps(system.vault.redact_arguments(process, {"data": arguments})["data"])
+    executions.leave(system, [process], "started_over")
+    records.keep_only(system, process.job, {int(seq): digest for seq, digest in kept.items()})
+    system.db.run("DELETE FROM links WHERE job = ? AND kind = 'ref'", (process.job,))
+    retention.let_children_go(system, process.job)
+    readiness.change(
+        system,
+        "state = 'queued', arguments = ?, cursors = ?, reruns = 0, strikes = 0, error = NULL",
+        "id = ?",
+        *(text, positions, process.job),
+    )
