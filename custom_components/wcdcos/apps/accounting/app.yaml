@@ -8,8 +8,10 @@ requirements:
   - IMAPClient>=4,<5
   - mt-940>=5,<6
   - openpyxl>=3.1,<4
+  - pdfminer.six>=20260107
   - PyJWT[crypto]>=2.10,<3
   - pypdf>=7,<8
+  - selectolax>=1,<2
   - xlrd>=2,<3
 network: true
 memory: 1024
