@@ -50,7 +50,7 @@ issues:
 
             {cause}
 
-            Its other jobs go on after each pause. Save a mended version, or submit this form to go on at once with the app as it is.
+            Its other jobs go on after each pause. Save a fixed version, or submit this form to go on at once with the app as it is.
   sandbox_unavailable:
     title: The wcdcOS app {app} would run without a sandbox
     fix_flow:
@@ -73,12 +73,18 @@ issues:
 
             Enter it here, or add it to `secrets.yaml` as `{key}`.
           data: {value: "{secret}"}
+  incompatible:
+    title: A part of wcdcOS does not work with Home Assistant {version}
+    description: |-
+      {otherwise}
+
+      The rest of wcdcOS runs. Look for an update of wcdcOS.
   storage_failing:
     title: wcdcOS cannot store anything
     description: |-
       {cause}
 
-      New work is refused and jobs rest. Free some disk space or check the disk. wcdcOS tries again every minute and goes on by itself.
+      New work is refused and jobs are paused. Free some disk space or check the disk. wcdcOS tries again every minute and goes on by itself.
   database_too_new:
     title: The database is from a newer wcdcOS
     description: |-

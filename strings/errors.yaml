@@ -10,24 +10,24 @@ exceptions:
   not_running:
     message: wcdcOS is not running. See Settings > Devices & services.
   user_gone:
-    message: "Permission denied: This user has been removed or deactivated."
+    message: "This user has been removed or deactivated."
   unknown_user:
-    message: 'Not found: There is no user "{user}". Give a name, a login, an id or a person entity.'
+    message: 'There is no user "{user}". Give a name, a login, an id or a person entity.'
   ambiguous_user:
     message: 'Several users are called "{user}". Give one of their ids: {ids}.'
   nothing_to_update:
     message: Give "data", "increment" or both.
   upload_gone:
-    message: "Not found: That upload is gone. Choose the file again."
+    message: "That upload is gone. Choose the file again."
 
   invalid_argument:
     message: '{function}: the argument "{field}": {cause}.'
   job_failed:
     message: "{function} (job {job_id}) ended with {code}: {cause}"
   app_broken:
-    message: 'The app "{app}" cannot run until this is mended: {cause}'
+    message: 'The app "{app}" cannot run until this is fixed: {cause}'
   app_broken_job_waits:
-    message: 'The app "{app}" cannot run until this is mended: {cause} The job {job_id} waits for that.'
+    message: 'The app "{app}" cannot run until this is fixed: {cause} The job {job_id} waits for that.'
   app_removed:
     message: The app "{app}" has been removed.
   app_removed_job_waits:
@@ -53,21 +53,21 @@ exceptions:
       condition cannot be evaluated later. Put the steps in a script, and submit that with "script".
   event_needs_admin:
     message: >-
-      Permission denied: Only an administrator's sequence may fire an event.
+      Only an administrator's sequence may fire an event.
       An administrator can put the steps in a script for you to submit.
   trigger_needs_admin:
     message: >-
-      Permission denied: Only an administrator's sequence may wait for the trigger "{trigger}".
+      Only an administrator's sequence may wait for the trigger "{trigger}".
       An administrator can put the steps in a script for you to submit.
   unknown_script:
-    message: 'Not found: There is no script "{script}".{advice}'
+    message: 'There is no script "{script}".{advice}'
   broken_script:
     message: "{script} has errors. See Repairs."
   invalid_script:
     message: "{script}: {cause}"
   script_not_allowed:
-    message: "Permission denied: This user may not run {script}."
+    message: "This user may not run {script}."
   no_companion_app:
-    message: 'Not found: The device "{device}" has no companion app.'
+    message: 'The device "{device}" has no companion app.'
   not_approved:
     message: It was not approved.

@@ -95,4 +95,4 @@ actions:
 issues:
   trigger_refused:
     title: A trigger of the app {app} does not work
-    description: "The trigger at {place} is not in use:\n\n{cause}\n\nThe rest of the app runs. Mend the file and save it, and this notice goes away."
+    description: "The trigger at {place} is not in use:\n\n{cause}\n\nThe rest of the app runs. Fix the file and save it, and this notice goes away."

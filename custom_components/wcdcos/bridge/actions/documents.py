@@ -1,10 +1,14 @@
-"""Reading and writing documents."""
+"""Reading, writing and exporting documents."""
+
+from urllib.parse import quote
 
 from homeassistant.core import HomeAssistant, SupportsResponse
 from homeassistant.helpers import config_validation as cv
+from homeassistant.util import dt as dt_util
 from probatio import Any, Optional, Required
 
 from ...user.wcdcos.abi import Invalid, Json
+from ..web.downloads import DownloadView
 from .calls import ActionCall, forward, register_action
 from .fields import PAGE, SCOPE, plain, text
 from .words import Words
@@ -17,6 +21,7 @@ _WRITE = {**_DOCUMENT, Optional("if_version"): object}
 _PUT = {**_WRITE, Required("data"): dict}
 _UPDATE = {**_WRITE, Optional("data"): dict, Optional("increment"): dict}
 _INSERT = {**_COLLECTION, Required("documents"): cv.ensure_list}
+_EXPORT = {Required("app"): text, Optional("path"): text}
 _FIND = {
     **_COLLECTION,
     Optional("where"): Any(dict, None, msg="expected a mapping such as {amount: {gt: 5}}"),
@@ -33,6 +38,7 @@ async def async_setup(hass: HomeAssistant) -> None:
     register_action(hass, "update_document", _update, _UPDATE, OPTIONAL)
     register_action(hass, "delete_document", forward("documents.delete"), _WRITE, OPTIONAL)
     register_action(hass, "insert_new_documents", _insert_new, _INSERT, OPTIONAL)
+    register_action(hass, "export_data", _export, _EXPORT, OPTIONAL)
 
 
 async def _update(action: ActionCall) -> Json:
@@ -44,3 +50,11 @@ async def _update(action: ActionCall) -> Json:
 async def _insert_new(action: ActionCall) -> Json:
     answer = await action.syscall("documents.insert_new", **plain(action.data))
     return {"inserted": [document["id"] for document in answer["documents"]]}
+
+
+async def _export(action: ActionCall) -> Json:
+    app = action.data["app"].removeprefix("app:")
+    path = action.data.get("path") or f"exports/{app}-{dt_util.now():%Y-%m-%d-%H%M%S}.jsonl"
+    answer = await action.syscall("documents.export", scope=f"app:{app}", path=path)
+    place = f"app:{app}/{quote(answer['path'])}"
+    return answer | {"url": DownloadView.url.partition("{")[0] + place}

@@ -23,12 +23,11 @@ _TRANSLATIONS: dict[type[abi.Error], tuple[type[HomeAssistantError], str]] = {
 
 def _translate(error: abi.Error) -> HomeAssistantError:
     kind, key = next(it for ours, it in _TRANSLATIONS.items() if isinstance(error, ours))
-    [words] = error.args
-    if not isinstance(words, Words):
-        words = Words(key, message=error.message)
+    headed = Words(key, message=error.message)
+    words = error.args[0] if isinstance(error.args[0], Words) else headed
     return kind(
         # Left to itself, Home Assistant would drop the last full stop.
-        words.english,
+        str(headed),
         translation_domain=DOMAIN,
         translation_key=words.key,
         translation_placeholders={"code": error.code} | words.placeholders,

@@ -9,10 +9,10 @@ from typing import Any
 import probatio
 from homeassistant.core import HomeAssistant, SupportsResponse, callback
 from homeassistant.helpers.service import async_set_service_schema
-from homeassistant.helpers.template import ResultWrapper
 
 from ...kernel import Event, Kernel
 from ...user.wcdcos.abi import Invalid, JobFailed, Json, Unavailable
+from ..compat import templates
 from ..setup.runtime import DOMAIN, WcdcosEntry
 from .calls import ActionCall, register_action
 from .fields import duration, plain
@@ -84,7 +84,7 @@ def arguments_for(kernel: Kernel, function: str, given: Mapping[str, Any]) -> di
     arguments: dict[str, Json] = plain(given)
     for field, value in given.items():
         schema = essence(schemas.get(field, {}))
-        if schema.get("type") == "string" and isinstance(value, ResultWrapper):
+        if schema.get("type") == "string" and templates.parsed_from(value):
             arguments[field] = str(value)
         elif schema.get("format") == "seconds" and isinstance(value, str | Mapping):
             try:

@@ -1,7 +1,6 @@
 """The sentences of the bridge's own errors, which live in strings/errors.yaml."""
 
 import json
-import re
 from pathlib import Path
 
 _ENGLISH: dict[str, dict[str, str]] = json.loads(
@@ -16,10 +15,5 @@ class Words:
         self.key = key
         self.placeholders = {name: str(value) for name, value in placeholders.items()}
 
-    @property
-    def english(self) -> str:
-        return _ENGLISH[self.key]["message"].format_map(self.placeholders)
-
     def __str__(self) -> str:
-        """Without the heading, for jobs and the panel, where the error's code stands beside it."""
-        return re.sub("^(Not found|Permission denied): ", "", self.english)
+        return _ENGLISH[self.key]["message"].format_map(self.placeholders)

@@ -1,17 +1,16 @@
 """Copies our blueprints into the user's list, and updates those that the user has not touched."""
 
-import asyncio
 import hashlib
 from pathlib import Path
 
 from homeassistant.components import automation
-from homeassistant.components.automation.helpers import async_get_blueprints
 from homeassistant.const import SERVICE_RELOAD, STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.storage import Store
 from homeassistant.setup import async_when_setup
 from homeassistant.util.file import write_utf8_file
 
+from ..compat import blueprints
 from ..setup.runtime import DOMAIN
 
 SOURCE = Path(__file__).parents[2] / "blueprints" / "automation" / DOMAIN
@@ -22,29 +21,22 @@ async def async_setup(hass: HomeAssistant) -> None:
 
 
 async def install(hass: HomeAssistant, _: str = "") -> None:
-    blueprints = async_get_blueprints(hass)
-    await _wait_for_own_examples(hass, blueprints.blueprint_folder)
+    if not blueprints.BLUEPRINTS.holds:
+        return
+    await blueprints.wait_for_examples(hass)
     store = Store[dict[str, str]](hass, 1, f"{DOMAIN}.blueprints")
     before = await store.async_load() or {}
-    after = await hass.async_add_executor_job(_copy, blueprints.blueprint_folder / DOMAIN, before)
+    after = await hass.async_add_executor_job(_copy, blueprints.folder(hass) / DOMAIN, before)
     if after == before:
         return
     await store.async_save(after)
-    await blueprints.async_reset_cache()
+    await blueprints.read_again(hass)
     # An automation whose blueprint was missing is unavailable.
     waiting = any(it.state == STATE_UNAVAILABLE for it in hass.states.async_all(automation.DOMAIN))
     if waiting or any(
         automation.automations_with_blueprint(hass, f"{DOMAIN}/{it}") for it in after
     ):
         await hass.services.async_call(automation.DOMAIN, SERVICE_RELOAD, blocking=True)
-
-
-async def _wait_for_own_examples(hass: HomeAssistant, folder: Path) -> None:
-    """Home Assistant adds its examples in the background, unless it finds the folder made."""
-    for _ in range(40):
-        if await hass.async_add_executor_job(folder.exists):
-            return
-        await asyncio.sleep(0.05)
 
 
 def _copy(folder: Path, installed: dict[str, str]) -> dict[str, str]:

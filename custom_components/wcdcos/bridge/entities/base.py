@@ -7,8 +7,7 @@ from homeassistant.helpers.entity import Entity
 
 from ...kernel import Event
 from ...user.wcdcos.abi import Invalid, NotFound, Unavailable
-from ..setup.following import follow
-from ..setup.runtime import DOMAIN, WcdcosEntry
+from ..setup.runtime import DOMAIN, WcdcosEntry, refresh_on
 
 
 class KernelEntity(Entity):
@@ -37,7 +36,9 @@ class KernelEntity(Entity):
 
     async def async_added_to_hass(self) -> None:
         await super().async_added_to_hass()
-        self.async_on_remove(follow(self.hass, self._is_news, self._refresh, self._least_seconds))
+        self.async_on_remove(
+            refresh_on(self.hass, self._is_news, self._refresh, self._least_seconds)
+        )
         await self._read()
 
     def _is_news(self, event: Event) -> bool:

@@ -9,8 +9,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import slugify
 
 from ...kernel import SYSTEM, Event
-from ..setup.following import follow
-from ..setup.runtime import DOMAIN, WcdcosEntry
+from ..setup.runtime import DOMAIN, WcdcosEntry, refresh_on
 from .data import DataSensor, Source
 
 SUBENTRY_TYPE = "sensor"
@@ -22,7 +21,7 @@ async def set_up(
 ) -> None:
     sensors = _Sensors(hass, entry, add_entities)
     entry.async_on_unload(entry.add_update_listener(sensors.refresh))
-    entry.async_on_unload(follow(hass, sensors.concerns, sensors.refresh, rest=1))
+    entry.async_on_unload(refresh_on(hass, sensors.concerns, sensors.refresh, cooldown=1))
     await sensors.refresh()
 
 

@@ -9,6 +9,7 @@ from homeassistant.exceptions import HomeAssistantError
 
 from ...kernel import HostCall
 from ...user.wcdcos.abi import ActionFailed, Invalid, Json, Mismatch, conform
+from ..compat.preferred_model import preferred_model
 from ..setup.runtime import WcdcosEntry
 from .devices.actors import context_for
 from .structures import Structure
@@ -32,7 +33,7 @@ async def _ask(hass: HomeAssistant, call: HostCall) -> Json:
     from homeassistant.components import ai_task
 
     # Never a model that nobody chose, even the only one: it may be in the cloud.
-    model = request["model"] or hass.data[ai_task.const.DATA_PREFERENCES].gen_data_entity_id
+    model = request["model"] or preferred_model(hass)
     if model not in hass.states.async_entity_ids(_AI_TASK):
         raise _no_model(hass, model)
     if hass.states.is_state(model, STATE_UNAVAILABLE):

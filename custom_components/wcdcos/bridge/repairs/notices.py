@@ -13,8 +13,7 @@ from homeassistant.helpers.translation import async_get_translations
 
 from ...kernel import SYSTEM, Event
 from ...user.wcdcos.abi import Json, Unavailable
-from ..setup.following import follow
-from ..setup.runtime import DOMAIN, SIGNAL_KERNEL_EVENT, WcdcosEntry
+from ..setup.runtime import DOMAIN, SIGNAL_KERNEL_EVENT, WcdcosEntry, refresh_on
 
 NOTIFICATION_ID = "wcdcos_failed_jobs"
 
@@ -28,7 +27,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, notice.note_awaited))
     entry.async_on_unload(notifications.async_register_callback(hass, notice.note_dismissal))
     entry.async_on_unload(
-        follow(hass, notice.concerns, notice.refresh, rest=0, delay=_GRACE_SECONDS)
+        refresh_on(hass, notice.concerns, notice.refresh, cooldown=0, delay=_GRACE_SECONDS)
     )
     await notice.refresh()
 

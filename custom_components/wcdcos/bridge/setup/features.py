@@ -12,12 +12,12 @@ from types import ModuleType
 from homeassistant.config_entries import ConfigSubentryFlow
 from homeassistant.const import Platform
 
-from .. import triggers
-from ..actions import access, documents, export, exports, files, jobs, messages
+from .. import compat, triggers
+from ..actions import access, documents, exports, files, jobs, messages
 from ..assist import llm_api, voice
 from ..automations import blueprints, sequences
 from ..entities.flow import SensorFlow
-from ..host import approvals, devices, lookups, models, resources
+from ..host import approvals, devices, lookups, models
 from ..repairs import issues, notices, recovery
 from ..triggers import apps as app_triggers
 from ..web import downloads, panel, websocket
@@ -25,6 +25,7 @@ from . import connections, loading, schedules, settings, unsandboxed, watcher
 from .schedules.flow import ScheduleFlow
 
 FEATURES: list[ModuleType] = [
+    compat,
     issues,
     recovery,
     devices,
@@ -42,8 +43,6 @@ FEATURES: list[ModuleType] = [
     messages,
     access,
     files,
-    export,
-    resources,
     triggers,
     schedules,
     notices,

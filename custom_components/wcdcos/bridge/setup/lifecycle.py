@@ -18,8 +18,7 @@ from ..repairs.issues import Issue, as_code, show_issues
 from . import loading
 from .configuration import Configuration
 from .features import FEATURES, PLATFORMS
-from .launcher import AppLauncher
-from .runtime import DOMAIN, RUNNING, SIGNAL_KERNEL_EVENT, Runtime, WcdcosEntry
+from .runtime import DOMAIN, RUNNING, SIGNAL_KERNEL_EVENT, AppLauncher, Runtime, WcdcosEntry
 
 _LOGGER = logging.getLogger(__name__)
 

@@ -1,17 +1,22 @@
-"""What a loaded wcdcOS consists of, and how to reach it."""
+"""What a loaded wcdcOS consists of, how to reach it, and how to keep up with it."""
 
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.util.hass_dict import HassKey
 from homeassistant.util.signal_type import SignalType
 
-from ...kernel import Event, Kernel
+from ...kernel import Child, Event, Kernel, Launcher, ProcessLauncher, WorkerSpec
 from ...user.wcdcos.abi import Unavailable
 from ..actions.words import Words
 from .configuration import Configuration
-from .launcher import AppLauncher
+
+_LOGGER = logging.getLogger(__name__)
 
 DOMAIN = "wcdcos"
 
@@ -20,6 +25,17 @@ SIGNAL_KERNEL_EVENT: SignalType[Event] = SignalType("wcdcos_kernel_event")
 
 RUNNING: HassKey[Runtime] = HassKey(DOMAIN)
 """Set while the kernel is open, which begins before the entry counts as loaded."""
+
+
+class AppLauncher:
+    """Starts workers in the sandbox, but for the apps that have a launcher of their own."""
+
+    def __init__(self, sandbox: ProcessLauncher) -> None:
+        self.sandbox = sandbox
+        self.own: dict[str, Launcher] = {}
+
+    async def launch(self, spec: WorkerSpec) -> Child:
+        return await self.own.get(spec.app, self.sandbox).launch(spec)
 
 
 @dataclass
@@ -37,3 +53,45 @@ def get_runtime(hass: HomeAssistant) -> Runtime:
     if RUNNING not in hass.data:
         raise Unavailable(Words("not_running"))
     return hass.data[RUNNING]
+
+
+@callback
+def refresh_on(
+    hass: HomeAssistant,
+    concerns: Callable[[Event], bool],
+    refresh: Callable[[], Awaitable[None]],
+    cooldown: float,
+    delay: float = 0,
+) -> CALLBACK_TYPE:
+    """Refresh `delay` seconds after an event that `concerns` picks, then pause for `cooldown`.
+
+    Unlike Home Assistant's debouncer, it never drops an event that comes during a slow refresh.
+    """
+    stale = asyncio.Event()
+
+    async def keep_up() -> None:
+        while await stale.wait():
+            await asyncio.sleep(delay)
+            stale.clear()
+            try:
+                await refresh()
+            except Unavailable:
+                stale.set()
+            except Exception:
+                _LOGGER.exception("Could not refresh")
+            await asyncio.sleep(cooldown)
+
+    @callback
+    def hear(event: Event) -> None:
+        if not stale.is_set() and concerns(event):
+            stale.set()
+
+    task = hass.async_create_background_task(keep_up(), "wcdcos refresh")
+    disconnect = async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, hear)
+
+    @callback
+    def stop() -> None:
+        disconnect()
+        task.cancel()
+
+    return stop

@@ -15,12 +15,13 @@ from watchdog.observers import Observer
 
 from ...kernel import is_source
 from ...user.wcdcos.abi import Unavailable
-from .debounce import Settling
 from .runtime import WcdcosEntry
 from .settings import SETTINGS, secrets_file
 
 _SAVE_SECONDS = 0.3
 _COPY_SECONDS = 1.0
+# A program may keep its file open for good.
+_LONGEST_OPEN_SECONDS = 30
 _NEW_FOLDER = "new folder"
 
 type _Kinds = list[type[events.FileSystemEvent]]
@@ -35,6 +36,43 @@ _SAVES: _Kinds = [
 ]
 _CHANGES: _Kinds = [*_SAVES, events.FileModifiedEvent]
 _OPENS: _Kinds = [events.FileOpenedEvent, events.FileClosedNoWriteEvent]
+
+
+class _Debouncer[T]:
+    """Reports things once they have stopped changing. It has a timer only while something waits."""
+
+    def __init__(self, quiet: float, report: Callable[[list[T]], None]) -> None:
+        self.open: set[T] = set()
+        """Files that are open. A copy over a slow network pauses for longer than `quiet`."""
+        self._quiet = quiet
+        self._report = report
+        self._loop = asyncio.get_running_loop()
+        self._touched: dict[T, float] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._closed = False
+
+    def touch(self, thing: T) -> None:
+        if not self._closed:
+            self._touched[thing] = self._loop.time()
+            self._timer = self._timer or self._loop.call_later(self._quiet, self._check)
+
+    def close(self) -> None:
+        self._closed = True
+        if self._timer:
+            self._timer.cancel()
+
+    def _check(self) -> None:
+        now = self._loop.time()
+        settled = [
+            thing
+            for thing, at in self._touched.items()
+            if now - at >= (_LONGEST_OPEN_SECONDS if thing in self.open else self._quiet)
+        ]
+        for thing in settled:
+            del self._touched[thing]
+        self._timer = self._loop.call_later(self._quiet / 3, self._check) if self._touched else None
+        if settled:
+            self._report(settled)
 
 
 class _Handler(events.FileSystemEventHandler):
@@ -61,20 +99,20 @@ class Watcher:
         self._hass, self._entry = hass, entry
         self._kernel = entry.runtime_data.kernel
         self._observer = Observer()
-        # Held in the executor, whose work goes on when an unload cancels the task that asked.
+        # Taken in the executor, whose work goes on when an unload cancels the task that asked.
         self._lock = threading.Lock()
         self._stopped = False
-        self._apps: Settling[str] = Settling(_SAVE_SECONDS, self._apps_settled)
-        self._files: Settling[tuple[str, ...]] = Settling(_COPY_SECONDS, self._files_settled)
-        self._others: Settling[str] = Settling(_SAVE_SECONDS, self._others_settled)
+        self._apps: _Debouncer[str] = _Debouncer(_SAVE_SECONDS, self._apps_settled)
+        self._files: _Debouncer[tuple[str, ...]] = _Debouncer(_COPY_SECONDS, self._files_settled)
+        self._others: _Debouncer[str] = _Debouncer(_SAVE_SECONDS, self._others_settled)
 
     async def start(self) -> None:
         await self._hass.async_add_executor_job(self._renew)
 
     async def stop(self) -> None:
         self._stopped = True
-        for settling in (self._apps, self._files, self._others):
-            settling.close()
+        for debouncer in (self._apps, self._files, self._others):
+            debouncer.close()
         await self._hass.async_add_executor_job(self._renew)
 
     def _renew(self) -> None:
@@ -129,10 +167,10 @@ class Watcher:
             self._others.touch(how)
             return
         if how == events.EVENT_TYPE_OPENED:
-            self._files.held.add(parts)
+            self._files.open.add(parts)
             return
         if how not in (events.EVENT_TYPE_CREATED, events.EVENT_TYPE_MODIFIED):
-            self._files.held.discard(parts)
+            self._files.open.discard(parts)
         if how != events.EVENT_TYPE_CLOSED_NO_WRITE and len(parts) > 1:
             self._files.touch(parts)
 

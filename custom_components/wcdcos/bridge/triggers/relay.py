@@ -1,6 +1,6 @@
 """Carries the kernel's events to triggers, in order, as far as automations may see them.
 
-It outlives the config entry, and holds events back while automations cannot hear them yet.
+It outlives the config entry, and keeps events while automations cannot hear them yet.
 """
 
 import asyncio

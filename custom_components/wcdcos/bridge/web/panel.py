@@ -38,7 +38,7 @@ async def async_setup(hass: HomeAssistant) -> None:
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
-    if DOMAIN in hass.data.get(frontend.DATA_PANELS, {}):
+    if frontend.async_panel_exists(hass, DOMAIN):
         return
     await panel_custom.async_register_panel(
         hass,

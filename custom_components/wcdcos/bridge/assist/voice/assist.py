@@ -4,13 +4,12 @@ from functools import partial
 
 from hassil.recognize import RecognizeResult
 from homeassistant.components import conversation
-from homeassistant.components.conversation.agent_manager import get_agent_manager
-from homeassistant.components.conversation.chat_log import current_chat_log
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
 from ....kernel import Event
 from ....user.wcdcos.abi import Error, PermissionDenied
+from ...compat import sentences
 from ...setup.identities import identity_of_speaker
 from ...setup.runtime import RUNNING, SIGNAL_KERNEL_EVENT, get_runtime
 from . import language as languages
@@ -47,8 +46,8 @@ class _Listener:
             remove()
         self._exports = exports
         self._removers = [
-            get_agent_manager(self._hass).register_trigger(
-                self._language.templates(command, exports), partial(self._hear, command)
+            sentences.register(
+                self._hass, self._language.templates(command, exports), partial(self._hear, command)
             )
             for command in self._language.sentences
         ]
@@ -58,14 +57,10 @@ class _Listener:
     ) -> str | None:
         hass, say = self._hass, self._language.say
         # Assist tries every sentence trigger before its own sentences, and runs all that fit.
-        agent = get_agent_manager(hass).default_agent
-        triggers = agent and await agent.async_recognize_sentence_trigger(heard)
-        if triggers and len(triggers.matched_triggers) > 1:
+        if await sentences.has_other_trigger(hass, heard):
             return None
-        chat_log = current_chat_log.get()
-        if chat_log and (own := await conversation.async_handle_intents(hass, heard, chat_log)):
-            return str(own.speech.get("plain", {}).get("speech", ""))
-
+        if (answer := await sentences.own_answer(hass, heard)) is not None:
+            return answer
         name = self._name_in(heard.text, result)
         try:
             who = await identity_of_speaker(hass, heard.context)

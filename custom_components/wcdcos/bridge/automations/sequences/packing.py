@@ -7,22 +7,18 @@ from enum import Enum
 from typing import Any
 
 from homeassistant.core import Context, Event, EventOrigin, State
-from homeassistant.helpers.template import RESULT_WRAPPERS, ResultWrapper
 
 from ....user.wcdcos.abi import Json, LimitExceeded
 from ...actions.words import Words
+from ...compat import templates
 from ...host.devices.observing import as_json
 
 _TYPE = "$type"
 _DEEPEST = 60
 
 
-def _rendered(value: Any, text: str | None = None) -> Any:
-    return RESULT_WRAPPERS[type(value)](value, render_result=text or str(value))
-
-
 _BUILDERS: dict[str, Callable[..., Any]] = {
-    "rendered": _rendered,
+    "rendered": templates.as_parsed,
     "dict": lambda *pairs: dict(pairs),
     "tuple": lambda *items: items,
     "set": lambda *items: set(items),
@@ -69,11 +65,10 @@ def pack_variables(variables: Mapping[str, Any]) -> dict[str, Json]:
 
 def _taken_apart(value: Any) -> tuple[Any, ...] | None:
     """The name of its builder and that builder's arguments, if JSON has no form for it."""
+    if parsed := templates.parsed_from(value):
+        plain, text = parsed
+        return ("rendered", plain) if text == str(plain) else ("rendered", plain, text)
     match value:
-        case ResultWrapper(render_result=str(text)):
-            # Home Assistant reads the text "21,5" as a pair, and gives it back where text is due.
-            plain = next(kind(value) for kind in RESULT_WRAPPERS if isinstance(value, kind))
-            return ("rendered", plain) if text == str(plain) else ("rendered", plain, text)
         case Mapping() if _TYPE in value or not all(isinstance(key, str) for key in value):
             return "dict", *map(list, value.items())
         case tuple():

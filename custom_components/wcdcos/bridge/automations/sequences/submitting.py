@@ -8,7 +8,6 @@ from homeassistant.auth.permissions.const import POLICY_CONTROL
 from homeassistant.core import HomeAssistant, SupportsResponse, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.script import async_validate_actions_config
 
 from ....kernel import AUTOMATIONS
@@ -24,6 +23,7 @@ from ....user.wcdcos.abi import (
 from ...actions.calls import ActionCall, register_action
 from ...actions.fields import JOB_OPTIONS, duration, job_options, text
 from ...actions.words import Words
+from ...compat import scripts
 from ...host.approvals import requests
 from ...setup.runtime import DOMAIN
 from . import overruling
@@ -109,30 +109,25 @@ def arguments_for_script(
 ) -> dict[str, Json]:
     """The arguments of a `home.sequence` job that runs a copy of a script as it is now."""
     name = script.strip().lower().removeprefix("script.")
-    component = hass.data.get("script")
-    # A script's action keeps its first name when its entity is renamed.
-    renamed = er.async_get(hass).async_get_entity_id("script", "script", name)
-    entity = component and (
-        component.get_entity(f"script.{name}") or component.get_entity(renamed or "")
-    )
-    if not entity:
+    if not (found := scripts.find(hass, name)):
         advice = suggest(f"script.{name}", hass.states.async_entity_ids("script"))
         message = Words("unknown_script", script=script[:100], advice=advice)
         raise NotFound(message, code="unknown_script")
-    if not entity.available:
-        raise Invalid(Words("broken_script", script=entity.entity_id), code="invalid_sequence")
-    config, compiler = unpack(pack(entity.raw_config)), Compiler(hass, inline=False)
-    state = hass.states.get(entity.entity_id)
+    entity_id, raw_config = found
+    if raw_config is None:
+        raise Invalid(Words("broken_script", script=entity_id), code="invalid_sequence")
+    config, compiler = unpack(pack(raw_config)), Compiler(hass, inline=False)
+    state = hass.states.get(entity_id)
     this = {"this": state.as_dict()} if state and "this" in repr(config) else {}
     try:
         return {
-            "script": entity.entity_id,
+            "script": entity_id,
             "steps": compiler.block(config["sequence"]),
             "defaults": config.get("variables") and compiler.part("defaults", config["variables"]),
             "variables": pack_variables(this | dict(variables or {})),
         }
     except (probatio.Invalid, HomeAssistantError) as error:
-        message = Words("invalid_script", script=entity.entity_id, cause=error)
+        message = Words("invalid_script", script=entity_id, cause=error)
         raise Invalid(message, code="invalid_sequence") from None
 
 

@@ -7,13 +7,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr
-from homeassistant.util import slugify
 
 from ....user.wcdcos.abi import Json, NotFound
 from ...actions.words import Words
+from ...compat import mobile_app
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -27,20 +26,15 @@ _SEND_SECONDS = 30
 
 def owners(hass: HomeAssistant) -> dict[str, str]:
     """The user of each registered phone, by its notify action."""
-    entries = hass.config_entries.async_entries("mobile_app", include_disabled=False)
-    return {_action_of(entry): entry.data["user_id"] for entry in entries}
+    return {action: phone.user_id for action, phone in mobile_app.phones(hass).items()}
 
 
 def phone_of_device(hass: HomeAssistant, device_id: str) -> str:
-    for entry in hass.config_entries.async_entries("mobile_app"):
-        devices = dr.async_entries_for_config_entry(dr.async_get(hass), entry.entry_id)
+    for action, phone in mobile_app.phones(hass).items():
+        devices = dr.async_entries_for_config_entry(dr.async_get(hass), phone.entry_id)
         if any(device.id == device_id for device in devices):
-            return _action_of(entry)
+            return action
     raise NotFound(Words("no_companion_app", device=device_id[:100]))
-
-
-def _action_of(entry: ConfigEntry) -> str:
-    return f"notify.{slugify(f'mobile_app_{entry.data["device_name"]}')}"
 
 
 def prompt(approval: Mapping[str, Json]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Serves `ctx.action`, `ctx.state` and `ctx.wait_for_event`."""
+"""Serves `ctx.action`, `ctx.state`, and the waits for states and events."""
 
 from functools import partial
 
@@ -14,6 +14,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
         {
             "ha.action": partial(acting.serve_action, hass),
             "ha.state": partial(observing.serve_state, hass),
+            "ha.wait_for_state": partial(observing.serve_wait_for_state, hass),
             "ha.wait_for_event": partial(observing.serve_wait_for_event, hass),
         }
     )

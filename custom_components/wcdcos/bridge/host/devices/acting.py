@@ -68,6 +68,9 @@ async def act(hass: HomeAssistant, call: HostCall, action: Action) -> tuple[Any,
     if not valid_entity_id(name):
         raise Invalid(f'"{name}" is no action. Write it like light.turn_on.', code="invalid_data")
 
+    if action.redacted is not None:
+        service_calls.UNANNOUNCED.require()
+
     def lacking() -> list[str]:
         if not hass.services.has_service(domain, service):
             return [f"there is no action {name}"]
@@ -122,7 +125,7 @@ def _absence(hass: HomeAssistant, target: str) -> str:
 
 @contextmanager
 def reported(call: HostCall, name: str, reached: Sequence[str] = ()) -> Iterator[None]:
-    """Turn an action's exceptions into ours. Another attempt cannot mend bad data."""
+    """Turn an action's exceptions into ours. Another attempt cannot fix bad data."""
     try:
         yield
     except probatio.Invalid as error:

@@ -10,6 +10,7 @@ from typing import Any
 
 from homeassistant.const import EVENT_CALL_SERVICE, EVENT_STATE_CHANGED, EVENT_STATE_REPORTED
 from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.helpers.event import async_track_state_change_event
 
 from ....kernel import TOKEN_PREFIX, HostCall, Identity, require_action
 from ....user.wcdcos.abi import Error, Invalid, Json
@@ -89,3 +90,22 @@ def may_hear(hass: HomeAssistant, who: Identity, event: Event[Any]) -> bool:
     except Error:
         return False
     return TOKEN_PREFIX not in json.dumps(as_json(data))
+
+
+async def serve_wait_for_state(hass: HomeAssistant, call: HostCall) -> Json:
+    changed, known = asyncio.Event(), _substance(call.arguments["known"])
+    stop = async_track_state_change_event(
+        hass, call.arguments["entity_id"], callback(lambda _: changed.set())
+    )
+    try:
+        while _substance(state := await serve_state(hass, call)) == known:
+            await changed.wait()
+            changed.clear()
+    finally:
+        stop()
+    return state
+
+
+def _substance(state: Json) -> Json:
+    """A restart gives every state a new time, which is no change."""
+    return state and (state.get("state"), state.get("attributes"))

@@ -136,8 +136,8 @@ def _entities_of(hass: HomeAssistant, kind: str, id: str, must_exist: bool = Fal
     unknown = found.missing_devices | found.missing_areas | found.missing_floors
     if must_exist and (unknown or found.missing_labels):
         raise Invalid(f'There is no {kind.removesuffix("_id")} "{id[:100]}".', code="not_found")
-    registry = er.async_get(hass).entities
-    return _ungrouped(hass, (it for it in found.indirectly_referenced if not registry[it].disabled))
+    entries = map(er.async_get(hass).async_get, found.indirectly_referenced)
+    return _ungrouped(hass, (it.entity_id for it in entries if it and not it.disabled))
 
 
 def _ungrouped(hass: HomeAssistant, entity_ids: Iterable[str]) -> set[str]:

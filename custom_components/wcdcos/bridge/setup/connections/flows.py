@@ -1,4 +1,4 @@
-"""Adding a connection, changing one, and mending one from its Repair."""
+"""Adding a connection, changing one, and fixing one from its Repair."""
 
 import json
 from collections.abc import Collection

@@ -16,8 +16,7 @@ from homeassistant.helpers.start import async_at_started
 from ....kernel import SYSTEM
 from ....user.wcdcos.abi import Error, Json, Unavailable
 from ...repairs.issues import Issue, as_code, show_issues
-from ..following import follow
-from ..runtime import WcdcosEntry
+from ..runtime import WcdcosEntry, refresh_on
 from .flow import SUBENTRY_TYPE, schedule_of
 
 
@@ -30,7 +29,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
         # A script is copied into its schedule, so the copy must follow each edit.
         listen(EVENT_SERVICE_REGISTERED, schedules.hand_over, schedules.is_used_script),
         listen(EVENT_SERVICE_REMOVED, schedules.hand_over, schedules.is_used_script),
-        follow(hass, lambda event: event.kind == "schedules", schedules.report, rest=1),
+        refresh_on(hass, lambda event: event.kind == "schedules", schedules.report, cooldown=1),
         async_at_started(hass, schedules.hand_over),
         partial(show_issues, hass, "schedule", {}),
     ):

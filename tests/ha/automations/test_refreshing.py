@@ -3,8 +3,7 @@
 import pytest
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 
-from custom_components.wcdcos.bridge.setup.following import follow
-from custom_components.wcdcos.bridge.setup.runtime import SIGNAL_KERNEL_EVENT
+from custom_components.wcdcos.bridge.setup.runtime import SIGNAL_KERNEL_EVENT, refresh_on
 from custom_components.wcdcos.kernel import Event
 from custom_components.wcdcos.user.wcdcos.abi import Unavailable
 
@@ -19,7 +18,7 @@ async def test_a_refresh_that_fails_is_not_the_last(unstarted, error, events):
         if len(tries) == 1:
             raise error
 
-    stop = follow(unstarted.hass, lambda event: True, refresh, rest=0)
+    stop = refresh_on(unstarted.hass, lambda event: True, refresh, cooldown=0)
     for sent in range(events):
         async_dispatcher_send(unstarted.hass, SIGNAL_KERNEL_EVENT, Event("jobs"))
         await unstarted.until(lambda sent=sent: len(tries) > sent, hurry=False)

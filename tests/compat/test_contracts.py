@@ -1,0 +1,145 @@
+from pathlib import Path
+
+import pytest
+from homeassistant.core import Context, SupportsResponse, callback
+from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers import template
+from homeassistant.setup import async_setup_component
+
+from custom_components.wcdcos.bridge import compat
+from custom_components.wcdcos.bridge.compat import (
+    blueprints,
+    mobile_app,
+    preferred_model,
+    scripts,
+    sentences,
+    service_calls,
+    templates,
+)
+from custom_components.wcdcos.user.wcdcos.abi import Invalid
+
+
+@pytest.fixture(autouse=True)
+def _forget_verdicts(monkeypatch):
+    for reliance in compat.Reliance.ALL:
+        monkeypatch.setattr(reliance, "holds", True)
+
+
+async def verified(hass, reliance, config=None):
+    for domain in filter(None, ("homeassistant", reliance.integration)):
+        assert await async_setup_component(hass, domain, config or {})
+    await reliance.verify(hass)
+    assert reliance.holds
+
+
+async def test_an_action_of_any_kind_gets_the_secret_and_the_bus_does_not(hass):
+    await verified(hass, service_calls.UNANNOUNCED)
+    announced, context = [], Context()
+    hass.bus.async_listen("call_service", callback(lambda it: announced.append(it.data)))
+
+    def plain(call):
+        return {**call.data, "context": call.context.id, "responds": call.return_response}
+
+    async def coroutine(call):
+        return plain(call)
+
+    for handler in (plain, coroutine, callback(lambda call: plain(call))):
+        checked = lambda data: data | {"checked": True}  # noqa: E731
+        hass.services.async_register("test", "open", handler, checked, SupportsResponse.OPTIONAL)
+        answer = await service_calls.call_action(
+            hass, "test.open", {"code": "1234"}, {"code": "hidden"}, context, True
+        )
+        assert answer == {"code": "1234", "checked": True, "context": context.id, "responds": True}
+    assert [it["service_data"] for it in announced] == [{"code": "hidden"}] * 3
+
+
+async def test_a_script_has_its_configuration_as_written(hass):
+    written = {"sequence": [{"delay": "{{ 1 + 1 }}"}]}
+    await verified(hass, scripts.SCRIPTS, {"script": {"nap": written, "bad": {"sequence": 5}}})
+    assert scripts.find(hass, "nap") == ("script.nap", written)
+    assert scripts.find(hass, "bad") == ("script.bad", None)
+    assert scripts.find(hass, "other") is None
+
+
+@pytest.mark.parametrize("text", ["21,5", "[1,2]", "{1,2}", '{"a":1}'])
+async def test_a_parsed_result_keeps_its_text(hass, text):
+    await verified(hass, templates.TEMPLATES)
+    result = template.Template("{{ text }}", hass).async_render({"text": text})
+    again = templates.as_parsed(*templates.parsed_from(result))
+    assert (again, str(again)) == (result, text)
+
+
+async def test_the_preferred_model_is_the_one_that_the_user_chose(hass):
+    await verified(hass, preferred_model.PREFERENCES)
+    assert preferred_model.preferred_model(hass) is None
+    hass.data["ai_task_preferences"].async_set_preferences(gen_data_entity_id="ai_task.local")
+    assert preferred_model.preferred_model(hass) == "ai_task.local"
+
+
+async def test_assist_hears_a_sentence_and_tells_who_else_knows_it(hass):
+    await verified(hass, sentences.SENTENCES)
+
+    async def hear(heard, result):
+        if await sentences.has_other_trigger(hass, heard):
+            return "shared"
+        return "ours" if await sentences.own_answer(hass, heard) is None else "Assist's"
+
+    async def say(text):
+        answer = await hass.services.async_call(
+            "conversation", "process", {"text": text}, blocking=True, return_response=True
+        )
+        return answer["response"]["speech"]["plain"]["speech"]
+
+    sentences.register(hass, ["feed the cat", "what time is it"], hear)
+    assert [await say("feed the cat"), await say("what time is it")] == ["ours", "Assist's"]
+    remove = sentences.register(hass, ["feed the cat"], hear)
+    assert await say("feed the cat") == "shared"
+    remove()
+    assert await say("feed the cat") == "ours"
+
+
+async def test_blueprints_lie_in_a_folder_that_home_assistant_fills_first(hass):
+    await verified(hass, blueprints.BLUEPRINTS)
+    await blueprints.wait_for_examples(hass)
+    assert blueprints.folder(hass) == Path(hass.config.path("blueprints", "automation"))
+    assert (blueprints.folder(hass) / "homeassistant").is_dir()
+    await blueprints.read_again(hass)
+
+
+async def test_a_registered_phone_has_its_user_and_its_action(hass):
+    await verified(hass, mobile_app.PHONES)
+    user = await hass.auth.async_create_user("Ann")
+    registration = {
+        **dict.fromkeys(("app_name", "app_version", "model", "os_version", "device_id"), "1"),
+        "app_id": "io.robbie.HomeAssistant",
+        "app_data": {"push_websocket_channel": True},
+        "device_name": "Ann's Phone",
+        "manufacturer": "Apple",
+        "os_name": "iOS",
+        "supports_encryption": False,
+        "user_id": user.id,
+        "webhook_id": "hook",
+    }
+    await hass.config_entries.flow.async_init(
+        "mobile_app", data=registration, context={"source": "registration"}
+    )
+    await hass.async_block_till_done()
+    [(action, phone)] = mobile_app.phones(hass).items()
+    assert hass.services.has_service(*action.split("."))
+    assert (phone.user_id, phone.is_apple) == (user.id, True)
+
+
+async def test_a_changed_internal_costs_its_own_feature_and_raises_a_repair(hass, monkeypatch):
+    await verified(hass, scripts.SCRIPTS)
+    monkeypatch.delattr(template, "RESULT_WRAPPERS")
+    monkeypatch.setitem(hass.data, "script", object())
+
+    await compat.async_setup(hass)
+    await hass.async_block_till_done()
+
+    raised = {id for domain, id in ir.async_get(hass).issues if domain == "wcdcos"}
+    assert raised == {"incompatible:scripts", "incompatible:templates"}
+    assert templates.as_parsed((21, 5), "21,5") == (21, 5)
+    with pytest.raises(Invalid, match="needs an update"):
+        scripts.find(hass, "nap")
+    service_calls.UNANNOUNCED.require()
