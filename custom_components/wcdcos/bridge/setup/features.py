@@ -15,7 +15,7 @@ from homeassistant.const import Platform
 from .. import compat, triggers
 from ..actions import access, documents, exports, files, jobs, messages
 from ..assist import llm_api, voice
-from ..automations import blueprints, sequences
+from ..automations import blueprints, countdowns, sequences
 from ..entities.flow import SensorFlow
 from ..host import approvals, devices, lookups, models
 from ..repairs import issues, notices, recovery
@@ -31,6 +31,7 @@ FEATURES: list[ModuleType] = [
     devices,
     sequences,
     approvals,
+    countdowns,
     app_triggers,
     unsandboxed,
     settings,

@@ -9,14 +9,14 @@ from typing import Any
 import probatio
 from homeassistant.core import CALLBACK_TYPE, Context, CoreState, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers import trigger as trigger_helper
 from homeassistant.helpers.start import async_at_started
 
 from ....kernel import App, Event, Kernel, System, manifest, triggers
 from ....user.wcdcos.abi import Error, Invalid, Json, YamlFile, dumps
+from ...automations.countdowns import apps as countdowns
 from ...host.devices.observing import as_json
 from ...repairs.issues import Issue, as_code, show_issues
-from ...setup.runtime import DOMAIN, WcdcosEntry
+from ...setup.runtime import WcdcosEntry
 from .grants import Config, checked_config, may_learn
 
 _LOGGER = logging.getLogger(__name__)
@@ -66,6 +66,8 @@ class _Triggers:
                 except (Error, probatio.Invalid, HomeAssistantError) as error:
                     await self._report(app, index, str(error))
             show_issues(self._hass, "trigger", self._issues)
+            if not self._closed and self._hass.state is CoreState.running:
+                countdowns.keep_only(self._hass, self._kernel.apps.values())
 
     async def close(self) -> None:
         self._closed = True
@@ -98,13 +100,11 @@ class _Triggers:
                 await self._report(app, index, error.message)
                 show_issues(hass, "trigger", self._issues)
 
-        name = f"the app {app.name}"
-        detach = await trigger_helper.async_initialize_triggers(
-            hass, [config], fire, DOMAIN, name, log
-        )
+        detach = await countdowns.attach(hass, app, declared, config, fire, log)
         if faults:
+            detach()
             raise Invalid(faults[0])
-        return detach or (lambda: None)
+        return detach
 
     async def _report(self, app: App, index: int, cause: str) -> None:
         place = f"wcdcos/apps/{app.name}/{manifest.FILE}"
