@@ -47,7 +47,6 @@ def refusal(folder, files):
         ("value: '{{ 1 is big }}'", 4, 'unknown test "big"'),
         ("value: '{{ item }}'", 4, "for_each"),
         ("value: \"{{ secret('a') }}\"", 4, "{secret: name}"),
-        ("value: '{{ states.sun.sun.state }}'", 4, "states('sensor.name')"),
         ("value: \"{% include 'x' %}\"", 4, "loads another"),
         ("value: {{ inputs.bed }}", 4, "in quotes"),
         ("run: watre", 4, 'unknown function "watre". Did you mean "water"?'),

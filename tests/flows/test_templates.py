@@ -140,7 +140,7 @@ async def test_a_random_choice_holds_across_a_restart(system, install):
     await install(
         pipelines_p="""
         steps:
-          wait: {for_each: "{{ range(40) }}", if: "{{ [true, false] | random }}", sleep: 60}
+          wait: {for_each: "{{ range(40) }}", if: "{{ [index, 0] | random }}", sleep: 60}
           pick: {after: wait, value: "{{ range(10 ** 5) | random }}"}
         result: "{{ steps.pick }}"
         """

@@ -57,11 +57,16 @@ class Definition:
         self.name = PurePath(file).stem
         self.operations = f"{self.name}:{self.part}"
         """The function of its child jobs, as in `monthly:step`."""
+        self.title: str | None = None
         self.description = ""
         self.parameters = record({})
         self.retries = 0
         self.concurrency: int | None = None
         self.faults: list[Mismatch] = []
+        self.pitfalls: list[Mismatch] = []
+        """What can run but cannot be meant. It keeps an edit from loading, and stops no run."""
+        self.conditions: list[tuple[Path, Json]] = []
+        """Those of Home Assistant, which only it can check."""
         self.references: list[Reference] = []
         self.needs: dict[str, Any] = {"permissions": {}}
         with self.collecting():

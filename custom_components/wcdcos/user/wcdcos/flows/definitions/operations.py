@@ -5,17 +5,16 @@ Its arguments are the step with its templates filled in: `{"sleep": 5}`, or
 """
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from ...context import Context
 from ...hints import Hint
 from ...values import Json
+from . import lists, states
 from .inbox import receive
 from .kinds import DOCUMENT_KINDS, KINDS
+from .python import run_python
 from .vocabulary import listed
-
-# A camera's attributes hold a token that opens its stream to anybody.
-_PRIVATE_ATTRIBUTES = ("access_token", "entity_picture", "entity_picture_local")
-_BRIEF_ATTRIBUTES = ("friendly_name", "unit_of_measurement")
 
 
 class Operations:
@@ -40,6 +39,8 @@ class Operations:
         subject, given = arguments[kind], arguments.get("with", {})
         if kind in DOCUMENT_KINDS:
             return await _documents(ctx, kind, subject, given)
+        if kind in lists.PLAIN:
+            return lists.PLAIN[kind](subject, given)
         timeout = arguments.get("timeout")
         match kind:
             case "action":
@@ -61,7 +62,31 @@ class Operations:
 
                 return await request(ctx, subject, given, timeout)
             case "states":
-                return await _states(ctx, listed(subject))
+                return await states.for_model(ctx, listed(subject))
+            case "get_state":
+                return await states.get_state(ctx, subject)
+            case "get_states":
+                return await states.get_states(ctx, listed(subject), given)
+            case "condition":
+                return await states.holds(ctx, subject)
+            case "wait_for_state":
+                return await states.wait_for_state(ctx, subject, given, timeout)
+            case "only_new":
+                return await lists.only_new(ctx, subject, given)
+            case "best_period":
+                return await lists.best_period(ctx, subject, given)
+            case "parse":
+                # Imported here, as the parsers are large.
+                from .parsing import parse
+
+                return await parse(ctx, subject, given)
+            case "python":
+                return await ctx.step(run_python, subject, given)
+            case "wait_until":
+                await ctx.syscall(
+                    "time.sleep", "", True, until=datetime.fromisoformat(subject).timestamp()
+                )
+                return subject
             case "value":
                 return subject
         return None
@@ -87,17 +112,3 @@ async def _documents(ctx: Context, kind: str, name: str, given: Mapping[str, Jso
             changes, increment = given.get("data"), given.get("increment")
             return await collection.update(given["id"], changes, increment=increment)
     return await collection.delete(given["id"])
-
-
-async def _states(ctx: Context, patterns: list[str]) -> list[dict[str, Json]]:
-    """One entity in full, or many in brief."""
-    states = await ctx.syscall("ha.states", patterns=patterns)
-    return [
-        {"entity_id": state["entity_id"], "state": state["state"]}
-        | {
-            name: value
-            for name, value in state["attributes"].items()
-            if name in _BRIEF_ATTRIBUTES or (len(states) == 1 and name not in _PRIVATE_ATTRIBUTES)
-        }
-        for state in states
-    ]

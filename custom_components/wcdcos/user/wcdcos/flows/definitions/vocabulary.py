@@ -59,6 +59,17 @@ DURATION: Schema = {
     ]
 }
 
+LOOKUPS = {
+    **dict.fromkeys(("area_entities", "floor_entities", "label_entities"), "entity"),
+    **dict.fromkeys(("device_entities", "integration_entities"), "entity"),
+    **dict.fromkeys(("areas", "area_id", "area_name", "floor_areas", "label_areas"), "area"),
+    **dict.fromkeys(("floors", "floor_id", "floor_name"), "floor"),
+    **dict.fromkeys(("labels", "label_id", "label_name"), "label"),
+    **dict.fromkeys(("device_id", "area_devices", "label_devices"), "device"),
+    **dict.fromkeys(("device_name", "device_attr", "label_description", "is_hidden_entity")),
+}
+"""The template functions that Home Assistant itself answers, and what each one's answer names."""
+
 
 def seconds_in(duration: Json, path: Path = ()) -> float:
     """The length of a duration in any of Home Assistant's forms."""

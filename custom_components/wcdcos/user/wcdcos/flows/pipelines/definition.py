@@ -4,11 +4,11 @@ import graphlib
 import re
 from typing import TYPE_CHECKING, Any
 
-from ...schema import Mismatch, conform
+from ...schema import Mismatch, Path, conform
 from ...values import Json
 from ..definitions.definition import Definition, Reference
 from ..definitions.fields import fields_schema
-from ..definitions.vocabulary import MAPPING, filled
+from ..definitions.vocabulary import MAPPING, filled, listed
 from .run import Run
 from .schema import SCHEMA
 from .step import Step
@@ -44,6 +44,7 @@ class Pipeline(Definition):
     def _read(self, data: Json) -> None:
         data = conform(_OUTLINE, filled(data))
         self.description = data.get("description", "")
+        self.title = data.get("title")
         self.concurrency = data.get("concurrency")
         inputs, steps = data.get("inputs", {}), data["steps"]
         with self.collecting():
@@ -56,12 +57,16 @@ class Pipeline(Definition):
             self.result = prepare(data.get("result"), ("result",), found)
             variables = {"inputs": inputs, "steps": steps, "errors": steps, "trigger": None}
             self._note(usage_of(found, variables))
+        self._check_ways()
         self._sort()
 
     def _add(self, step: Step) -> None:
         self.steps[step.name] = step
         for usage in step.usages:
             self._note(usage)
+        self.pitfalls += step.pitfalls
+        for path, leaf in (leaf for it in step.conditions for leaf in it.leaves):
+            self._note_condition(path, leaf)
         subject, given = step.data[step.kind], step.data.get("with", {})
         if step.kind in ("run", "agent"):
             complete = isinstance(given, dict) and not any(map(is_template, given))
@@ -71,6 +76,9 @@ class Pipeline(Definition):
             self.need("approvals")
         elif step.kind == "http":
             self._note_request(subject, given)
+        elif step.kind in ("wait_for_state", "get_state"):
+            self._need_states(given)
+            subject = "*" if is_template(subject) else subject
         elif step.kind in ("publish", "receive"):
             subject = re.sub(r"\{[{%].*[%}]\}", "*", subject, flags=re.DOTALL)
         scope = given.get("scope", "app") if isinstance(given, dict) else "app"
@@ -83,6 +91,28 @@ class Pipeline(Definition):
             self.need("states", *usage.entities)
         if "trigger" in usage.variables:
             self.parameters["properties"].setdefault("trigger", _TRIGGER)
+
+    def _note_condition(self, path: Path, written: dict[str, Json]) -> None:
+        self._need_states(written)
+        if written["condition"] == "trigger":
+            self.parameters["properties"].setdefault("trigger", _TRIGGER)
+        elif not is_template(str(written)):
+            self.conditions.append((path, written))
+
+    def _need_states(self, written: dict[str, Json]) -> None:
+        for key in ("entity_id", "above", "below"):
+            for value in listed(written.get(key)):
+                if key == "entity_id" and is_template(value):
+                    self.need("states", "*")
+                elif re.fullmatch(r"[a-z_]+\.\w+", str(value)):
+                    self.need("states", value)
+
+    def _check_ways(self) -> None:
+        for step in self.steps.values():
+            for other in filter(None, map(self.steps.get, step.otherwise)):
+                if other.kind not in ("condition", "confirm"):
+                    problem = f'names "{other.name}", which is neither a condition nor a question.'
+                    self.faults.append(Mismatch((*step.path, "else"), problem))
 
     def _note_request(self, url: Json, given: dict[str, Json]) -> None:
         # Imported here, as urllib brings in TLS and mail parsing.

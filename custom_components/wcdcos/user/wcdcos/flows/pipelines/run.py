@@ -1,16 +1,19 @@
 """One run of a pipeline: a branch for each step, which waits for its turn and submits its jobs."""
 
 import asyncio
+import re
+from datetime import datetime, time, timedelta
 from typing import TYPE_CHECKING, Any
 
 from ...errors import Error, Fatal, JobFailed
 from ...functions import Call
 from ...schema import Mismatch
 from ...values import Json
+from ..definitions import states
 from ..definitions.fields import with_defaults
 from ..definitions.inbox import Inbox
 from ..definitions.vocabulary import listed
-from .helpers import FALSE_WORDS
+from .conditions import Condition, is_true
 from .step import Step
 from .templates import LeftOut, Renderer
 
@@ -18,7 +21,6 @@ if TYPE_CHECKING:
     from ...context import Context
     from .definition import Pipeline
 
-_FALSE_TEXTS = ("", "none", "unknown", "unavailable", *FALSE_WORDS)
 _ITEMS_AT_A_TIME = 1000
 
 
@@ -34,6 +36,10 @@ class Run:
         """Steps that failed, or never started because of one that did."""
         self._refusals: dict[str, set[str]] = {name: set() for name in pipeline.steps}
         """For each step, the questions whose no it hands on to the steps after it."""
+        self._answered: dict[str, set[str]] = {name: set() for name in pipeline.steps}
+        """For each step, the questions whose no it lies beyond, by way of an `else`."""
+        self._passed_by: set[str] = set()
+        """Steps to which no way was taken."""
         inputs = {name: LeftOut(name=name) for name in pipeline.parameters["properties"]}
         given = {name: value for name, value in arguments.items() if value is not None}
         inputs |= with_defaults(pipeline.parameters, given)
@@ -68,7 +74,16 @@ class Run:
             return
         refusals = self._refusals[step.name]
         refusals.update(*(self._refusals[other] for other in step.after))
-        if refusals - step.of_condition.steps:
+        yes = [other for other in step.ways if self._leads_on(other)]
+        no = [other for other in step.otherwise if self._said_no(other)]
+        if (step.ways or step.otherwise) and not (yes or no):
+            self._passed_by.add(step.name)
+            self._ctx.log(f'Skipped "{step.name}", as no way to it was taken.')
+            return
+        answered = self._answered[step.name]
+        answered.update(no, *(self._answered[other] for other in (*yes, *no)))
+        refusals -= answered
+        if refusals - step.of_gate.steps:
             self._ctx.log(f'Skipped "{step.name}", as the answer was no.')
             return
         try:
@@ -77,6 +92,15 @@ class Run:
             self._fail(step, [error], _summary(error))
         if step.kind == "confirm" and self._was_refused(step):
             refusals.add(step.name)
+
+    def _leads_on(self, name: str) -> bool:
+        if self._pipeline.steps[name].kind == "condition":
+            return self._results[name] is True
+        return name not in self._passed_by
+
+    def _said_no(self, name: str) -> bool:
+        step = self._pipeline.steps[name]
+        return self._was_refused(step) if step.kind == "confirm" else self._results[name] is False
 
     def _was_refused(self, step: Step) -> bool:
         answers = filter(None, listed(self._results[step.name]))
@@ -91,10 +115,38 @@ class Run:
             self._refusals[step.name].clear()
         if step.has_items:
             await self._take_each(step, renderer)
+        elif step.until:
+            await self._repeat(step, step.until)
         else:
-            call = await self._call(step, renderer, self._variables)
-            job = await self._ctx.submit(call, **step.options())
-            self._results[step.name] = self._unwrap(step, await job)
+            await self._take_once(step, renderer, self._variables)
+
+    async def _take_once(self, step: Step, renderer: Renderer, variables: dict[str, Any]) -> None:
+        job = await self._ctx.submit(await self._call(step, renderer, variables), **step.options())
+        self._results[step.name] = self._unwrap(step, await job)
+
+    async def _repeat(self, step: Step, until: Condition) -> None:
+        ctx = self._ctx
+        for index in range(step.rounds):
+            variables = self._variables | {"index": index}
+
+            def fresh(index: int = index) -> Renderer:
+                return Renderer(ctx, self._pipeline.source, f"{step.name} {index}")
+
+            await self._take_once(step, fresh(), variables)
+            condition = await until.resolve(fresh(), variables)
+            if await states.holds(ctx, condition):
+                return
+            if not step.pause or (condition is False and index == step.rounds - 1):
+                continue
+            # A door that opens and closes again during the pause has opened.
+            if condition is False:
+                await ctx.sleep(step.pause)
+            elif await states.comes_to(ctx, condition, [True], step.pause):
+                return
+            if await states.holds(ctx, await until.resolve(fresh(), variables)):
+                return
+        message = f"Its condition did not hold after {step.rounds:,} rounds."
+        raise Error(message, code="repeat_limit")
 
     async def _take_each(self, step: Step, renderer: Renderer) -> None:
         items = await renderer.render(step.items, self._variables)
@@ -115,13 +167,13 @@ class Run:
             options["queue"] = queue = f"{self._pipeline.name}:{step.name}:{limit}"
             await self._ctx.syscall("queues.configure", queue, queue=queue, concurrency=limit)
         jobs = await self._ctx.submit_all(calls.values(), **options)
-        states = await self._ctx.settle(jobs)
+        ends = await self._ctx.settle(jobs)
         is_read = step.name in self._pipeline.read_steps or step.kind in ("confirm", "receive")
         fetched = await self._ctx.results(jobs) if is_read else [None] * len(jobs)
 
         results: list[Json] = [None] * len(items)
         failed: dict[int, JobFailed] = {}
-        for index, job, state, result in zip(calls, jobs, states, fetched, strict=True):
+        for index, job, state, result in zip(calls, jobs, ends, fetched, strict=True):
             # A failed job is awaited by itself: a retry forgets that answer, and asks again.
             try:
                 results[index] = self._unwrap(step, result if state == "succeeded" else await job)
@@ -140,7 +192,13 @@ class Run:
 
     async def _call(self, step: Step, renderer: Renderer, variables: dict[str, Any]) -> Call:
         rendered = await renderer.render(step.work, variables)
+        if step.test:
+            rendered["condition"] = await step.test.resolve(renderer, variables)
         try:
+            if step.kind == "wait_until":
+                rendered[step.kind] = _next_moment(
+                    step, rendered.get(step.kind), await self._ctx.now()
+                )
             call = step.call(self._pipeline.operations, rendered)
         except Mismatch as mismatch:
             raise renderer.failure(mismatch.path, mismatch.message) from None
@@ -157,8 +215,25 @@ class Run:
 
 
 async def _holds(step: Step, renderer: Renderer, variables: dict[str, Any]) -> bool:
-    value = await renderer.render(step.condition, variables)
-    return value.strip().lower() not in _FALSE_TEXTS if isinstance(value, str) else bool(value)
+    return is_true(await renderer.render(step.gate, variables))
+
+
+def _next_moment(step: Step, written: Json, now: datetime) -> str:
+    """A time of day is the next such time. Without a zone, it is Home Assistant's."""
+    text = str(written).strip()
+    try:
+        if re.fullmatch(r"\d\d?(:\d\d){1,2}", text):
+            clock = time.fromisoformat(text.zfill(len(text) + 2 - text.index(":")))
+            moment = datetime.combine(now, clock, now.tzinfo)
+            moment += timedelta(days=moment < now)
+        elif isinstance(written, int | float):
+            moment = datetime.fromtimestamp(written, now.tzinfo)
+        else:
+            moment = datetime.fromisoformat(text)
+    except ValueError, OverflowError, OSError:
+        problem = f"must be a time such as 07:30 or 2026-12-31 07:30, not {text[:60]!r}."
+        raise Mismatch((*step.path, step.kind), problem) from None
+    return moment.replace(tzinfo=moment.tzinfo or now.tzinfo).isoformat()
 
 
 def _summary(error: Error) -> dict[str, Json]:

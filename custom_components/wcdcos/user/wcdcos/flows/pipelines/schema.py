@@ -2,7 +2,7 @@
 
 from ...schema import Schema
 from ..definitions.fields import FIELDS
-from ..definitions.kinds import KINDS, Kind
+from ..definitions.kinds import KINDS, LIST_KINDS, Kind
 from ..definitions.vocabulary import (
     COUNT,
     DURATION,
@@ -34,10 +34,22 @@ def _or_template(schema: Schema) -> Schema:
 _COMMON = {
     "description": described(TEXT, "A note for people."),
     "after": described(one_or_many(NAME), "Steps that must end first."),
+    "else": described(one_or_many(NAME), "Conditions or questions on whose no it runs."),
     "if": described(_or_template(FLAG), "The step is skipped when this is false."),
     "for_each": described(_or_template({"type": "array"}), "Run once for each item."),
     "concurrency": described(
         COUNT | {"maximum": 10_000}, "How many items may be under way at once."
+    ),
+    "repeat": described(
+        record(
+            {
+                "until": KINDS["condition"].subject,
+                "every": described(DURATION, "The pause between rounds."),
+                "at_most": described(COUNT | {"maximum": 10_000}, "The most rounds."),
+            },
+            ["until"],
+        ),
+        "Run it again until a condition holds.",
     ),
     "retries": described(RETRIES, "How often a failure is tried again."),
     "timeout": described(DURATION, "How long the step may wait or run."),
@@ -51,6 +63,9 @@ _ACTION = {
 }
 # A duration's parts may each be a template.
 _SLEEP = _or_template({"anyOf": [*DURATION["anyOf"][:2], MAPPING]})
+_SUBJECTS = {"sleep": _SLEEP} | {
+    name: _or_template(KINDS[name].subject) for name in (*LIST_KINDS, "wait_for_state", "get_state")
+}
 
 
 def _step(name: str, kind: Kind) -> Schema:
@@ -58,7 +73,7 @@ def _step(name: str, kind: Kind) -> Schema:
     if fields := arguments.get("properties"):
         arguments = arguments | {"properties": {k: _or_template(v) for k, v in fields.items()}}
     properties = {
-        name: _SLEEP if name == "sleep" else kind.subject,
+        name: _SUBJECTS.get(name, kind.subject),
         "with": _or_template(arguments) if name in FREE_ARGUMENTS else arguments,
         **(_ACTION if name == "action" else {}),
         **_COMMON,
@@ -71,6 +86,7 @@ STEPS = {name: _step(name, kind) for name, kind in KINDS.items() if name != "sta
 
 SCHEMA = record(
     {
+        "title": described(TEXT, "Its name as people see it."),
         "description": described(TEXT, "Shown in the automation editor."),
         "inputs": described(FIELDS, "The action's fields."),
         "steps": by_name({"anyOf": list(STEPS.values())}),

@@ -1,6 +1,6 @@
 """Sandboxed Jinja. Only a definition's own text is a template; what it gives is data."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import cached_property
@@ -16,6 +16,8 @@ from ...schema import Mismatch, Path
 from ...values import Json
 from ...yamlfile import DefinitionError, YamlFile
 from . import helpers
+from .helpers import facts
+from .helpers.states import StateObject, States
 
 if TYPE_CHECKING:
     from ...context import Context
@@ -37,7 +39,7 @@ class LeftOut(jinja2.ChainableUndefined):
 class _Environment(ImmutableSandboxedEnvironment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         # A field may well be called "items" or "values".
-        if isinstance(obj, dict) and attribute in obj:
+        if isinstance(obj, States) or (isinstance(obj, dict) and attribute in obj):
             return obj[attribute]
         return super().getattr(obj, attribute)
 
@@ -45,16 +47,26 @@ class _Environment(ImmutableSandboxedEnvironment):
         raise jinja2.exceptions.SecurityError(f'a template may not use "{attribute}"')
 
 
+def _at_render(functions: Mapping[str, Any]) -> dict[str, Any]:
+    """Jinja works out a filter of constants once, when it compiles, unless it takes the context."""
+
+    def wrap(function: Callable[..., Any]) -> Any:
+        return jinja2.pass_context(lambda _, /, *args, **kwargs: function(*args, **kwargs))
+
+    return {name: wrap(function) for name, function in functions.items()}
+
+
 ENVIRONMENT = _Environment(undefined=_Missing, extensions=["jinja2.ext.loopcontrols"])
 ENVIRONMENT.globals |= helpers.FUNCTIONS
 del ENVIRONMENT.globals["lipsum"]
-ENVIRONMENT.filters |= helpers.FILTERS
-ENVIRONMENT.tests |= helpers.TESTS
+ENVIRONMENT.filters |= _at_render(helpers.FILTERS)
+ENVIRONMENT.tests |= _at_render(helpers.TESTS)
 
 
 @dataclass(frozen=True, eq=False)
 class Template:
     path: Path
+    text: str
     tree: nodes.Template
 
     @cached_property
@@ -94,7 +106,7 @@ def prepare(value: Json, path: Path, found: list[Template]) -> Any:
     if not is_template(value):
         return value
     try:
-        found.append(Template(path, ENVIRONMENT.parse(value.strip())))
+        found.append(Template(path, value, ENVIRONMENT.parse(value.strip())))
     except jinja2.TemplateSyntaxError as error:
         raise Mismatch(path, f"has a bad template: {error.message}") from None
     except RecursionError:
@@ -108,6 +120,8 @@ def _plain(value: Any) -> Any:
         return value
     if isinstance(value, str | jinja2.Undefined):
         return str(value)
+    if isinstance(value, StateObject):
+        return _plain(value.as_dict())
     if isinstance(value, Mapping):
         return _without_left_out((key, _plain(item)) for key, item in value.items())
     if isinstance(value, date | time):
@@ -134,18 +148,17 @@ class Renderer:
         self._ctx = ctx
         self._source = source
         # Seeded, so that a replay draws what the first run drew.
-        self._facts: dict[str, Any] = {helpers.DICE: Random(f"{ctx.job_id} {step}")}
+        self._facts: dict[Hashable, Any] = {facts.DICE: Random(f"{ctx.job_id} {step}")}
 
     async def render(self, prepared: Any, variables: dict[str, Any]) -> Json:
         # Jinja's async mode would slow every item of a for_each for the few that read a state.
         while True:
-            helpers.facts.set(self._facts)
+            facts.known.set(self._facts)
             try:
                 return _or_none(self._fill(prepared, variables))
-            except helpers.MissingFact as missing:
-                key = missing.key
-            is_clock = key == helpers.CLOCK
-            self._facts[key] = await (self._ctx.now() if is_clock else self._ctx.state(key))
+            except facts.MissingFact as missing:
+                fetch = missing.fetch
+            self._facts = dict(await fetch(self._ctx)) | self._facts
 
     def _fill(self, prepared: Any, variables: dict[str, Any]) -> Any:
         if isinstance(prepared, dict):

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from jinja2 import nodes
 
 from ...schema import Mismatch, suggest
-from .helpers import STATE_READERS
+from .helpers import states
 from .templates import ENVIRONMENT, Template
 
 _LOADS = (nodes.Extends, nodes.Include, nodes.Import, nodes.FromImport)
+_OF_ONE_ENTITY = ("states", "is_state", "state_attr", "is_state_attr", "has_value")
+_APPLYING = ("map", "select", "reject", "selectattr", "rejectattr")
 _IMPLICIT = {"loop", "caller", "varargs", "kwargs"}
 _ADVICE = {
     "secret": " Write {secret: name} as the whole value of a header.",
@@ -59,20 +61,19 @@ def _examine(
         known("test", tested.name, ENVIRONMENT.tests)
     # Jinja's own search for free names compiles the template, which works out its constants.
     names = list(tree.find_all(nodes.Name))
-    bound = {it.name for it in names if it.ctx != "load"} | _IMPLICIT | ENVIRONMENT.globals.keys()
+    stored = {it.name for it in names if it.ctx != "load"}
+    bound = stored | _IMPLICIT | ENVIRONMENT.globals.keys()
     bound |= {macro.name for macro in tree.find_all(nodes.Macro)}
     free = {it.name for it in names if it.ctx == "load" and it.name not in bound - variables.keys()}
     for name in sorted(free):
         known("variable", name, variables)
     usage.variables |= free
 
+    usage.entities.update(_entities_read(tree, states.FUNCTIONS.keys() - stored))
     for parent, node in _edges(tree):
-        usage.entities.update(_entities_read(node))
         if not isinstance(node, nodes.Name):
             continue
         part = _part_taken(parent, node)
-        if node.name == "states" and part is not None:
-            raise Mismatch(template.path, "must read a state as states('sensor.name').")
         if node.name not in free or (parts := variables.get(node.name)) is None:
             continue
         if node.name == "inputs":
@@ -108,14 +109,30 @@ def _part_taken(parent: nodes.Node, variable: nodes.Name) -> str | None:
     return None
 
 
-def _entities_read(node: nodes.Node) -> list[str]:
+def _entities_read(node: nodes.Node, readers: Collection[str]) -> Iterator[str]:
     match node:
+        case nodes.Getattr(node=nodes.Getattr(node=nodes.Name(name="states"), attr=domain)):
+            yield f"{domain}.{node.attr}"
+            return
+        case nodes.Getattr(node=nodes.Name(name="states")):
+            yield f"{node.attr}.*"
+            return
         case (
-            nodes.Call(node=nodes.Name(name=name), args=[first, *_])
-            | nodes.Filter(name=name, node=first)
-            | nodes.Test(name=name, node=first)
-        ) if name in STATE_READERS:
-            return [str(first.value).lower() if isinstance(first, nodes.Const) else "*"]
-        case nodes.Filter(name="map" | "select" | "reject", args=[nodes.Const(value=name), *_]):
-            return ["*"] if name in STATE_READERS else []
-    return []
+            nodes.Call(node=nodes.Name(name=name), args=[nodes.Const(value=entity_id), *_])
+            | nodes.Filter(name=name, node=nodes.Const(value=entity_id))
+            | nodes.Test(name=name, node=nodes.Const(value=entity_id))
+        ) if name in _OF_ONE_ENTITY:
+            yield str(entity_id).lower()
+            for argument in node.args:
+                yield from _entities_read(argument, readers)
+            return
+        case nodes.Name(name=name) | nodes.Filter(name=name) | nodes.Test(name=name) if (
+            name in readers
+        ):
+            yield "*"
+        case nodes.Filter(name=name, args=args) if name in _APPLYING:
+            applied = args[1:2] if name.endswith("attr") else args[:1]
+            if any(isinstance(it, nodes.Const) and it.value in readers for it in applied):
+                yield "*"
+    for child in node.iter_child_nodes():
+        yield from _entities_read(child, readers)
