@@ -69,7 +69,8 @@ class Step:
             self.until, usage = self._condition(repeat["until"], "repeat", "until", more=per_round)
             self.pause = seconds_in(repeat.get("every", 0), (*self.path, "repeat", "every"))
             self.rounds: int = repeat.get("at_most", _ROUNDS)
-            after |= usage.steps - {name}
+            # A round may use the result of the round before.
+            after = (after | usage.steps) - {name}
         self.after: list[str] = sorted(after)
 
     def _refuse_clashes(self) -> None:
