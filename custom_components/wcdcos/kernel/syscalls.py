@@ -136,6 +136,7 @@ SYSCALLS: dict[str, Syscall] = {
     "ha.state": Syscall(
         host_requests.state, all_of(jobs_only, on_name("states", "entity_id")), READ
     ),
+    "ha.country": Syscall(host_requests.country, jobs_only, READ),
     "ha.states": Syscall(host_requests.states, all_of(jobs_only, per_item), READ),
     "ha.wait_for_state": Syscall(
         entities.wait_for_state, all_of(jobs_only, on_name("states", "entity_id")), KEPT

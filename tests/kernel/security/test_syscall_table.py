@@ -113,6 +113,7 @@ ROWS = {
     "messages.interfaces": (ALL, {}),
     "ha.action": (HOUSE, ACTION | {"available_within": 1, "expect_within": 1}),
     "ha.state": (HOUSE, {"entity_id": "light.a"}),
+    "ha.country": (JOBS, {}),
     "ha.states": (HOUSE, {"patterns": ["light.*"]}),
     "ha.wait_for_state": (HOUSE, {"entity_id": "light.a", "known": None}),
     "ha.describe_action": (HOUSE, {"name": "light.turn_on"}),

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import math
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from pdfminer.pdfpage import PDFPage
 
 # In heights of a letter.
 _WORD_GAP = 0.13
+_TWO_SPACES = 0.45
 _CELL_GAP = 0.75
 _SAME_ROW = 0.45
 
@@ -93,14 +95,14 @@ def _cells(row: list[LTChar]) -> list[Cell]:
         if text.isspace():
             spaces += 1
             continue
-        if not runs or spaces > 1 or letter.x0 - runs[-1][2].x1 > _CELL_GAP * letter.height:
+        gap = (letter.x0 - runs[-1][2].x1) / (letter.height or 1) if runs else math.inf
+        if gap > (_TWO_SPACES if spaces > 1 else _CELL_GAP):
             runs.append(([text], letter, letter))
         else:
             texts, first, last = runs[-1]
             # Bold type can be made by printing each letter twice.
             if text != last.get_text() or letter.x0 - last.x0 >= 0.3 * letter.width:
-                apart = spaces or letter.x0 - last.x1 > _WORD_GAP * letter.height
-                texts.append(f" {text}" if apart else text)
+                texts.append(f" {text}" if gap > _WORD_GAP else text)
                 runs[-1] = texts, first, letter
         spaces = 0
     return [

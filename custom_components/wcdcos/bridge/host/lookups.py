@@ -1,4 +1,4 @@
-"""Tells a job what an action takes and which entities there are, so that it can tell a model."""
+"""Tells a job what an action takes, which entities there are, and the home's country."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -16,7 +16,12 @@ from .devices.observing import as_json
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     host = entry.runtime_data.kernel.host
     host["ha.states"] = partial(_states, hass)
+    host["ha.country"] = partial(_country, hass)
     host["ha.describe_action"] = partial(_describe_action, hass)
+
+
+async def _country(hass: HomeAssistant, _: HostCall) -> Json:
+    return hass.config.country
 
 
 async def _states(hass: HomeAssistant, call: HostCall) -> Json:

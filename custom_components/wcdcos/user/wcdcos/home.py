@@ -94,6 +94,11 @@ class Home:
         vars(state).update(answer)
         return state
 
+    async def country(self) -> str | None:
+        """The country that is set in Home Assistant, such as DE."""
+        code: str | None = await self._process.call("ha.country", {}, "")
+        return code
+
     async def wait_for_event(
         self,
         event_type: str,

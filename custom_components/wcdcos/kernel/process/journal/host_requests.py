@@ -35,6 +35,10 @@ def state(request: Request, entity_id: Name) -> Wait:
     return _open(request, "ha.state", {"entity_id": entity_id})
 
 
+def country(request: Request) -> Wait:
+    return _open(request, "ha.country", {})
+
+
 def states(request: Request, patterns: list[Name]) -> Wait:
     """The handler leaves out the entities that the app may not read."""
     for pattern in patterns:

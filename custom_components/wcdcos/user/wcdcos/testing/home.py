@@ -40,6 +40,7 @@ class FakeHome:
         self.on_event: Callable[[str, dict[str, Json]], None] | None = None
         """While the kernel runs, this sets off the apps' triggers."""
         self._clock = clock
+        self.country: str | None = None
         self._states: dict[str, dict[str, Json]] = {}
         self._changed = asyncio.Event()
         self._listeners: dict[asyncio.Future[Json], Any] = {}
@@ -74,6 +75,7 @@ class FakeHome:
         return {
             "ha.action": self._action,
             "ha.state": self._state,
+            "ha.country": self._country,
             "ha.states": self._matching_states,
             "ha.wait_for_state": self._wait_for_state,
             "ha.describe_action": self._describe_action,
@@ -130,6 +132,9 @@ class FakeHome:
 
     async def _state(self, call: Any) -> Json:
         return self._states.get(call.arguments["entity_id"])
+
+    async def _country(self, _: Any) -> Json:
+        return self.country
 
     async def _matching_states(self, call: Any) -> Json:
         return [
