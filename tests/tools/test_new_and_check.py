@@ -63,7 +63,7 @@ def test_what_loads_and_would_do_nothing_is_pointed_out(tmp_path, capsys):
 def test_a_misnamed_manifest_is_named(tmp_path, capsys, name):
     write_files(tmp_path, {name: "api: 1"})
     assert main(["check"]) == 1
-    assert f"Rename {name} to that." in capsys.readouterr().err
+    assert f'Rename "{name}".' in capsys.readouterr().err
 
 
 def test_an_export_is_found_in_the_app_next_door(tmp_path, capsys):

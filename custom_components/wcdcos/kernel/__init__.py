@@ -1,33 +1,46 @@
-"""The kernel: plain asyncio and SQLite. It imports nothing of Home Assistant."""
+"""The kernel: plain asyncio and SQLite. It imports nothing of Home Assistant.
 
-from .apps import catalog, manifest, sensors, triggers
-from .apps.catalog import App, Problem
-from .apps.connections import SETTING, Connection, forget_others
+A host makes a `Kernel` and does everything through it. The other names here are the types that
+cross that border, and checks that need no running kernel.
+"""
+
+from .apps.connections import SETTING, Connection
+from .apps.manifest import START as TRIGGER_START
+from .apps.manifest import parse as parse_manifest
+from .apps.sensors import SCHEMA as SENSOR_SCHEMA
+from .apps.sensors import fault as sensor_fault
 from .apps.snapshots import is_source
 from .apps.sources import MOST_BYTES
-from .core import rows
-from .core.identity import AUTOMATIONS, HOME, SYSTEM, VOICE, Identity, matches
-from .core.rows import UNFINISHED
+from .core.app import MANIFEST, App, Problem
+from .core.identity import AUTOMATIONS, HOME, SYSTEM, VOICE, Identity, identity_of, matches
+from .core.state import Event
 from .kernel import Kernel
-from .process.journal import approvals
-from .process.journal.approvals import TOKEN_PREFIX
+from .process.jobs.states import UNFINISHED
+from .process.journal.approvals import APPROVAL_FIELDS, TOKEN_PREFIX
 from .process.journal.host import HostCall, HostHandler
 from .process.scheduler.endings import Finished
 from .process.workers.launch import Child, Launcher, WorkerSpec
 from .process.workers.sandbox import ProcessLauncher
-from .recovery import backups
-from .schedules import definition, rules
-from .security.checks import HANDS_ON_CONTROL, require_action
-from .system import Event, System
+from .recovery.backups import mark as mark_backup
+from .recovery.backups import unmark as unmark_backup
+from .schedules.definition import SCHEMA as SCHEDULE_SCHEMA
+from .schedules.definition import checked as checked_schedule
+from .schedules.rules import SUN_EVENTS
+from .security.checks import require_action
 
 __all__ = [
+    "APPROVAL_FIELDS",
     "AUTOMATIONS",
-    "HANDS_ON_CONTROL",
     "HOME",
+    "MANIFEST",
     "MOST_BYTES",
+    "SCHEDULE_SCHEMA",
+    "SENSOR_SCHEMA",
     "SETTING",
+    "SUN_EVENTS",
     "SYSTEM",
     "TOKEN_PREFIX",
+    "TRIGGER_START",
     "UNFINISHED",
     "VOICE",
     "App",
@@ -42,19 +55,14 @@ __all__ = [
     "Launcher",
     "Problem",
     "ProcessLauncher",
-    "System",
     "WorkerSpec",
-    "approvals",
-    "backups",
-    "catalog",
-    "definition",
-    "forget_others",
+    "checked_schedule",
+    "identity_of",
     "is_source",
-    "manifest",
+    "mark_backup",
     "matches",
+    "parse_manifest",
     "require_action",
-    "rows",
-    "rules",
-    "sensors",
-    "triggers",
+    "sensor_fault",
+    "unmark_backup",
 ]

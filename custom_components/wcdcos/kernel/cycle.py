@@ -6,21 +6,38 @@ from contextlib import suppress
 from functools import partial
 
 from ..user.wcdcos.errors import Unavailable
+from .audit import log as audit
 from .core.clock import Clock
+from .core.state import Event
+from .core.times import NEVER
 from .core.writer import Thunk
-from .process.jobs import executions
-from .process.scheduler import deadlock, timers
-from .process.workers import dispatch
-from .recovery import incidents as holding
-from .recovery import opening
-from .recovery import restart as recovery
-from .storage import file_moves
-from .system import NEVER, Event, System
+from .messaging import channels
+from .process.scheduler import deadlock, queues, retention, timers
+from .process.workers import crashes, dispatch, lifecycle
+from .recovery import checking, incidents, opening, restart
+from .schedules import firing
+from .storage import file_moves, upkeep
+from .system import System
 
 _LOGGER = logging.getLogger(__name__)
 
 _FIRST_RETRY = 2.0
 _SLOWEST_RETRY = 60.0
+
+_TIMERS: list[Callable[[System], float | None]] = [
+    firing.fire,
+    timers.expire_jobs,
+    timers.release_jobs,
+    timers.end_waits,
+    queues.wake_paused,
+    crashes.retry_blocked,
+    retention.prune,
+    audit.prune,
+    channels.prune,
+    upkeep.tend,
+    checking.check_later,
+]
+"""Each does what is due and says when it next has something to do. One timer serves them all."""
 
 
 class Cycle:
@@ -42,16 +59,22 @@ class Cycle:
     def forget_timer(self) -> None:
         self._armed = NEVER
 
+    def clock_stepped(self, seconds: float) -> None:
+        self.system.next_due = 0
+        if abs(seconds) >= 1:
+            timers.clock_stepped(self.system, seconds)
+            firing.clock_stepped(self.system, seconds)
+
     def begin(self) -> None:
         system = self.system
         system.now = self._clock.time()
         self._changes = system.db.connection.total_changes
         system.db.run("BEGIN")
-        # While the disk fails, reads go on and jobs rest.
+        # While the disk fails, reads go on and jobs pause.
         if not self._recovered and (self._armed == NEVER or system.now >= self._retry_at):
             file_moves.finish_all(system)
-            holding.hold_if_due(system)
-            recovery.recover(system)
+            incidents.hold_if_due(system)
+            restart.recover(system)
             self._recovered = True
 
     def must_commit(self) -> bool:
@@ -62,9 +85,11 @@ class Cycle:
         deadlock.check_new_waits(system)
         if system.active and self._recovered:
             if system.now >= system.next_due:
-                timers.fire(system)
+                system.next_due = NEVER
+                for source in _TIMERS:
+                    system.wake_at(source(system))
             dispatch.dispatch(system)
-        sends = executions.flush(system)
+        sends = lifecycle.flush(system)
         wrote = system.db.connection.total_changes != self._changes
         system.db.commit()
 
@@ -89,7 +114,7 @@ class Cycle:
             system.events = []
         if not self._recovered:
             return thunks + self._wake(self._retry_at)
-        due = min(system.next_due, system.bursts.until)
+        due = min(system.next_due, system.batching.until)
         return thunks + self._wake(due if system.active else NEVER)
 
     def abort(self, error: Unavailable) -> list[Thunk]:
@@ -103,12 +128,12 @@ class Cycle:
         if error.code == "database_damaged":
             with suppress(OSError):
                 opening.suspicion(system.db.path).touch()
-        recovery.forget_memory(system)
+        restart.forget_memory(system)
         self._recovered = False
         self._retry_at = system.now + self._retry_after
         self._retry_after = min(self._retry_after * 2, _SLOWEST_RETRY)
         if self._failure is None or self._failure.code != error.code:
-            _LOGGER.error("%s Jobs rest until storage works again", error)
+            _LOGGER.error("%s Jobs pause until storage works again", error)
             thunks.append(partial(self._announce, [Event("storage", error)]))
         self._failure = error
         return thunks + self._wake(self._retry_at)

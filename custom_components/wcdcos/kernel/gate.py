@@ -8,7 +8,7 @@ from ..user.wcdcos.schema import conform
 from ..user.wcdcos.values import MIB, Json, checked_json
 from .audit import log as audit
 from .core.identity import Identity
-from .core.offload import Done, SetAside
+from .core.offload import Done, Offload
 from .core.request import Arguments, Kind, Request, Syscall
 from .core.writer import is_storage_failure
 from .recovery import backups
@@ -25,13 +25,11 @@ def call_from_outside(
     name: str,
     arguments: Arguments,
     context: str | None,
-    done_aside: Done | None = None,
+    offloaded: Done | None = None,
 ) -> Json:
     """Serve Home Assistant: an action, the panel, a trigger or a voice command."""
     checked_json(arguments, "The request", 64 * MIB, spare_levels=4)
-    request = Request(
-        system, groups.with_grants(system, who), context=context, done_aside=done_aside
-    )
+    request = Request(system, groups.with_grants(system, who), context=context, offloaded=offloaded)
     outcome = invoke(request, name, find(name), arguments)
     if isinstance(outcome, Error):
         raise outcome
@@ -44,10 +42,10 @@ def find(name: str) -> Syscall:
     return SYSCALLS[name]
 
 
-def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) -> Json:
-    """Give the handler's value, its `Wait` or `SetAside`, or the `Error` that is the answer."""
+def invoke(request: Request[System], name: str, syscall: Syscall, arguments: Arguments) -> Json:
+    """Give the handler's value, its `Wait` or `Offload`, or the `Error` that is the answer."""
     system = request.system
-    system.bursts.note_call(system.now, name == "jobs.submit")
+    system.batching.note_call(system.now, syscall.batched)
     try:
         arguments = conform(syscall.schema, arguments)
         if request.process:
@@ -65,7 +63,7 @@ def invoke(request: Request, name: str, syscall: Syscall, arguments: Arguments) 
     except PermissionDenied as denial:
         audit.record_denial(request, name, denial)
         return denial
-    except (Error, SetAside) as error:
+    except (Error, Offload) as error:
         return error
     except Exception as error:
         if is_storage_failure(error):

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from ..user.wcdcos import abi
 from ..user.wcdcos.abi import ProtocolError
-from ..user.wcdcos.errors import Error, LimitExceeded, PermissionDenied
-from ..user.wcdcos.values import Json
+from ..user.wcdcos.errors import Error, Invalid, LimitExceeded, PermissionDenied
+from ..user.wcdcos.values import MIB, Json
 from . import gate
 from .apps.describe import broken
 from .core.identity import Identity
-from .core.offload import Done, SetAside
+from .core.offload import Done, Offload
 from .core.request import Kind, Request, Wait
 from .core.writer import BATCH_SECONDS
 from .process.jobs import executions
@@ -22,13 +22,14 @@ from .process.journal import host, notes, records
 from .process.workers import crashes, outcomes
 from .process.workers.launch import LaunchError
 from .process.workers.wire import parse
+from .syscalls import SYSCALLS
 
 if TYPE_CHECKING:
     from .system import System
 
 MOST_CALLS = 250_000
 _ADVICE = "A loop that runs for long should call ctx.start_over."
-_MOST_BYTES_A_TURN = 4 * abi.MIB
+_MOST_BYTES_A_TURN = 4 * MIB
 
 type Backlog = deque[bytes | list[Json]]
 
@@ -84,7 +85,8 @@ def _handle(
             system.parking.append(process)
         elif kind == "abandon":
             if 0 < fields[1] <= MOST_CALLS * 100:
-                records.abandon(system, process, tuple(fields[1:]))
+                runs_on = fields[2] in SYSCALLS and SYSCALLS[fields[2]].runs_on
+                records.abandon(system, process, tuple(fields[1:]), runs_on)
         elif kind == "failed":
             outcomes.reported_failure(system, process, fields[1])
         else:
@@ -100,38 +102,38 @@ def _call(
     label: str,
     digest: str | None,
     has_seen_cancel: bool,
-    done_aside: Done | None = None,
+    offloaded: Done | None = None,
 ) -> None:
     if seq == abi.CANCEL_SEQ or (seq is None and digest is not None):
         raise ProtocolError("a call has no number")
     app = system.apps.get(process.app)
     who = app.identity if app else Identity(f"app:{process.app}")
     request = Request(system, who, process, seq, has_seen_cancel, recorded=digest is not None)
-    request.done_aside = done_aside
+    request.offloaded = offloaded
     kind = Kind.READ
     outcome: Json
     try:
         syscall = gate.find(name)
         kind = syscall.kind
-        if digest is None and kind in (Kind.EFFECT, Kind.KEPT) and name != "secrets.store":
-            raise abi.Invalid(f"{name} cannot be called inside a step, which may run twice.")
+        if digest is None and kind in (Kind.EFFECT, Kind.KEPT) and not syscall.in_steps:
+            raise Invalid(f"{name} cannot be called inside a step, which may run twice.")
         if digest is not None and kind is Kind.DIRECT:
-            raise abi.Invalid(f"{name} cannot be recorded.")
+            raise Invalid(f"{name} cannot be recorded.")
         outcome = gate.invoke(request, name, syscall, arguments)
     except Error as error:
         outcome = error
     if seq is None:
         return
     executions.resume(system, process)
-    if isinstance(outcome, SetAside):
+    if isinstance(outcome, Offload):
         again = partial(
             _call, system, process, seq, name, arguments, label, digest, has_seen_cancel
         )
-        _set_aside(system, process, outcome, again)
+        _offload(system, process, outcome, again)
         return
     if digest is None:
         if isinstance(outcome, Wait):
-            outcome = abi.Invalid(f"{name} cannot be called inside a step.")
+            outcome = Invalid(f"{name} cannot be called inside a step.")
         records.send_unrecorded(system, process, seq, outcome)
         return
     refused = isinstance(outcome, Error) and outcome.code in (
@@ -150,15 +152,15 @@ def _call(
         _stop_runaway(system, process)
 
 
-def _set_aside(system: System, process: Execution, slow: SetAside, call: partial[None]) -> None:
+def _offload(system: System, process: Execution, slow: Offload, call: partial[None]) -> None:
     def call_again(system: System, done: Done) -> None:
         if system.executions.get(process.job) is process:
-            call(done_aside=done)
+            call(offloaded=done)
 
     def then(done: Done) -> Awaitable[None]:
-        return system.host.run(partial(call_again, done=done))
+        return system.run(partial(call_again, done=done))
 
-    system.on_loop.append(partial(system.aside.start, f"app:{process.app}", slow.work, then))
+    system.on_loop.append(partial(system.offloader.start, f"app:{process.app}", slow.work, then))
 
 
 def _stop_runaway(system: System, process: Execution) -> None:

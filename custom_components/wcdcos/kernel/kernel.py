@@ -11,23 +11,27 @@ from pathlib import Path
 from ..user.wcdcos.errors import Unavailable
 from ..user.wcdcos.values import Json, dumps
 from . import gate, inbox
-from .apps import catalog
-from .apps.catalog import App, Problem
+from .apps import catalog, connections, triggers
 from .apps.loader import Loader
+from .core.app import App, Problem
 from .core.clock import Cancel, Clock, SystemClock
 from .core.identity import Identity
-from .core.offload import SetAside
+from .core.offload import Offload
+from .core.state import Event
+from .core.times import NEVER
 from .core.writer import Writer
 from .cycle import Cycle
+from .process.jobs import queries
+from .process.journal.approvals import Approvals
 from .process.journal.host import HostHandler
 from .process.journal.host_tasks import HostCalls
-from .process.scheduler import timers
+from .process.workers import lifecycle
 from .process.workers.launch import Launcher
 from .process.workers.pool import Pool
-from .recovery import backups, opening
-from .recovery import restart as recovery
+from .recovery import backups, opening, restart
+from .security.vault import Vault
 from .storage import files
-from .system import NEVER, Event, System
+from .system import System
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -64,6 +68,7 @@ class Kernel:
         self.writer = Writer(self._cycle, threaded)
         self.pool = Pool(launcher, self.run, inbox)
         self._host_calls = HostCalls(self.run, self.clock)
+        self.approvals = Approvals(self.run)
         self._loader = Loader(root / "apps", shipped_apps, cache / "code", launcher, self.run)
         self.host: dict[str, HostHandler] = self._host_calls.handlers
         """Whoever embeds the kernel puts its handlers of `ha.*` and `home.*` syscalls here."""
@@ -90,7 +95,14 @@ class Kernel:
             db = opening.open_database(self.root / "wcdcos.db", has_run, self.clock.time())
             try:
                 system = System(
-                    self.root, db, self.pool, self._host_calls, self._time_zone, self._threaded
+                    root=self.root,
+                    db=db,
+                    run=self.run,
+                    time_zone=self._time_zone,
+                    threaded=self._threaded,
+                    vault=Vault(self.root / "secrets.json"),
+                    host=self._host_calls,
+                    pool=self.pool,
                 )
                 catalog.restore(system)
                 backups.note_restore(system, self._cache)
@@ -110,7 +122,7 @@ class Kernel:
         """Let jobs run."""
         if not self._halting:
             with suppress(Unavailable):
-                await self.run(recovery.activate)
+                await self.run(restart.activate)
 
     async def halt(self, grace: float = _GRACE_SECONDS) -> None:
         """Stop all work promptly, for good. Until `close`, requests are still served and stored."""
@@ -122,7 +134,7 @@ class Kernel:
         if not self._closed:
             self._closed = True
             await self.halt(grace)
-            await self._system.aside.close()
+            await self._system.offloader.close()
             await self.writer.close(self._system.db.close)
 
     async def _halt(self, grace: float) -> None:
@@ -157,9 +169,9 @@ class Kernel:
             gate.call_from_outside, who=who, name=syscall, arguments=arguments, context=context
         )
         outcome = await self.run(call)
-        while isinstance(outcome, SetAside):
-            done = await self._system.aside.perform(who.name, outcome.work)
-            outcome = await self.run(partial(call, done_aside=done))
+        while isinstance(outcome, Offload):
+            done = await self._system.offloader.perform(who.name, outcome.work)
+            outcome = await self.run(partial(call, offloaded=done))
         return outcome
 
     async def wait(self, who: Identity, job_id: str, timeout: float | None = None) -> Json:
@@ -211,11 +223,29 @@ class Kernel:
         await self.writer.run(apply, alone=True)
 
     async def set_time_zone(self, name: str) -> None:
-        await self.run(partial(timers.change_time_zone, name=name))
+        await self.run(partial(lifecycle.change_time_zone, name=name))
 
     async def files_changed(self, app: str, paths: list[str]) -> None:
         """Tell watchers of changes that somebody made straight in an app's folder of files."""
         await self.run(lambda system: files.note_outside_changes(system, f"app:{app}", paths))
+
+    def start_trigger(
+        self, app: str, trigger: dict[str, Json], cause: Json, context: str | None = None
+    ) -> asyncio.Future[None]:
+        """Submit the job of a trigger in an app's manifest, which the host has seen fire."""
+        return self.run(lambda it: triggers.start_if_declared(it, app, trigger, cause, context))
+
+    async def keep_connections(self, ids: list[str]) -> None:
+        """Drop the secrets that apps have obtained for any other connection."""
+        await self.run(partial(connections.forget_others, kept=ids))
+
+    async def unfinished_with(
+        self, app: str, argument: str, job_ids: list[str] | None = None
+    ) -> list[tuple[str, str | None, Json]]:
+        return await self.run(lambda it: queries.unfinished_with(it, app, argument, job_ids))
+
+    async def database_bytes(self) -> int:
+        return await self.run(lambda system: system.db.size())
 
     def _arm(self, when: float) -> None:
         self._cancel_timer()
@@ -226,7 +256,7 @@ class Kernel:
         self.writer.post(self._cycle.forget_timer)
 
     def _clock_stepped(self, seconds: float) -> None:
-        self.writer.post(lambda: timers.clock_stepped(self._system, seconds))
+        self.writer.post(partial(self._cycle.clock_stepped, seconds))
         self._tick()
 
     def _announce(self, events: list[Event]) -> None:

@@ -4,20 +4,19 @@ from .apps import connections, listing, sources
 from .audit import log as audit
 from .core.request import Kind, Syscall
 from .messaging import bus, interfaces, replies
-from .process.jobs import browsing, graph, queries
-from .process.jobs import failures as unheard
+from .process.jobs import browsing, failures, graph, queries
 from .process.journal import approvals, host_requests, notes, waits
 from .process.scheduler import bulk, cancel, queues, retry, submit
-from .recovery import incidents as holding
+from .recovery import incidents
 from .schedules import listing as schedule_listing
 from .schedules import table as schedule_table
-from .security import groups, questions, secrets
+from .security import groups, secrets
 from .security.checks import (
     admins,
     all_of,
     anyone,
     holds,
-    home_only,
+    hosted_only,
     in_cache,
     in_scope,
     jobs_only,
@@ -29,18 +28,7 @@ from .security.checks import (
     per_item,
     reads_audit,
 )
-from .storage import (
-    cache,
-    documents,
-    entities,
-    export,
-    files,
-    finding,
-    stats,
-    sums,
-    uploads,
-    watching,
-)
+from .storage import cache, documents, export, files, finding, stats, sums, uploads, watching
 from .storage import listing as file_listing
 
 READ, EFFECT, KEPT, DIRECT = Kind.READ, Kind.EFFECT, Kind.KEPT, Kind.DIRECT
@@ -88,7 +76,7 @@ SYSCALLS: dict[str, Syscall] = {
     "files.watch": Syscall(watching.watch_files, all_of(jobs_only, reads_files), KEPT),
     "files.changes": Syscall(watching.file_changes, all_of(jobs_only, reads_files), KEPT),
     # Jobs. A list shows only what the caller may see, and a submit checks each function.
-    "jobs.submit": Syscall(submit.submit, per_item, EFFECT, stores=True),
+    "jobs.submit": Syscall(submit.submit, per_item, EFFECT, stores=True, batched=True),
     "jobs.get": Syscall(queries.get, on_jobs("jobs.read"), READ),
     "jobs.inspect": Syscall(queries.inspect, on_jobs("jobs.read"), READ),
     "jobs.list": Syscall(queries.list_jobs, per_item, READ),
@@ -102,23 +90,23 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.retry": Syscall(retry.retry, on_jobs("jobs.cancel"), EFFECT),
     "jobs.bulk": Syscall(bulk.apply, per_item, EFFECT),
     "queues.configure": Syscall(queues.configure, holds("queues"), EFFECT),
-    "failures.unheard": Syscall(unheard.summary, anyone, READ),
-    "failures.dismiss": Syscall(unheard.dismiss, admins, KEPT),
+    "failures.unheard": Syscall(failures.summary, anyone, READ),
+    "failures.dismiss": Syscall(failures.dismiss, admins, KEPT),
     # Schedules
     "schedules.list": Syscall(schedule_listing.list_schedules, per_item, READ),
     "schedules.agenda": Syscall(schedule_listing.agenda, admins, READ),
     "schedules.set": Syscall(schedule_table.set_own, admins, EFFECT),
     "schedules.locate": Syscall(schedule_table.locate, admins, EFFECT),
     # A job's own business
-    "jobs.back_off": Syscall(notes.back_off, jobs_only, KEPT),
+    "jobs.back_off": Syscall(notes.back_off, jobs_only, KEPT, runs_on=True),
     "jobs.log": Syscall(notes.log, jobs_only, DIRECT),
     "jobs.progress": Syscall(notes.progress, jobs_only, DIRECT),
     "settings.keep": Syscall(notes.keep_settings, jobs_only, DIRECT),
     "steps.record": Syscall(notes.record_step, jobs_only, KEPT),
     "time.now": Syscall(notes.now, jobs_only, READ),
-    "time.sleep": Syscall(notes.sleep, jobs_only, KEPT),
+    "time.sleep": Syscall(notes.sleep, jobs_only, KEPT, runs_on=True),
     "secrets.read": Syscall(secrets.read, jobs_only, DIRECT, audited=True),
-    "secrets.store": Syscall(secrets.store, jobs_only, EFFECT),
+    "secrets.store": Syscall(secrets.store, jobs_only, EFFECT, in_steps=True),
     "connections.list": Syscall(connections.list_own, jobs_only, READ),
     "connections.report": Syscall(connections.report, jobs_only, EFFECT),
     # Messages
@@ -127,7 +115,7 @@ SYSCALLS: dict[str, Syscall] = {
     "messages.start": Syscall(bus.start, jobs_only, READ),
     "messages.channels": Syscall(bus.list_channels, per_item, READ),
     "messages.request": Syscall(
-        interfaces.request_reply, all_of(jobs_only, may_publish), EFFECT, stores=True
+        interfaces.request_reply, all_of(jobs_only, may_publish), EFFECT, stores=True, runs_on=True
     ),
     "messages.reply": Syscall(replies.reply, jobs_only, EFFECT, stores=True),
     "messages.interfaces": Syscall(interfaces.interfaces, per_item, READ),
@@ -139,7 +127,7 @@ SYSCALLS: dict[str, Syscall] = {
     "ha.country": Syscall(host_requests.country, jobs_only, READ),
     "ha.states": Syscall(host_requests.states, all_of(jobs_only, per_item), READ),
     "ha.wait_for_state": Syscall(
-        entities.wait_for_state, all_of(jobs_only, on_name("states", "entity_id")), KEPT
+        host_requests.wait_for_state, all_of(jobs_only, on_name("states", "entity_id")), KEPT
     ),
     "ha.describe_action": Syscall(
         host_requests.describe_action, all_of(jobs_only, may_call_action), READ
@@ -149,8 +137,8 @@ SYSCALLS: dict[str, Syscall] = {
     ),
     "ha.ask": Syscall(host_requests.ask, all_of(jobs_only, holds("models")), EFFECT),
     "ha.confirm": Syscall(host_requests.confirm, all_of(jobs_only, holds("approvals")), EFFECT),
-    "home.read": Syscall(host_requests.for_home, home_only, READ),
-    "home.effect": Syscall(host_requests.for_home, home_only, KEPT),
+    "home.read": Syscall(host_requests.any_handler, hosted_only, READ),
+    "home.effect": Syscall(host_requests.any_handler, hosted_only, KEPT),
     # Approvals. Each request says who may answer it.
     "approvals.list": Syscall(approvals.list_pending, per_item, READ),
     "approvals.answer": Syscall(approvals.answer, per_item, EFFECT),
@@ -160,11 +148,11 @@ SYSCALLS: dict[str, Syscall] = {
     "apps.read": Syscall(sources.read, admins, READ, audited=True),
     "apps.write": Syscall(sources.write, admins, EFFECT),
     "access.check": Syscall(groups.check, per_item, READ),
-    "access.allowed": Syscall(questions.allowed, per_item, READ),
+    "access.allowed": Syscall(groups.allowed, per_item, READ),
     "kernel.stats": Syscall(stats.stats, admins, READ),
     "audit.list": Syscall(audit.list_entries, reads_audit, READ),
-    "held.status": Syscall(holding.status, admins, READ),
-    "held.decide": Syscall(holding.decide, admins, EFFECT),
+    "held.status": Syscall(incidents.status, admins, READ),
+    "held.decide": Syscall(incidents.decide, admins, EFFECT),
     "groups.list": Syscall(groups.list_groups, admins, READ),
     "groups.create": Syscall(groups.create, admins, EFFECT),
     "groups.delete": Syscall(groups.delete, admins, EFFECT),

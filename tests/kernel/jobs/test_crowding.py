@@ -4,7 +4,7 @@ import pytest
 
 from wcdcos.testing.integration import kernel_module
 
-executions = kernel_module("process.jobs.executions")
+lifecycle = kernel_module("process.workers.lifecycle")
 
 SLEEPER = """
 @function
@@ -25,8 +25,8 @@ async def slow(ctx):
 
 @pytest.fixture(autouse=True)
 def small_bounds(monkeypatch):
-    monkeypatch.setattr(executions, "MANY_WAITING", 10)
-    monkeypatch.setattr(executions, "MOST_WAITING", 30)
+    monkeypatch.setattr(lifecycle, "MANY_WAITING", 10)
+    monkeypatch.setattr(lifecycle, "MOST_WAITING", 30)
 
 
 def jobs_by_worker(system):

@@ -159,7 +159,16 @@ async def test_a_script_that_an_app_calls_reaches_no_pipeline(system, install):
         await system.call("documents.get", who=script, scope=scope, **place)
 
 
-@pytest.mark.parametrize("action", ["conversation.process", "python_script.any", "pyscript.any"])
+@pytest.mark.parametrize(
+    "action",
+    [
+        "conversation.process",
+        "python_script.any",
+        "pyscript.any",
+        "shell_command.any",
+        "rest_command.any",
+    ],
+)
 async def test_no_wildcard_grants_an_action_that_acts_past_the_targets(system, install, action):
     code = f"@function\nasync def act(ctx): await ctx.action({action!r})"
     await install(code, "permissions: {actions: ['*'], targets: [light.hall]}")

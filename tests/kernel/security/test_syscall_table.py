@@ -159,7 +159,9 @@ def attempt(state, caller, name, arguments):
         who, process = kernel_module("security.groups").with_grants(state, OUTSIDERS[caller]), None
     else:
         by_app = {it.app: it for it in state.executions.values()}
-        process = by_app.get(caller) or replace(by_app["bare"], app="home")
+        process = by_app.get(caller) or replace(
+            by_app["bare"], app="home", version=state.apps["home"]
+        )
         who = state.apps[process.app].identity
     request = kernel_module("core.request").Request(
         state, who, process, seq=99, recorded=bool(process)

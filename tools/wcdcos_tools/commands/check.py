@@ -65,8 +65,7 @@ def _apps_at(folder: Path) -> dict[str, Path]:
         return {folder.resolve().name: folder}
     if any(map(_is_app, inside.values())):
         return inside
-    misnamed = sorted(it.name for it in folder.glob("app.y*", case_sensitive=False))
-    advice = f"Rename {misnamed[0]} to that." if misnamed else "To start an app: wcdcos new NAME"
+    advice = kernel_module("apps.manifest").misnamed(folder) or "To start an app: wcdcos new NAME"
     raise CommandError(f"Neither {folder.resolve()} nor a folder in it has an app.yaml. {advice}")
 
 

@@ -11,7 +11,7 @@ from homeassistant.helpers.selector import (
     TextSelector,
 )
 
-from ...kernel import SYSTEM, sensors
+from ...kernel import SENSOR_SCHEMA, SYSTEM, sensor_fault
 from ...user.wcdcos.abi import Invalid, conform
 from ..setup.runtime import RUNNING, get_runtime
 from ..setup.subentries import OneFormFlow
@@ -34,8 +34,8 @@ class SensorFlow(OneFormFlow):
         }
 
     async def check(self, name: str, data: dict[str, Any]) -> None:
-        source = conform(sensors.SCHEMA, {"name": name} | _without_scope(data))
-        if cause := sensors.fault(SYSTEM, source):
+        source = conform(SENSOR_SCHEMA, {"name": name} | _without_scope(data))
+        if cause := sensor_fault(SYSTEM, source):
             raise Invalid(cause)
         await Source(name, **data).read(get_runtime(self.hass).kernel)
 

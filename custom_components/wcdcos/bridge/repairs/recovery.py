@@ -5,7 +5,7 @@ from pathlib import Path
 
 from homeassistant.core import HomeAssistant, callback
 
-from ...kernel import SYSTEM, Event, backups
+from ...kernel import SYSTEM, Event, mark_backup, unmark_backup
 from ...user.wcdcos.abi import Json, Unavailable
 from ..setup.runtime import DOMAIN, RUNNING, WcdcosEntry
 from .issues import Issue, as_code, show_issues
@@ -27,7 +27,7 @@ def _folders(hass: HomeAssistant) -> tuple[Path, Path]:
 
 
 async def before_backup(hass: HomeAssistant) -> None:
-    await hass.async_add_executor_job(backups.mark, *_folders(hass))
+    await hass.async_add_executor_job(mark_backup, *_folders(hass))
     if runtime := hass.data.get(RUNNING):
         await runtime.kernel.begin_backup()
 
@@ -37,7 +37,7 @@ async def after_backup(hass: HomeAssistant) -> None:
         if runtime := hass.data.get(RUNNING):
             await runtime.kernel.end_backup()
     finally:
-        await hass.async_add_executor_job(backups.unmark, *_folders(hass))
+        await hass.async_add_executor_job(unmark_backup, *_folders(hass))
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:

@@ -11,11 +11,10 @@ _COUNTED = ("requirements", "secrets", "settings", "collections", "triggers", "s
 async def status(runtime: Runtime) -> dict[str, Json]:
     kernel, sandbox = runtime.kernel, runtime.launcher.sandbox
     apps = (await kernel.call(SYSTEM, "apps.list"))["apps"]
-    size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
     return {
         "sandbox": await sandbox.form(),
         "unsandboxed_apps": sorted(sandbox.unsandboxed),
-        "database_bytes": await kernel.run(lambda system: system.db.value(size)),
+        "database_bytes": await kernel.database_bytes(),
         "jobs": await kernel.call(SYSTEM, "jobs.counts"),
         "caches": await kernel.call(SYSTEM, "kernel.stats"),
         "apps": [_of_app(app) for app in apps],

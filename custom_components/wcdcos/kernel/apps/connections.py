@@ -5,16 +5,14 @@ Whoever embeds the kernel keeps them, and hands them over as settings and secret
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...user.wcdcos.errors import NotFound
 from ...user.wcdcos.schema import Schema
 from ...user.wcdcos.values import Json
-from ..core.request import Name, Request
+from ..core.request import Name
+from ..schedules.state import Request, SchedulesState
 from .shapes import FLAG, by_identifier, mapping
-
-if TYPE_CHECKING:
-    from ..system import System
 
 SETTING = "@connections"
 """No setting in app.yaml can have this name."""
@@ -86,7 +84,7 @@ def report(
     request.system.emit("connection", {"id": id, "message": said, "fields": fields})
 
 
-def forget_others(system: System, kept: Iterable[str]) -> None:
+def forget_others(system: SchedulesState, kept: Iterable[str]) -> None:
     """Drop the secrets that apps have obtained for connections that are no more."""
     folders = tuple(f"{_PREFIX}{id}/" for id in kept)
     for app in system.apps:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...user.wcdcos import abi
 from ...user.wcdcos.schema import Mismatch, Schema, conform
-from ...user.wcdcos.values import Json, dumps
+from ...user.wcdcos.values import MIB, Json, checked_json, dumps
 from ...user.wcdcos.yamlfile import DefinitionError
 from ..process.workers.launch import Launcher, WorkerSpec
 from ..process.workers.wire import parse
@@ -81,7 +81,7 @@ async def describe(launcher: Launcher, spec: WorkerSpec) -> dict[str, dict[str, 
 async def _first_message(reader: asyncio.StreamReader) -> list[Json] | None:
     frames = abi.FrameReader()
     try:
-        while data := await reader.read(abi.MIB):
+        while data := await reader.read(MIB):
             for body in frames.feed(data):
                 if messages := parse(body):
                     return messages[0]
@@ -95,7 +95,7 @@ def _read(message: list[Json]) -> dict[str, dict[str, Json]]:
         raise broken(message[1])
     if message[0] != "ready":
         raise abi.ProtocolError("it answered out of turn")
-    abi.checked_json(message[1], "The description")
+    checked_json(message[1], "The description")
     return dict(conform(_FUNCTIONS, message[1]))
 
 

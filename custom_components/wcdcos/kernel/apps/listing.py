@@ -3,10 +3,10 @@
 from dataclasses import asdict
 
 from ...user.wcdcos.values import Json
-from ..core.request import Name, Request
-from ..process.workers.dispatch import settings_of
+from ..core.app import resolve, settings_of
+from ..core.request import Name
+from ..schedules.state import Request
 from ..security.checks import may_run, require_run
-from . import catalog
 
 
 def list_apps(request: Request) -> Json:
@@ -39,7 +39,7 @@ def list_apps(request: Request) -> Json:
 
 def describe_function(request: Request, function: Name) -> Json:
     """What a function that the caller may run is for, and what it takes."""
-    app, name = catalog.resolve(request.system, function, request.who.app)
+    app, name = resolve(request.system, function, request.who.app)
     request.scope = f"app:{app.name}"
     require_run(request.who, app, name)
     return {key: app.description_of(name)[key] for key in ("kind", "description", "parameters")}

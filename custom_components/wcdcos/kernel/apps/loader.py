@@ -12,18 +12,23 @@ from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.schema import Mismatch, conform
 from ...user.wcdcos.values import Json
 from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
-from ..core.identity import HOME
-from ..process.workers.launch import Launcher, LaunchError
-from ..process.workers.pool import Run
-from ..system import System
+from ..core.app import MANIFEST, App, Problem, hosted_names
+from ..core.state import Run
+from ..process.workers.crashes import set_problem
+from ..process.workers.launch import Launcher, LaunchError, WorkerSpec
+from ..schedules.state import SchedulesState
 from . import catalog, manifest, references, snapshots
-from .catalog import App, Problem
 from .describe import describe
 
 
 class Loader:
     def __init__(
-        self, folder: Path, shipped: Path | None, store: Path, launcher: Launcher, run: Run
+        self,
+        folder: Path,
+        shipped: Path | None,
+        store: Path,
+        launcher: Launcher,
+        run: Run[SchedulesState],
     ) -> None:
         self._folder = folder
         self._shipped = shipped
@@ -59,7 +64,8 @@ class Loader:
             shipped = await asyncio.to_thread(snapshots.app_folders, self._shipped)
             folders = own | shipped
             known = await self._run(lambda system: {*system.apps, *system.problems})
-        names = {*known, *folders, *self._importing} - {HOME}
+            hosted = await self._run(hosted_names)
+        names = {*known, *folders, *self._importing} - hosted
         if only is not None:
             names &= {*only, *self._refused}
         # An app that calls another's new export is checked once that one has loaded.
@@ -69,7 +75,7 @@ class Loader:
                 group.create_task(self._update(name, folders.get(name), name in shipped, deferred))
         callers = [app for app in deferred if self._newest[app.name] == app]
         self._refused.update(await self._run(partial(_install_callers, deferred=callers)))
-        await self._run(partial(_report_taken, taken={HOME, *shipped}, own=set(own)))
+        await self._run(partial(_report_taken, taken={*hosted, *shipped}, own=set(own)))
         async with self._lock:
             # Another reload's copies are not in use yet.
             if len(self._tasks) == 1:
@@ -93,7 +99,7 @@ class Loader:
                 deferred.append(caller)
 
     async def _drop_stale_import(self, name: str, folder: Path | None) -> None:
-        """The version that mends an import that hangs does not wait for that import."""
+        """The version that fixes an import that hangs does not wait for that import."""
         if importing := self._importing.get(name):
             digest = None
             with suppress(Invalid, OSError):
@@ -105,7 +111,7 @@ class Loader:
     async def _describe(self, app: App) -> App | None:
         """The app with its functions, unless a newer version has come meanwhile."""
         async with self._describing:
-            task = asyncio.create_task(describe(self._launcher, app.spec("UTC")))
+            task = asyncio.create_task(describe(self._launcher, WorkerSpec.of(app, "UTC")))
             self._importing[app.name] = app.digest, task
             try:
                 await asyncio.wait([task])
@@ -152,7 +158,7 @@ def _check_name(name: str) -> None:
         conform(manifest.NAME, name)
     except Mismatch:
         cause = f'Rename the folder "{name}": an app\'s name is lower-case letters and digits.'
-        raise DefinitionError(manifest.FILE, None, cause) from None
+        raise DefinitionError(MANIFEST, None, cause) from None
 
 
 def _problem(error: Exception, file: YamlFile | None) -> Problem:
@@ -168,15 +174,15 @@ def _problem(error: Exception, file: YamlFile | None) -> Problem:
     return Problem(error.code, str(error), line=line)
 
 
-def _keep(system: System, name: str, previous: App | None, problem: Problem) -> None:
+def _keep(system: SchedulesState, name: str, previous: App | None, problem: Problem) -> None:
     """The new version is broken, so the last good one goes on."""
     if previous is not None and system.apps.get(name) != previous:
         system.apps = system.apps | {name: previous}
     blocks = previous is None or previous.code is None
-    catalog.set_problem(system, name, replace(problem, blocks=blocks))
+    set_problem(system, name, replace(problem, blocks=blocks))
 
 
-def _install_callers(system: System, deferred: list[App]) -> list[str]:
+def _install_callers(system: SchedulesState, deferred: list[App]) -> list[str]:
     """Gives the names of those that were refused."""
     apps = system.apps | {app.name: app for app in deferred}
     refused = []
@@ -193,14 +199,14 @@ def _install_callers(system: System, deferred: list[App]) -> list[str]:
     return refused
 
 
-def _report_taken(system: System, taken: set[str], own: set[str]) -> None:
-    if HOME not in own:
-        catalog.set_problem(system, HOME, None)
+def _report_taken(system: SchedulesState, taken: set[str], own: set[str]) -> None:
+    for name in hosted_names(system) - own:
+        set_problem(system, name, None)
     for name in taken & own:
         cause = f'The name "{name}" belongs to an app of wcdcOS. Rename your folder.'
-        catalog.set_problem(system, name, Problem("invalid_app", cause))
+        set_problem(system, name, Problem("invalid_app", cause))
 
 
-def _copies_in_use(system: System) -> set[Path]:
+def _copies_in_use(system: SchedulesState) -> set[Path]:
     apps = [*system.apps.values(), *(worker.app for worker in system.workers)]
     return {app.code for app in apps if app.code}

@@ -6,17 +6,15 @@ from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.schema import Mismatch, Schema
 from ...user.wcdcos.values import Json
 from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
-from ..core.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
-from ..durations import seconds_of
+from ..core.app import MANIFEST
+from ..core.identity import NAME_GRANTS, SCOPE_CAPABILITIES, SHORTHANDS, Identity, identity_of
+from ..core.times import seconds_of
 from ..schedules import definition as schedules
 from ..storage.query import FIELD
 from . import connections, sensors
 from .shapes import FLAG, IDENTIFIER, TEXT, by_identifier, mapping
 
-FILE = "app.yaml"
 NAME = {"type": "string", "pattern": "[a-z0-9]{1,32}", "title": "lower-case letters and digits"}
-DEFAULT_ALLOW = ["admins", "automations"]
-NAME_GRANTS = ("actions", "targets", "states", "events", "run", "publish", "receive")
 
 _TEXTS: Schema = {"type": "array", "items": TEXT}
 _SECONDS: Schema = {}
@@ -94,16 +92,20 @@ _EMPTY = {"string": "", "array": [], "object": {}, "boolean": False, "integer": 
 
 
 def read(folder: Path, name: str) -> YamlFile:
-    if not (folder / FILE).is_file():
-        alike = sorted(folder.glob("app.y*ml*", case_sensitive=False))
-        advice = f' Rename "{alike[0].name}".' if alike else ""
-        raise DefinitionError(FILE, None, f"The file is missing.{advice}")
-    return parse((folder / FILE).read_bytes(), name)
+    if not (folder / MANIFEST).is_file():
+        raise DefinitionError(MANIFEST, None, f"The file is missing. {misnamed(folder)}".strip())
+    return parse((folder / MANIFEST).read_bytes(), name)
+
+
+def misnamed(folder: Path) -> str:
+    """Advice, if a file there was meant as the manifest."""
+    alike = sorted(folder.glob("app.y*", case_sensitive=False))
+    return f'Rename "{alike[0].name}".' if alike else ""
 
 
 def parse(source: bytes | str, name: str) -> YamlFile:
     """Check an app's manifest. In its `data`, every section is present."""
-    file = YamlFile(FILE, source, SCHEMA)
+    file = YamlFile(MANIFEST, source, SCHEMA)
     if file.data["name"] != name:
         raise file.error(("name",), f'The name must be that of the folder, "{name}".')
     file.data = complete(file.data)
@@ -168,19 +170,3 @@ def _trigger_fault(who: Identity, trigger: dict[str, Json]) -> str | None:
         "files": ("files.read", who.name),
     }[when[0]]
     return None if who.may(capability, target) else who.denial(capability, target).message
-
-
-def identity_of(manifest: dict[str, Json]) -> Identity:
-    permissions, name = manifest["permissions"], f"app:{manifest['name']}"
-    grants = {key: tuple(permissions.get(key, ())) for key in NAME_GRANTS}
-    grants["targets"] = tuple(permissions.get("targets", ["*"]))
-    for key in ("actions", "targets", "states"):
-        # Home Assistant takes these names in any case, and knows them in lower case.
-        grants[key] += tuple({it.strip().lower() for it in grants[key]}.difference(grants[key]))
-    grants |= {key: ("*",) for key in ("models", "approvals") if permissions.get(key)}
-    grants["queues"] = ("*",)
-    for section, scope in (("app", name), ("pipeline", "pipeline:*")):
-        for granted in permissions.get(section, ()):
-            for capability in SHORTHANDS.get(granted, (granted,)):
-                grants[capability] = (*grants.get(capability, ()), scope)
-    return Identity(name, frozenset(), grants)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from ...user.wcdcos.schema import Mismatch, conform, suggest
 from ...user.wcdcos.yamlfile import YamlFile
+from ..core.app import App, Problem
 from . import connections
-from .catalog import App, Problem
 
 
 def check_manifest(app: App, file: YamlFile) -> None:

@@ -10,8 +10,9 @@ from typing import Annotated
 from ...user.wcdcos.errors import Conflict, Invalid, LimitExceeded, PermissionDenied
 from ...user.wcdcos.schema import conform
 from ...user.wcdcos.values import MIB, Json
+from ...user.wcdcos.yamlfile import text_of
 from ..core.disk import sync
-from ..core.request import Request
+from ..schedules.state import Request
 from ..storage.paths import explained
 from . import manifest, snapshots
 
@@ -45,10 +46,7 @@ def read(request: Request, app: AppName, files: list[Source]) -> Json:
     for file in files:
         content = _content(_path(request, app, file), file)
         if content is not None:
-            try:
-                text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
-            except UnicodeDecodeError as error:
-                raise Invalid(f"{file}: Save it as UTF-8 text: {error}") from None
+            text = re.sub(r"\r\n?", "\n", text_of(file, content))
             answer[file] = {"text": text, "version": _version(content)}
     return answer
 

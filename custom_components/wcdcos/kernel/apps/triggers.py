@@ -1,21 +1,23 @@
 """Starts the functions that apps have tied to a message, a document, a file or an HA trigger."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ...user.wcdcos.values import Json
 from ..audit import log as audit
+from ..core.app import App
 from ..core.request import Request
 from ..process.scheduler import submit
+from ..schedules.state import SchedulesState
 from .manifest import START
-
-if TYPE_CHECKING:
-    from ..system import System
-    from .catalog import App
 
 
 def start(
-    system: System, app: App, trigger: dict[str, Json], cause: Json, context: str | None = None
+    system: SchedulesState,
+    app: App,
+    trigger: dict[str, Json],
+    cause: Json,
+    context: str | None = None,
 ) -> str:
     """Submit a trigger's job as the app. A parameter called `trigger` receives `cause`."""
     options = {key: trigger[key] for key in START if key in trigger}
@@ -31,12 +33,12 @@ def start(
 
 
 def start_matching(
-    system: System,
+    system: SchedulesState,
     app: App,
     kind: str,
     fits: Callable[[str], bool],
     cause: Json,
-    by: Request | None,
+    by: Request[Any] | None,
 ) -> None:
     """In the transaction of the change itself, so that no start is lost or doubled."""
     process = by.process if by else None
@@ -52,3 +54,12 @@ def start_matching(
             continue
         # A queue of its own keeps the changes in order.
         start(system, app, {"queue": f"trigger {index + 1}"} | trigger, cause, context)
+
+
+def start_if_declared(
+    system: SchedulesState, name: str, trigger: dict[str, Json], cause: Json, context: str | None
+) -> None:
+    """The app may have been saved again since the trigger fired."""
+    app = system.apps.get(name)
+    if app is not None and trigger in app.manifest["triggers"]:
+        start(system, app, trigger, cause, context)

@@ -1,17 +1,14 @@
 """Who did what, and who was refused."""
 
 import json
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from ...user.wcdcos.errors import PermissionDenied
 from ...user.wcdcos.values import Json, dumps
 from ..core import rows, scans
-from ..core.request import PageSize, Request
-from ..core.times import Moment, next_day, timestamp_of
-from ..system import iso
-
-if TYPE_CHECKING:
-    from ..system import System
+from ..core.request import PageSize
+from ..core.times import Moment, iso, next_day, timestamp_of
+from .state import AuditState, Request
 
 KEEP_SECONDS = 90 * 86_400
 # Denials have bounds of their own for each caller, so a flood pushes out nobody else's entries.
@@ -100,7 +97,7 @@ def list_entries(
     return {"entries": entries, "cursor": str(found[limit - 1]["id"]) if found[limit:] else None}
 
 
-def prune(system: System) -> float | None:
+def prune(system: AuditState) -> float | None:
     """Drop old entries, and say when to look again."""
     # One that a wrong clock dated far ahead must not keep all later ones from going.
     ageing = "FROM audit WHERE at <= ?1 ORDER BY id LIMIT"

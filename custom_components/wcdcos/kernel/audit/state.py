@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from ..core import request
+from ..security.state import SecurityState
+
 DENIALS_A_MINUTE = 100
 REPEATS_A_MINUTE = 20
 
@@ -32,3 +35,11 @@ class DenialLimits:
         recorded[denial] += 1
         left_out, minute.left_out = minute.left_out, 0
         return left_out
+
+
+@dataclass(kw_only=True)
+class AuditState(SecurityState):
+    denials: DenialLimits = field(default_factory=DenialLimits)
+
+
+Request = request.Request[AuditState]

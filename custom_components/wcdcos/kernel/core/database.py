@@ -104,6 +104,11 @@ class Database:
         found = self.rows(sql, parameters)
         return found[0][0] if found else None
 
+    def size(self) -> int:
+        return int(
+            self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        )
+
     def commit(self) -> None:
         self.run("COMMIT")
 

@@ -31,7 +31,7 @@ def keep_only(folder: Path, names: list[str]) -> None:
 
 
 def failure(code: int, message: str) -> sqlite3.DatabaseError:
-    """An error that the writer takes as SQLite's own, so that jobs rest and a Repair says why."""
+    """An error that the writer takes as SQLite's own, so that jobs pause and a Repair says why."""
     error = sqlite3.DatabaseError(message)
     error.sqlite_errorcode = code
     return error

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...user.wcdcos.errors import PermissionDenied
-from ...user.wcdcos.values import dumps
+from ...user.wcdcos.values import Json, dumps
 
 HOME = "home"
+"""The app that owns the keys, queues and schedules of callers who are no app."""
 DOCUMENT_CAPABILITIES = tuple(f"documents.{it}" for it in ("read", "insert", "update", "delete"))
 FILE_CAPABILITIES = ("files.read", "files.write", "files.delete")
 SCOPE_CAPABILITIES = DOCUMENT_CAPABILITIES + FILE_CAPABILITIES
+NAME_GRANTS = ("actions", "targets", "states", "events", "run", "publish", "receive")
 SHORTHANDS = {"documents.*": DOCUMENT_CAPABILITIES, "files.*": FILE_CAPABILITIES}
 
 type Grants = Mapping[str, tuple[str, ...]]
@@ -96,3 +98,19 @@ AUTOMATIONS = Identity("automations", frozenset(["automations"]))
 VOICE = Identity("voice", frozenset(["voice"]))
 SYSTEM = Identity("system", frozenset(["admins"]))
 """wcdcOS itself, carrying out what an administrator has configured."""
+
+
+def identity_of(manifest: dict[str, Json]) -> Identity:
+    permissions, name = manifest["permissions"], f"app:{manifest['name']}"
+    grants = {key: tuple(permissions.get(key, ())) for key in NAME_GRANTS}
+    grants["targets"] = tuple(permissions.get("targets", ["*"]))
+    for key in ("actions", "targets", "states"):
+        # Home Assistant takes these names in any case, and knows them in lower case.
+        grants[key] += tuple({it.strip().lower() for it in grants[key]}.difference(grants[key]))
+    grants |= {key: ("*",) for key in ("models", "approvals") if permissions.get(key)}
+    grants["queues"] = ("*",)
+    for section, scope in (("app", name), ("pipeline", "pipeline:*")):
+        for granted in permissions.get(section, ()):
+            for capability in SHORTHANDS.get(granted, (granted,)):
+                grants[capability] = (*grants.get(capability, ()), scope)
+    return Identity(name, frozenset(), grants)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 type Done = asyncio.Future[Any]
 
 
-class SetAside(Exception):
+class Offload(Exception):
     def __init__(self, work: Callable[[], object]) -> None:
         self.work = work
 
@@ -27,14 +27,14 @@ def result_of[T](request: Request, work: Callable[[], T]) -> T:
     """`work` must not touch what the writer thread owns."""
     if not request.system.threaded:
         return work()
-    done, request.done_aside = request.done_aside, None
+    done, request.offloaded = request.offloaded, None
     if done is None:
-        raise SetAside(work)
+        raise Offload(work)
     result: T = done.result()
     return result
 
 
-class Aside:
+class Offloader:
     """The event loop's side. Each caller has one thread at a time, so none crowds out another."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Aside:
                 await then(await self.perform(who, work))
 
         if not self.closed:
-            task = asyncio.create_task(serve(), name="wcdcos aside")
+            task = asyncio.create_task(serve(), name="wcdcos offload")
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 

@@ -5,39 +5,62 @@ from annotationlib import Format
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, Generic, TypeVar
 
 from ...user.wcdcos.hints import hints_of, parameters_schema
 from ...user.wcdcos.schema import Schema
 from ...user.wcdcos.values import Json
+from .app import App
 from .identity import Identity
-
-if TYPE_CHECKING:
-    from ..process.jobs.executions import Execution
-    from ..system import System
-    from .offload import Done
+from .offload import Done
+from .state import CoreState
 
 TEN_YEARS = 10 * 366 * 86_400
 
 type Name = Annotated[str, {"minLength": 1, "maxLength": 255}]
 type Seconds = Annotated[float, {"minimum": 0, "maximum": TEN_YEARS}]
 type PageSize = Annotated[int, {"minimum": 1, "maximum": 1000}]
+type Turn = Annotated[int, {"minimum": 0, "maximum": 2**62}]
+"""A document's version, a message's id, a position in a channel or a claim on a cache's entry."""
 type Arguments = dict[str, Any]
+
+# Spelled out, as mypy infers no covariance for a field that can be assigned.
+S_co = TypeVar("S_co", bound=CoreState, default=CoreState, covariant=True)
+
+
+@dataclass(eq=False, slots=True)
+class Process:
+    """One execution of a job, as the handlers of its calls see it."""
+
+    job: int
+    number: int
+    app: str
+    function: str
+    pipeline: int
+    depth: int
+    caller: str
+    origin: str
+    context: str | None
+    timeout: float | None
+    settings: dict[str, Json]
+    version: App
+    """The version of its app that it runs."""
+    secrets_read: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True)
-class Request:
-    system: System
+class Request(Generic[S_co]):
+    system: S_co
     who: Identity
-    process: Execution | None = None
+    process: Process | None = None
     """The job that asks, if it is one."""
     seq: int | None = None
     has_seen_cancel: bool = False
     recorded: bool = False
     context: str | None = None
     """The id of the Home Assistant context that led to it."""
-    done_aside: Done | None = None
-    """The slow work that this same call set aside."""
+    offloaded: Done | None = None
+    """The slow work that this same call offloaded."""
     attached: Arguments | None = None
     """Arguments that the kernel adds to a submit. They have passed the limits as other things."""
 
@@ -48,7 +71,7 @@ class Request:
     changed: bool = True
 
     @property
-    def job(self) -> Execution:
+    def job(self) -> Process:
         """The asking job, in a handler that only jobs may call."""
         assert self.process is not None
         return self.process
@@ -75,7 +98,7 @@ class Kind(Enum):
     """Never recorded."""
 
 
-type Check = Callable[[Request, Arguments], None]
+type Check = Callable[[Request[Any], Arguments], None]
 
 
 def arguments_schema(handler: Callable[..., Json]) -> Schema:
@@ -96,6 +119,12 @@ class Syscall:
     """Its arguments are stored for others to read, so secrets are taken out of them."""
     moves_files: bool = False
     """It waits while a backup is being made."""
+    batched: bool = False
+    """The jobs that a stream of these calls submits may start in groups."""
+    in_steps: bool = False
+    """A step may call it although it is an effect, as doing so twice is harmless."""
+    runs_on: bool = False
+    """It stays open when its job stops waiting: made again, it would start anew."""
     schema: Schema = field(init=False)
 
     def __post_init__(self) -> None:

@@ -2,19 +2,13 @@
 
 import json
 import re
-from typing import TYPE_CHECKING, Literal, overload
+from typing import overload
 
 from ...user.wcdcos.errors import NotFound
 from ...user.wcdcos.values import Json
 from .database import Row, among
+from .state import CoreState
 
-if TYPE_CHECKING:
-    from ..system import System
-
-type State = Literal[
-    "blocked", "scheduled", "queued", "running", "waiting", "succeeded", "failed", "cancelled"
-]
-UNFINISHED = ("blocked", "scheduled", "queued", "running", "waiting")
 HEAD = "id, app, function, caller, pipeline, state, finished_at"
 
 # The letter keeps Home Assistant's templates from turning an id into a number.
@@ -35,14 +29,14 @@ def number_of(id: str) -> int:
     raise _unknown(id)
 
 
-def load(system: System, id: str) -> Row:
+def load(system: CoreState, id: str) -> Row:
     row = system.db.row("SELECT * FROM jobs WHERE id = ?", (number_of(id),))
     if row is None:
         raise _unknown(id)
     return row
 
 
-def load_heads(system: System, ids: list[str]) -> list[Row]:
+def load_heads(system: CoreState, ids: list[str]) -> list[Row]:
     """The small columns of these jobs, each once."""
     numbers = {number_of(id) for id in ids}
     if not numbers:
@@ -64,3 +58,11 @@ def parsed(text: str | None) -> Json:
 
 def _unknown(id: str) -> NotFound:
     return NotFound(f'There is no job "{id[:100]}".', code="unknown_job")
+
+
+def tree(only: str = "1") -> str:
+    """SQL for `tree(id)`: the job in the first parameter, and its descendants through `only`."""
+    return (
+        f"WITH RECURSIVE tree(id) AS (SELECT id FROM jobs WHERE id = ? AND {only} UNION ALL"
+        f" SELECT jobs.id FROM tree CROSS JOIN jobs ON parent = tree.id WHERE {only})"
+    )

@@ -8,11 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos.errors import Unavailable
-from . import offload as aside
+from . import offload
 from .database import add_functions, read_only
+from .state import CoreState
 
 if TYPE_CHECKING:
-    from ..system import System
     from .request import Request
 
 type Query[T] = Callable[[sqlite3.Connection], T]
@@ -26,7 +26,7 @@ def run[T](request: Request, query: Query[T]) -> T:
     system, connection = request.system, request.system.db.connection
     if not system.threaded:
         return query(connection)
-    if request.done_aside is None:
+    if request.offloaded is None:
         deadline = time.perf_counter() + BUDGET_SECONDS
         connection.set_progress_handler(
             lambda: time.perf_counter() > deadline, _INSTRUCTIONS_A_LOOK
@@ -38,15 +38,15 @@ def run[T](request: Request, query: Query[T]) -> T:
                 raise
         finally:
             connection.set_progress_handler(None, 0)
-    return aside.result_of(request, partial(on_snapshot, system, query))
+    return offload.result_of(request, partial(on_snapshot, system, query))
 
 
-def on_snapshot[T](system: System, query: Query[T]) -> T:
+def on_snapshot[T](system: CoreState, query: Query[T]) -> T:
     """Read what is committed, from any thread."""
     with closing(read_only(system.db.path, autocommit=False)) as connection:
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA temp_store = MEMORY")
-        connection.set_progress_handler(lambda: system.aside.closed, 100 * _INSTRUCTIONS_A_LOOK)
+        connection.set_progress_handler(lambda: system.offloader.closed, 100 * _INSTRUCTIONS_A_LOOK)
         add_functions(connection)
         try:
             return query(connection)

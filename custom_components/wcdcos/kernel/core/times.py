@@ -1,10 +1,16 @@
-"""Points in time as callers write them."""
+"""Points in time and durations, as callers write them."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
+from ...user.wcdcos.durations import read_duration
 from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.values import Json
+
+NEVER = float("inf")
+LONGEST = 366 * 86_400
+"""The longest time that a schedule, a queue or a trigger may name."""
 
 type Moment = Annotated[str, {"format": "date-time"}]
 
@@ -24,3 +30,16 @@ def next_hour(moment: float) -> float:
 
 def next_day(moment: float) -> float:
     return (moment // 86_400 + 1) * 86_400
+
+
+def iso(timestamp: float | None) -> str | None:
+    if timestamp is None:
+        return None
+    return datetime.fromtimestamp(timestamp, UTC).isoformat(timespec="microseconds")
+
+
+def seconds_of(written: Json, least: float = 0) -> float:
+    seconds = read_duration(written)
+    if not least <= seconds <= LONGEST:
+        raise Invalid(f"The duration must lie between {least:,.0f} s and 366 days.")
+    return seconds

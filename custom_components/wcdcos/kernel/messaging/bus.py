@@ -2,20 +2,16 @@
 
 import json
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from ...user.wcdcos.errors import Conflict, Error
 from ...user.wcdcos.values import Json, checked_json
-from ..apps import triggers
 from ..core import rows
 from ..core.identity import matches
-from ..core.request import Name, Request, Seconds
-from ..system import iso
-from ..turns import Turn
+from ..core.request import Name, Seconds, Turn
+from ..core.times import iso
 from . import channels
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import MessagingState, Request
 
 type Channel = Annotated[Name, {"pattern": r"[^*\x00]+", "title": "a channel's name, without *"}]
 
@@ -40,7 +36,7 @@ def send(request: Request, channel: str, message: Json) -> int:
         system.emit("message", cause)
         for app in system.apps.values():
             fits = partial(matches, name=channel)
-            triggers.start_matching(system, app, "channel", fits, cause, request)
+            system.changed(app, "channel", fits, cause, request)
     return id
 
 
@@ -68,7 +64,7 @@ def receive(
     return channels.poll_or_wait(request.system, _next_message, state, timeout)
 
 
-def _next_message(system: System, state: dict[str, Json]) -> Json:
+def _next_message(system: MessagingState, state: dict[str, Json]) -> Json:
     subscription, after = state.get("subscription"), state["after"]
     where = "WHERE app = ? AND name = ? AND channel = ?"
     if subscription:

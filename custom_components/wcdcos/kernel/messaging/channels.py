@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.errors import Error
 from ...user.wcdcos.values import MIB, Json, dumps
@@ -11,20 +10,18 @@ from ..core.request import Wait
 from ..core.times import next_day
 from ..process.journal import records
 from ..security.checks import KERNEL_CHANNELS
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import MessagingState
 
 KEEP_SECONDS = 7 * 86_400
 MOST_MESSAGES = 10_000
 MOST_CHANGES = 100_000
 MOST_BYTES = 64 * MIB
 
-type Poll = Callable[[System, dict[str, Json]], Json]
+type Poll = Callable[[MessagingState, dict[str, Json]], Json]
 """Gives a reader's next answer, or None after moving `after` in its state past what it skipped."""
 
 
-def append(system: System, channel: str, sender: str, body: str) -> int:
+def append(system: MessagingState, channel: str, sender: str, body: str) -> int:
     """Store a message. Readers hear of it through `wake_readers`."""
     db, id = system.db, system.turn()
     plain = not channel.startswith(KERNEL_CHANNELS)
@@ -44,7 +41,7 @@ def append(system: System, channel: str, sender: str, body: str) -> int:
     return id
 
 
-def _trim(system: System, selection: str, *parameters: object) -> None:
+def _trim(system: MessagingState, selection: str, *parameters: object) -> None:
     dropped = system.db.rows(
         f"DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE {selection})"
         " RETURNING length(CAST(body AS BLOB)), id, channel",
@@ -67,7 +64,7 @@ def _as_glob(pattern: str) -> str:
     return pattern.replace("[", "[[]").replace("?", "[?]")
 
 
-def read(system: System, pattern: str, after: int, limit: int) -> list[Row] | Error:
+def read(system: MessagingState, pattern: str, after: int, limit: int) -> list[Row] | Error:
     """The messages after a position, or the error that says that some are gone."""
     condition, value = _matching("name", pattern)
     gap_end = system.db.value(
@@ -95,7 +92,7 @@ def read(system: System, pattern: str, after: int, limit: int) -> list[Row] | Er
 
 
 def poll_or_wait(
-    system: System, poll: Poll, state: dict[str, Json], timeout: float | None = None
+    system: MessagingState, poll: Poll, state: dict[str, Json], timeout: float | None = None
 ) -> Json:
     if (answer := poll(system, state)) is not None:
         return answer
@@ -103,7 +100,7 @@ def poll_or_wait(
     return Wait(state, timeout, f"*{_as_glob(pattern)}" if "*" in pattern else f"={pattern}")
 
 
-def wake_readers(system: System, channel: str, poll: Poll) -> None:
+def wake_readers(system: MessagingState, channel: str, poll: Poll) -> None:
     db, vault = system.db, system.vault
     columns = "SELECT job, seq, app, wait, turn FROM records JOIN jobs ON jobs.id = job"
     readers = db.rows(f"{columns} WHERE topic = ?", (f"={channel}",))
@@ -123,13 +120,13 @@ def wake_readers(system: System, channel: str, poll: Poll) -> None:
             )
 
 
-def drop(system: System, names: list[str]) -> None:
+def drop(system: MessagingState, names: list[str]) -> None:
     listed = dumps(names)
     if system.db.run(f"DELETE FROM channels WHERE name {IN_LIST}", (listed,)).rowcount:
         system.db.run(f"DELETE FROM messages WHERE channel {IN_LIST}", (listed,))
 
 
-def prune(system: System) -> float | None:
+def prune(system: MessagingState) -> float | None:
     """Drop old messages, and say when to look again. Those to a job stay as long as it does."""
     # One that a wrong clock dated far ahead must not keep all later ones from going.
     ageing = "channel NOT GLOB 'process:*' AND at <= ?1 ORDER BY id LIMIT"

@@ -1,16 +1,14 @@
 """Messages to one process: request and reply, and discovery of what it accepts."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...user.wcdcos.values import Json
 from ..core import rows
 from ..core.identity import matches
-from ..core.request import Name, Request, Seconds, Wait
+from ..core.request import Name, Seconds, Wait
 from ..security.checks import may_message
 from . import bus, replies
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import MessagingState, Request
 
 
 def request_reply(request: Request, job_id: str, message: Any, timeout: Seconds) -> Wait:
@@ -40,7 +38,7 @@ def interfaces(request: Request, channel: Name | None = None) -> Json:
     return {"interfaces": found[:1000]}
 
 
-def _unfinished(system: System, app: str, function: str) -> list[Any]:
+def _unfinished(system: MessagingState, app: str, function: str) -> list[Any]:
     return system.db.rows(
         f"SELECT {rows.HEAD} FROM jobs WHERE app = ? AND function = ? AND finished_at IS NULL",
         (app, function),

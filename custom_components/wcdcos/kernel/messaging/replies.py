@@ -1,17 +1,14 @@
 """Answers the jobs that wait for a reply."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...user.wcdcos.errors import Conflict, Invalid
 from ...user.wcdcos.values import checked_json, dumps
 from ..core import rows
 from ..core.database import among
-from ..core.request import Request
+from ..core.request import Turn
 from ..process.journal import records
-from ..turns import Turn
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import MessagingState, Request
 
 
 def topic(job_id: str) -> str:
@@ -31,7 +28,7 @@ def reply(request: Request, to: Turn, answer: Any = None, error: str | None = No
         records.answer(system, asker["job"], asker["seq"], outcome)
 
 
-def fail_requests_to(system: System, jobs: list[int]) -> None:
+def fail_requests_to(system: MessagingState, jobs: list[int]) -> None:
     """These jobs have ended, so no reply will come."""
     ended = {topic(id): id for id in map(rows.job_id, jobs)}
     is_listed, listed = among(list(ended))

@@ -7,15 +7,11 @@ state, and changes to files wait.
 
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.values import dumps
 from ..core import disk
-from ..core.offload import SetAside
-
-if TYPE_CHECKING:
-    from ..core.request import Request
-    from ..system import System
+from ..core.offload import Offload
+from .state import RecoveryState, Request
 
 _MARK = "backup-under-way"
 _OVER = object()
@@ -40,7 +36,7 @@ def is_marked(folder: Path) -> bool:
     return (folder / _MARK).exists()
 
 
-def note_restore(system: System, cache: Path) -> None:
+def note_restore(system: RecoveryState, cache: Path) -> None:
     if is_marked(system.root) and not is_marked(cache):
         # A salvage may have come first: before the backup was made, or of the restored file.
         system.db.run(
@@ -55,28 +51,28 @@ def note_restore(system: System, cache: Path) -> None:
     unmark(system.root, cache)
 
 
-def begin(system: System) -> None:
+def begin(system: RecoveryState) -> None:
     system.backup = system.backup or threading.Event()
     system.db.run("PRAGMA wal_checkpoint(TRUNCATE)")
     system.db.run("PRAGMA wal_autocheckpoint = 0")
 
 
-def let_files_change(system: System) -> None:
+def let_files_change(system: RecoveryState) -> None:
     if system.backup:
         system.backup.set()
         system.backup = None
         system.next_due = 0
 
 
-def end(system: System) -> None:
+def end(system: RecoveryState) -> None:
     let_files_change(system)
     # The backup read our file inside this process, and closing it dropped SQLite's locks.
     system.db.reopen()
 
 
 def wait_if_under_way(request: Request) -> None:
-    done, backup = request.done_aside, request.system.backup
+    done, backup = request.offloaded, request.system.backup
     if done is not None and not done.exception() and done.result() is _OVER:
-        request.done_aside = None
+        request.offloaded = None
     if backup is not None:
-        raise SetAside(lambda: backup.wait() and _OVER)
+        raise Offload(lambda: backup.wait() and _OVER)

@@ -3,15 +3,12 @@
 import sqlite3
 from collections.abc import Awaitable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.errors import Unavailable
 from ..core import disk, scans
 from ..core.offload import Done
 from .reading import JSON_COLUMNS
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import RecoveryState
 
 # Checking a larger file at once would slow every start.
 _SMALL_BYTES = 32 * 1024 * 1024
@@ -25,24 +22,25 @@ def is_fit_to_start(connection: sqlite3.Connection) -> bool:
     return _is_sound(connection, whole=not _is_large(connection))
 
 
-def check_later(system: System) -> float | None:
+def check_later(system: RecoveryState) -> float | None:
     """Check a large file once after each start, and say when that is due."""
-    memory = system.storage
-    if memory.check_at is None:
+    if system.backup:
+        return None
+    if system.check_at is None:
         is_large = _is_large(system.db.connection)
-        memory.check_at = system.now + _LATER_SECONDS if is_large else 0
-    if 0 < memory.check_at <= system.now:
-        memory.check_at = 0
+        system.check_at = system.now + _LATER_SECONDS if is_large else 0
+    if 0 < system.check_at <= system.now:
+        system.check_at = 0
         check = partial(scans.on_snapshot, system, _is_sound)
 
         def then(done: Done) -> Awaitable[None]:
-            return system.host.run(partial(_act_on, done=done))
+            return system.run(partial(_act_on, done=done))
 
-        system.on_loop.append(partial(system.aside.start, "check", check, then))
-    return memory.check_at or None
+        system.on_loop.append(partial(system.offloader.start, "check", check, then))
+    return system.check_at or None
 
 
-def _act_on(system: System, done: Done) -> None:
+def _act_on(system: RecoveryState, done: Done) -> None:
     """Damage fails the transaction, as it does when a query meets it."""
     if not isinstance(done.exception(), Unavailable) and not done.result():
         raise disk.failure(sqlite3.SQLITE_CORRUPT, "it failed its check")

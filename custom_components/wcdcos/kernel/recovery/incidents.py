@@ -1,26 +1,23 @@
 """Holds jobs that may have run since the stored state, until a person decides."""
 
 import json
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from ...user.wcdcos.values import Json
-from ..core.request import Request
 from ..process.scheduler import cancel, held
 from ..schedules import firing
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import RecoveryState, Request
 
 _NOT_YET_DUE = "state = 'scheduled' AND due_at > :now"
 # A job that only waits for other jobs or for a time to come cannot have gone on without them.
-_RESTING = """
+_ONLY_WAITING = """
 state = 'blocked' OR state = 'waiting' AND NOT EXISTS (
     SELECT 1 FROM records WHERE job = jobs.id AND wait IS NOT NULL
     AND (due_at <= :now OR topic != 'jobs'))
 """
 
 
-def hold_if_due(system: System) -> None:
+def hold_if_due(system: RecoveryState) -> None:
     db = system.db
     why = db.value("DELETE FROM meta WHERE name = 'to_hold' RETURNING value")
     if why is None:
@@ -29,7 +26,7 @@ def hold_if_due(system: System) -> None:
         # The state is an earlier one, and what the schedules have missed since may well have run.
         firing.fire(system)
     safe = (
-        f"({_NOT_YET_DUE} OR {_RESTING})"
+        f"({_NOT_YET_DUE} OR {_ONLY_WAITING})"
         if why == "restored"
         else f"({_NOT_YET_DUE} AND started_at IS NULL)"
     )

@@ -1,15 +1,11 @@
 """Picks up where the database says that things stand, after a start or a failed commit."""
 
-from typing import TYPE_CHECKING
-
-from ..process.jobs import states as readiness
+from ..process.jobs import states
 from ..process.journal import host
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import RecoveryState
 
 
-def recover(system: System) -> None:
+def recover(system: RecoveryState) -> None:
     db = system.db
     db.run(
         "UPDATE processes SET finished_at = ?, outcome = (SELECT"
@@ -18,18 +14,18 @@ def recover(system: System) -> None:
         " AND finished_at IS NULL",
         (system.now,),
     )
-    readiness.change(system, "state = 'queued'", "state = 'running'")
+    states.requeue(system, db.column("SELECT id FROM jobs WHERE state = 'running'"))
     # A write even when there is nothing to recover, as only that shows that the disk works.
     db.run("INSERT OR REPLACE INTO meta VALUES ('recovered_at', ?)", (system.now,))
     if system.active:
         activate(system)
 
 
-def activate(system: System) -> None:
+def activate(system: RecoveryState) -> None:
     system.active = True
     system.next_due = 0
     for app in system.apps:
-        readiness.stir(system, app)
+        states.stir(system, app)
     queue = ""
     while queue := system.db.value(
         "SELECT queue FROM jobs INDEXED BY jobs_in_line WHERE state = 'queued' AND held = 1"
@@ -40,10 +36,10 @@ def activate(system: System) -> None:
     host.relaunch(system)
 
 
-def forget_memory(system: System) -> None:
+def forget_memory(system: RecoveryState) -> None:
     for worker in system.workers:
         worker.gone = True
     for each in (system.workers, system.executions, system.memo, system.new_waits, system.parking):
         each.clear()
-    for later in (system.outgoing, system.events, system.on_loop, system.after_commit):
+    for later in system.follow_ups():
         later.clear()

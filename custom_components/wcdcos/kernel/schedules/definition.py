@@ -3,7 +3,7 @@
 from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.schema import Mismatch, Schema
 from ...user.wcdcos.values import Json
-from ..durations import seconds_of
+from ..core.times import seconds_of
 from . import rules
 
 _TEXT: Schema = {"type": "string", "minLength": 1, "maxLength": 200}

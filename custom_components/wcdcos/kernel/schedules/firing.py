@@ -5,24 +5,20 @@ A job is stored in the transaction that moves its schedule on, so none is lost o
 
 import json
 import logging
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.errors import Error
 from ...user.wcdcos.values import Json, dumps
-from ..apps import catalog
 from ..audit import log as audit
 from ..core import rows
+from ..core.app import resolve
 from ..core.database import Row
-from ..core.identity import AUTOMATIONS, HOME, SYSTEM, Identity
-from ..core.request import Request
+from ..core.identity import AUTOMATIONS, SYSTEM, Identity
+from ..core.times import iso
 from ..process.scheduler import submit
 from ..security import groups
-from ..system import iso
 from . import rules, table
 from .rules import Place
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import Request, SchedulesState
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -31,7 +27,7 @@ _ON_TIME_SECONDS = 60
 _DAY = 86_400
 
 
-def fire(system: System) -> float | None:
+def fire(system: SchedulesState) -> float | None:
     table.follow_apps(system)
     just_started = not system.schedules_have_fired
     system.schedules_have_fired = True
@@ -46,7 +42,7 @@ def fire(system: System) -> float | None:
     return earliest
 
 
-def clock_stepped(system: System, seconds: float) -> None:
+def clock_stepped(system: SchedulesState, seconds: float) -> None:
     """An interval that was measured from the wrong clock keeps its real length."""
     system.db.run(
         "UPDATE schedules SET done = done + ?1, next_at = next_at + ?1, leap_to = NULL"
@@ -57,7 +53,7 @@ def clock_stepped(system: System, seconds: float) -> None:
 
 
 class _Firing:
-    def __init__(self, system: System, row: Row) -> None:
+    def __init__(self, system: SchedulesState, row: Row) -> None:
         self._system = system
         self._row = row
         self._schedule: dict[str, Json] = json.loads(row["definition"])
@@ -124,11 +120,12 @@ class _Firing:
         return count
 
     def _who(self) -> Identity:
-        if self._row["app"] != HOME:
-            return self._system.apps[self._row["app"]].identity
-        # A script has no more rights here than it would have in an automation.
-        is_script = self._schedule["run"].startswith(f"{HOME}.")
-        return groups.with_grants(self._system, AUTOMATIONS if is_script else SYSTEM)
+        apps = self._system.apps
+        if not apps[self._row["app"]].hosted:
+            return apps[self._row["app"]].identity
+        # A job that acts as its caller has no more rights here than it would have in an automation.
+        app = apps.get(self._schedule["run"].partition(".")[0])
+        return groups.with_grants(self._system, AUTOMATIONS if app and app.run_grant else SYSTEM)
 
     def _submit(self, time: float, blocks: bool) -> None:
         system, schedule = self._system, self._schedule
@@ -137,7 +134,7 @@ class _Firing:
         within = schedule.get("within")
         try:
             with system.atomic():
-                app, function = catalog.resolve(system, schedule["run"], request.who.app)
+                app, function = resolve(system, schedule["run"], request.who.app)
                 if "trigger" in app.functions[function]["parameters"].get("properties", {}):
                     arguments = arguments | {"trigger": {"schedule": self._name, "time": iso(time)}}
                 [job_id] = submit.submit(

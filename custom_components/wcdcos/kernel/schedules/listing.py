@@ -8,10 +8,10 @@ from typing import Annotated
 from ...user.wcdcos.values import Json
 from ..core import rows
 from ..core.database import Row
-from ..core.request import PageSize, Request
-from ..core.times import Moment, timestamp_of
-from ..system import iso
+from ..core.request import PageSize
+from ..core.times import Moment, iso, timestamp_of
 from . import rules
+from .state import Request
 
 
 def list_schedules(

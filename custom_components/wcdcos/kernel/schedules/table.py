@@ -1,26 +1,23 @@
 """Keeps the stored schedules in line with the apps and with Home Assistant's settings."""
 
 import json
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from ...user.wcdcos.schema import conform
 from ...user.wcdcos.values import Json, dumps
-from ..core.identity import HOME
-from ..core.request import Request
+from ..core.app import hosted_names
 from . import definition, rules
 from .rules import Place
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import Request, SchedulesState
 
 
 def set_own(request: Request, schedules: dict[str, dict[str, Any]]) -> None:
-    """Replace the schedules of `home`, by their ids. Their `run` names `app.function`."""
+    """Replace the schedules that no app declares, by id. Their `run` names `app.function`."""
     checked = {
         id: definition.checked(conform(definition.SCHEMA, schedule))
         for id, schedule in schedules.items()
     }
-    request.changed = _replace(request.system, HOME, checked)
+    request.changed = _replace(request.system, request.who.namespace, checked)
     request.detail = {"schedules": len(checked)}
 
 
@@ -39,16 +36,16 @@ def locate(
         system.wake_at(system.now)
 
 
-def place_of(system: System) -> Place:
+def place_of(system: SchedulesState) -> Place:
     observer = system.db.value("SELECT value FROM meta WHERE name = 'observer'")
     return Place(system.time_zone, observer and json.loads(observer))
 
 
-def follow_apps(system: System) -> None:
+def follow_apps(system: SchedulesState) -> None:
     if system.memo.get("scheduled apps") is system.apps:
         return
     stored = system.db.column("SELECT DISTINCT app FROM schedules")
-    for name in {*stored, *system.apps} - {HOME}:
+    for name in {*stored, *system.apps} - hosted_names(system):
         declared = system.apps[name].manifest["schedules"] if name in system.apps else []
         _replace(system, name, _by_id(declared))
     system.memo["scheduled apps"] = system.apps
@@ -67,7 +64,7 @@ def _by_id(schedules: list[dict[str, Json]]) -> dict[str, dict[str, Json]]:
     return found
 
 
-def _replace(system: System, app: str, wanted: dict[str, dict[str, Json]]) -> bool:
+def _replace(system: SchedulesState, app: str, wanted: dict[str, dict[str, Json]]) -> bool:
     db, place = system.db, place_of(system)
     found = db.rows("SELECT id, definition FROM schedules WHERE app = ?", (app,))
     stored = {id: json.loads(text) for id, text in found}
@@ -89,7 +86,9 @@ def _replace(system: System, app: str, wanted: dict[str, dict[str, Json]]) -> bo
     return True
 
 
-def move(system: System, app: str, id: str, rule: rules.Rule, place: Place, done: float) -> None:
+def move(
+    system: SchedulesState, app: str, id: str, rule: rules.Rule, place: Place, done: float
+) -> None:
     """Note that every time up to `done` has been dealt with."""
     next_at = next(rules.times(rule, place, done, done), None)
     system.db.run(

@@ -5,20 +5,17 @@ from typing import TYPE_CHECKING
 
 from ...user.wcdcos.errors import Invalid, NotFound, PermissionDenied
 from ...user.wcdcos.schema import suggest
+from ...user.wcdcos.values import HANDS_ON_CONTROL
 from ..core import rows
-from ..core.identity import HOME, Identity
-from ..core.request import Arguments, Check, Request
+from ..core.app import App
+from ..core.identity import Identity
+from ..core.request import Arguments, Check
+from .state import Request
 
 if TYPE_CHECKING:
-    from ..apps.catalog import App
     from ..core.database import Row
 
 KERNEL_CHANNELS = ("process:", "documents:", "files:")
-# These run whatever they were set up or told to run, past an app's `actions` and `targets`.
-HANDS_ON_CONTROL = (
-    *("script.", "scene.", "automation.", "homeassistant."),
-    *("conversation.", "python_script.", "pyscript."),
-)
 
 _SCOPE = re.compile(r"app:[a-z0-9]+|process:j[1-9][0-9]{0,17}|pipeline:p[1-9][0-9]{0,17}")
 
@@ -44,8 +41,8 @@ def jobs_only(request: Request, arguments: Arguments) -> None:
         raise PermissionDenied("Only a running job can make this call.")
 
 
-def home_only(request: Request, arguments: Arguments) -> None:
-    if request.process is None or request.process.app != HOME:
+def hosted_only(request: Request, arguments: Arguments) -> None:
+    if request.process is None or not request.process.version.hosted:
         raise PermissionDenied("Only a sequence can make this call.")
 
 
@@ -167,19 +164,19 @@ def on_jobs(capability: str) -> Check:
 def may_run(who: Identity, app: App, function: str) -> bool:
     if who.app == app.name:
         return True
-    if app.name == HOME:
-        return who.app is None and who.may("sequences")
+    if app.run_grant:
+        return who.app is None and who.may(app.run_grant)
     export = app.exports.get(function)
     if export is None:
-        return who.is_admin and app.functions[function]["kind"] != "internal"
+        return who.is_admin and app.description_of(function)["kind"] != "internal"
     return who.may("run", f"{app.name}.{function}") or not who.groups.isdisjoint(export["allow"])
 
 
 def require_run(who: Identity, app: App, function: str) -> None:
     if may_run(who, app, function):
         return
-    if app.name == HOME:
-        raise who.denial("sequences", advice="Apps use ctx.action." if who.app else "")
+    if app.run_grant:
+        raise who.denial(app.run_grant, advice="Apps use ctx.action." if who.app else "")
     file = f"apps/{app.name}/app.yaml"
     advice = ""
     if function not in app.exports:

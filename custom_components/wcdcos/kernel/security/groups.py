@@ -1,17 +1,15 @@
 """Groups of Home Assistant's users, and their grants. Apps get theirs from app.yaml alone."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...user.wcdcos.errors import Invalid, NotFound, PermissionDenied
 from ...user.wcdcos.schema import suggest
 from ...user.wcdcos.values import Json
 from ..core.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
-from ..core.request import Name, Request
+from ..core.request import Name
 from .checks import admins, require_in_scope
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import Request, SecurityState
 
 type GroupName = Annotated[
     str,
@@ -36,7 +34,7 @@ _WITHOUT_TARGET = ("sequences", "queues", "approvals", "audit.read")
 GRANTABLE = (*_ON_SCOPES, "run", "publish", "receive", *_WITHOUT_TARGET)
 
 
-def with_grants(system: System, who: Identity) -> Identity:
+def with_grants(system: SecurityState, who: Identity) -> Identity:
     """Add the groups and grants that administrators have given."""
     if who.app:
         return system.apps[who.app].identity if who.app in system.apps else who
@@ -55,7 +53,7 @@ def with_grants(system: System, who: Identity) -> Identity:
     return known[who.name, who.groups]
 
 
-def _stored_grants(system: System, group: str) -> list[tuple[str, str]]:
+def _stored_grants(system: SecurityState, group: str) -> list[tuple[str, str]]:
     found = system.db.rows('SELECT capability, target FROM grants WHERE "group" = ?', (group,))
     return [(capability, target) for capability, target in found]
 
@@ -146,7 +144,7 @@ def _change(request: Request, sql: str, **values: str) -> None:
     request.system.emit("grants")
 
 
-def _names(system: System) -> list[str]:
+def _names(system: SecurityState) -> list[str]:
     return [*BUILT_IN, *system.db.column("SELECT name FROM groups")]
 
 
@@ -163,3 +161,11 @@ def _require_own(request: Request, group: str) -> None:
 def _refuse_built_in(group: str) -> None:
     if group in BUILT_IN:
         raise Invalid(f'"{group}" is built in: Home Assistant decides who belongs to it.')
+
+
+def allowed(request: Request, targets: dict[str, list[Name]]) -> dict[str, list[str]]:
+    """For each capability, those of its targets on which the caller has been granted it."""
+    return {
+        capability: [target for target in asked if request.who.may(capability, target)]
+        for capability, asked in targets.items()
+    }

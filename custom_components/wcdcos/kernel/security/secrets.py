@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from ...user.wcdcos.errors import LimitExceeded, NotFound, PermissionDenied, Unavailable
-from ..core.request import Name, Request
+from ..core.request import Name
+from .state import Request
 
 MOST_SECRETS = 200
 
@@ -15,7 +16,7 @@ def read(request: Request, name: Name) -> str:
     if name in secrets:
         request.job.secrets_read |= {secrets[name]}
         return secrets[name]
-    if name not in request.job.worker.app.manifest["secrets"]:
+    if name not in request.job.version.manifest["secrets"]:
         raise PermissionDenied(
             f'The app "{app}" has no secret "{name}". '
             f"To allow it, add {name} under secrets in apps/{app}/app.yaml."

@@ -7,16 +7,13 @@ import re
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.values import Json, dumps
 from ..core.disk import write_atomically
+from ..core.request import Process
 from . import redaction
 from .redaction import REDACTED, each_text, spellings
-
-if TYPE_CHECKING:
-    from ..process.jobs.executions import Execution
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -77,7 +74,7 @@ class Vault:
         """For logs, errors and results: short secrets go too, where they stand as a word."""
         return self._replace(app, value, True, lambda found: REDACTED)
 
-    def redact_arguments(self, process: Execution, arguments: dict[str, Json]) -> dict[str, Json]:
+    def redact_arguments(self, process: Process, arguments: dict[str, Json]) -> dict[str, Json]:
         """For a call that stores data. A short secret counts only if this job has read it."""
         if not self._seen.get(process.app):
             return arguments

@@ -6,8 +6,9 @@ it short of one. An id whose insert was rolled back stays in it, which only cost
 
 from typing import TYPE_CHECKING
 
+from .state import StorageState
+
 if TYPE_CHECKING:
-    from ..system import System
     from .collections import Collection
 
 _ERROR_RATE = 0.01
@@ -24,11 +25,11 @@ class Filter:
         """The number of the last stored document that it has taken in; None once it has all."""
 
 
-def candidates(system: System, collection: Collection, ids: list[str]) -> list[str]:
+def candidates(system: StorageState, collection: Collection, ids: list[str]) -> list[str]:
     """Those of `ids` that a document may have."""
     if not collection.settings.get("bloom"):
         return ids
-    filters = system.storage.filters
+    filters = system.filters
     if collection.id not in filters:
         sql = "SELECT count(*) FROM documents WHERE collection = ?"
         filters[collection.id] = Filter(system.db.value(sql, (collection.id,)))
@@ -37,19 +38,19 @@ def candidates(system: System, collection: Collection, ids: list[str]) -> list[s
         return ids
     known = filters[collection.id].ids
     maybe = [id for id in ids if id in known]
-    system.storage.filter_answers.update(maybe=len(maybe), definitely_not=len(ids) - len(maybe))
+    system.filter_answers.update(maybe=len(maybe), definitely_not=len(ids) - len(maybe))
     return maybe
 
 
-def add(system: System, collection: Collection, id: str) -> None:
-    if found := system.storage.filters.get(collection.id):
+def add(system: StorageState, collection: Collection, id: str) -> None:
+    if found := system.filters.get(collection.id):
         found.ids.add(id)
 
 
-def fill(system: System) -> float | None:
+def fill(system: StorageState) -> float | None:
     """Take in some more stored ids, and say whether to come back."""
     unfinished = False
-    for collection, found in system.storage.filters.items():
+    for collection, found in system.filters.items():
         if found.filled_to is not None:
             rows = system.db.rows(
                 "SELECT number, id FROM documents WHERE collection = ? AND number > ?"

@@ -4,19 +4,15 @@ An entry without a value is a claim: one job is computing it, and the others wai
 """
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.values import MIB, Json, checked_json
 from ..core.database import among
-from ..core.request import Name, Request, Seconds, Wait
+from ..core.request import Name, Seconds, Turn, Wait
 from ..core.times import next_hour
 from ..process.journal import records
-from ..turns import Turn
-
-if TYPE_CHECKING:
-    from ..system import System
-
+from .state import Request, StorageState
 
 MOST_ENTRIES = 10_000
 MOST_BYTES = 16 * MIB
@@ -77,12 +73,12 @@ def delete(request: Request, scope: str, key: Name) -> None:
     _remove(request.system, _ENTRY, scope, key)
 
 
-def release_claims_of(system: System, jobs: list[int]) -> None:
+def release_claims_of(system: StorageState, jobs: list[int]) -> None:
     is_listed, listed = among(jobs)
     _remove(system, f"job {is_listed}", listed)
 
 
-def prune(system: System) -> float | None:
+def prune(system: StorageState) -> float | None:
     """Drop expired entries, and say when to look again."""
     system.db.run("DELETE FROM cache WHERE expires_at <= ? AND +job IS NULL", (system.now,))
     earliest = system.db.value(
@@ -92,19 +88,19 @@ def prune(system: System) -> float | None:
 
 
 def _count(request: Request, hit: bool) -> None:
-    request.system.storage.cache_reads[request.job.app]["hits" if hit else "misses"] += 1
+    request.system.cache_reads[request.job.app]["hits" if hit else "misses"] += 1
 
 
 def _topic(scope: str, key: str) -> str:
     return f"cache:{scope}/{key}"
 
 
-def _waiters(system: System, scope: str, key: str) -> list[Any]:
+def _waiters(system: StorageState, scope: str, key: str) -> list[Any]:
     sql = "SELECT job, seq FROM records WHERE topic = ? ORDER BY turn"
     return system.db.rows(sql, (_topic(scope, key),))
 
 
-def _grant(system: System, scope: str, key: str, job: int, execution: int | None) -> Json:
+def _grant(system: StorageState, scope: str, key: str, job: int, execution: int | None) -> Json:
     turn = system.turn()
     system.db.run(
         "INSERT OR REPLACE INTO cache VALUES (?,?,?,0,?,?,?,NULL)",
@@ -113,7 +109,7 @@ def _grant(system: System, scope: str, key: str, job: int, execution: int | None
     return {"claim": turn}
 
 
-def _remove(system: System, condition: str, *parameters: object) -> None:
+def _remove(system: StorageState, condition: str, *parameters: object) -> None:
     sql = f"DELETE FROM cache WHERE {condition} RETURNING scope, key"
     for scope, key in system.db.rows(sql, parameters):
         for job, seq in _waiters(system, scope, key)[:1]:
@@ -122,7 +118,7 @@ def _remove(system: System, condition: str, *parameters: object) -> None:
             records.answer(system, job, seq, granted)
 
 
-def _store(system: System, scope: str, key: str, text: str, ttl: float | None) -> None:
+def _store(system: StorageState, scope: str, key: str, text: str, ttl: float | None) -> None:
     expires_at = None if ttl is None else system.now + ttl
     system.db.run(
         "INSERT OR REPLACE INTO cache VALUES (?,?,?,?,?,NULL,NULL,?)",

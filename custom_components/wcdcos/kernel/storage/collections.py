@@ -3,15 +3,12 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.values import Json, dumps
 from ..core.database import IN_LIST
 from . import words
 from .query import field_sql
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import StorageState
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +27,7 @@ def changes_channel(scope: str, name: str) -> str:
     return f"documents:{scope}/{name}"
 
 
-def find(system: System, scope: str, name: str) -> Collection | None:
+def find(system: StorageState, scope: str, name: str) -> Collection | None:
     known: dict[tuple[str, str], Collection] = system.memo.setdefault("collections", {})
     if (scope, name) not in known:
         row = system.db.row("SELECT * FROM collections WHERE scope = ? AND name = ?", (scope, name))
@@ -42,28 +39,28 @@ def find(system: System, scope: str, name: str) -> Collection | None:
     return known[scope, name]
 
 
-def ensure(system: System, scope: str, name: str) -> Collection:
+def ensure(system: StorageState, scope: str, name: str) -> Collection:
     if collection := find(system, scope, name):
         return collection
     system.db.run("INSERT INTO collections (scope, name) VALUES (?, ?)", (scope, name))
     return ensure(system, scope, name)
 
 
-def declare(system: System, scope: str, declared: dict[str, dict[str, Json]]) -> None:
+def declare(system: StorageState, scope: str, declared: dict[str, dict[str, Json]]) -> None:
     """Bring a scope's collections into line with its app.yaml."""
     existing = system.db.column("SELECT name FROM collections WHERE scope = ?", (scope,))
     for name in {*existing, *declared}:
         configure(system, ensure(system, scope, name), declared.get(name, {}))
 
 
-def configure(system: System, old: Collection, settings: dict[str, Json]) -> Collection:
+def configure(system: StorageState, old: Collection, settings: dict[str, Json]) -> Collection:
     if settings == old.settings:
         return old
     db, new = system.db, Collection(old.id, old.scope, old.name, settings)
     db.run("UPDATE collections SET settings = ? WHERE id = ?", (dumps(settings), old.id))
     system.memo.pop("collections", None)
     if not settings.get("bloom"):
-        system.storage.filters.pop(old.id, None)
+        system.filters.pop(old.id, None)
     before, after = _indexes(old), _indexes(new)
     for name in before.keys() - after.keys():
         db.run(f"DROP INDEX IF EXISTS {name}")
@@ -79,7 +76,7 @@ def configure(system: System, old: Collection, settings: dict[str, Json]) -> Col
     return new
 
 
-def _describe_to_planner(system: System, indexes: list[str]) -> None:
+def _describe_to_planner(system: StorageState, indexes: list[str]) -> None:
     """Told nothing, SQLite takes a collection for ten documents and reads it whole."""
     system.db.run_each(
         "INSERT INTO sqlite_stat1 VALUES ('documents', ?, '100000 100000 10')", zip(indexes)
@@ -96,7 +93,7 @@ def _indexes(collection: Collection) -> dict[str, str]:
     }
 
 
-def drop_scopes(system: System, scopes: list[str]) -> None:
+def drop_scopes(system: StorageState, scopes: list[str]) -> None:
     db = system.db
     ids = db.column(f"DELETE FROM collections WHERE scope {IN_LIST} RETURNING id", (dumps(scopes),))
     if ids:

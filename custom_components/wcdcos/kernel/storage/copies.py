@@ -9,24 +9,21 @@ import os
 from contextlib import suppress
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.abi import FILE_CHUNK
 from ..core import disk
 from . import paths
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import StorageState
 
 SMALL = FILE_CHUNK
 _ALL_READS = "SELECT DISTINCT scope, path, sha256 FROM file_reads"
 
 
-def folder(system: System) -> Path:
+def folder(system: StorageState) -> Path:
     return system.root / "kept"
 
 
-def _copy_of(system: System, scope: str, path: str, sha256: str) -> Path:
+def _copy_of(system: StorageState, scope: str, path: str, sha256: str) -> Path:
     """Equal files share no copy: a link would show one's later edits to the other's reader."""
     return folder(system) / hashlib.sha256(f"{scope}/{path}/{sha256}".encode()).hexdigest()
 
@@ -36,15 +33,15 @@ def hash_of(file: BufferedReader) -> str:
 
 
 def keep(
-    system: System, scope: str, path: str, job: int, sha256: str, content: bytes | None
+    system: StorageState, scope: str, path: str, job: int, sha256: str, content: bytes | None
 ) -> None:
     """`content` is that of a small file."""
     system.db.run("INSERT OR IGNORE INTO file_reads VALUES (?,?,?,?)", (scope, path, job, sha256))
-    system.storage.has_copies = True
+    system.has_copies = True
     _store(system, scope, path, sha256, content)
 
 
-def _store(system: System, scope: str, path: str, sha256: str, content: bytes | None) -> None:
+def _store(system: StorageState, scope: str, path: str, sha256: str, content: bytes | None) -> None:
     copy = _copy_of(system, scope, path, sha256)
     # A backup fails if a file that it has listed goes away, so then there is no draft.
     draft = copy if system.backup else copy.with_suffix(".new")
@@ -65,7 +62,7 @@ def _store(system: System, scope: str, path: str, sha256: str, content: bytes | 
 
 
 def open_kept(
-    system: System, scope: str, path: str, job: int, sha256: str
+    system: StorageState, scope: str, path: str, job: int, sha256: str
 ) -> BufferedReader | None:
     """Knowing a hash gives nothing: the job must have read that content at that path."""
     sql = "SELECT 1 FROM file_reads WHERE scope = ? AND path = ? AND job = ? AND sha256 = ?"
@@ -75,7 +72,7 @@ def open_kept(
     return None
 
 
-def make_durable(system: System, scope: str, path: str) -> None:
+def make_durable(system: StorageState, scope: str, path: str) -> None:
     """The file is about to be replaced, so its copies can no longer be made again."""
     sql = "SELECT DISTINCT sha256 FROM file_reads WHERE scope = ? AND path = ?"
     for sha256 in system.db.column(sql, (scope, path)):
@@ -84,7 +81,7 @@ def make_durable(system: System, scope: str, path: str) -> None:
             disk.sync(folder(system))
 
 
-def repair(system: System) -> None:
+def repair(system: StorageState) -> None:
     """At a start: a power cut may have lost or emptied a copy, so make it again if we can."""
     for scope, path, sha256 in system.db.rows(_ALL_READS):
         copy = _copy_of(system, scope, path, sha256)
@@ -105,7 +102,7 @@ def _has(content: bytes, sha256: str) -> bool:
     return hashlib.sha256(content).hexdigest() == sha256
 
 
-def drop_unneeded(system: System) -> None:
+def drop_unneeded(system: StorageState) -> None:
     needed = [_copy_of(system, *read).name for read in system.db.rows(_ALL_READS)]
-    system.storage.has_copies = bool(needed)
+    system.has_copies = bool(needed)
     disk.keep_only(folder(system), needed)

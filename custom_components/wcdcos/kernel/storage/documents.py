@@ -16,12 +16,12 @@ from ...user.wcdcos.hints import schema_of
 from ...user.wcdcos.schema import Schema, conform
 from ...user.wcdcos.values import Json, checked_json
 from ..core.database import Row, canonical
-from ..core.request import Name, Request, arguments_schema
+from ..core.request import Name, Turn, arguments_schema
 from ..security.checks import may_in_scope, require_in_scope
-from ..turns import Turn
 from . import bloom, collections, fields, finding, hot, watching, words
 from .collections import Collection
 from .finding import DocumentId
+from .state import Request
 
 MOST_WRITES = 10_000
 _ID = schema_of(DocumentId)

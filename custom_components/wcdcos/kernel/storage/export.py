@@ -6,16 +6,15 @@ from pathlib import Path
 
 from ...user.wcdcos.errors import Error
 from ...user.wcdcos.values import Json, dumps
-from ..core import disk, scans
-from ..core import offload as aside
-from ..core.request import Request
+from ..core import disk, offload, scans
 from . import files, paths, uploads
+from .state import Request
 
 
 def export(request: Request, scope: str, path: str) -> Json:
     """Each line is `{collection, document}`, and all of them show one moment."""
     system, path = request.system, paths.normal(path)
-    upload = uploads.begin(request) if request.done_aside is None else ""
+    upload = uploads.begin(request) if request.offloaded is None else ""
     query = partial(_write_lines, scope=scope, target=uploads.folder(system) / upload)
 
     def write() -> tuple[str, int]:
@@ -23,7 +22,7 @@ def export(request: Request, scope: str, path: str) -> Json:
 
     try:
         with paths.explained(path):
-            upload, count = aside.result_of(request, write)
+            upload, count = offload.result_of(request, write)
         files.place(request, scope, path, uploads.staged(request, upload).name)
     except Error:
         uploads.drop(system, upload)

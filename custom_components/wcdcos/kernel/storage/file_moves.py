@@ -6,26 +6,24 @@ A move stays in the database until it has reached the folder, so a crash in betw
 import logging
 import os
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ..core import disk
-from . import copies, paths, uploads
-from . import space as room
-
-if TYPE_CHECKING:
-    from ..system import System
+from . import copies, paths, space, uploads
+from .state import StorageState
 
 _LOGGER = logging.getLogger(__name__)
 
 
-def schedule(system: System, scope: str, path: str, staged: str | None) -> None:
+def schedule(system: StorageState, scope: str, path: str, staged: str | None) -> None:
     """Once this commits, `staged` becomes the file; None deletes it."""
     sql = "INSERT INTO file_moves (scope, path, staged) VALUES (?,?,?)"
     id = system.db.run(sql, (scope, path, staged)).lastrowid
     system.after_commit.append(partial(_finish, system, id, scope, path, staged))
 
 
-def _finish(system: System, id: int | None, scope: str, path: str, staged: str | None) -> None:
+def _finish(
+    system: StorageState, id: int | None, scope: str, path: str, staged: str | None
+) -> None:
     *folders, name = path.split("/")
     folder = paths.folder_of(system.root, scope)
     try:
@@ -45,11 +43,11 @@ def _finish(system: System, id: int | None, scope: str, path: str, staged: str |
     )
 
 
-def finish_all(system: System) -> None:
+def finish_all(system: StorageState) -> None:
     """At a start: finish the committed moves, and clear away what no job can still need."""
     for move in system.db.rows("SELECT id, scope, path, staged FROM file_moves ORDER BY id"):
         _finish(system, *move)
-    system.storage.uploads.clear()
+    system.uploads.clear()
     disk.keep_only(uploads.folder(system), system.db.column("SELECT staged FROM file_moves"))
     copies.repair(system)
-    room.require(system)
+    space.require(system)

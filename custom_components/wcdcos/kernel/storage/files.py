@@ -8,25 +8,20 @@ from contextlib import suppress
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...user.wcdcos.abi import FILE_CHUNK
 from ...user.wcdcos.errors import Error, Invalid
 from ...user.wcdcos.values import MAX_FILE, Json
-from ..core import disk
-from ..core import offload as aside
-from ..core.request import Request
-from . import copies, file_moves, paths, uploads, watching
-from . import space as room
+from ..core import disk, offload
+from . import copies, file_moves, paths, space, uploads, watching
+from .state import Request, StorageState
 from .uploads import Hex
-
-if TYPE_CHECKING:
-    from ..system import System
 
 _MOST_REMEMBERED = 10_000
 
 
-def _open(system: System, scope: str, path: str) -> BufferedReader:
+def _open(system: StorageState, scope: str, path: str) -> BufferedReader:
     return paths.open_for_reading(paths.folder_of(system.root, scope), paths.parts_of(path))
 
 
@@ -54,7 +49,7 @@ def open_file(request: Request, scope: str, path: str) -> Json:
         else:
             inode = None
             while inode != info.st_ino:  # It was replaced while it was hashed.
-                inode, size, sha256 = aside.result_of(request, measure)
+                inode, size, sha256 = offload.result_of(request, measure)
     if request.recorded:
         copies.keep(system, scope, path, request.job.job, sha256, content)
     return {"size": size, "sha256": sha256}
@@ -83,7 +78,7 @@ def write(
     if upload and data:
         raise Invalid('Give "upload" or "data", not both.')
     staged = uploads.staged(request, upload or uploads.stage(request, scope, data))
-    with room.resting_if_full(request):
+    with space.pausing_if_full(request):
         _write_staged(request, scope, path, staged, in_pieces=bool(upload))
 
 
@@ -94,7 +89,7 @@ def _write_staged(request: Request, scope: str, path: str, staged: Path, in_piec
         with paths.explained(path):
             prepare = partial(_prepare, system, scope, path, staged)
             is_slow = in_pieces and staged.stat().st_size > copies.SMALL
-            same = aside.result_of(request, prepare) if is_slow else prepare()
+            same = offload.result_of(request, prepare) if is_slow else prepare()
             if same and same == _stamp_of(system, scope, path):
                 request.changed = False
                 uploads.drop(system, staged.name)
@@ -107,7 +102,7 @@ def _write_staged(request: Request, scope: str, path: str, staged: Path, in_piec
         raise
 
 
-def _prepare(system: System, scope: str, path: str, staged: Path) -> object:
+def _prepare(system: StorageState, scope: str, path: str, staged: Path) -> object:
     """Give the stamp of the present file if it has this content; else make the new one durable."""
     with suppress(FileNotFoundError), _open(system, scope, path) as old, staged.open("rb") as new:
         info = os.fstat(old.fileno())
@@ -132,7 +127,7 @@ def place(request: Request, scope: str, path: str, upload: str) -> None:
             with suppress(FileNotFoundError):
                 os.rename(staging / "nothing", parts[-1], dst_dir_fd=parent)
     _change(request, scope, path, upload)
-    del system.storage.uploads[upload]
+    del system.uploads[upload]
 
 
 def delete(request: Request, scope: str, path: str) -> bool:
@@ -158,16 +153,16 @@ def _change(request: Request, scope: str, path: str, staged: str | None) -> None
         system.after_commit.append(partial(_is_news, system, scope, path))
 
 
-def _stamp_of(system: System, scope: str, path: str) -> object:
+def _stamp_of(system: StorageState, scope: str, path: str) -> object:
     try:
         return _stamp((paths.folder_of(system.root, scope) / path).lstat())
     except OSError:
         return None
 
 
-def _is_news(system: System, scope: str, path: str) -> bool:
+def _is_news(system: StorageState, scope: str, path: str) -> bool:
     """Whether a file differs from when watchers last heard of it."""
-    announced, now = system.storage.announced, _stamp_of(system, scope, path)
+    announced, now = system.announced, _stamp_of(system, scope, path)
     news = announced.pop((scope, path), "unknown") != now
     announced[scope, path] = now
     if len(announced) > _MOST_REMEMBERED:
@@ -175,7 +170,7 @@ def _is_news(system: System, scope: str, path: str) -> bool:
     return news
 
 
-def note_outside_changes(system: System, scope: str, changed: list[str]) -> None:
+def note_outside_changes(system: StorageState, scope: str, changed: list[str]) -> None:
     """The folder's watcher also sees our own writes, which were announced when they committed."""
     for path in changed:
         with suppress(Error, UnicodeEncodeError):

@@ -3,18 +3,16 @@
 import json
 from contextlib import closing
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from ...user.wcdcos.values import MIB, Json, dumps
 from ..core import scans
 from ..core.database import IN_LIST
-from ..core.request import Name, PageSize, Request
+from ..core.request import Name, PageSize
 from . import bloom, hot, words
 from . import collections as catalog
 from .query import Ordering, Sql, where_sql
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import Request, StorageState
 
 type DocumentId = Annotated[str, {"minLength": 1, "maxLength": 1024}]
 type Search = Annotated[str, {"maxLength": 1000}]
@@ -85,7 +83,7 @@ def missing(request: Request, scope: str, collection: Name, ids: list[DocumentId
     return absent(request.system, found, ids) if found else list(dict.fromkeys(ids))
 
 
-def absent(system: System, collection: catalog.Collection, ids: list[str]) -> list[str]:
+def absent(system: StorageState, collection: catalog.Collection, ids: list[str]) -> list[str]:
     """Those of `ids` that no document has, each once, in their order."""
     ids = list(dict.fromkeys(ids))
     if not (maybe := bloom.candidates(system, collection, ids)):
@@ -106,7 +104,7 @@ def collections(request: Request, scope: str) -> Json:
 
 
 def selection(
-    system: System, scope: str, name: str, where: dict[str, Json] | None, search: str | None
+    system: StorageState, scope: str, name: str, where: dict[str, Json] | None, search: str | None
 ) -> tuple[Sql, list[str]]:
     collection = catalog.find(system, scope, name)
     decimals = collection.settings.get("decimals", []) if collection else []

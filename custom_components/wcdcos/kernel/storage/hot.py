@@ -1,12 +1,9 @@
 """The kernel's cache: the documents that were read last, by id."""
 
 from collections import OrderedDict
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.values import MIB
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import StorageState
 
 MOST_BYTES = 4 * MIB
 _LARGEST = MOST_BYTES // 32
@@ -38,7 +35,7 @@ def _size(key: Key, stored: Stored) -> int:
     return _OVERHEAD + key[1].__sizeof__() + stored[0].__sizeof__()
 
 
-def of(system: System) -> HotDocuments:
+def of(system: StorageState) -> HotDocuments:
     # In the memo, so that nothing read during a transaction outlives its rollback.
     if "hot documents" not in system.memo:
         system.memo["hot documents"] = HotDocuments()
@@ -46,13 +43,13 @@ def of(system: System) -> HotDocuments:
     return documents
 
 
-def read(system: System, collection: int, id: str) -> Stored:
+def read(system: StorageState, collection: int, id: str) -> Stored:
     hot, key = of(system), (collection, id)
     if stored := hot.entries.get(key):
         hot.entries.move_to_end(key)
-        system.storage.hot_reads["hits"] += 1
+        system.hot_reads["hits"] += 1
         return stored
-    system.storage.hot_reads["misses"] += 1
+    system.hot_reads["misses"] += 1
     row = system.db.row("SELECT data, version FROM documents WHERE collection = ? AND id = ?", key)
     stored = (row["data"], row["version"]) if row else (None, 0)
     hot.add(key, stored)

@@ -6,9 +6,9 @@ from contextlib import closing, suppress
 from itertools import islice
 
 from ...user.wcdcos.values import Json
-from ..core import offload as aside
-from ..core.request import Request
+from ..core import offload
 from . import paths
+from .state import Request
 
 PAGE = 5000
 
@@ -28,7 +28,7 @@ def list_files(request: Request, scope: str, folder: str = "", cursor: str | Non
             return list(islice(files, PAGE + 1))
         return []
 
-    found = aside.result_of(request, walk)
+    found = offload.result_of(request, walk)
     return {"files": found[:PAGE], "cursor": found[PAGE - 1]["path"] if found[PAGE:] else None}
 
 

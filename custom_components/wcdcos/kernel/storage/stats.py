@@ -3,17 +3,17 @@
 from collections import Counter
 
 from ...user.wcdcos.values import Json
-from ..core.request import Request
 from . import hot
+from .state import Request
 
 
 def stats(request: Request) -> Json:
-    memory, documents = request.system.storage, hot.of(request.system)
+    system, documents = request.system, hot.of(request.system)
     return {
-        "kernel_cache": _rate(memory.hot_reads)
+        "kernel_cache": _rate(system.hot_reads)
         | {"entries": len(documents.entries), "bytes": documents.size},
-        "app_caches": {app: _rate(reads) for app, reads in memory.cache_reads.items()},
-        "bloom": {name: memory.filter_answers[name] for name in ("definitely_not", "maybe")},
+        "app_caches": {app: _rate(reads) for app, reads in system.cache_reads.items()},
+        "bloom": {name: system.filter_answers[name] for name in ("definitely_not", "maybe")},
     }
 
 

@@ -9,9 +9,10 @@ from typing import Annotated, Any
 from ...user.wcdcos.errors import LimitExceeded
 from ...user.wcdcos.values import Json
 from ..core import scans
-from ..core.request import Name, Request
+from ..core.request import Name
 from .finding import Search, selection
 from .query import field_sql
+from .state import Request
 
 MOST_GROUPS = 100_000
 _PREFIX = re.compile(r"(.+)\[:(\d{1,4})\]")

@@ -4,33 +4,29 @@ import os
 import shutil
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...user.wcdcos.values import dumps
 from ..core.database import IN_LIST
-from ..recovery import checking
 from . import bloom, cache, collections, copies, paths, uploads
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import StorageState
 
 # Short enough that most copies go before the system writes them out.
 _TIDY_SECONDS = 5
 
 
-def executions_ended(system: System) -> None:
-    if system.storage.uploads or system.storage.has_copies:
+def executions_ended(system: StorageState) -> None:
+    if system.uploads or system.has_copies:
         uploads.tidy_by(system, system.now + _TIDY_SECONDS)
 
 
-def drop_scopes(system: System, scopes: list[str]) -> None:
+def drop_scopes(system: StorageState, scopes: list[str]) -> None:
     """Those of pruned processes and pipelines."""
     collections.drop_scopes(system, scopes)
     system.db.run(f"DELETE FROM cache WHERE scope {IN_LIST}", (dumps(scopes),))
     system.after_commit.append(partial(_remove_folders, system, scopes))
 
 
-def _remove_folders(system: System, scopes: list[str]) -> None:
+def _remove_folders(system: StorageState, scopes: list[str]) -> None:
     with suppress(FileNotFoundError):
         present = set(os.listdir(system.root / "scratch"))
         for scope in scopes:
@@ -39,20 +35,19 @@ def _remove_folders(system: System, scopes: list[str]) -> None:
     _drop_copies(system)
 
 
-def _drop_copies(system: System) -> None:
+def _drop_copies(system: StorageState) -> None:
     with suppress(OSError):
         copies.drop_unneeded(system)
 
 
-def tend(system: System) -> float | None:
+def tend(system: StorageState) -> float | None:
     """Do what is due, and say when there is more."""
-    memory = system.storage
     if system.backup:
         return None
-    if memory.tidy_at is not None and memory.tidy_at <= system.now:
-        memory.tidy_at = None
+    if system.tidy_at is not None and system.tidy_at <= system.now:
+        system.tidy_at = None
         with suppress(OSError):
             uploads.drop_abandoned(system)
         system.after_commit.append(partial(_drop_copies, system))
-    times = memory.tidy_at, bloom.fill(system), cache.prune(system), checking.check_later(system)
+    times = system.tidy_at, bloom.fill(system), cache.prune(system)
     return min(filter(None, times), default=None)

@@ -6,17 +6,13 @@ import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...user.wcdcos.errors import Error, Invalid, LimitExceeded, NotFound
 from ...user.wcdcos.values import MAX_FILE, MIB
-from ..core.request import Request
-from . import paths
-from . import space as room
-
-if TYPE_CHECKING:
-    from ..process.jobs.executions import Execution
-    from ..system import System
+from ..core.request import Process
+from . import paths, space
+from .state import Request, StorageState
 
 type Hex = Annotated[str, {"pattern": "[0-9a-f]{32,64}"}]
 
@@ -27,11 +23,11 @@ _PATIENCE_SECONDS = 3600
 @dataclass(slots=True)
 class Upload:
     who: str
-    process: Execution | None
+    process: Process | None
     touched_at: float
 
 
-def folder(system: System) -> Path:
+def folder(system: StorageState) -> Path:
     return system.root / "staging"
 
 
@@ -44,7 +40,7 @@ def begin(request: Request) -> str:
     with paths.explained("The file"):
         folder(system).mkdir(exist_ok=True)
         (folder(system) / name).touch()
-    system.storage.uploads[name] = Upload(request.who.name, request.process, system.now)
+    system.uploads[name] = Upload(request.who.name, request.process, system.now)
     if request.process is None:
         tidy_by(system, system.now + _PATIENCE_SECONDS)
     return name
@@ -52,7 +48,7 @@ def begin(request: Request) -> str:
 
 def staged(request: Request, upload: str) -> Path:
     """Where an upload lies. Only whoever began it can use it."""
-    found = request.system.storage.uploads.get(upload)
+    found = request.system.uploads.get(upload)
     if found is None or found.who != request.who.name or found.process is not request.process:
         raise NotFound("The upload was given up. Send the file again.", code="upload_gone")
     found.touched_at = request.system.now
@@ -65,7 +61,7 @@ def stage(request: Request, scope: str, data: str, upload: Hex | None = None) ->
         content = base64.b64decode(data, validate=True)
     except binascii.Error, ValueError:
         raise Invalid("A file's content must be base64.") from None
-    with room.resting_if_full(request):
+    with space.pausing_if_full(request):
         name = upload or begin(request)
         _append(request, name, content)
     return name
@@ -87,13 +83,13 @@ def discard(request: Request, upload: Hex) -> None:
     drop(request.system, staged(request, upload).name)
 
 
-def drop(system: System, name: str) -> None:
-    if system.storage.uploads.pop(name, None):
+def drop(system: StorageState, name: str) -> None:
+    if system.uploads.pop(name, None):
         (folder(system) / name).unlink(missing_ok=True)
 
 
-def drop_abandoned(system: System) -> None:
-    for name, upload in list(system.storage.uploads.items()):
+def drop_abandoned(system: StorageState) -> None:
+    for name, upload in list(system.uploads.items()):
         if upload.process is not None:
             if system.executions.get(upload.process.job) is not upload.process:
                 drop(system, name)
@@ -103,7 +99,6 @@ def drop_abandoned(system: System) -> None:
             tidy_by(system, upload.touched_at + _PATIENCE_SECONDS)
 
 
-def tidy_by(system: System, when: float) -> None:
-    memory = system.storage
-    memory.tidy_at = min(when, memory.tidy_at or when)
+def tidy_by(system: StorageState, when: float) -> None:
+    system.tidy_at = min(when, system.tidy_at or when)
     system.wake_at(when)

@@ -2,25 +2,22 @@
 
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...user.wcdcos.errors import Error
 from ...user.wcdcos.values import Json, dumps
-from ..apps import triggers
-from ..core.request import Name, Request
+from ..core.request import Name, Turn
 from ..messaging import channels
-from ..turns import Turn
+from ..messaging.state import MessagingState
 from . import collections
 from .collections import Collection
 from .query import where_sql
-
-if TYPE_CHECKING:
-    from ..system import System
+from .state import Request
 
 _AT_ONCE = 500
 
 
-def _is_watched(system: System, channel: str) -> bool:
+def _is_watched(system: MessagingState, channel: str) -> bool:
     return bool(system.db.value("SELECT 1 FROM watches WHERE channel = ? LIMIT 1", (channel,)))
 
 
@@ -49,7 +46,7 @@ class Changes:
         system.emit("document", cause | {"scope": collection.scope})
         if self._app:
             fits = collection.name.__eq__
-            triggers.start_matching(system, self._app, "collection", fits, cause, self._request)
+            system.changed(self._app, "collection", fits, cause, self._request)
 
     def announce(self) -> None:
         if self._watched:
@@ -77,7 +74,7 @@ def document_changes(
     return channels.poll_or_wait(request.system, _poll_documents, state)
 
 
-def _poll(system: System, state: dict[str, Json], pick: Callable[[Json], Json]) -> Json:
+def _poll(system: MessagingState, state: dict[str, Json], pick: Callable[[Json], Json]) -> Json:
     while found := channels.read(system, state["channel"], state["after"], _AT_ONCE):
         if isinstance(found, Error):
             return found
@@ -88,7 +85,7 @@ def _poll(system: System, state: dict[str, Json], pick: Callable[[Json], Json]) 
     return None
 
 
-def _poll_documents(system: System, state: dict[str, Json]) -> Json:
+def _poll_documents(system: MessagingState, state: dict[str, Json]) -> Json:
     condition, values = state["test"]
 
     def fits(id: str, data: Json) -> bool:
@@ -109,15 +106,13 @@ def is_within(path: str, folder: str) -> bool:
     return folder in ("", path) or path.startswith(f"{folder}/")
 
 
-def file_changed(system: System, scope: str, path: str, by: Request | None) -> None:
+def file_changed(system: MessagingState, scope: str, path: str, by: Request | None) -> None:
     if _is_watched(system, f"files:{scope}"):
         channels.append(system, f"files:{scope}", "kernel", dumps(path))
         channels.wake_readers(system, f"files:{scope}", _poll_files)
     system.emit("file", {"scope": scope, "path": path})
     if app := system.apps.get(scope.removeprefix("app:")):
-        triggers.start_matching(
-            system, app, "files", lambda it: is_within(path, it), {"path": path}, by
-        )
+        system.changed(app, "files", lambda it: is_within(path, it), {"path": path}, by)
 
 
 def watch_files(request: Request, scope: str) -> int:
@@ -129,5 +124,5 @@ def file_changes(request: Request, scope: str, folder: str, after: Turn) -> Json
     return channels.poll_or_wait(request.system, _poll_files, state)
 
 
-def _poll_files(system: System, state: dict[str, Json]) -> Json:
+def _poll_files(system: MessagingState, state: dict[str, Json]) -> Json:
     return _poll(system, state, lambda path: path if is_within(path, state["folder"]) else None)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos.values import Json
+from .state import StorageState
 
 if TYPE_CHECKING:
-    from ..system import System
     from .collections import Collection
 
 EVERY_FIELD = "*"
@@ -50,7 +50,7 @@ def _texts(value: Json, path: list[str]) -> Iterator[str]:
 
 
 def index(
-    system: System, collection: Collection, number: int, data: Json | None, new: bool
+    system: StorageState, collection: Collection, number: int, data: Json | None, new: bool
 ) -> None:
     """Keep a document's words in step with its data; None for a deleted one."""
     fields = collection.settings.get("search")
@@ -70,7 +70,7 @@ def index(
         system.db.run("INSERT INTO document_words (rowid, words) VALUES (?, ?)", (number, words))
 
 
-def rebuild(system: System, collection: Collection) -> None:
+def rebuild(system: StorageState, collection: Collection) -> None:
     own = "FROM documents WHERE collection = ?"
     system.db.run(
         f"DELETE FROM document_words WHERE rowid IN (SELECT number {own})", (collection.id,)

@@ -16,6 +16,12 @@ MAX_FILE = 100 * MIB
 MAX_NESTING = 64
 _BATCH_ITEMS = 1000
 
+HANDS_ON_CONTROL = (
+    *("script.", "scene.", "automation.", "homeassistant.", "conversation."),
+    *("python_script.", "pyscript.", "shell_command.", "rest_command."),
+)
+"""Actions that run whatever they were set up or told to run, past any list of entities."""
+
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 
 

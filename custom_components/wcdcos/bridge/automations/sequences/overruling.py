@@ -1,6 +1,5 @@
 """`cancel_on_change`: cancels a job when anybody else changes one of its entities."""
 
-import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,9 +20,9 @@ from homeassistant.core import (
 from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.util.hass_dict import HassKey
 
-from ....kernel import SYSTEM, Kernel, System, rows
+from ....kernel import HOME, SYSTEM, Kernel
 from ....kernel import Event as KernelEvent
-from ....user.wcdcos.abi import Error, dumps
+from ....user.wcdcos.abi import Error
 from ...host.devices import targets
 from ...host.devices.actors import job_of
 from ...setup.runtime import WcdcosEntry
@@ -98,7 +97,8 @@ class _Watcher:
 
     async def adopt(self, job_ids: list[str] | None) -> None:
         """Watch for these jobs, or with None for all, if they are unfinished and ask for it."""
-        for job_id, context, entity_ids in await self._kernel.run(partial(_asking, ids=job_ids)):
+        asking = await self._kernel.unfinished_with(HOME, "cancel_on_change", job_ids)
+        for job_id, context, entity_ids in asking:
             if job_id not in self._watches:
                 entities = {it: _Entity(_real(self._hass.states.get(it))) for it in entity_ids}
                 watch = self._watches[job_id] = _Watch(job_id, context, entities)
@@ -156,18 +156,6 @@ class _Watcher:
 
 def _real(state: State | None) -> str | None:
     return None if state is None or state.state in _GAPS else state.state
-
-
-def _asking(system: System, ids: list[str] | None) -> list[tuple[str, str | None, list[str]]]:
-    among = f"state IN {rows.UNFINISHED}"
-    if ids is not None:
-        among = f"+{among} AND id IN (SELECT value FROM json_each(?))"
-    found = system.db.rows(
-        "SELECT id, context, arguments -> 'cancel_on_change' AS watched FROM jobs"
-        f" WHERE {among} AND +app = 'home' AND watched IS NOT NULL",
-        () if ids is None else (dumps([rows.number_of(id) for id in ids]),),
-    )
-    return [(rows.job_id(int(id)), context, json.loads(watched)) for id, context, watched in found]
 
 
 async def start(hass: HomeAssistant, entry: WcdcosEntry) -> None:

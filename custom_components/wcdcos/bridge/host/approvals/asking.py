@@ -2,14 +2,13 @@
 
 import asyncio
 from contextlib import suppress
-from functools import partial
 
 from homeassistant.components import persistent_notification
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util.signal_type import SignalType
 
-from ....kernel import HostCall, Identity, Kernel, approvals
+from ....kernel import APPROVAL_FIELDS, HostCall, Identity, Kernel
 from ....user.wcdcos.abi import Json, Unavailable
 from ...setup.identities import identity_of_user
 from . import phones
@@ -25,7 +24,7 @@ NOTIFICATION_ID = "wcdcos_approvals"
 class Asker:
     def __init__(self, hass: HomeAssistant, kernel: Kernel) -> None:
         self._hass = hass
-        self._kernel = kernel
+        self._approvals = kernel.approvals
         self._sweeping = asyncio.Lock()
         self._unreached: dict[str, str] = {}
         """By token, the functions whose requests did not reach everybody's phone."""
@@ -39,18 +38,18 @@ class Asker:
             self._hass.async_create_task(self.sweep())
 
     async def _ask(self, call: HostCall) -> None:
-        hass, run = self._hass, self._kernel.run
-        stored = await run(partial(approvals.of_call, job=call.job, seq=call.seq))
+        hass = self._hass
+        stored = await self._approvals.of_call(call)
         approval = stored or await self._open(call)
         token, everybody = approval["token"], approval["reached_everybody"]
         if everybody is None:
-            shown = {name: approval[name] for name in approvals.SHOWN}
+            shown = {name: approval[name] for name in APPROVAL_FIELDS}
             async_dispatcher_send(hass, SIGNAL_APPROVAL_REQUESTED, shown)
             async_dispatcher_send(hass, SIGNAL_APPROVALS_CHANGED)
             reached = await phones.send(hass, approval["phones"], phones.prompt(approval))
             told = {f"user:{user}" for it, user in phones.owners(hass).items() if it in reached}
             everybody = bool(reached) and told.issuperset(approval["users"])
-            await run(partial(approvals.note_sent, token=token, reached_everybody=everybody))
+            await self._approvals.note_sent(token, everybody)
         if not everybody:
             self._unreached[token] = call.function
             self._show_notice()
@@ -66,14 +65,10 @@ class Asker:
         owners = {phone: f"user:{user}" for phone, user in phones.owners(hass).items()}
         exclusive = bool(users)
         if not asked:
-            wanted = users or await self._kernel.run(
-                partial(approvals.approvers_among, people=await self._people())
-            )
+            wanted = users or await self._approvals.approvers_among(await self._people())
             asked = [phone for phone, owner in owners.items() if owner in wanted]
         users = users or [owners[phone] for phone in asked if given["notify"] and phone in owners]
-        return await self._kernel.run(
-            lambda system: approvals.add(system, call, users, exclusive, sorted(set(asked)))
-        )
+        return await self._approvals.add(call, users, exclusive, sorted(set(asked)))
 
     async def _people(self) -> list[Identity]:
         users = await self._hass.auth.async_get_users()
@@ -84,7 +79,7 @@ class Asker:
         # While wcdcOS stops, the requests stay open, and so do their prompts.
         with suppress(Unavailable):
             async with self._sweeping:
-                if not (over := await self._kernel.run(approvals.over)):
+                if not (over := await self._approvals.over()):
                     return
                 async_dispatcher_send(self._hass, SIGNAL_APPROVALS_CHANGED)
                 if [self._unreached.pop(token) for token in over if token in self._unreached]:
@@ -92,7 +87,7 @@ class Asker:
                 await asyncio.gather(
                     *(phones.send(self._hass, to, phones.withdrawal(it)) for it, to in over.items())
                 )
-                await self._kernel.run(partial(approvals.forget, tokens=list(over)))
+                await self._approvals.forget(list(over))
 
     @callback
     def _show_notice(self) -> None:

@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Iterable
-from functools import partial
 
 from homeassistant.config_entries import ConfigSubentry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
-from ....kernel import SETTING, Connection, Event, forget_others
+from ....kernel import SETTING, Connection, Event
 from ....user.wcdcos.abi import Error, Json, dumps
 from ...repairs.issues import as_code
 from ..configuration import Values
@@ -44,7 +43,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
             ir.async_delete_issue(hass, DOMAIN, f"{SUBENTRY}:{id}")
         await _hand_over(entry)
         if deleted:
-            await kernel.run(partial(forget_others, kept=list(known)))
+            await kernel.keep_connections(list(known))
         await _start_using(entry, saved)
 
     @callback
@@ -55,7 +54,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     entry.async_on_unload(entry.add_update_listener(changed))
     entry.async_on_unload(kernel.listen(follow))
     await _hand_over(entry)
-    await kernel.run(partial(forget_others, kept=list(known)))
+    await kernel.keep_connections(list(known))
 
 
 async def _hand_over(entry: WcdcosEntry) -> None:

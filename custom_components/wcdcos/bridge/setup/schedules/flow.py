@@ -7,7 +7,7 @@ import probatio
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.selector import selector
 
-from ....kernel import catalog, definition, rules
+from ....kernel import SCHEDULE_SCHEMA, SUN_EVENTS, SYSTEM, checked_schedule
 from ....user.wcdcos.abi import Invalid, Json, conform
 from ...automations.sequences import arguments_for_script
 from ..runtime import RUNNING, get_runtime
@@ -35,7 +35,7 @@ class ScheduleFlow(OneFormFlow):
             "arguments": {"object": {}},
             "cron": {"text": {}},
             "interval": {"duration": {"enable_day": True}},
-            "sun": _choice("sun", *rules.SUN_EVENTS),
+            "sun": _choice("sun", *SUN_EVENTS),
             "offset": {"duration": {"allow_negative": True}},
             "missed": _choice("missed", "once", "skip", "all"),
             "within": {"duration": {"enable_day": True}},
@@ -50,13 +50,12 @@ class ScheduleFlow(OneFormFlow):
         if ("run" in data) == ("script" in data):
             raise Invalid("Choose either an export or a script.")
         conform({"type": "object"}, data.get("arguments", {}), ("arguments",))
-        schedule = conform(definition.SCHEMA, schedule_of(self.hass, name, data))
-        definition.checked(schedule)
+        schedule = conform(SCHEDULE_SCHEMA, schedule_of(self.hass, name, data))
+        checked_schedule(schedule)
         if "run" in data:
-            app, function = await get_runtime(self.hass).kernel.run(
-                lambda system: catalog.resolve(system, data["run"], None)
-            )
-            parameters = app.functions[function]["parameters"]
+            kernel = get_runtime(self.hass).kernel
+            described = await kernel.call(SYSTEM, "functions.describe", function=data["run"])
+            parameters = described["parameters"]
             required = [it for it in parameters.get("required", []) if it != "trigger"]
             conform(parameters | {"required": required}, schedule.get("arguments", {}))
 

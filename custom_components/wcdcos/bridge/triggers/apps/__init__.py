@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import probatio
@@ -11,8 +10,8 @@ from homeassistant.core import CALLBACK_TYPE, Context, CoreState, HomeAssistant,
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.start import async_at_started
 
-from ....kernel import App, Event, Kernel, System, manifest, triggers
-from ....user.wcdcos.abi import Error, Invalid, Json, YamlFile, dumps
+from ....kernel import MANIFEST, App, Event, Kernel
+from ....user.wcdcos.abi import Error, Invalid, YamlFile, dumps
 from ...automations.countdowns import apps as countdowns
 from ...host.devices.observing import as_json
 from ...repairs.issues import Issue, as_code, show_issues
@@ -95,7 +94,7 @@ class _Triggers:
             try:
                 if may_learn(hass, app.identity, config, variables["trigger"]):
                     cause, origin = as_json(variables["trigger"]), context.id if context else None
-                    await self._kernel.run(partial(_start, app.name, declared, cause, origin))
+                    await self._kernel.start_trigger(app.name, declared, cause, origin)
             except Error as error:
                 await self._report(app, index, error.message)
                 show_issues(hass, "trigger", self._issues)
@@ -107,16 +106,9 @@ class _Triggers:
         return detach
 
     async def _report(self, app: App, index: int, cause: str) -> None:
-        place = f"wcdcos/apps/{app.name}/{manifest.FILE}"
+        place = f"wcdcos/apps/{app.name}/{MANIFEST}"
         if code := self._kernel.apps.get(app.name, app).code:
-            file = await self._hass.async_add_executor_job(YamlFile.read, code, manifest.FILE, {})
+            file = await self._hass.async_add_executor_job(YamlFile.read, code, MANIFEST, {})
             place += f", line {file.line(('triggers', index))}"
         placeholders = {"app": app.name, "place": as_code(place), "cause": as_code(cause)}
         self._issues[f"{app.name}:{index}"] = Issue("trigger_refused", placeholders)
-
-
-def _start(name: str, declared: Json, cause: Json, context: str | None, system: System) -> None:
-    # The app may have been saved again since the trigger fired.
-    app = system.apps.get(name)
-    if app is not None and declared in app.manifest["triggers"]:
-        triggers.start(system, app, declared, cause, context)

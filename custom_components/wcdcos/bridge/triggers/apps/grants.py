@@ -9,7 +9,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import trigger as trigger_helper
 from homeassistant.helpers.template import Template
 
-from ....kernel import Identity, manifest
+from ....kernel import TRIGGER_START, Identity
 from ....user.wcdcos.abi import Json, PermissionDenied
 from ...host.devices.observing import may_hear
 from ...setup.runtime import DOMAIN
@@ -22,7 +22,7 @@ _OF_ENTITIES = ("state", "numeric_state", "template", "zone", "calendar")
 
 async def checked_config(hass: HomeAssistant, who: Identity, declared: Json) -> Config:
     """An entry of `triggers` as Home Assistant takes it, if it is valid and the grants cover it."""
-    when = {key: it for key, it in copy.deepcopy(declared).items() if key not in manifest.START}
+    when = {key: it for key, it in copy.deepcopy(declared).items() if key not in TRIGGER_START}
     [config] = await trigger_helper.async_validate_trigger_config(hass, cv.TRIGGER_SCHEMA(when))
     _require_grants(hass, who, config)
     return config

@@ -5,10 +5,10 @@ from pathlib import PurePath
 
 from homeassistant.core import HomeAssistant
 
-from ....kernel import HANDS_ON_CONTROL, App, Identity
-from ....kernel import manifest as manifests
+from ....kernel import App, Identity, identity_of, parse_manifest
 from ....user.wcdcos.abi import DefinitionError, Error, Json, Schema
 from ....user.wcdcos.flows import definitions
+from ....user.wcdcos.values import HANDS_ON_CONTROL
 from .builder_triggers import lacking
 
 
@@ -33,10 +33,10 @@ async def verdict(
     checked = await hass.async_add_executor_job(definitions.check, file, definition, app, functions)
     errors, needs = [{"file": file} | error for error in checked["errors"]], checked["needs"]
     try:
-        source = await hass.async_add_executor_job(manifests.parse, manifest, app)
+        source = await hass.async_add_executor_job(parse_manifest, manifest, app)
     except DefinitionError as error:
         return {"errors": [*errors, error.details | {"path": []}], "missing": None}
-    who, permissions = manifests.identity_of(source.data), needs["permissions"]
+    who, permissions = identity_of(source.data), needs["permissions"]
     for index, trigger in enumerate(source.data["triggers"]):
         if trigger["run"] == PurePath(file).stem and trigger.keys() & {"trigger", "platform"}:
             try:
@@ -49,7 +49,7 @@ async def verdict(
 
 
 def _missing(needs: dict[str, Json], manifest: dict[str, Json]) -> dict[str, Json] | None:
-    who = manifests.identity_of(manifest)
+    who = identity_of(manifest)
     permissions: dict[str, Json] = {}
     for permission, wanted in needs["permissions"].items():
         if wanted is True:

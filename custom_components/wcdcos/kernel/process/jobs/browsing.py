@@ -7,11 +7,12 @@ from ....user.wcdcos.values import Json, dumps
 from ...audit.log import Cursor
 from ...core import rows, scans
 from ...core.database import IN_LIST, Row
-from ...core.request import PageSize, Request
-from ...core.rows import State
+from ...core.request import PageSize
+from ...core.times import iso
 from ...security.checks import may_touch
-from ...system import iso
 from .queries import Condition, in_sight, waiting_for
+from .state import Request
+from .states import State
 
 type Search = Annotated[str, {"maxLength": 1000}]
 

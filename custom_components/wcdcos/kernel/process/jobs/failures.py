@@ -1,14 +1,9 @@
 """Failures that no job and no caller has been told of. The database notes each as it happens."""
 
-from typing import TYPE_CHECKING
-
 from ....user.wcdcos.values import Json, dumps
 from ...core import rows
 from ...core.database import IN_LIST
-from ...core.request import Request
-
-if TYPE_CHECKING:
-    from ...system import System
+from .state import JobsState, Request
 
 
 def summary(request: Request) -> Json:
@@ -29,7 +24,7 @@ def dismiss(request: Request, mark: int = 0, job_ids: list[str] | None = None) -
     note_heard(request.system, [rows.number_of(id) for id in job_ids or []])
 
 
-def note_heard(system: System, jobs: list[int]) -> None:
+def note_heard(system: JobsState, jobs: list[int]) -> None:
     if jobs:
         system.db.run(f"DELETE FROM unheard WHERE job {IN_LIST}", (dumps(jobs),))
         system.jobs_changed = True

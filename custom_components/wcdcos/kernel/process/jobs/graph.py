@@ -6,11 +6,11 @@ from sqlite3 import Connection
 from ....user.wcdcos.values import Json, dumps
 from ...core import rows, scans
 from ...core.database import IN_LIST, Row
-from ...core.request import Request
+from ...core.times import iso
 from ...security.checks import may_touch
-from ...system import iso
 from .browsing import group_of, selection
 from .queries import Condition
+from .state import Request
 
 MOST_DRAWN_SINGLY = 4
 MOST_NODES = 100

@@ -1,20 +1,18 @@
 """Describes jobs."""
 
 import sqlite3
-from typing import TYPE_CHECKING
 
 from ....user.wcdcos.values import MIB, Json, dumps
 from ...audit.log import Cursor
 from ...core import rows, scans
+from ...core.app import App
 from ...core.database import IN_LIST, Row
-from ...core.identity import HOME, Identity
-from ...core.request import PageSize, Request
-from ...core.rows import State
-from ...system import iso
-from ..scheduler import held
-
-if TYPE_CHECKING:
-    from ...system import System
+from ...core.identity import Identity
+from ...core.request import PageSize
+from ...core.times import iso
+from . import states
+from .state import JobsState, Request
+from .states import State
 
 type Condition = tuple[str, list[Json]]
 
@@ -29,7 +27,8 @@ def inspect(request: Request, job_id: str) -> Json:
     """A job with its arguments and its executions. Its log and traceback are the app's own."""
     system, db = request.system, request.system.db
     job = rows.load(system, job_id)
-    insider = job["app"] == HOME or request.who.app == job["app"]
+    app = system.apps.get(job["app"])
+    insider = bool(app and app.run_grant) or request.who.app == job["app"]
     insider = insider or request.who.may("jobs.read", f"app:{job['app']}")
     lines = db.rows("SELECT * FROM logs WHERE job = ?", (job["id"],)) if insider else []
     processes = [
@@ -47,18 +46,18 @@ def inspect(request: Request, job_id: str) -> Json:
         for row in db.rows("SELECT * FROM processes WHERE job = ?", (job["id"],))
     ]
     return describe(system, [job])[0] | {
-        "arguments": _arguments_for(request.who, job),
+        "arguments": _arguments_for(request.who, app, job),
         "traceback": (rows.parsed(job["error"]) or {}).get("traceback") if insider else None,
         "processes": processes,
         "waiting_for": waiting_for(system, job),
     }
 
 
-def _arguments_for(who: Identity, job: Row) -> Json:
+def _arguments_for(who: Identity, app: App | None, job: Row) -> Json:
     arguments = rows.parsed(job["arguments"])
-    # Only administrators may read a script, whose copy holds the values of its `!secret`s.
-    if job["app"] == HOME and "script" in arguments and not who.is_admin:
-        return {name: arguments[name] for name in ("script", "variables")}
+    described = app.description_of(job["function"]) if app else {}
+    if not who.is_admin and described.get("copied_from") in arguments:
+        return {name: arguments[name] for name in described["public"]}
     return arguments
 
 
@@ -89,7 +88,7 @@ def list_jobs(
 ) -> Json:
     """The jobs that the caller may see, newest first."""
     system, who = request.system, request.who
-    states = [state] if isinstance(state, str) else state
+    wanted = [state] if isinstance(state, str) else state
     conditions = in_sight(request, pipeline_id)
     if function is not None:
         conditions.append(("app = ? AND function = ?", list(function.partition(".")[::2])))
@@ -98,11 +97,11 @@ def list_jobs(
     if parent_id is not None:
         conditions.append(("parent = ?", [rows.number_of(parent_id)]))
     if key is not None:
-        owners = {HOME, *system.apps} if who.is_admin else {who.namespace}
+        owners = set(system.apps) if who.is_admin else {who.namespace}
         conditions.append((f"key {IN_LIST}", [dumps([f"{owner}/{key}" for owner in owners])]))
     only_states = not conditions
-    if states:
-        conditions.append((f"state IN ({','.join('?' * len(states))})", list(states)))
+    if wanted:
+        conditions.append((f"state IN ({','.join('?' * len(wanted))})", list(wanted)))
     where = " AND ".join(sql for sql, _ in conditions) or "1"
     values = [value for _, given in conditions for value in given]
     counter = "total(jobs) FROM job_counts" if only_states else "count(*) FROM jobs"
@@ -136,7 +135,7 @@ def counts(request: Request) -> Json:
     return dict(map(tuple, request.system.db.rows("SELECT * FROM job_counts")))
 
 
-def describe(system: System, jobs: list[Row]) -> list[dict[str, Json]]:
+def describe(system: JobsState, jobs: list[Row]) -> list[dict[str, Json]]:
     after: dict[int, list[str]] = {job["id"]: [] for job in jobs}
     sql = f"SELECT job, target FROM links WHERE job {IN_LIST} AND kind = 'after' ORDER BY target"
     for job, target in system.db.run(sql, (dumps(list(after)),)):
@@ -169,14 +168,14 @@ def _describe(job: Row, after: list[str]) -> dict[str, Json]:
     }
 
 
-def waiting_for(system: System, job: Row) -> list[dict[str, Json]]:
+def waiting_for(system: JobsState, job: Row) -> list[dict[str, Json]]:
     """Why a job is not running: each reason has a `kind`, and what else there is to say."""
     db, number = system.db, job["id"]
     if job["state"] == "blocked":
         targets = db.column(
             "SELECT target FROM links WHERE job = ? AND met = 0 LIMIT 20", (number,)
         )
-        if held.DECISION in targets:
+        if states.DECISION in targets:
             return [{"kind": "decision"}]
         return [{"kind": "job", "job_id": rows.job_id(target)} for target in targets]
     if job["state"] == "scheduled":
@@ -188,7 +187,7 @@ def waiting_for(system: System, job: Row) -> list[dict[str, Json]]:
     targets = db.column("SELECT target FROM awaits WHERE job = ? LIMIT 20", (number,))
     calls = db.rows(
         "SELECT syscall, label, due_at FROM records"
-        " WHERE job = ? AND wait IS NOT NULL AND syscall != 'jobs.wait' LIMIT 20",
+        " WHERE job = ? AND wait IS NOT NULL AND topic IS NOT 'jobs' LIMIT 20",
         (number,),
     )
     return [{"kind": "job", "job_id": rows.job_id(target)} for target in targets] + [
@@ -196,7 +195,7 @@ def waiting_for(system: System, job: Row) -> list[dict[str, Json]]:
     ]
 
 
-def _queued_for(system: System, job: Row) -> dict[str, Json]:
+def _queued_for(system: JobsState, job: Row) -> dict[str, Json]:
     app, problem = system.apps.get(job["app"]), system.problems.get(job["app"])
     if not system.active:
         return {"kind": "start"}
@@ -208,3 +207,19 @@ def _queued_for(system: System, job: Row) -> dict[str, Json]:
     if not job["holding"] and app.functions.get(job["function"], {}).get("concurrency"):
         return {"kind": "slot"}
     return {"kind": "worker"}
+
+
+def unfinished_with(
+    system: JobsState, app: str, argument: str, job_ids: list[str] | None
+) -> list[tuple[str, str | None, Json]]:
+    """Of an app's unfinished jobs that have this argument: the id, the context and its value."""
+    chosen, values = f"state IN {states.UNFINISHED}", [argument, app]
+    if job_ids is not None:
+        chosen = f"+{chosen} AND id {IN_LIST}"
+        values.append(dumps([rows.number_of(id) for id in job_ids]))
+    found = system.db.rows(
+        "SELECT id, context, arguments -> ? AS given FROM jobs"
+        f" WHERE +app = ? AND given IS NOT NULL AND {chosen}",
+        values,
+    )
+    return [(rows.job_id(int(id)), context, rows.parsed(given)) for id, context, given in found]

@@ -1,15 +1,167 @@
-"""Moves jobs towards the dispatcher."""
+"""A job's life. Every change of a job's state is one of the transitions in this file.
 
-from typing import TYPE_CHECKING
+    blocked --> scheduled --> queued --> running <--> waiting --> succeeded, failed or cancelled
 
+A submit stores a job as blocked (by other jobs), scheduled (for a time) or queued (ready).
+"""
+
+from typing import Literal, NamedTuple
+
+from ....user.wcdcos.values import Json, dumps
+from ...core import rows
 from ...core.database import among
+from .state import JobsState
 
-if TYPE_CHECKING:
-    from ...system import System
+type State = Literal[
+    "blocked", "scheduled", "queued", "running", "waiting", "succeeded", "failed", "cancelled"
+]
+
+UNFINISHED: tuple[State, ...] = ("blocked", "scheduled", "queued", "running", "waiting")
+ENDED_BADLY: tuple[State, ...] = ("failed", "cancelled")
+
+DECISION = 0
+"""A held job is blocked on this job, which never ends."""
+
+
+class Transition(NamedTuple):
+    sources: tuple[State, ...]
+    targets: tuple[State, ...]
+
+
+TRANSITIONS = {
+    "unblock": Transition(("blocked",), ("scheduled", "queued")),
+    "fall_due": Transition(("scheduled",), ("queued",)),
+    "start": Transition(("queued",), ("running",)),
+    "park": Transition(("running",), ("waiting",)),
+    "resume": Transition(("waiting",), ("running",)),
+    "wake": Transition(("waiting",), ("queued",)),
+    "requeue": Transition(("running", "waiting"), ("queued",)),
+    "start_over": Transition(("running", "waiting"), ("queued",)),
+    # A job whose worker died has been queued again before it is found guilty.
+    "rerun": Transition(("running", "waiting", "queued"), ("scheduled",)),
+    "hold": Transition(UNFINISHED, ("blocked",)),
+    "end": Transition(UNFINISHED, ("succeeded", *ENDED_BADLY)),
+    "revive": Transition(ENDED_BADLY, ("blocked",)),
+}
+"""By the name of the function that makes it. A job in any other state is left as it is."""
+
+
+def _move(
+    system: JobsState,
+    name: str,
+    jobs: list[int],
+    changes: str = "",
+    *values: object,
+    to: State | None = None,
+) -> None:
+    """`changes` assigns `values` to further columns."""
+    sources, targets = TRANSITIONS[name]
+    assert to in targets or len(targets) == 1
+    to = to or targets[0]
+    is_listed, listed = among(jobs)
+    allowed = " OR ".join(f"+state = '{source}'" for source in sources)
+    hints = "RETURNING app, function, queue, state, due_at" if to in ("scheduled", "queued") else ""
+    changed = system.db.rows(
+        f"UPDATE jobs SET state = '{to}'{changes and ', '}{changes}"
+        f" WHERE id {is_listed} AND ({allowed}) {hints}",
+        (*values, listed),
+    )
+    for hint in dict.fromkeys(map(tuple, changed)):
+        note_ready(system, *hint)
+    system.jobs_changed = True
+
+
+def unblock(system: JobsState, jobs: list[int]) -> None:
+    """Those of `jobs` whose dependencies are all met."""
+    is_listed, listed = among(jobs)
+    free = system.db.rows(
+        f"SELECT id, due_at > ? FROM jobs WHERE id {is_listed}"
+        " AND NOT EXISTS (SELECT 1 FROM links WHERE job = jobs.id AND met = 0)",
+        (system.now, listed),
+    )
+    if later := [job for job, is_later in free if is_later]:
+        _move(system, "unblock", later, to="scheduled")
+    if ready := [job for job, is_later in free if not is_later]:
+        _move(system, "unblock", ready, to="queued")
+
+
+def fall_due(system: JobsState, job: int) -> None:
+    _move(system, "fall_due", [job], "place = iif(started_at, place, ?)", system.turn())
+
+
+def start(system: JobsState, jobs: list[int], takes_slot: bool) -> None:
+    changes = (
+        "started_at = coalesce(started_at, ?), attempts = attempts + (midway = 0), midway = 1,"
+        " executions = executions + 1, holding = ?"
+    )
+    _move(system, "start", jobs, changes, system.now, takes_slot)
+
+
+def park(system: JobsState, job: int) -> None:
+    """It has got as far as a wait, so it is no longer suspected of killing workers."""
+    _move(system, "park", [job], "strikes = 0")
+
+
+def resume(system: JobsState, job: int) -> None:
+    _move(system, "resume", [job])
+
+
+def wake(system: JobsState, job: int) -> None:
+    """A job that waits in no worker must be replayed to go on."""
+    _move(system, "wake", [job])
+
+
+def requeue(system: JobsState, jobs: list[int]) -> None:
+    """Their worker is gone."""
+    _move(system, "requeue", jobs)
+
+
+def start_over(system: JobsState, job: int, arguments: str, cursors: str) -> None:
+    changes = "arguments = ?, cursors = ?, reruns = 0, strikes = 0, error = NULL"
+    _move(system, "start_over", [job], changes, arguments, cursors)
+
+
+def rerun(system: JobsState, job: int, pause: float, error: Json) -> None:
+    changes = "due_at = ?, anchor = ?, error = ?, midway = 0, reruns = reruns + 1"
+    _move(system, "rerun", [job], changes, system.now + pause, system.boot, dumps(error))
+
+
+def hold(system: JobsState, jobs: list[int]) -> None:
+    _move(system, "hold", jobs)
+
+
+def end(
+    system: JobsState,
+    jobs: list[int],
+    state: State,
+    result: str | None,
+    error: str | None,
+    prune_at: float,
+) -> None:
+    changes = (
+        "result = ?, error = ?, finished_at = ?, holding = 0, midway = 0, cancelling = 0,"
+        " strikes = 0, prune_at = iif(parent IS NULL, ?, prune_at)"
+    )
+    _move(system, "end", jobs, changes, result, error, system.now, prune_at, to=state)
+
+
+def revive(system: JobsState, jobs: list[int]) -> None:
+    changes = (
+        "finished_at = NULL, error = NULL, reruns = 0, expires_at = NULL,"
+        " held = queue IS NOT NULL, due_at = iif(started_at, NULL, due_at)"
+    )
+    _move(system, "revive", jobs, changes)
+
+
+def pending_cancel(system: JobsState, job: int) -> Json:
+    """The error of a cancel that a job is still to carry out, or None."""
+    return rows.parsed(
+        system.db.value("SELECT error FROM jobs WHERE id = ? AND cancelling", (job,))
+    )
 
 
 def note_ready(
-    system: System, app: str, function: str, queue: str | None, state: str, due_at: float | None
+    system: JobsState, app: str, function: str, queue: str | None, state: str, due_at: float | None
 ) -> None:
     """Leave the hints that a job in this state needs."""
     system.jobs_changed = True
@@ -21,37 +173,7 @@ def note_ready(
             system.queues.add(queue)
 
 
-def change(system: System, assignments: str, condition: str, *parameters: object) -> int:
-    """Update jobs in a way that may make them ready, and count them."""
-    changed = system.db.rows(
-        f"UPDATE jobs SET {assignments} WHERE {condition}"
-        " RETURNING app, function, queue, state, due_at",
-        parameters,
-    )
-    for hint in set(map(tuple, changed)):
-        note_ready(system, *hint)
-    return len(changed)
-
-
-def release(system: System, jobs: list[int]) -> None:
-    """Unblock those of `jobs` whose dependencies are all met."""
-    is_listed, listed = among(jobs)
-    change(
-        system,
-        "state = iif(due_at > ?, 'scheduled', 'queued')",
-        f"id {is_listed} AND +state = 'blocked'"
-        " AND NOT EXISTS (SELECT 1 FROM links WHERE job = jobs.id AND met = 0)",
-        system.now,
-        listed,
-    )
-
-
-def wake(system: System, job: int) -> None:
-    """A job that waits in no worker must be replayed to go on."""
-    change(system, "state = 'queued'", "id = ? AND state = 'waiting'", job)
-
-
-def stir(system: System, name: str) -> None:
+def stir(system: JobsState, name: str) -> None:
     """Have the dispatcher look at every function of an app that has jobs ready."""
     function = ""
     while function := system.db.value(

@@ -9,20 +9,21 @@ from ....user.wcdcos.values import Json, dumps
 from ...core import rows
 from ...core.database import IN_LIST, Row
 from ...core.identity import Identity
-from ...core.request import Name, Request
+from ...core.request import Name
+from ...core.state import Run
+from ...core.times import iso
 from ...security import groups
-from ...system import iso
 from . import records
+from .state import JournalState, Request
 
 if TYPE_CHECKING:
-    from ...system import System
     from .host import HostCall
 
 # It marks tokens in events that apps must not hear, and keeps templates from making it a number.
 TOKEN_PREFIX = "wcdcos-approval-"
-SHOWN = ("token", "job_id", "function", "title", "message", "created_at", "expires_at")
+APPROVAL_FIELDS = ("token", "job_id", "function", "title", "message", "created_at", "expires_at")
 
-# Timers rest until jobs may run, so a record may still be open past its time.
+# Timers pause until jobs may run, so a record may still be open past its time.
 _PENDING = """
 SELECT approvals.*, records.due_at, jobs.app, jobs.function FROM approvals
 CROSS JOIN records USING (job, seq, turn) JOIN jobs ON jobs.id = approvals.job
@@ -34,7 +35,7 @@ def list_pending(request: Request) -> Json:
     """The requests that the caller may answer, oldest first."""
     found = request.system.db.rows(f"{_PENDING} ORDER BY turn", (request.system.now,))
     mine = (_describe(row) for row in found if _may_answer(request.who, row))
-    return {"approvals": [{name: approval[name] for name in SHOWN} for approval in mine]}
+    return {"approvals": [{name: approval[name] for name in APPROVAL_FIELDS} for approval in mine]}
 
 
 def answer(request: Request, token: Name, approve: bool) -> None:
@@ -64,12 +65,8 @@ def _is_approver(who: Identity) -> bool:
     return who.app is None and who.may("approvals")
 
 
-def approvers_among(system: System, people: list[Identity]) -> list[str]:
-    return [who.name for who in people if _is_approver(groups.with_grants(system, who))]
-
-
-def add(
-    system: System, call: HostCall, users: list[str], exclusive: bool, phones: list[str]
+def _add(
+    system: JournalState, call: HostCall, users: list[str], exclusive: bool, phones: list[str]
 ) -> dict[str, Json]:
     """Give an open call its token. Unless `exclusive`, whoever holds `approvals` may answer too."""
     given = call.arguments
@@ -81,29 +78,14 @@ def add(
         " WHERE job = ? AND seq = ? AND wait IS NOT NULL",
         (token, system.now, title, message, *asked, call.job, call.seq),
     )
-    if (approval := of_call(system, call.job, call.seq)) is None:
+    if (approval := _of_call(system, call.job, call.seq)) is None:
         raise TimedOut("The request was over before anybody could be asked.")
     return approval
 
 
-def of_call(system: System, job: int, seq: int) -> dict[str, Json] | None:
+def _of_call(system: JournalState, job: int, seq: int) -> dict[str, Json] | None:
     row = system.db.row(f"{_PENDING} AND approvals.job = ? AND seq = ?", (system.now, job, seq))
     return None if row is None else _describe(row)
-
-
-def note_sent(system: System, token: str, reached_everybody: bool) -> None:
-    sql = "UPDATE approvals SET reached_everybody = ? WHERE token = ?"
-    system.db.run(sql, (reached_everybody, token))
-
-
-def over(system: System) -> dict[str, list[str]]:
-    """The requests that can no longer be answered: their phones, by token."""
-    sql = f"SELECT token, phones FROM approvals WHERE token NOT IN (SELECT token FROM ({_PENDING}))"
-    return {token: json.loads(phones) for token, phones in system.db.rows(sql, (system.now,))}
-
-
-def forget(system: System, tokens: list[str]) -> None:
-    system.db.run(f"DELETE FROM approvals WHERE token {IN_LIST}", (dumps(tokens),))
 
 
 def _describe(row: Row) -> dict[str, Json]:
@@ -115,3 +97,40 @@ def _describe(row: Row) -> dict[str, Json]:
         "users": json.loads(row["users"]),
         "phones": json.loads(row["phones"]),
     }
+
+
+class Approvals:
+    """The host's side: it tells people of a request, and takes that back when it is over."""
+
+    def __init__(self, run: Run[JournalState]) -> None:
+        self._run = run
+
+    async def approvers_among(self, people: list[Identity]) -> list[str]:
+        return await self._run(
+            lambda system: [
+                it.name for it in people if _is_approver(groups.with_grants(system, it))
+            ]
+        )
+
+    async def of_call(self, call: HostCall) -> dict[str, Json] | None:
+        return await self._run(lambda system: _of_call(system, call.job, call.seq))
+
+    async def add(
+        self, call: HostCall, users: list[str], exclusive: bool, phones: list[str]
+    ) -> dict[str, Json]:
+        return await self._run(lambda system: _add(system, call, users, exclusive, phones))
+
+    async def note_sent(self, token: str, reached_everybody: bool) -> None:
+        sql = "UPDATE approvals SET reached_everybody = ? WHERE token = ?"
+        await self._run(lambda system: system.db.rows(sql, (reached_everybody, token)))
+
+    async def over(self) -> dict[str, list[str]]:
+        """The requests that can no longer be answered: their phones, by token."""
+        pending = f"SELECT token FROM ({_PENDING})"
+        sql = f"SELECT token, phones FROM approvals WHERE token NOT IN ({pending})"
+        found = await self._run(lambda system: system.db.rows(sql, (system.now,)))
+        return {token: json.loads(phones) for token, phones in found}
+
+    async def forget(self, tokens: list[str]) -> None:
+        sql = f"DELETE FROM approvals WHERE token {IN_LIST}"
+        await self._run(lambda system: system.db.rows(sql, (dumps(tokens),)))

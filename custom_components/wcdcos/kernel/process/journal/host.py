@@ -12,12 +12,11 @@ from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json, dumps
 from ...audit import log as audit
 from ...core import rows
 from ...core.identity import Identity
-from ...core.request import Request
 from ..jobs.states import wake
 from . import records
+from .state import JournalState, Request
 
 if TYPE_CHECKING:
-    from ...system import System
     from .host_tasks import HostCalls
 
 type HostHandler = Callable[[HostCall], Awaitable[Json]]
@@ -66,7 +65,7 @@ class HostCall:
         self.saved, self.begun = saved, False
 
     async def idle(self) -> None:
-        """From here until `begin`, the job counts as waiting and its timeout rests."""
+        """From here until `begin`, the job counts as waiting and its timeout is paused."""
         await self._change({}, idle=True)
 
     async def finish(self, value: Json, by: Identity | None = None, **detail: Json) -> bool:
@@ -81,12 +80,14 @@ class HostCall:
             raise asyncio.CancelledError
 
 
-def _request(system: System, call: HostCall, who: Identity, detail: Json) -> Request:
+def _request(system: JournalState, call: HostCall, who: Identity, detail: Json) -> Request:
     detail = system.vault.redact(call.who.namespace, detail)
     return Request(system, who, scope=call.who.name, subject=call.job, detail=detail)
 
 
-def _change(system: System, call: HostCall, changes: Json, idle: bool | None, detail: Json) -> bool:
+def _change(
+    system: JournalState, call: HostCall, changes: Json, idle: bool | None, detail: Json
+) -> bool:
     key = call.job, call.seq
     stored = system.db.value("SELECT wait FROM records WHERE job = ? AND seq = ?", key)
     # Nothing new begins during a shutdown: it would only end as interrupted.
@@ -98,7 +99,7 @@ def _change(system: System, call: HostCall, changes: Json, idle: bool | None, de
         (dumps(state), idle, *key),
     )
     if detail is not None:
-        audit.record(_request(system, call, _actor(call), detail), call.handler)
+        audit.record(_request(system, call, _actor(system, call), detail), call.handler)
     if idle is not None and (process := system.executions.get(call.job)):
         system.outgoing.append((process, dumps(["idle", *key, idle])))
     elif idle is False:
@@ -106,13 +107,17 @@ def _change(system: System, call: HostCall, changes: Json, idle: bool | None, de
     return True
 
 
-def _actor(call: HostCall) -> Identity:
-    """A sequence acts as whoever submitted it."""
-    return Identity(call.caller) if call.who.app == "home" else call.who
+def _actor(system: JournalState, call: HostCall) -> Identity:
+    app = system.apps.get(call.who.namespace)
+    return Identity(call.caller) if app and app.run_grant else call.who
 
 
 def finish_call(
-    system: System, call: HostCall, outcome: Json, by: Identity | None = None, detail: Json = None
+    system: JournalState,
+    call: HostCall,
+    outcome: Json,
+    by: Identity | None = None,
+    detail: Json = None,
 ) -> bool:
     if not isinstance(outcome, Error):
         try:
@@ -122,13 +127,13 @@ def finish_call(
     if not records.answer(system, call.job, call.seq, outcome):
         return False
     if isinstance(outcome, PermissionDenied):
-        audit.record_denial(_request(system, call, _actor(call), {}), call.handler, outcome)
+        audit.record_denial(_request(system, call, _actor(system, call), {}), call.handler, outcome)
     elif by is not None:
         audit.record(_request(system, call, by, detail), call.handler)
     return True
 
 
-def launch(system: System, job: int, seq: int) -> None:
+def launch(system: JournalState, job: int, seq: int) -> None:
     """Have the host serve an open call, or answer it as interrupted."""
     [row] = system.db.rows(
         "SELECT wait, app, function, caller, origin, context, expires_at FROM records"
@@ -148,7 +153,7 @@ def launch(system: System, job: int, seq: int) -> None:
     system.on_loop.append(partial(system.host.start, call, interrupted))
 
 
-def relaunch(system: System, jobs: list[int] | None = None) -> None:
+def relaunch(system: JournalState, jobs: list[int] | None = None) -> None:
     """Serve the open calls of these jobs again, or those of all that are not held."""
     wanted = None if jobs is None else set(jobs)
     for job, seq in system.db.rows(

@@ -3,14 +3,15 @@
 from typing import Any
 
 from ....user.wcdcos.values import Json, checked_json
-from ...core.request import Name, Request, Seconds, Wait
-from ..scheduler import cancel
+from ...core.request import Name, Seconds, Wait
+from ..jobs.states import pending_cancel
 from . import records
+from .state import Request
 
 
 def _open(request: Request, handler: str, arguments: dict[str, Json], **wait: Any) -> Wait:
     checked_json(arguments, "The request", spare_levels=2)
-    if not request.has_seen_cancel and cancel.pending(request.system, request.job.job):
+    if not request.has_seen_cancel and pending_cancel(request.system, request.job.job):
         raise records.withdrawn()
     state = {"handler": handler, "arguments": arguments, "created_at": request.system.now}
     return Wait(state, topic=records.HOST_TOPIC, **{"idle": False} | wait)
@@ -85,12 +86,18 @@ def confirm(
     )
 
 
-def for_home(
+def any_handler(
     request: Request,
     handler: Name,
     arguments: dict[str, Any],
     timeout: Seconds | None = None,
     idle: bool = False,
 ) -> Wait:
-    """Any of the host's handlers, for the interpreter of sequences."""
+    """Any of the host's handlers, for a hosted app."""
     return _open(request, handler, arguments, timeout=timeout, idle=idle)
+
+
+def wait_for_state(request: Request, entity_id: Name, known: dict[str, Any] | None) -> Wait:
+    """An entity's state, once it or its attributes differ from `known`. None is no entity."""
+    arguments = {"entity_id": entity_id, "known": known}
+    return _open(request, "ha.wait_for_state", arguments, idle=True)

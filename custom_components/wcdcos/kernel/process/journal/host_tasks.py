@@ -4,16 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ....user.wcdcos.errors import ActionFailed, Error, Interrupted, Unavailable
 from ....user.wcdcos.values import Json
 from ...core.clock import Clock
+from ...core.state import Run
 from .host import HostCall, HostHandler, finish_call
-
-if TYPE_CHECKING:
-    from ...system import System
-    from ..workers.pool import Run
+from .state import JournalState
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -22,7 +19,7 @@ _OVERTAKE_SECONDS = 5
 
 
 class HostCalls:
-    def __init__(self, run: Run, clock: Clock) -> None:
+    def __init__(self, run: Run[JournalState], clock: Clock) -> None:
         self.run = run
         self._clock = clock
         self.handlers: dict[str, HostHandler] = {}
@@ -43,7 +40,7 @@ class HostCalls:
         if entry := self.calls.pop((job, seq), None):
             entry[1].cancel()
 
-    async def persist[T](self, work: Callable[[System], T]) -> T:
+    async def persist[T](self, work: Callable[[JournalState], T]) -> T:
         """Keep trying while storage fails: an action's outcome cannot be had again."""
         while True:
             try:

@@ -4,8 +4,10 @@ from typing import Any
 
 from ....user.wcdcos.abi import SETTINGS_SEQ
 from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json, dumps
-from ...core.request import Name, Request, Seconds, Wait
+from ...core.request import Name, Seconds, Wait
+from ..jobs import columns
 from .records import Recorded
+from .state import Request
 
 LINES_KEPT = 1000
 LINE_LENGTH = 4000
@@ -22,9 +24,7 @@ def sleep(request: Request, seconds: float) -> Json:
 
 def back_off(request: Request, seconds: Seconds) -> Json:
     """The pause before another attempt at a step or action. It answers with its own `seq`."""
-    request.system.db.run(
-        "UPDATE jobs SET attempts = attempts + 1 WHERE id = ?", (request.job.job,)
-    )
+    columns.count_attempt(request.system, request.job.job)
     return Wait(request.seq, seconds)
 
 
@@ -50,9 +50,7 @@ def log(request: Request, message: str, level: Name = "info") -> None:
 
 
 def progress(request: Request, done: float, total: float) -> None:
-    text = dumps({"done": done, "total": total})
-    request.system.db.run("UPDATE jobs SET progress = ? WHERE id = ?", (text, request.job.job))
-    request.system.jobs_changed = True
+    columns.set_progress(request.system, request.job.job, {"done": done, "total": total})
 
 
 def keep_settings(request: Request) -> None:

@@ -12,17 +12,16 @@ from ....user.wcdcos.values import MIB, Json, dumps
 from ...core.database import IN_LIST, among
 from ...core.request import Wait
 from ..jobs.states import wake
+from .state import JournalState
 
 if TYPE_CHECKING:
-    from ...system import System
     from ..jobs.executions import Execution
 
 HOST_TOPIC = "host"
+JOBS_TOPIC = "jobs"
 _MASKED = "\\u0000secret:"
 _MOST_ANSWER = MAX_FRAME - MIB
 _ABANDONED = "(wait IS NULL AND answer IS NULL)"
-# To make one of these again would move its deadline or send its message twice.
-_RUN_ON = ("time.sleep", "jobs.back_off", "messages.request")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,23 +48,27 @@ def _encoded(outcome: Json) -> tuple[dict[str, Json], str]:
     return answer, text
 
 
-def _texts(system: System, app: str, outcome: Json) -> tuple[str, str]:
+def _texts(system: JournalState, app: str, outcome: Json) -> tuple[str, str]:
     """An answer as it is sent, and as it is stored."""
     answer, text = _encoded(outcome)
     masked = system.vault.mask(app, answer)
     return text, text if masked is answer else dumps(masked)
 
 
-def send_unrecorded(system: System, process: Execution, seq: int, outcome: Json) -> None:
+def send_unrecorded(system: JournalState, process: Execution, seq: int, outcome: Json) -> None:
     send(system, process, seq, _encoded(outcome)[1])
 
 
-def send(system: System, process: Execution, seq: int, answer: str) -> None:
+def send(system: JournalState, process: Execution, seq: int, answer: str) -> None:
     system.outgoing.append((process, f'["answer",{process.job},{seq},{answer}]'))
 
 
 def add(
-    system: System, process: Execution, call: tuple[int, str, str, str], effect: bool, outcome: Json
+    system: JournalState,
+    process: Execution,
+    call: tuple[int, str, str, str],
+    effect: bool,
+    outcome: Json,
 ) -> None:
     """Record a call, `(seq, syscall, label, digest)`, with its answer or as open."""
     seq, syscall, label, digest = call
@@ -88,7 +91,7 @@ def add(
     system.wake_at(due_at)
 
 
-def answer(system: System, job: int, seq: int, outcome: Json) -> bool:
+def answer(system: JournalState, job: int, seq: int, outcome: Json) -> bool:
     """Answer an open call, and tell whether it still was one."""
     process = system.executions.get(job)
     app = process.app if process else system.db.value("SELECT app FROM jobs WHERE id = ?", (job,))
@@ -102,20 +105,28 @@ def answer(system: System, job: int, seq: int, outcome: Json) -> bool:
     return True
 
 
-def _close(system: System, job: int, seq: int, stored: str | None) -> bool:
-    syscall = system.db.value(
-        "UPDATE records SET answer = ?, turn = ?, wait = NULL, due_at = NULL, topic = NULL"
-        " WHERE job = ? AND seq = ? AND wait IS NOT NULL RETURNING syscall",
+def _close(system: JournalState, job: int, seq: int, stored: str | None) -> bool:
+    call = "WHERE job = ? AND seq = ? AND wait IS NOT NULL"
+    if (row := system.db.row(f"SELECT topic FROM records {call}", (job, seq))) is None:
+        return False
+    system.db.run(
+        f"UPDATE records SET answer = ?, turn = ?, wait = NULL, due_at = NULL, topic = NULL {call}",
         (stored, system.turn(), job, seq),
     )
-    if syscall == "jobs.wait":
-        system.db.run("DELETE FROM awaits WHERE job = ? AND seq = ?", (job, seq))
-    elif syscall and syscall.startswith(("ha.", "home.")):
+    _stop_waiting(system, job, seq, row["topic"])
+    return True
+
+
+def _stop_waiting(system: JournalState, job: int, seq: int, topic: str | None) -> None:
+    if topic == HOST_TOPIC:
         system.on_loop.append(partial(system.host.stop, job, seq))
-    return syscall is not None
+    elif topic == JOBS_TOPIC:
+        system.db.run("DELETE FROM awaits WHERE job = ? AND seq = ?", (job, seq))
 
 
-def abandon(system: System, process: Execution, call: tuple[int, str, str, str]) -> None:
+def abandon(
+    system: JournalState, process: Execution, call: tuple[int, str, str, str], runs_on: bool
+) -> None:
     """The job no longer waits for this call. A timer runs on, and so does an action once begun."""
     seq, syscall, label, digest = call
     row = system.db.row(
@@ -130,11 +141,11 @@ def abandon(system: System, process: Execution, call: tuple[int, str, str, str])
         )
     elif row["begun"]:
         system.on_loop.append(partial(system.host.leave_running, process.job, seq))
-    elif syscall not in _RUN_ON:
+    elif not runs_on:
         _close(system, process.job, seq, None)
 
 
-def add_cancel(system: System, job: int) -> None:
+def add_cancel(system: JournalState, job: int) -> None:
     system.db.run(
         "INSERT OR IGNORE INTO records (job, seq, syscall, label, digest, effect, turn, answer)"
         " VALUES (?, ?, 'cancel', '', '', 0, ?, 'null')",
@@ -157,7 +168,7 @@ def withdrawn() -> Error:
     return Error("The job was cancelled before this call began.", code=WITHDRAWN)
 
 
-def replay_messages(system: System, app: str, job: int) -> tuple[list[str], Json]:
+def replay_messages(system: JournalState, app: str, job: int) -> tuple[list[str], Json]:
     """The job's record as messages for a worker, and the settings that it has kept, if any."""
     messages, settings = [], None
     for row in system.db.run("SELECT * FROM records WHERE job = ? ORDER BY turn", (job,)):
@@ -178,7 +189,7 @@ def replay_messages(system: System, app: str, job: int) -> tuple[list[str], Json
 
 
 def rewind(
-    system: System,
+    system: JournalState,
     job: int,
     forget: Sequence[int] = (),
     spare: Sequence[int] = (),
@@ -202,20 +213,20 @@ def rewind(
         system.db.run(f"UPDATE records SET spare = 1 WHERE {chosen}", (job, dumps(spare)))
 
 
-def _drop_reads_after_effects(system: System, chosen: str, *parameters: object) -> None:
+def _drop_reads_after_effects(system: JournalState, chosen: str, *parameters: object) -> None:
     done = f"(effect AND NOT {_ABANDONED})"
     latest = f"SELECT coalesce(max(turn), 0) FROM records WHERE {chosen} AND {done}"
     _drop(system, f"{chosen} AND NOT {done} AND turn > ({latest})", *parameters)
 
 
-def drop_all(system: System, jobs: list[int]) -> None:
+def drop_all(system: JournalState, jobs: list[int]) -> None:
     is_listed, listed = among(jobs)
     if _drop(system, f"job {is_listed}", listed):
         system.db.run(f"DELETE FROM file_reads WHERE job {is_listed}", (listed,))
         system.db.run(f"DELETE FROM watches WHERE job {is_listed}", (listed,))
 
 
-def keep_only(system: System, job: int, digests: dict[int, str]) -> None:
+def keep_only(system: JournalState, job: int, digests: dict[int, str]) -> None:
     """For a job that starts over. The calls that it keeps, open or answered, get these digests."""
     if not digests:
         drop_all(system, [job])
@@ -227,20 +238,17 @@ def keep_only(system: System, job: int, digests: dict[int, str]) -> None:
     )
 
 
-def drop_open(system: System, jobs: list[int]) -> None:
+def drop_open(system: JournalState, jobs: list[int]) -> None:
     """For jobs that ended badly. Timers stay, so that a retry keeps their deadlines."""
     listed = dumps(jobs)
     _drop(system, f"job {IN_LIST} AND wait IS NOT NULL AND topic IS NOT NULL", listed)
     _drop(system, f"job {IN_LIST} AND seq = {CANCEL_SEQ}", listed)
 
 
-def _drop(system: System, condition: str, *parameters: object) -> bool:
+def _drop(system: JournalState, condition: str, *parameters: object) -> bool:
     dropped = system.db.rows(
         f"DELETE FROM records WHERE {condition} RETURNING job, seq, topic", parameters
     )
-    for job, seq, topic in dropped:
-        if topic == HOST_TOPIC:
-            system.on_loop.append(partial(system.host.stop, job, seq))
-        elif topic is not None:
-            system.db.run("DELETE FROM awaits WHERE job = ? AND seq = ?", (job, seq))
+    for call in dropped:
+        _stop_waiting(system, *call)
     return bool(dropped)

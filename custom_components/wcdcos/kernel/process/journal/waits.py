@@ -1,19 +1,16 @@
 """Jobs that wait for jobs."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from ....user.wcdcos.errors import Invalid, JobFailed
 from ....user.wcdcos.values import MIB, Json, dumps
 from ...core import rows
 from ...core.database import IN_LIST, Row, among
-from ...core.request import Request, Seconds, Wait
-from ..jobs import failures as unheard
+from ...core.request import Seconds, Wait
+from ..jobs import failures
 from . import records
+from .state import JournalState, Request
 
-if TYPE_CHECKING:
-    from ...system import System
-
-TOPIC = "jobs"
 _FEW = 100
 
 
@@ -29,7 +26,7 @@ def wait(
         raise Invalid("There are no jobs to wait for.")
     jobs = rows.load_heads(system, job_ids)
     ended = [job for job in jobs if job["finished_at"] is not None]
-    unheard.note_heard(system, [job["id"] for job in ended if job["state"] == "failed"])
+    failures.note_heard(system, [job["id"] for job in ended if job["state"] == "failed"])
     ended.sort(key=lambda job: (job["finished_at"], job["id"]))
     for job in ended:
         if _decides(until, job["state"]):
@@ -48,7 +45,7 @@ def wait(
     if foreign := [(job["id"], process.job) for job in jobs if job["pipeline"] != process.pipeline]:
         system.db.run_each("INSERT OR IGNORE INTO links VALUES (?, ?, 'ref', 1)", foreign)
     system.new_waits.setdefault(process.job, []).append(request.seq)
-    return Wait(job_ids, timeout, TOPIC)
+    return Wait(job_ids, timeout, records.JOBS_TOPIC)
 
 
 def results(request: Request, job_ids: list[str]) -> list[Json]:
@@ -64,7 +61,7 @@ def results(request: Request, job_ids: list[str]) -> list[Json]:
     return found
 
 
-def tell_waiters(system: System, ended: list[int]) -> set[int]:
+def tell_waiters(system: JournalState, ended: list[int]) -> set[int]:
     """Answer the waits that these jobs decide. Give the jobs that were awaited."""
     db = system.db
     is_listed, listed = among(ended)
@@ -76,7 +73,7 @@ def tell_waiters(system: System, ended: list[int]) -> set[int]:
     if not found:
         return set()
     db.run(f"DELETE FROM awaits WHERE target {is_listed}", (listed,))
-    unheard.note_heard(system, [row["target"] for row in found if row["state"] == "failed"])
+    failures.note_heard(system, [row["target"] for row in found if row["state"] == "failed"])
     undecided = {}
     for target, job, seq, until, state in found:
         if _decides(until, state):
@@ -99,7 +96,7 @@ def _decides(until: str, state: str) -> bool:
     return until == "first" or (until == "success" and state == "succeeded")
 
 
-def _outcome(system: System, number: int) -> Json:
+def _outcome(system: JournalState, number: int) -> Json:
     [job] = system.db.rows(
         "SELECT id, app, function, state, result, error FROM jobs WHERE id = ?", (number,)
     )
@@ -115,7 +112,7 @@ def _failure(job: Row) -> JobFailed:
     return JobFailed(message, code=error["code"], job_id=id, state=job["state"])
 
 
-def _when_all_ended(system: System, job_ids: list[str], until: str) -> Json:
+def _when_all_ended(system: JournalState, job_ids: list[str], until: str) -> Json:
     numbers = [rows.number_of(id) for id in job_ids]
     if until == "success":
         return _outcome(system, numbers[0])

@@ -1,16 +1,13 @@
 """Checks the calls of a submit, and the limits on jobs."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ....user.wcdcos.errors import Invalid, LimitExceeded
 from ....user.wcdcos.schema import Mismatch, conform
 from ....user.wcdcos.values import Json, checked_json, dumps
-from ...apps import catalog
-from ...core.request import Request
+from ...core.app import App, resolve
 from ...security.checks import require_run
-
-if TYPE_CHECKING:
-    from ...system import System
+from .state import Request, SchedulerState
 
 MOST_UNFINISHED = 1_000_000
 MOST_DEPTH = 100
@@ -30,15 +27,18 @@ class Work(NamedTuple):
 
 def check_calls(request: Request, calls: list[list[Any]]) -> list[Work]:
     work: list[Work] = []
+    resolved: dict[str, tuple[App, str]] = {}
     last_name = None
     for call in calls:
         if len(call) != 2 or not isinstance(call[0], str) or not isinstance(call[1], dict):
             raise Invalid("A job needs a function's name, and its arguments as a mapping.")
         name, arguments = call
         if name != last_name:
-            app, function = catalog.resolve(request.system, name, request.who.app)
-            request.scope = f"app:{app.name}"
-            require_run(request.who, app, function)
+            if name not in resolved:
+                resolved[name] = resolve(request.system, name, request.who.app, request.process)
+                request.scope = f"app:{resolved[name][0].name}"
+                require_run(request.who, *resolved[name])
+            app, function = resolved[name]
             work.append(Work(app.name, function, app.description_of(function), []))
             last_name = name
         work[-1].arguments.append(_checked_arguments(request, work[-1], arguments))
@@ -56,7 +56,7 @@ def _checked_arguments(request: Request, work: Work, arguments: dict[str, Json])
     return dumps(arguments | request.attached) if request.attached else text
 
 
-def check_limits(system: System, jobs: int, dependencies: int, depth: int) -> None:
+def check_limits(system: SchedulerState, jobs: int, dependencies: int, depth: int) -> None:
     if depth >= MOST_DEPTH:
         raise LimitExceeded(
             f"Jobs may nest to the limit of {MOST_DEPTH} levels. Use detach or start_over."

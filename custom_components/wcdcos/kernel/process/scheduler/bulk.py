@@ -7,11 +7,11 @@ from ....user.wcdcos.values import Json, dumps
 from ...audit import log as audit
 from ...core import rows
 from ...core.database import IN_LIST
-from ...core.request import Request
-from ...core.rows import State
 from ...security.checks import require_on_job
 from ..jobs.browsing import Search, selection
+from ..jobs.states import ENDED_BADLY, UNFINISHED, State
 from . import cancel, retry
+from .state import Request
 
 PAGE = 250
 
@@ -33,7 +33,7 @@ def apply(
     """
     system = request.system
     began = began or system.now
-    fitting = ("failed", "cancelled") if action == "retry" else rows.UNFINISHED
+    fitting = ENDED_BADLY if action == "retry" else UNFINISHED
     where, values = selection(request, search, pipeline_id, group)
     if job_ids is not None:
         where += f" AND id {IN_LIST}"

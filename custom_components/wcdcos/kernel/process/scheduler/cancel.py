@@ -1,19 +1,15 @@
 """Cancels a job and its descendants."""
 
-from typing import TYPE_CHECKING
-
 from ....user.wcdcos.errors import Invalid
-from ....user.wcdcos.values import Json, dumps
+from ....user.wcdcos.values import Json
 from ...core import rows
-from ...core.database import IN_LIST, Row
-from ...core.request import Name, Request
+from ...core.database import Row
+from ...core.request import Name
 from ...security.checks import require_on_job
-from ..jobs import executions
+from ..jobs import columns, executions
 from ..journal import records
 from . import endings, held
-
-if TYPE_CHECKING:
-    from ...system import System
+from .state import Request, SchedulerState
 
 
 def cancel(
@@ -44,25 +40,19 @@ def cancel(
     return {"cancelled": count}
 
 
-def with_key(system: System, key: str) -> list[Row]:
+def with_key(system: SchedulerState, key: str) -> list[Row]:
     return system.db.rows(
         f"SELECT {rows.HEAD}, cancelling FROM jobs WHERE key = ? AND finished_at IS NULL", (key,)
     )
 
 
-def _unfinished_tree(system: System, root: int, *, spare_unwinding: bool) -> list[int]:
-    reached = "NOT jobs.cancelling" if spare_unwinding else "1"
-    return system.db.column(
-        "WITH RECURSIVE tree(id, finished_at) AS ("
-        f" SELECT id, finished_at FROM jobs WHERE id = ? AND {reached} UNION ALL"
-        " SELECT jobs.id, jobs.finished_at FROM jobs JOIN tree ON jobs.parent = tree.id"
-        f" WHERE {reached}"
-        ") SELECT id FROM tree WHERE finished_at IS NULL",
-        (root,),
-    )
+def _unfinished_tree(system: SchedulerState, root: int, *, spare_unwinding: bool) -> list[int]:
+    tree = rows.tree("NOT cancelling" if spare_unwinding else "1")
+    sql = f"{tree} SELECT id FROM tree CROSS JOIN jobs USING (id) WHERE finished_at IS NULL"
+    return system.db.column(sql, (root,))
 
 
-def cancel_tree(system: System, root: int, code: str, message: str) -> int:
+def cancel_tree(system: SchedulerState, root: int, code: str, message: str) -> int:
     """Cancel `root` and all below it, and count the jobs that this reached."""
     # A job that is already unwinding is left alone, with the children that its clean-up submits.
     jobs = _unfinished_tree(system, root, spare_unwinding=True)
@@ -70,7 +60,7 @@ def cancel_tree(system: System, root: int, code: str, message: str) -> int:
     return len(jobs)
 
 
-def _force_tree(system: System, root: int, code: str, message: str) -> int:
+def _force_tree(system: SchedulerState, root: int, code: str, message: str) -> int:
     """End `root` and all below it with no clean-up, for one whose clean-up never ends."""
     jobs = _unfinished_tree(system, root, spare_unwinding=False)
     processes = [system.executions[job] for job in jobs if job in system.executions]
@@ -84,20 +74,10 @@ def _force_tree(system: System, root: int, code: str, message: str) -> int:
     return len(jobs)
 
 
-def pending(system: System, job: int) -> Json:
-    """The error of a cancel that a job is still to carry out, or None."""
-    return rows.parsed(
-        system.db.value("SELECT error FROM jobs WHERE id = ? AND cancelling", (job,))
-    )
-
-
-def cancel_jobs(system: System, jobs: list[int], error: dict[str, Json]) -> None:
+def cancel_jobs(system: SchedulerState, jobs: list[int], error: dict[str, Json]) -> None:
     # A job whose app has been removed has no code left to unwind.
-    unwinding = system.db.column(
-        f"UPDATE jobs SET cancelling = 1, error = ? WHERE id {IN_LIST} AND midway"
-        f" AND +app {IN_LIST} RETURNING id",
-        (dumps(error), dumps(jobs), dumps([*system.apps, *(it.app.name for it in system.workers)])),
-    )
+    apps = [*system.apps, *(it.app.name for it in system.workers)]
+    unwinding = columns.begin_cancelling(system, jobs, apps, error)
     # Recorded first, so that a parent sees its own cancel and not the failure of its child.
     for job in unwinding:
         records.add_cancel(system, job)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
 
 from ....user.wcdcos.errors import Deadlock
 from ....user.wcdcos.values import dumps
@@ -10,12 +9,10 @@ from ...core import rows
 from ...core.database import IN_LIST
 from ..journal import records
 from . import queues
-
-if TYPE_CHECKING:
-    from ...system import System
+from .state import SchedulerState
 
 
-def check_new_waits(system: System) -> None:
+def check_new_waits(system: SchedulerState) -> None:
     """Of the waits in a cycle, the one that closed it fails."""
     new_waits, system.new_waits = system.new_waits, {}
     new_waits = {job: seqs for job, seqs in new_waits.items() if _holds_anyone_up(system, job)}
@@ -33,7 +30,7 @@ def check_new_waits(system: System) -> None:
                 records.answer(system, job, seq, _error(system, target))
 
 
-def _holds_anyone_up(system: System, job: int) -> bool:
+def _holds_anyone_up(system: SchedulerState, job: int) -> bool:
     return bool(
         system.db.value(
             "SELECT holding OR queue IS NOT NULL"
@@ -48,7 +45,7 @@ def _holds_anyone_up(system: System, job: int) -> bool:
 class _Graph:
     """What some waits need. A job needs all of its parts; a slot, enough of its holders."""
 
-    def __init__(self, system: System, waits: dict[int, list[int]]) -> None:
+    def __init__(self, system: SchedulerState, waits: dict[int, list[int]]) -> None:
         self._system = system
         self.all_of: dict[Hashable, list[Hashable]] = defaultdict(list)
         self.any_of: dict[Hashable, list[Hashable]] = defaultdict(list)
@@ -134,7 +131,7 @@ class _Graph:
         return nodes.difference(free)
 
 
-def _error(system: System, target: int) -> Deadlock:
+def _error(system: SchedulerState, target: int) -> Deadlock:
     [job] = rows.load_heads(system, [rows.job_id(target)])
     return Deadlock(
         f"Waiting for {rows.name_of(job)} ({rows.job_id(target)}) could never end: it needs this "

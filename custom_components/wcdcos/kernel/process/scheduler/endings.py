@@ -1,27 +1,24 @@
 """Ends jobs, and passes the news on to those that depend on them or wait for them."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ....user.wcdcos.values import Json, dumps
 from ...core import rows
 from ...core.database import IN_LIST, Row, among
 from ...core.times import next_hour
-from ...messaging import replies
-from ...storage import cache
-from ..jobs import states as readiness
+from ..jobs import states
+from ..jobs.states import State
 from ..journal import records, waits
 from . import queues
-
-if TYPE_CHECKING:
-    from ...system import System
+from .state import SchedulerState
 
 KEEP_SECONDS = 7 * 86_400
 
 
 class Ending(NamedTuple):
     job: int
-    state: str
+    state: State
     result: str | None = None
     error: dict[str, Json] | None = None
 
@@ -44,17 +41,17 @@ class Finished:
     """Whether a job or a caller was waiting for it, or depends on it."""
 
 
-def failure(job: int, code: str, message: str, state: str = "failed", **more: Json) -> Ending:
+def failure(job: int, code: str, message: str, state: State = "failed", **more: Json) -> Ending:
     return Ending(job, state, None, {"code": code, "message": message} | more)
 
 
-def end(system: System, endings: list[Ending]) -> None:
+def end(system: SchedulerState, endings: list[Ending]) -> None:
     """One transaction covers all of it, so no crash can leave a dependent blocked for ever."""
     while endings:
         endings = _end_these(system, {ending.job: ending for ending in endings})
 
 
-def _end_these(system: System, endings: dict[int, Ending]) -> list[Ending]:
+def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Ending]:
     db = system.db
     is_listed, listed = among(list(endings))
     jobs = db.rows(
@@ -78,8 +75,8 @@ def _end_these(system: System, endings: dict[int, Ending]) -> list[Ending]:
         records.drop_all(system, succeeded)
     if others:
         records.drop_open(system, others)
-    replies.fail_requests_to(system, list(endings))
-    cache.release_claims_of(system, list(endings))
+    for hook in system.on_ended:
+        hook(list(endings))
     awaited = waits.tell_waiters(system, [ending.job for ending in ended])
     _meet_links(system, succeeded, "")
     _meet_links(system, others, "AND kind = 'ended'")
@@ -89,32 +86,25 @@ def _end_these(system: System, endings: dict[int, Ending]) -> list[Ending]:
     return doomed
 
 
-def _store(system: System, endings: list[Ending]) -> None:
+def _store(system: SchedulerState, endings: list[Ending]) -> None:
     prune_at = next_hour(system.now + KEEP_SECONDS)
-    alike: dict[tuple[str, str | None, str | None], list[int]] = {}
+    alike: dict[tuple[State, str | None, str | None], list[int]] = {}
     for job, state, result, error in endings:
         alike.setdefault((state, result, dumps(error) if error else None), []).append(job)
     for outcome, jobs in alike.items():
-        is_listed, listed = among(jobs)
-        system.db.run(
-            "UPDATE jobs SET state = ?, result = ?, error = ?, finished_at = ?, holding = 0,"
-            " midway = 0, cancelling = 0, strikes = 0,"
-            f" prune_at = iif(parent IS NULL, ?, prune_at) WHERE id {is_listed}",
-            (*outcome, system.now, prune_at, listed),
-        )
+        states.end(system, jobs, *outcome, prune_at)
     system.wake_at(prune_at)
-    system.jobs_changed = True
 
 
-def _meet_links(system: System, targets: list[int], condition: str) -> None:
+def _meet_links(system: SchedulerState, targets: list[int], condition: str) -> None:
     if targets:
         is_listed, listed = among(targets)
         sql = f"UPDATE links SET met = 1 WHERE target {is_listed} AND +met = 0 {condition}"
         if met := system.db.column(f"{sql} RETURNING job", (listed,)):
-            readiness.release(system, list(set(met)))
+            states.unblock(system, list(set(met)))
 
 
-def dependents_of(system: System, failed: list[int]) -> list[Ending]:
+def dependents_of(system: SchedulerState, failed: list[int]) -> list[Ending]:
     found = system.db.rows(
         "SELECT links.job, cause.id, cause.app, cause.function, cause.state FROM links"
         " JOIN jobs AS cause ON cause.id = links.target JOIN jobs ON jobs.id = links.job"

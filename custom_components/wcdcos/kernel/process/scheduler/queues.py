@@ -1,12 +1,10 @@
 """Named queues: each lets its jobs through in order, within its limits."""
 
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
-from ...core.request import Name, Request, Seconds
-from ..jobs import states as readiness
-
-if TYPE_CHECKING:
-    from ...system import System
+from ...core.request import Name, Seconds
+from ..jobs import columns, states
+from .state import Request, SchedulerState
 
 LET_THROUGH = "queue = ? AND held = 0 AND finished_at IS NULL"
 
@@ -33,7 +31,7 @@ def configure(
 
 
 def set_limits(
-    system: System, name: str, concurrency: int = 1, interval: float = 0, pause: float = 0
+    system: SchedulerState, name: str, concurrency: int = 1, interval: float = 0, pause: float = 0
 ) -> bool:
     before = limits_of(system, name)
     if before[:3] == (concurrency, interval, pause):
@@ -49,16 +47,13 @@ def set_limits(
     return True
 
 
-def limit_function(system: System, app: str, function: str) -> None:
+def limit_function(system: SchedulerState, app: str, function: str) -> None:
     """A function's concurrency is new or has changed. Its jobs that have begun keep a slot."""
-    system.db.run(
-        "UPDATE jobs SET holding = 1 WHERE app = ? AND function = ? AND midway AND NOT holding",
-        (app, function),
-    )
+    columns.give_slots_to_begun(system, app, function)
     _recheck_all_holders(system)
 
 
-def _recheck_all_holders(system: System) -> None:
+def _recheck_all_holders(system: SchedulerState) -> None:
     """A lower limit can close a cycle of waits that are already there."""
     for job, seq in system.db.rows(
         "SELECT DISTINCT job, seq FROM awaits CROSS JOIN jobs ON id = job"
@@ -67,14 +62,14 @@ def _recheck_all_holders(system: System) -> None:
         system.new_waits.setdefault(job, []).append(seq)
 
 
-def limits_of(system: System, name: str) -> Limits:
+def limits_of(system: SchedulerState, name: str) -> Limits:
     row = system.db.row(
         "SELECT concurrency, interval, pause, free_at FROM queues WHERE name = ?", (name,)
     )
     return Limits(*row) if row else Limits()
 
 
-def let_through(system: System, name: str) -> None:
+def let_through(system: SchedulerState, name: str) -> None:
     limits = limits_of(system, name)
     if limits.free_at is not None and limits.free_at > system.now:
         system.wake_at(limits.free_at)
@@ -88,18 +83,12 @@ def let_through(system: System, name: str) -> None:
         room = min(room, 0 if unstarted else 1)
     if room <= 0:
         return
-    let = system.db.rows(
-        "UPDATE jobs SET held = 0 WHERE id IN (SELECT id FROM jobs WHERE queue = ?"
-        " AND state = 'queued' AND held = 1 ORDER BY priority DESC, place LIMIT ?)"
-        " RETURNING app, function",
-        (name, room),
-    )
-    for app, function in dict.fromkeys(map(tuple, let)):
-        readiness.note_ready(system, app, function, None, "queued", None)
+    for app, function in columns.let_through(system, name, room):
+        states.note_ready(system, app, function, None, "queued", None)
         _recheck_holders(system, app, function)
 
 
-def _recheck_holders(system: System, app: str, function: str) -> None:
+def _recheck_holders(system: SchedulerState, app: str, function: str) -> None:
     """A job now holds its queue and needs a slot, whose holders may be waiting for that queue."""
     for job, seq in system.db.rows(
         "SELECT DISTINCT job, seq FROM jobs INDEXED BY jobs_holding CROSS JOIN awaits ON job = id"
@@ -109,17 +98,17 @@ def _recheck_holders(system: System, app: str, function: str) -> None:
         system.new_waits.setdefault(job, []).append(seq)
 
 
-def note_start(system: System, name: str) -> None:
-    _rest(system, name, "interval")
+def note_start(system: SchedulerState, name: str) -> None:
+    _pause(system, name, "interval")
 
 
-def note_end(system: System, name: str, ran: bool) -> None:
+def note_end(system: SchedulerState, name: str, ran: bool) -> None:
     system.queues.add(name)
     if ran:
-        _rest(system, name, "pause")
+        _pause(system, name, "pause")
 
 
-def _rest(system: System, name: str, gap: str) -> None:
+def _pause(system: SchedulerState, name: str, gap: str) -> None:
     system.wake_at(
         system.db.value(
             f"UPDATE queues SET free_at = max(coalesce(free_at, 0), ? + {gap})"
@@ -129,8 +118,8 @@ def _rest(system: System, name: str, gap: str) -> None:
     )
 
 
-def wake_rested(system: System) -> float | None:
-    """Look again at queues whose rest is over, and say when the next one's is."""
+def wake_paused(system: SchedulerState) -> float | None:
+    """Look again at queues whose pause is over, and say when the next one's is."""
     next_free = None
     for name, free_at, longest in system.db.rows(
         "SELECT name, free_at, max(interval, pause) FROM queues WHERE free_at IS NOT NULL"
@@ -138,7 +127,7 @@ def wake_rested(system: System) -> float | None:
         if free_at <= system.now:
             system.queues.add(name)
             continue
-        # After the clock has stepped back, a rest must not last until it has caught up.
+        # After the clock has stepped back, a pause must not last until it has caught up.
         if free_at > system.now + longest:
             free_at = system.now + longest
             system.db.run("UPDATE queues SET free_at = ? WHERE name = ?", (free_at, name))

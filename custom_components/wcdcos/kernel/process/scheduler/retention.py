@@ -1,39 +1,27 @@
 """Prunes finished pipelines, whole, and the earlier children of jobs that start over."""
 
-from typing import TYPE_CHECKING
-
 from ....user.wcdcos.values import dumps
+from ...core import rows
 from ...core.database import IN_LIST
 from ...core.times import next_hour
-from ...messaging import channels
-from ...storage import upkeep
+from ..jobs import columns
 from ..journal import records
 from .endings import KEEP_SECONDS
-
-if TYPE_CHECKING:
-    from ...system import System
+from .state import SchedulerState
 
 KEEP_FAILED_SECONDS = 30 * 86_400
 _JOBS_AT_ONCE = 2000
 _PIPELINE = "WITH tree AS (SELECT id FROM jobs WHERE pipeline = ?)"
-_DESCENDANTS = """
-WITH RECURSIVE tree(id) AS (
-    SELECT ? UNION ALL SELECT jobs.id FROM tree CROSS JOIN jobs ON parent = tree.id)
-"""
 
 
-def let_children_go(system: System, parent: int) -> None:
+def let_children_go(system: SchedulerState, parent: int) -> None:
     """A job that starts over may never end, so each child so far is pruned as if it were a root."""
     prune_at = next_hour(system.now + KEEP_SECONDS)
-    system.db.run(
-        "UPDATE jobs SET prune_at = ?1 WHERE parent = ?2 AND id > coalesce((SELECT id FROM jobs"
-        " WHERE parent = ?2 AND +prune_at NOT NULL ORDER BY id DESC LIMIT 1), 0)",
-        (prune_at, parent),
-    )
+    columns.prune_children_at(system, parent, prune_at)
     system.wake_at(prune_at)
 
 
-def prune(system: System) -> float | None:
+def prune(system: SchedulerState) -> float | None:
     if system.backup:
         return None
     db = system.db
@@ -41,9 +29,9 @@ def prune(system: System) -> float | None:
     roots = []
     sql = "SELECT id, parent FROM jobs WHERE prune_at <= ? ORDER BY prune_at LIMIT 200"
     for top, parent in db.rows(sql, (system.now,)):
-        tree = _PIPELINE if parent is None else _DESCENDANTS
+        tree = _PIPELINE if parent is None else rows.tree()
         if (until := _kept_until(system, tree, top)) > system.now:
-            db.run("UPDATE jobs SET prune_at = ? WHERE id = ?", (next_hour(until), top))
+            columns.prune_later(system, top, next_hour(until))
         elif len(jobs) < _JOBS_AT_ONCE:
             roots += [top] if parent is None else []
             jobs += db.column(f"{tree} SELECT id FROM tree", (top,))
@@ -53,7 +41,7 @@ def prune(system: System) -> float | None:
     return earliest
 
 
-def _kept_until(system: System, tree: str, top: int) -> float:
+def _kept_until(system: SchedulerState, tree: str, top: int) -> float:
     [(unfinished, failed, last)] = system.db.rows(
         f"{tree} SELECT max(finished_at IS NULL), max(state = 'failed'), max(finished_at)"
         " FROM tree CROSS JOIN jobs USING (id)",
@@ -69,7 +57,7 @@ def _kept_until(system: System, tree: str, top: int) -> float:
     return float(last) + (KEEP_FAILED_SECONDS if failed else KEEP_SECONDS)
 
 
-def _delete(system: System, roots: list[int], jobs: list[int]) -> None:
+def _delete(system: SchedulerState, roots: list[int], jobs: list[int]) -> None:
     listed = dumps(jobs)
     records.drop_all(system, jobs)
     for table in ("links", "processes", "logs", "watches", "file_reads"):
@@ -79,6 +67,6 @@ def _delete(system: System, roots: list[int], jobs: list[int]) -> None:
     system.db.run("INSERT OR REPLACE INTO meta VALUES ('last_job', ?)", (system.last_job,))
     system.db.run(f"DELETE FROM jobs WHERE id {IN_LIST}", (listed,))
     scopes = [f"process:j{job}" for job in jobs] + [f"pipeline:p{root}" for root in roots]
-    channels.drop(system, scopes)
-    upkeep.drop_scopes(system, scopes)
+    for hook in system.on_pruned:
+        hook(scopes)
     system.jobs_changed = True

@@ -1,20 +1,14 @@
 """Runs a failed or cancelled job again, on request."""
 
-from typing import TYPE_CHECKING
-
 from ....user.wcdcos.errors import Conflict
 from ....user.wcdcos.values import Json, dumps
 from ...core import rows
 from ...core.database import IN_LIST, Row
-from ...core.request import Request
 from ...security.checks import may_touch, require_run
-from ..jobs import states as readiness
+from ..jobs import states
+from ..jobs.states import ENDED_BADLY
 from . import admission, cancel, held
-
-if TYPE_CHECKING:
-    from ...system import System
-
-_ENDED_BADLY = ("failed", "cancelled")
+from .state import Request, SchedulerState
 
 
 def retry(request: Request, job_id: str) -> Json:
@@ -24,7 +18,7 @@ def retry(request: Request, job_id: str) -> Json:
     request.subject, request.scope = job["id"], f"app:{job['app']}"
     if job["state"] == "blocked" and held.release(system, [job["id"]]):
         return {"retried": 1}
-    if job["state"] not in _ENDED_BADLY:
+    if job["state"] not in ENDED_BADLY:
         raise Conflict(
             f'Only a failed or cancelled job can be retried, and {job_id} is "{job["state"]}".'
         )
@@ -51,12 +45,12 @@ def retry(request: Request, job_id: str) -> Json:
     return {"retried": len(chosen) + _revive_dependents(system, list(chosen))}
 
 
-def _behind(system: System, job: Row) -> list[Row]:
+def _behind(system: SchedulerState, job: Row) -> list[Row]:
     """Its failed dependencies, the children that it failed on, and those cancelled with it."""
     error = rows.parsed(job["error"])
     return system.db.rows(
         "SELECT id, app, caller, pipeline, depth, key, error FROM jobs"
-        f" WHERE +state IN {_ENDED_BADLY} AND id IN ("
+        f" WHERE +state IN {ENDED_BADLY} AND id IN ("
         " SELECT target FROM links WHERE job = ?1 AND met = 0 AND kind = 'after' UNION"
         " SELECT id FROM jobs WHERE parent = ?1 AND ('j' || id IN (SELECT value FROM json_each(?2))"
         " OR error ->> 'cancelled_with' = ?3))",
@@ -64,29 +58,23 @@ def _behind(system: System, job: Row) -> list[Row]:
     )
 
 
-def _revive(system: System, jobs: list[int]) -> None:
-    system.db.run(
-        "UPDATE jobs SET state = 'blocked', finished_at = NULL, error = NULL, reruns = 0,"
-        " expires_at = NULL, held = queue IS NOT NULL, due_at = iif(started_at, NULL, due_at)"
-        f" WHERE id {IN_LIST}",
-        (dumps(jobs),),
-    )
-    system.jobs_changed = True
+def _revive(system: SchedulerState, jobs: list[int]) -> None:
+    states.revive(system, jobs)
     system.memo.pop(admission.LAST_ID_WITH_ROOM, None)
     system.emit("revived", [rows.job_id(job) for job in jobs])
-    readiness.release(system, jobs)
+    states.unblock(system, jobs)
 
 
-def _failed_dependency(system: System, jobs: list[int]) -> int | None:
+def _failed_dependency(system: SchedulerState, jobs: list[int]) -> int | None:
     cause: int | None = system.db.value(
         "SELECT target FROM links LEFT JOIN jobs ON jobs.id = target"
-        f" WHERE job {IN_LIST} AND met = 0 AND coalesce(state, 'failed') IN {_ENDED_BADLY} LIMIT 1",
+        f" WHERE job {IN_LIST} AND met = 0 AND coalesce(state, 'failed') IN {ENDED_BADLY} LIMIT 1",
         (dumps(jobs),),
     )
     return cause
 
 
-def _revive_dependents(system: System, jobs: list[int]) -> int:
+def _revive_dependents(system: SchedulerState, jobs: list[int]) -> int:
     count = 0
     while jobs:
         found = system.db.rows(

@@ -6,11 +6,13 @@ from ....user.wcdcos.errors import Invalid
 from ....user.wcdcos.values import dumps
 from ...core import rows
 from ...core.database import Row
-from ...core.request import TEN_YEARS, Name, Request, Seconds
+from ...core.request import TEN_YEARS, Name, Seconds
 from ...core.times import Moment, timestamp_of
 from ...security.checks import require_on_job
+from ..jobs import states
 from ..jobs.states import note_ready
 from . import admission, cancel, endings
+from .state import Request
 
 _INSERT = """
 INSERT INTO jobs (
@@ -64,7 +66,9 @@ def submit(
     key = key and f"{who.namespace}/{key}"
     # Read first, so that a job which replaces itself does not take its successor along.
     inherited = (
-        cancel.pending(system, parent.job) if parent and not request.has_seen_cancel else None
+        states.pending_cancel(system, parent.job)
+        if parent and not request.has_seen_cancel
+        else None
     )
     kept, before = _settle_key(request, key, if_exists) if key else (None, [])
     if key:
@@ -100,7 +104,7 @@ def submit(
         )
         system.db.run(_INSERT_ONE if len(arguments) == 1 else _INSERT_MANY, row)
         system.last_job += len(arguments)
-        if not (plain and system.bursts.hold(system.now, (app, function))):
+        if not (plain and system.batching.defer(system.now, (app, function))):
             note_ready(system, app, function, queue, state, due_at)
     if links:
         system.db.run_each(

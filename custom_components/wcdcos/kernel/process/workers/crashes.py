@@ -1,22 +1,17 @@
-"""Workers that die, hang or cannot start."""
+"""Workers that die, hang or cannot start, and the problems that keep an app from running."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from ....user.wcdcos.values import dumps
 from ....user.wcdcos.yamlfile import DefinitionError
-from ...apps import catalog
-from ...apps.catalog import Problem
-from ...core.database import IN_LIST
-from ..jobs import executions
-from ..jobs import states as readiness
+from ...core.app import Problem
+from ..jobs import columns, states
 from ..jobs.executions import Worker
 from ..journal import records
-from . import outcomes
+from . import lifecycle, outcomes
 from .launch import LaunchError
+from .state import WorkersState
 
-if TYPE_CHECKING:
-    from ...system import System
-
+KEEPS_CRASHING = "keeps_crashing"
 MOST_CRASHES = 10
 """Guilty jobs in a row, with no job succeeding between them, that pause an app."""
 # The pause ends by itself, as the app's other jobs have done no wrong.
@@ -25,38 +20,38 @@ _FIRST_RETRY = 5
 _SLOWEST_RETRY = 3600
 
 
-def worker_started(system: System, worker: Worker) -> None:
+def worker_started(system: WorkersState, worker: Worker) -> None:
     worker.ready = True
     name = worker.app.name
     problem = system.problems.get(name)
-    if problem and problem.retry_at is not None and problem.code != catalog.KEEPS_CRASHING:
-        catalog.set_problem(system, name, None)
+    if problem and problem.retry_at is not None and problem.code != KEEPS_CRASHING:
+        set_problem(system, name, None)
         system.crashes.pop(name, None)
-    readiness.stir(system, name)
+    states.stir(system, name)
 
 
-def start_failed(system: System, worker: Worker, error: LaunchError | DefinitionError) -> None:
+def start_failed(
+    system: WorkersState, worker: Worker, error: LaunchError | DefinitionError
+) -> None:
     """Its jobs stay queued, as the cause may pass: a network that is down, say."""
     name = worker.app.name
-    executions.dismiss(system, worker, "died")
+    lifecycle.dismiss(system, worker, "died")
     count = system.crashes[name] = system.crashes.get(name, 0) + 1
     retry_at = system.now + min(_FIRST_RETRY * 2 ** min(count - 1, 30), _SLOWEST_RETRY)
     place = error.details if isinstance(error, DefinitionError) else {"cause": str(error)}
     place = system.vault.redact(name, place)
     if system.apps.get(name) is worker.app:
-        catalog.set_problem(
-            system, name, Problem(error.code, **place, blocks=True, retry_at=retry_at)
-        )
+        set_problem(system, name, Problem(error.code, **place, blocks=True, retry_at=retry_at))
 
 
-def worker_died(system: System, worker: Worker, reason: str, hung: bool = False) -> None:
+def worker_died(system: WorkersState, worker: Worker, reason: str, hung: bool = False) -> None:
     """A job is found guilty only when it ran alone. The others are run again, one by one."""
     name = worker.app.name
     reason = system.vault.redact(name, reason)
     if not worker.ready:
         start_failed(system, worker, LaunchError("worker_failed", f"Its worker ended: {reason}."))
         return
-    running = executions.dismiss(system, worker, "hung" if hung else "died")
+    running = lifecycle.dismiss(system, worker, "hung" if hung else "died")
     if not running:
         return
     [first, *others] = running
@@ -77,11 +72,10 @@ def worker_died(system: System, worker: Worker, reason: str, hung: bool = False)
         if not hung:
             _count_crash(system, name, reason)
     else:
-        listed = dumps([process.job for process in running])
-        system.db.run(f"UPDATE jobs SET strikes = 1 WHERE id {IN_LIST}", (listed,))
+        columns.suspect(system, [process.job for process in running])
 
 
-def _count_crash(system: System, name: str, reason: str) -> None:
+def _count_crash(system: WorkersState, name: str, reason: str) -> None:
     system.crashes[name] = system.crashes.get(name, 0) + 1
     if system.crashes[name] < MOST_CRASHES:
         return
@@ -91,5 +85,37 @@ def _count_crash(system: System, name: str, reason: str) -> None:
         f"Each time that happens, the app is paused for {PAUSE_SECONDS} s."
     )
     until = system.now + PAUSE_SECONDS
-    problem = Problem(catalog.KEEPS_CRASHING, cause, "main.py", blocks=True, retry_at=until)
-    catalog.set_problem(system, name, problem)
+    problem = Problem(KEEPS_CRASHING, cause, "main.py", blocks=True, retry_at=until)
+    set_problem(system, name, problem)
+
+
+def set_problem(system: WorkersState, name: str, problem: Problem | None) -> None:
+    if system.problems.get(name) != problem:
+        system.emit("apps")
+    others = {key: it for key, it in system.problems.items() if key != name}
+    system.problems = others if problem is None else others | {name: problem}
+    if problem is not None:
+        system.wake_at(problem.retry_at)
+    states.stir(system, name)
+
+
+def is_runnable(system: WorkersState, name: str) -> bool:
+    app, problem = system.apps.get(name), system.problems.get(name)
+    if app is None or not (app.code or app.hosted):
+        return False
+    if problem is None or not problem.blocks:
+        return True
+    return problem.retry_at is not None and problem.retry_at <= system.now
+
+
+def retry_blocked(system: WorkersState) -> float | None:
+    """Give apps that are paused or could not start another try, and say when the next is due."""
+    times = {name: it.retry_at for name, it in system.problems.items() if it.retry_at is not None}
+    for name, retry_at in times.items():
+        if retry_at > system.now:
+            continue
+        if (problem := system.problems[name]).code == KEEPS_CRASHING:
+            # The pause is over, and the problem stays until an administrator has seen to it.
+            set_problem(system, name, replace(problem, blocks=False, retry_at=None))
+        states.stir(system, name)
+    return min((retry_at for retry_at in times.values() if retry_at > system.now), default=None)

@@ -2,19 +2,17 @@
 
 import json
 from functools import partial
-from typing import TYPE_CHECKING
 
-from ....user.wcdcos.values import Json, dumps
-from ...apps import catalog
-from ...apps.catalog import App
+from ....user.wcdcos.values import dumps
+from ...core.app import App, settings_of
 from ...core.database import Row, among
-from ..jobs import executions
+from ..jobs import executions, states
 from ..jobs.executions import PROCESSES_KEPT, Execution, Worker
 from ..journal import records
 from ..scheduler import deadlock, queues
-
-if TYPE_CHECKING:
-    from ...system import System
+from . import crashes, lifecycle
+from .launch import WorkerSpec
+from .state import WorkersState
 
 # Each function has a window of its own, so a fan-out holds up no other function or app.
 WINDOW = 256
@@ -29,9 +27,9 @@ ORDER BY holding DESC, priority DESC, place LIMIT ?
 _BYTES_A_TURN = 4 * 1024 * 1024
 
 
-def dispatch(system: System) -> None:
-    executions.park_those_at_rest(system)
-    system.lanes |= system.bursts.release(system.now)
+def dispatch(system: WorkersState) -> None:
+    executions.park_waiting(system)
+    system.lanes |= system.batching.release(system.now)
     # Twice, because stopping a worker that retired may free jobs for its successor.
     for _ in range(2):
         for name in list(system.queues):
@@ -40,14 +38,14 @@ def dispatch(system: System) -> None:
         deadlock.check_new_waits(system)
         lanes, system.lanes = system.lanes, {}
         for app, function in lanes:
-            if catalog.is_runnable(system, app):
+            if crashes.is_runnable(system, app):
                 _fill(system, system.apps[app], function)
-        system.wake_at(executions.stop_idle(system))
+        system.wake_at(lifecycle.stop_idle(system))
         if not system.lanes:
             break
 
 
-def _fill(system: System, app: App, function: str) -> None:
+def _fill(system: WorkersState, app: App, function: str) -> None:
     limit = app.functions.get(function, {}).get("concurrency")
     for alone in (True, False):
         worker = _find_worker(system, app, alone)
@@ -69,10 +67,12 @@ def _fill(system: System, app: App, function: str) -> None:
         elif jobs:
             worker = Worker(app, alone)
             system.workers.append(worker)
-            system.on_loop.append(partial(system.pool.launch, worker, app.spec(system.time_zone)))
+            system.on_loop.append(
+                partial(system.pool.launch, worker, WorkerSpec.of(app, system.time_zone))
+            )
 
 
-def _find_worker(system: System, app: App, alone: bool) -> Worker | None:
+def _find_worker(system: WorkersState, app: App, alone: bool) -> Worker | None:
     for worker in system.workers:
         if worker.app is app and worker.alone == alone and not worker.retiring:
             return worker
@@ -80,7 +80,7 @@ def _find_worker(system: System, app: App, alone: bool) -> Worker | None:
 
 
 def _take(
-    system: System, app: str, function: str, alone: bool, room: int, limit: int | None
+    system: WorkersState, app: str, function: str, alone: bool, room: int, limit: int | None
 ) -> tuple[list[Row], bool]:
     """The jobs to start, and whether more are ready."""
     slots = room
@@ -101,26 +101,16 @@ def _take(
     return jobs, more
 
 
-def settings_of(system: System, app: App) -> dict[str, Json]:
-    defaults = {name: it.get("default") for name, it in app.manifest["settings"].items()}
-    return defaults | system.settings.get(app.name, {})
-
-
-def _start(system: System, worker: Worker, jobs: list[Row], holding: bool) -> None:
+def _start(system: WorkersState, worker: Worker, jobs: list[Row], holding: bool) -> None:
     db, app = system.db, worker.app
-    is_listed, listed = among([job["id"] for job in jobs])
-    db.run(
-        "UPDATE jobs SET state = 'running', started_at = coalesce(started_at, ?),"
-        " attempts = attempts + (midway = 0), midway = 1, executions = executions + 1, holding = ?"
-        f" WHERE id {is_listed}",
-        (system.now, holding, listed),
-    )
+    numbers = [job["id"] for job in jobs]
+    states.start(system, numbers, holding)
+    is_listed, listed = among(numbers)
     db.run(
         "INSERT INTO processes (job, number, started_at)"
         f" SELECT id, executions, ? FROM jobs WHERE id {is_listed}",
         (system.now, listed),
     )
-    system.jobs_changed = True
     current_settings = settings_of(system, app)
     for job in jobs:
         number, messages, settings = job["id"], list[str](), None
@@ -131,9 +121,11 @@ def _start(system: System, worker: Worker, jobs: list[Row], holding: bool) -> No
         if job["queue"] and job["started_at"] is None:
             queues.note_start(system, job["queue"])
         process = Execution(
-            *(worker, number, job["executions"] + 1, app.name, job["function"], job["pipeline"]),
+            *(number, job["executions"] + 1, app.name, job["function"], job["pipeline"]),
             *(job["depth"], job["caller"], job["origin"], job["context"], job["timeout"]),
             current_settings if settings is None else settings,
+            version=app,
+            worker=worker,
         )
         start = {
             "function": job["function"],

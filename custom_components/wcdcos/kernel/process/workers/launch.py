@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from ...core.app import App
+
 
 class LaunchError(Exception):
     """A worker cannot start, or its requirements cannot be installed."""
@@ -22,13 +24,18 @@ class WorkerSpec:
 
     app: str
     code: Path | None
-    """The kernel's own copy of the app's folder. The app `home` has none."""
+    """The kernel's own copy of the app's folder. A hosted app has none."""
     requirements: Sequence[str] = ()
     network: bool = False
     memory_mb: int = 512
     shipped: bool = False
     """Part of wcdcOS, so it may run on a system that has no sandbox."""
     time_zone: str = "UTC"
+
+    @classmethod
+    def of(cls, app: App, time_zone: str) -> WorkerSpec:
+        needs = app.manifest["requirements"], app.manifest["network"], app.manifest["memory"] or 512
+        return cls(app.name, app.code, *needs, app.shipped, time_zone)
 
 
 class Child(Protocol):

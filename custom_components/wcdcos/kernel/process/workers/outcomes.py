@@ -1,21 +1,16 @@
 """What becomes of a job when its function returns or raises."""
 
-from typing import TYPE_CHECKING
-
 from ....user.wcdcos.durations import retry_pause
 from ....user.wcdcos.errors import Invalid
 from ....user.wcdcos.schema import Schema, conform
 from ....user.wcdcos.values import Json, checked_json, dumps
 from ...core import rows
-from ..jobs import executions
-from ..jobs import states as readiness
+from ..jobs import executions, states
 from ..jobs.executions import Execution
 from ..journal import records
 from ..scheduler import endings, retention
 from ..scheduler.endings import Ending
-
-if TYPE_CHECKING:
-    from ...system import System
+from .state import WorkersState
 
 _REWIND = ("forget", "spare", "last")
 _TEXT: Schema = {"type": "string"}
@@ -44,7 +39,7 @@ _KEPT: Schema = {
 }
 
 
-def succeed(system: System, results: dict[Execution, Json]) -> None:
+def succeed(system: WorkersState, results: dict[Execution, Json]) -> None:
     ended = []
     for process, result in results.items():
         if system.executions.get(process.job) is not process:
@@ -62,7 +57,7 @@ def succeed(system: System, results: dict[Execution, Json]) -> None:
         endings.end(system, [ending for _, ending in ended])
 
 
-def reported_failure(system: System, process: Execution, report: dict[str, Json]) -> None:
+def reported_failure(system: WorkersState, process: Execution, report: dict[str, Json]) -> None:
     report = conform(_FAILURE, report)
     told = report["error"]
     texts = [told["code"], told["message"], told.get("traceback", "")]
@@ -77,7 +72,11 @@ def reported_failure(system: System, process: Execution, report: dict[str, Json]
 
 
 def fail(
-    system: System, process: Execution, error: dict[str, Json], retryable: bool, *rewind: list[int]
+    system: WorkersState,
+    process: Execution,
+    error: dict[str, Json],
+    retryable: bool,
+    *rewind: list[int],
 ) -> None:
     records.rewind(system, process.job, *rewind)
     cancelling = system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,))
@@ -86,7 +85,7 @@ def fail(
 
 
 def after_failure(
-    system: System, process: Execution, error: dict[str, Json], retryable: bool
+    system: WorkersState, process: Execution, error: dict[str, Json], retryable: bool
 ) -> None:
     """End the job, or schedule its rerun."""
     [job] = system.db.rows(
@@ -99,17 +98,11 @@ def after_failure(
     else:
         backoff = process.worker.app.functions.get(process.function, {}).get("backoff", 1)
         pause = retry_pause(backoff, job["reruns"])
-        readiness.change(
-            system,
-            "state = 'scheduled', due_at = ?, anchor = ?, error = ?, midway = 0,"
-            " reruns = reruns + 1",
-            "id = ?",
-            *(system.now + pause, system.boot, dumps(error), process.job),
-        )
+        states.rerun(system, process.job, pause, error)
 
 
 def start_over(
-    system: System,
+    system: WorkersState,
     process: Execution,
     arguments: dict[str, Json],
     cursors: dict[str, Json],
@@ -130,9 +123,4 @@ def start_over(
     records.keep_only(system, process.job, {int(seq): digest for seq, digest in kept.items()})
     system.db.run("DELETE FROM links WHERE job = ? AND kind = 'ref'", (process.job,))
     retention.let_children_go(system, process.job)
-    readiness.change(
-        system,
-        "state = 'queued', arguments = ?, cursors = ?, reruns = 0, strikes = 0, error = NULL",
-        "id = ?",
-        *(text, positions, process.job),
-    )
+    states.start_over(system, process.job, text, positions)

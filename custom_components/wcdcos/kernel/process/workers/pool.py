@@ -2,16 +2,17 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ....user.wcdcos import abi
+from ....user.wcdcos.errors import Unavailable
+from ....user.wcdcos.values import MIB, dumps
+from ...core.state import Run
 from .launch import Child, Launcher, LaunchError, WorkerSpec
 
 if TYPE_CHECKING:
-    from ...system import System
     from ..jobs.executions import Worker
 
 _LOAD_SECONDS = 120
@@ -20,16 +21,12 @@ _MARGIN_SECONDS = 1.0
 _BEAT = b"[]"
 
 
-class Run(Protocol):
-    def __call__[T](self, work: Callable[[System], T]) -> asyncio.Future[T]: ...
-
-
 class Inbox(Protocol):
-    def hear(self, system: System, worker: Worker, backlog: deque[Any]) -> None: ...
+    def hear(self, system: Any, worker: Worker, backlog: deque[Any]) -> None: ...
 
-    def exited(self, system: System, worker: Worker, reason: str, hung: bool) -> None: ...
+    def exited(self, system: Any, worker: Worker, reason: str, hung: bool) -> None: ...
 
-    def not_launched(self, system: System, worker: Worker, error: LaunchError) -> None: ...
+    def not_launched(self, system: Any, worker: Worker, error: LaunchError) -> None: ...
 
 
 class _Connection:
@@ -68,7 +65,7 @@ class _Connection:
 
 
 class Pool:
-    def __init__(self, launcher: Launcher, run: Run, inbox: Inbox) -> None:
+    def __init__(self, launcher: Launcher, run: Run[Any], inbox: Inbox) -> None:
         self._launcher = launcher
         self._run = run
         self._inbox = inbox
@@ -114,7 +111,7 @@ class Pool:
 
     async def _attend(self, worker: Worker, spec: WorkerSpec, connection: _Connection) -> None:
         # When storage fails, the kernel has already let go of every worker.
-        with suppress(abi.Unavailable):
+        with suppress(Unavailable):
             try:
                 child = connection.child = await self._launcher.launch(spec)
             except LaunchError as error:
@@ -139,13 +136,13 @@ class Pool:
         self, worker: Worker, spec: WorkerSpec, connection: _Connection, child: Child
     ) -> None:
         child.writer.write(
-            abi.frame([abi.dumps(["load", spec.app, spec.code and str(spec.code), False])])
+            abi.frame([dumps(["load", spec.app, spec.code and str(spec.code), False])])
         )
         connection.heard_at = connection.loop.time()
         connection.watch(_LOAD_SECONDS)
         frames = abi.FrameReader()
         backlog: deque[Any] = deque()
-        while worker in self._connections and (data := await child.reader.read(abi.MIB)):
+        while worker in self._connections and (data := await child.reader.read(MIB)):
             backlog.extend(body for body in frames.feed(data) if body != _BEAT)
             while backlog and worker in self._connections:
                 # The time that the kernel takes is not the worker's.

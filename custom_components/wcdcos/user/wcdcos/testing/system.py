@@ -139,9 +139,7 @@ class System:
         secrets = {it: values.pop(it) for it in [*values] if declared.get(it, {}).get("secret")}
         id = f"{kind}{len(self._connections) + 1}"
         self._connections.append(
-            kernel_module("apps.connections").Connection(
-                id, app, kind, kinds[kind]["name"], values, secrets
-            )
+            kernel_module().Connection(id, app, kind, kinds[kind]["name"], values, secrets)
         )
         self._configured.setdefault(app, ({}, {}))
         await self._hand_over(app)
@@ -220,7 +218,7 @@ class System:
         secrets, settings = map(dict, self._configured[app])
         for connection in (it for it in self._connections if it.app == app):
             secrets |= connection.named_secrets()
-            listed = kernel_module("apps.connections").SETTING
+            listed = kernel_module().SETTING
             settings[listed] = [*settings.get(listed, ()), connection.for_app()]
         await self.kernel.configure(app, secrets=secrets, settings=settings)
 

@@ -84,7 +84,7 @@ class Triggers:
             self._start(app, trigger, cause)
             return
         self._counting.pop(key, lambda: None)()
-        due = self._clock.time() + kernel_module("durations").seconds_of(trigger["for"])
+        due = self._clock.time() + kernel_module("core.times").seconds_of(trigger["for"])
         self._counting[key] = self._clock.call_at(due, partial(self._start, app, trigger, cause))
 
     def _in_range(self, trigger: Trigger, value: Json) -> bool:
@@ -98,12 +98,8 @@ class Triggers:
             return False
 
     def _start(self, name: str, trigger: Trigger, cause: Json) -> None:
-        def start(system: Any) -> None:
-            app = system.apps.get(name)
-            if app is not None and trigger in app.manifest["triggers"]:
-                kernel_module("apps.triggers").start(system, app, trigger, cause)
-
-        self._submits.append(self._kernel.run(start))
+        starting = self._kernel.start_trigger(name, trigger, cause)
+        self._submits.append(starting)
 
 
 def grants_needed(trigger: Trigger) -> list[tuple[str, str]]:

@@ -5,21 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 
 from ...schema import Mismatch, Schema
-from ...values import Json
+from ...values import HANDS_ON_CONTROL, Json
 from ..definitions.fields import field_schema, selector_kind
 from ..definitions.vocabulary import ENTITY, listed, one_or_many, record
 
-_HAND_ON_CONTROL = {
-    "automation",
-    "conversation",
-    "homeassistant",
-    "pyscript",
-    "python_script",
-    "rest_command",
-    "scene",
-    "script",
-    "shell_command",
-}
 _OPENING_WORDS = {"disarm", "open", "unlatch", "unlock"}
 _GROUPINGS = ("area", "device", "floor", "label")
 _OTHER_TARGETS = {"target", *(f"{it}_id" for it in _GROUPINGS)}
@@ -34,7 +23,7 @@ def is_sensitive(action: str) -> bool:
     if domain in ("cover", "valve"):
         # Toggling and setting a position open it too.
         return not words & {"close", "stop"}
-    return domain in _HAND_ON_CONTROL or bool(words & _OPENING_WORDS)
+    return action.startswith(HANDS_ON_CONTROL) or bool(words & _OPENING_WORDS)
 
 
 class ActionGuard:

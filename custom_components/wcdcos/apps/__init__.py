@@ -1,0 +1,1 @@
+"""The apps that ship with wcdcOS. Only workers run them."""

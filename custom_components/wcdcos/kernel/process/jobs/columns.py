@@ -1,0 +1,71 @@
+"""Changes to a job's row that leave its state as it is."""
+
+from ....user.wcdcos.values import Json, dumps
+from ...core.database import IN_LIST
+from .state import JobsState
+
+
+def count_attempt(system: JobsState, job: int) -> None:
+    system.db.run("UPDATE jobs SET attempts = attempts + 1 WHERE id = ?", (job,))
+
+
+def set_progress(system: JobsState, job: int, progress: Json) -> None:
+    system.db.run("UPDATE jobs SET progress = ? WHERE id = ?", (dumps(progress), job))
+    system.jobs_changed = True
+
+
+def suspect(system: JobsState, jobs: list[int]) -> None:
+    """They were in a worker that died, so each runs alone next."""
+    system.db.run(f"UPDATE jobs SET strikes = 1 WHERE id {IN_LIST}", (dumps(jobs),))
+
+
+def begin_cancelling(system: JobsState, jobs: list[int], apps: list[str], error: Json) -> list[int]:
+    """Mark and give those of `jobs` that have begun and belong to `apps`."""
+    return system.db.column(
+        f"UPDATE jobs SET cancelling = 1, error = ? WHERE id {IN_LIST} AND midway"
+        f" AND +app {IN_LIST} RETURNING id",
+        (dumps(error), dumps(jobs), dumps(apps)),
+    )
+
+
+def let_through(system: JobsState, queue: str, count: int) -> list[tuple[str, str]]:
+    """Take jobs from the front of a queue's line, and give their apps and functions."""
+    let = system.db.rows(
+        "UPDATE jobs SET held = 0 WHERE id IN (SELECT id FROM jobs WHERE queue = ?"
+        " AND state = 'queued' AND held = 1 ORDER BY priority DESC, place LIMIT ?)"
+        " RETURNING app, function",
+        (queue, count),
+    )
+    return list(dict.fromkeys(map(tuple, let)))
+
+
+def give_slots_to_begun(system: JobsState, app: str, function: str) -> None:
+    sql = "UPDATE jobs SET holding = 1 WHERE app = ? AND function = ? AND midway AND NOT holding"
+    system.db.run(sql, (app, function))
+
+
+def rename_function(system: JobsState, app: str, old: str, new: str) -> None:
+    sql = "UPDATE jobs SET function = ? WHERE app = ? AND function = ? AND finished_at IS NULL"
+    system.db.run(sql, (new, app, old))
+    system.jobs_changed = True
+
+
+def shift_due_times(system: JobsState, seconds: float) -> None:
+    system.db.run(
+        "UPDATE jobs SET due_at = due_at + ?1, expires_at = expires_at + ?1"
+        " WHERE anchor = ?2 AND state IN ('blocked', 'scheduled', 'queued')",
+        (seconds, system.boot),
+    )
+
+
+def prune_later(system: JobsState, job: int, prune_at: float) -> None:
+    system.db.run("UPDATE jobs SET prune_at = ? WHERE id = ?", (prune_at, job))
+
+
+def prune_children_at(system: JobsState, parent: int, prune_at: float) -> None:
+    """Those that have no such time yet."""
+    system.db.run(
+        "UPDATE jobs SET prune_at = ?1 WHERE parent = ?2 AND id > coalesce((SELECT id FROM jobs"
+        " WHERE parent = ?2 AND +prune_at NOT NULL ORDER BY id DESC LIMIT 1), 0)",
+        (prune_at, parent),
+    )

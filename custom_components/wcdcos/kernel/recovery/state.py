@@ -1,0 +1,15 @@
+"""When the database is next to be checked."""
+
+from dataclasses import dataclass
+
+from ..core import request
+from ..schedules.state import SchedulesState
+
+
+@dataclass(kw_only=True)
+class RecoveryState(SchedulesState):
+    check_at: float | None = None
+    """When to check the database for damage; 0 if that is not to be done."""
+
+
+Request = request.Request[RecoveryState]
