@@ -173,3 +173,58 @@ def test_wrong_credentials_are_named_and_not_shown(client, wrong):
 
     assert raised.value.action == "credentials"
     assert client.private_key not in f"{asdict(raised.value)} {client}"
+
+
+@pytest.mark.parametrize("code", ["WRONG_REQUEST_PARAMETERS", "WRONG_CONTINUATION_KEY"])
+def test_pages_before_a_refused_key_are_kept_and_the_rest_is_asked_for(bank, client, code):
+    days = ["2026-04-01", "2026-05-20", "2026-06-29"]
+    bank.accounts[0]["transactions"] = list(map(transaction, days))
+    state = connect(bank, client)
+    bank.fail_next = [None, (422, {"error": code})]
+
+    result = fetch(bank, client, state)
+
+    [kept] = result.accounts
+    assert ([row.date for row in kept.rows], kept.window, result.errors) == (days[:2], None, [])
+    assert "from 2026-04-01 to 2026-05-20" in result.notices[0]
+    assert [row.date for row in fetch(bank, client, result.state).accounts[0].rows] == days[1:]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        (400, {"error": "ASPSP_ERROR"}),
+        (400, {"error": "PERIOD_INVALID"}),
+        (422, {"error": "WRONG_REQUEST_PARAMETERS", "detail": {"code": "PERIOD_INVALID"}}),
+    ],
+)
+def test_a_shorter_period_is_tried_after_other_refusals_too(bank, client, refusal):
+    state = connect(bank, client)
+    bank.fail_next = [refusal]
+
+    result = fetch(bank, client, state)
+
+    assert (len(result.accounts[0].rows), result.errors) == (3, [])
+    assert bank.requests[-1][1]["date_from"] == "2026-04-02"
+
+
+def test_history_that_an_error_withheld_is_asked_for_three_times(bank, client):
+    state, asked = connect(bank, client), []
+    for day in range(4):
+        bank.fail_next = [(400, {"error": "ASPSP_ERROR"})] * (day < 3)
+        result = fetch(bank, client, state, NOW + day * DAY)
+        state = result.state
+        asked.append(("strategy" in bank.requests[0][1], len(result.notices)))
+
+    assert asked == [(True, 1)] * 3 + [(False, 0)]
+
+
+@pytest.mark.parametrize("status", [400, 403])
+def test_a_bank_that_needs_the_user_says_so(bank, client, status):
+    state = connect(bank, client)
+    bank.fail_next = [(status, {"error": "ASPSP_PSU_ACTION_REQUIRED"})]
+
+    result = fetch(bank, client, state)
+
+    assert [error.action for error in result.errors] == ["bank_login"]
+    assert fetch(bank, client, result.state).errors == []

@@ -3,9 +3,9 @@
 import copy
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 from urllib.parse import parse_qs, quote, urlsplit
 
 import jwt
@@ -21,6 +21,7 @@ FETCHES_PER_DAY = 4
 REFUSAL_SECONDS = 6 * 3600
 _MAX_CONSENT_SECONDS = 180 * DAY
 _SHORTER_PERIODS = (89, 30, 7)
+_MAX_FAILURES = 3
 _MAX_PAGES = 1000
 _CONSENT_GONE = {"EXPIRED_SESSION", "REVOKED_SESSION", "CLOSED_SESSION", "SESSION_DOES_NOT_EXIST"}
 _RENEW = "The consent for this bank has ended. Give it again."
@@ -35,6 +36,8 @@ class KnownAccount(TypedDict):
     """The day from which its rows may still change. None asks for all history."""
     fetches: list[float]
     retry_at: float
+    failures: NotRequired[int]
+    """How many fetches in a row got only a shorter period than was wanted, after an error."""
 
 
 class State(TypedDict, total=False):
@@ -63,6 +66,23 @@ class Consent:
 
 class _PeriodTooLong(TryLater):
     pass
+
+
+class _BankFailed(TryLater):
+    """Some banks answer so to a period that is too long."""
+
+
+class _RequestRefused(UserMustAct):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class _Listing:
+    start: date | None
+    transactions: list[Json]
+    whole: bool
+    doubted: bool = False
+    """A longer period failed for a reason that may pass."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,48 +183,72 @@ class EnableBanking:
         today = datetime.fromtimestamp(now, UTC).date()
         resume = account["resume"] and date.fromisoformat(account["resume"])
         wanted = resume - timedelta(OVERLAP_DAYS) if resume else None
-        start, transactions = self._longest_period(str(account["uid"]), wanted, today, now)
-        if resume and start and start > resume:
-            notices.append(
-                f"The bank no longer gives {account['number'] or account['name']} from {resume} to"
-                f" {start}. Import a statement file for those days, or give consent again."
-            )
+        listing = self._longest_period(str(account["uid"]), wanted, today, now)
         rows: list[Row] = []
-        for transaction in transactions:
+        for transaction in listing.transactions:
             try:
                 rows += filter(None, [transaction_row(transaction, today)])
             except KeyError, TypeError, ValueError, AttributeError:
                 name = quoted(transaction.get("remittance_information"), ())
                 notices.append(f"A transaction has no valid date, amount or direction: {name}.")
-        account["resume"] = min(
-            [str(today), *(row.date for row in rows if row.pending and row.date)]
-        )
+        label, start = account["number"] or account["name"], listing.start
+        holds = [row.date for row in rows if row.pending and row.date]
+        if not listing.whole:
+            days = sorted(row.date for row in rows if row.date)
+            span = f", from {days[0]} to {days[-1]}" if days else ""
+            notices.append(
+                f"The bank refused its own next page of {label}. The transactions that had arrived"
+                f" are kept{span}. If others are missing, import a statement file."
+            )
+            # If the pages began with the oldest rows, the next fetch goes on after them.
+            booked = [row.date for row in rows if row.date and not row.pending]
+            if booked and booked[0] < booked[-1] and booked == sorted(booked):
+                account["resume"] = min([booked[-1], *holds])
+            return FetchedAccount(key, account["name"], account["number"], rows, None)
+        gap = start and (start > resume if resume else listing.doubted)
+        failures = account.get("failures", 0) + 1 if gap and listing.doubted else 0
+        missing = f"{label} from {resume} to {start}" if resume else f"{label} before {start}"
+        if 0 < failures < _MAX_FAILURES:
+            account["failures"] = failures
+            notices.append(f"The bank failed to give {missing}. It will be asked again.")
+        else:
+            account["failures"] = 0
+            account["resume"] = min([str(today), *holds])
+            if gap:
+                notices.append(
+                    f"The bank no longer gives {missing}. Import a statement file for those days,"
+                    " or give consent again."
+                )
         first = str(start or min([str(today), *(row.date for row in rows if row.date)]))
         return FetchedAccount(key, account["name"], account["number"], rows, [first, str(today)])
 
-    def _longest_period(
-        self, uid: str, wanted: date | None, today: date, now: float
-    ) -> tuple[date | None, list[Json]]:
+    def _longest_period(self, uid: str, wanted: date | None, today: date, now: float) -> _Listing:
         shorter = [today - timedelta(days) for days in _SHORTER_PERIODS]
         *starts, last = [wanted, *(start for start in shorter if not wanted or start > wanted)]
+        doubted = False
         for start in starts:
             try:
-                return start, self._pages(uid, start, now)
-            except _PeriodTooLong:
-                continue
-        return last, self._pages(uid, last, now)
+                return replace(self._pages(uid, start, now), doubted=doubted)
+            except (_PeriodTooLong, _BankFailed) as error:
+                doubted = isinstance(error, _BankFailed)
+        return replace(self._pages(uid, last, now), doubted=doubted)
 
-    def _pages(self, uid: str, start: date | None, now: float) -> list[Json]:
-        """All pages or none: with a part of a day, equal rows could not be counted."""
+    def _pages(self, uid: str, start: date | None, now: float) -> _Listing:
+        """A failure that may pass gives no pages. A refused key would be refused again."""
         path = f"/accounts/{quote(uid, safe='')}/transactions"
         query = {"date_from": str(start)} if start else {"strategy": "longest"}
         transactions: list[Json] = []
         keys: set[str] = set()
         while len(keys) < _MAX_PAGES:
-            page = self._call("GET", path, now, query=query)
+            try:
+                page = self._call("GET", path, now, query=query)
+            except _RequestRefused, _PeriodTooLong:
+                if not keys:
+                    raise
+                return _Listing(start, transactions, whole=False)
             transactions += objects(page, "transactions")
             if not (key := page.get("continuation_key")):
-                return transactions
+                return _Listing(start, transactions, whole=True)
             if key in keys:
                 break
             keys.add(key)
@@ -270,12 +314,21 @@ def _refusal(reply: Reply, now: float, token: str) -> BankError:
         return UserMustAct(_RENEW, "consent")
     if code.endswith("AUTHORIZATION_CODE") or code == "ALREADY_AUTHORIZED":
         return UserMustAct("The bank's answer is used or too old. Give consent again.", "consent")
-    if code == "WRONG_TRANSACTIONS_PERIOD":
+    # The bank's own code can be in the details of a general one.
+    details = f"{code} {data.get('message')} {data.get('detail')}"
+    if "PSU_ACTION_REQUIRED" in details:
+        return UserMustAct(
+            "Your bank needs you to do something first. Log in at its app or website, answer what"
+            " it asks there, then sync again.",
+            "bank_login",
+        )
+    if code == "WRONG_TRANSACTIONS_PERIOD" or "PERIOD_INVALID" in details:
         return _PeriodTooLong("The bank refuses the period asked for.", now + REFUSAL_SECONDS)
     if code == "ASPSP_RATE_LIMIT_EXCEEDED" or reply.status == 429:
         return TryLater("The bank's limit is reached.", reply.retry_at(now, REFUSAL_SECONDS))
     if code in ("ASPSP_ERROR", "ASPSP_TIMEOUT") or reply.status >= 500 or reply.status == 408:
-        return TryLater(f"The bank has trouble: {said}", reply.retry_at(now, 4 * RETRY_SECONDS))
+        kind = _BankFailed if code == "ASPSP_ERROR" else TryLater
+        return kind(f"The bank has trouble: {said}", reply.retry_at(now, 4 * RETRY_SECONDS))
     if reply.status in (401, 403):
         return UserMustAct(f"Enable Banking refuses the application or key: {said}", "credentials")
-    return UserMustAct(f"Enable Banking refuses the request: {said}", "check_setup")
+    return _RequestRefused(f"Enable Banking refuses the request: {said}", "check_setup")
