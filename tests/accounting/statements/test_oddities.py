@@ -12,7 +12,7 @@ from accounting.statements.reader import read_statement
 
 def rows(content):
     statement = read_statement(content.encode() if isinstance(content, str) else content, "a")
-    assert statement.problems == []
+    assert [it for it in statement.problems if "is not booked" not in it] == []
     return [row for account in statement.accounts for row in account.rows]
 
 

@@ -217,7 +217,7 @@ def zipped(name, content):
     ("make", "cause"),
     [
         (lambda: b"", "empty"),
-        (lambda: b"%PDF-1.7", "a PDF"),
+        (lambda: b"%PDF-1.7", "damaged PDF"),
         (lambda: b"<html><body>Please log in</body></html>", "HTML"),
         (lambda: b"Dear customer,\nthank you.", "No table"),
         (lambda: bytes(range(256)) * 9, "not text"),
@@ -225,7 +225,7 @@ def zipped(name, content):
         (lambda: b"a\n" * 300_000, "limit of 100,000 rows"),
         (lambda: b"".join(b":25:%d\n:60F:C\n" % n for n in range(101)), "100 accounts"),
         (lambda: workbook(["Date"])[:900], "damaged"),
-        (lambda: zipped("a.csv", "x"), "zip archive"),
+        (lambda: zipped("a.csv", "x"), "zip holds no statement"),
         (lambda: zipped("xl/sharedStrings.xml", bytes(51 * 2**20)), "limit of 50 MiB"),
     ],
 )

@@ -9,7 +9,7 @@ from typing import Literal
 type DateOrder = Literal["dmy", "mdy", "ymd"]
 
 YEARS = range(1950, 2100)
-"""Any other is a slip, or a program\'s way to write no date."""
+"""Any other is a mistake, or a program\'s way to write no date."""
 
 # English, German, French, Spanish, Italian, Portuguese, Dutch, the Nordic languages, Polish,
 # Czech, Romanian, Hungarian and Turkish, without accents.

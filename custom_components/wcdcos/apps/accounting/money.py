@@ -31,7 +31,7 @@ CURRENCY_SYMBOLS: dict[str, str | None] = {
 }  # fmt: skip
 
 AMOUNT_LIMIT = 10**15
-"""A larger figure is a card's number or a slip, and its sums would not stay exact."""
+"""A larger figure is a card's number or a mistake, and its sums would not stay exact."""
 
 _MINUS = "-−–—‐‑"
 _AMOUNT = re.compile(
@@ -80,6 +80,9 @@ def read_amount(text: str) -> WrittenAmount | None:
         return None
     around = f"{found['before']} {found['after']}"
     negative = any(sign in around for sign in _MINUS) or ("(" in around and ")" in around)
+    # A reversal can be written by putting one more minus before the amount.
+    if sum(map(found["before"].count, _MINUS)) == 2:
+        negative = False
     currency, marked = None, False
     for word in _SIGNS.sub(" ", around).lower().split():
         word = word.rstrip(".")

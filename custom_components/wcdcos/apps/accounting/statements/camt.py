@@ -24,7 +24,7 @@ def read_camt(data: bytes) -> Statement:
         raise StatementError(f"The XML file is damaged: {error}. Download it again.") from None
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
-    statement = Statement("camt")
+    statement = Statement("camt", layout="camt")
     for section in root.iter():
         if section.tag in ("Stmt", "Rpt", "Ntfctn"):
             _read_section(section, statement)

@@ -1,7 +1,9 @@
 """Lines of cells, and how CSV text becomes them."""
 
+import _csv
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -10,7 +12,7 @@ from ..dates import date_readings
 from ..money import read_amount
 from ..rows import tidy
 from .headings import heading
-from .model import MAX_ROWS, StatementError
+from .model import MAX_ROWS, StatementError, too_many_rows
 
 MAX_COLUMNS = 200
 _SEPARATORS = ",;\t|"
@@ -54,11 +56,52 @@ def csv_grid(text: str) -> list[Line]:
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    start = 1
-    for cells in reader:
-        yield f"Line {start}", cells
-        start = reader.line_num + 1
+    lines = io.StringIO(text).readlines()
+
+    def reader(start: int, strict: bool) -> _csv.Reader:
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        return csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=strict)
+
+    done = width = 0
+    while done < len(lines):
+        start, records = done, reader(done, strict=True)
+        try:
+            for cells in records:
+                if len(cells) > width > 2 and '"' in lines[done]:
+                    cells = _rejoined(cells, separator, width)
+                yield f"Line {done + 1}", cells
+                done, width = start + records.line_num, len(cells) or width
+        except csv.Error:
+            records = reader(done, strict=False)
+            cells, count = next(records), records.line_num
+            bare = _with_bare_quotes(lines[done].rstrip(), separator)
+            if bare and (len(bare) == width or len(cells) != width):
+                cells, count = bare, 1
+            yield f"Line {done + 1}", cells
+            done += count
+
+
+def _with_bare_quotes(line: str, separator: str) -> list[str] | None:
+    """For a bank that does not double a text's quotes: one ends a cell only before another cell."""
+    mark = re.escape(separator)
+    following = rf'{mark}(?: *"|(?! )[^"{mark}]*(?:{mark}|$))'
+    cell = re.compile(rf' *"(.*?)" *(?={following}|$)|(?! *")([^{mark}]*)')
+    cells, position = [], 0
+    while position <= len(line):
+        if not (found := cell.match(line, position)):
+            return None
+        cells.append(found[1] or found[2] or "")
+        position = found.end() + 1
+    return cells
+
+
+def _rejoined(cells: list[str], separator: str, width: int) -> list[str]:
+    """Undo the split of a cell that has a quotation with the separator in it."""
+    odd = [column for column, cell in enumerate(cells) if cell.count('"') % 2]
+    if len(odd) != 2 or len(cells) - width != odd[1] - odd[0]:
+        return cells
+    first, end = odd[0], odd[1] + 1
+    return [*cells[:first], f"{separator} ".join(cells[first:end]), *cells[end:]]
 
 
 def filled_lines(records: Iterable[tuple[str, list[str]]]) -> list[Line]:
@@ -91,7 +134,3 @@ def _sense(text: str, separator: str) -> tuple[int, int]:
 def _swallows_rows(cell: str, separator: str) -> bool:
     later = (part.replace('"', "").split(separator) for part in cell.split("\n")[1:])
     return any(len(cells) > 2 and Line("", cells).has_date_and_amount() for cells in later)
-
-
-def too_many_rows() -> StatementError:
-    return StatementError(f"The file has more than the limit of {MAX_ROWS:,} rows. Split it.")

@@ -70,6 +70,8 @@ def find_layout(names: list[str], lines: list[Line], answers: Answers) -> Layout
     taken = {column for columns in layout.roles.values() for column in columns}
     free = {c: samples[c] for c in range(width) if c not in taken and any(samples[c])}
     _find_dates(layout, free)
+    if "date" not in answered:
+        _prefer_completion(layout, free, samples)
     if not layout.has(*MONEY_ROLES):
         for role, column in find_figures(free, samples, layout.roles["balance"]).items():
             layout.roles[role] = [column]
@@ -77,6 +79,9 @@ def find_layout(names: list[str], lines: list[Line], answers: Answers) -> Layout
     elif not answered.keys() & set(MONEY_ROLES):
         _choose_figures(layout, samples)
     _find_words(layout, free, samples)
+    layout.roles["unnamed"] = [
+        c for c, cells in free.items() if not re.search(r"\d", "".join(cells))
+    ]
     return layout
 
 
@@ -124,8 +129,41 @@ def _find_dates(layout: Layout, free: dict[int, list[str]]) -> None:
         layout.roles["date"] = layout.roles["value_date"] or dated
     if not layout.has("date"):
         raise Ambiguous("columns", "No column of dates was found.")
+    layout.roles["other_date"] = dated
     for column in dated:
         del free[column]
+
+
+def _prefer_completion(
+    layout: Layout, free: dict[int, list[str]], samples: list[list[str]]
+) -> None:
+    """Where no heading names the booking date, a payment's end shows by following its start."""
+    start = layout.roles["date"][0]
+    if layout.heading(start).rank < heading("date").rank:
+        return
+    for column in sorted({*layout.roles["date"], *free, *layout.roles["other_date"]} - {start}):
+        if _completes(samples[start], samples[column]):
+            others = [other for other in layout.roles["date"] if other != column]
+            layout.roles["date"] = [column, *others]
+            free.pop(column, None)
+            return
+
+
+def _completes(starts: list[str], ends: list[str]) -> bool:
+    """Unlike a value date, it has a time of day or is missing here and there."""
+    pairs = [
+        (date_readings(start), date_readings(end))
+        for start, end in zip(starts, ends, strict=True)
+        if _is_date(start) and _is_date(end)
+    ]
+    if not pairs or 2 * len(pairs) < len(starts) or not all(map(_is_date, starts)):
+        return False
+    if len(pairs) == len(starts) and not all(":" in cell for cell in starts + ends):
+        return False
+    return any(
+        all(o in start and o in end and 0 <= (end[o] - start[o]).days <= 31 for start, end in pairs)
+        for o in pairs[0][0]
+    )
 
 
 def _is_date(cell: str) -> bool:

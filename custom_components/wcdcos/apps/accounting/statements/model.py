@@ -24,6 +24,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "decimal_mark": get_args(DecimalMark.__value__),
 }
 MAX_FILE_BYTES = 20 * 2**20
+MAX_UNPACKED_BYTES = 50 * 2**20
 MAX_ROWS = 100_000
 MAX_ACCOUNTS = 100
 MAX_ACCOUNT_NAME = 200
@@ -108,6 +109,10 @@ class Statement:
 
 class StatementError(Exception):
     """Nothing can be imported from the file. The message says why."""
+
+
+def too_many_rows() -> StatementError:
+    return StatementError(f"The file has more than the limit of {MAX_ROWS:,} rows. Split it.")
 
 
 class Ambiguous(StatementError):

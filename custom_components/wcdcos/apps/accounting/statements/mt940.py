@@ -25,7 +25,7 @@ _CODED_LINE_WIDTHS = (64, 65, 68, 69)
 
 
 def read_mt940(text: str) -> Statement:
-    statement = Statement("mt940")
+    statement = Statement("mt940", layout="mt940")
     name, currency = None, None
     fields = list(_fields(text))
     for index, (line, tag, value) in enumerate(fields):

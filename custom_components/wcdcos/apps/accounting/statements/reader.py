@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
+from ..time_limit import Overdue, in_time
+from .archives import is_archive, read_archive
 from .camt import read_camt
 from .encodings import decode, usual_encodings
 from .grids import csv_grid
@@ -13,9 +16,11 @@ from .qif import read_qif
 from .table import read_tables
 from .workbooks import html_grid, xls_grids, xlsx_grids
 
-_FORMATS = "Export CSV, Excel, OFX, QFX, CAMT.053, MT940 or QIF from your bank."
+# Of processor time. The kernel waits 30 s for a worker.
+MOST_SECONDS = 20.0
+
+_FORMATS = "Export CSV, Excel, OFX, QFX, CAMT.053, MT940, QIF or PDF from your bank."
 _NOT_STATEMENTS = {
-    b"%PDF": "a PDF",
     b"\x1f\x8b": "a gzip archive",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
@@ -37,9 +42,13 @@ def read_statement(
     """
     answers = answers or Answers()
     answers = replace(answers, encodings=answers.encodings or usual_encodings(country))
-    statement = _read(data, file_name, answers)
-    statement.layout = statement.layout or statement.format
-    for account in statement.accounts:
+    try:
+        statement = in_time(partial(_read, data, file_name, answers), MOST_SECONDS)
+    except Overdue:
+        raise StatementError(
+            f"The file takes more than {MOST_SECONDS:g} s to read. Export a shorter period."
+        ) from None
+    for account in statement.accounts if answers.currency else ():
         account.rows = [
             row if row.currency else replace(row, currency=answers.currency) for row in account.rows
         ]
@@ -58,6 +67,12 @@ def _read(data: bytes, file_name: str, answers: Answers) -> Statement:
     for signature, kind in _NOT_STATEMENTS.items():
         if data.startswith(signature):
             raise StatementError(f"The file is {kind}. {_FORMATS}")
+    if data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF"):
+        from .printed import read_pdf  # Its library is slow to import.
+
+        return read_pdf(data, answers)
+    if is_archive(data):
+        return read_archive(data, answers, _read)
     if data.startswith(b"PK\x03\x04"):
         return read_tables(xlsx_grids(data), answers)
     if data.startswith(b"\xd0\xcf\x11\xe0"):

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
 from ..dates import date_readings, fold
@@ -11,6 +11,7 @@ from .grids import Line
 from .headings import heading, heading_key
 from .layout import MONEY_ROLES, Layout, find_layout
 from .model import Answers, asking_about
+from .transfers import as_ledger
 
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?\b")
 _ACCOUNT = re.compile(
@@ -50,12 +51,16 @@ def find_sections(grid: list[Line], answers: Answers) -> list[Section]:
     for block in blocks:
         lines = _with_serial_dates(block)
         with asking_about(key):
-            layout = find_layout(block.names, lines, answers)
+            if ledger := as_ledger(block.names, lines, answers):
+                names, lines = ledger
+                layout = find_layout(names, lines, replace(answers, columns={"amount": 1}))
+            else:
+                layout = find_layout(block.names, lines, answers)
         # A sorted sheet can have its header among the rows.
         strays = [line for line in block.above if _fits(line, layout)]
         title = "\n".join(" ".join(line.cells) for line in block.above if not _fits(line, layout))
         sections.append(
-            Section(layout, strays + lines, title, _account(title), _currency(title), key)
+            Section(layout, strays + lines, title, account_in(title), _currency(title), key)
         )
     return sections
 
@@ -82,7 +87,7 @@ def _headed_blocks(grid: list[Line], answers: Answers) -> list[_Block]:
             floor = max(0, end - _MAX_TITLE_LINES)
             while end > floor and not body[end - 1].has_date_and_amount():
                 end -= 1
-            account = _account("\n".join(" ".join(line.cells) for line in body[end:]))
+            account = account_in("\n".join(" ".join(line.cells) for line in body[end:]))
             if account or line.cells != blocks[-1].names:
                 # The lines stay with the table above too, which reports any that is a damaged row.
                 above = body[end:] if account else blocks[-1].above[:_MAX_TITLE_LINES] + body[end:]
@@ -135,7 +140,7 @@ def _fits(line: Line, layout: Layout) -> bool:
     )
 
 
-def _account(title: str) -> str | None:
+def account_in(title: str) -> str | None:
     if iban := _IBAN.search(title):
         return iban[0].replace(" ", "")
     numbers = (found[1] for found in _ACCOUNT.finditer(fold(title)))

@@ -1,6 +1,7 @@
 """Statements that are tables, from any bank: CSV files and xlsx sheets."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -10,6 +11,7 @@ from ..dates import DateOrder, date_readings
 from ..money import DecimalMark, currency_code, format_amount, parse_amount, read_amount
 from ..rows import Row, tidy, with_original
 from .amounts import signed_amounts
+from .balances import Step, unbooked
 from .conventions import exact_amount, iso_day, settle_date_order, settle_decimal_mark
 from .grids import Line
 from .layout import MONEY_ROLES, Layout
@@ -28,6 +30,10 @@ class _Entry:
     day: str | None
     pending: bool
     continued: list[str] = field(default_factory=list)
+
+
+type _Read = tuple[_Entry, Row, str | None]
+"""With the name of its account."""
 
 
 def read_tables(grids: list[list[Line]], answers: Answers) -> Statement:
@@ -65,12 +71,43 @@ def _statement(sections: list[Section], answers: Answers) -> Statement:
             lines, [entry.day for entry in entries], section, mark, answers, statement
         )
         accounts = _account_names(section, lines)
+        rows: dict[str, list[_Read]] = defaultdict(list)
         for entry, amount, account in zip(entries, amounts, accounts, strict=True):
             if amount is None:
                 _report(statement, entry.line, "nothing says whether it is money in or out")
             else:
-                statement.account(account).rows.append(_row(entry, amount, section, mark))
+                rows[entry.line.place].append((entry, _row(entry, amount, section, mark), account))
+        _add_booked(rows, section, mark, statement)
     return statement
+
+
+def _add_booked(
+    rows: dict[str, list[_Read]], section: Section, mark: DecimalMark, statement: Statement
+) -> None:
+    idle = _idle_places(rows, section, mark) if section.layout.has("balance") else set()
+    for place, found in rows.items():
+        for entry, row, account in found:
+            if place in idle:
+                _leave_out(statement, entry.line, "the running balance adds up only without it")
+            else:
+                statement.account(account).rows.append(row)
+
+
+def _idle_places(rows: dict[str, list[_Read]], section: Section, mark: DecimalMark) -> set[str]:
+    layout = section.layout
+    chains: dict[object, dict[Step, str]] = defaultdict(dict)
+    keys = {(account, row.currency) for found in rows.values() for _, row, account in found}
+    for line in section.lines:
+        balance = parse_amount(layout.cell(line, "balance"), mark)
+        for _, row, account in rows.get(line.place, ()):
+            if not row.pending:
+                kind = " ".join(layout.cells(line, "type" if layout.has("type") else "unnamed"))
+                step = Step(row.date, Decimal(row.amount), balance, kind, row.description)
+                chains[account, row.currency][step] = line.place
+        bare = line.place not in rows and not any(layout.figure(line, it) for it in MONEY_ROLES)
+        if bare and balance is not None and len(keys) == 1:
+            chains[next(iter(keys))][Step(None, Decimal(0), balance)] = line.place
+    return {chain[step] for chain in chains.values() for step in unbooked(list(chain))}
 
 
 def _other_dates(section: Section) -> Iterator[str]:
@@ -112,11 +149,13 @@ def _entries(
         ):
             statement.skipped.append(f"{line.place} is a balance or a total.")
         elif any(map(is_void, layout.cells(line, "status", "direction"))):
-            statement.skipped.append(f"{line.place} was declined, cancelled or only noted.")
+            _leave_out(statement, line, "it was declined, cancelled or only noted")
         elif entries and not priced and _is_part_of(entries[-1].line, line, layout):
             statement.skipped.append(f"{line.place} is a part of the payment above it.")
         elif dated and not priced and _is_hold(line, layout):
-            statement.skipped.append(f"{line.place} is not booked yet.")
+            _leave_out(statement, line, "its amount is only reserved")
+        elif dated and priced and not waiting and not re.search(r"\w", layout.cell(line, "date")):
+            _leave_out(statement, line, "it has no booking or completion date")
         elif dated or priced or (_DATE.search(text) and _FIGURE.search(_DATE.sub("", text))):
             try:
                 above = _entry(line, layout, order, waiting)
@@ -184,8 +223,17 @@ def _check_figures(line: Line, layout: Layout, mark: DecimalMark) -> None:
 
 
 def _report(statement: Statement, line: Line, cause: str) -> None:
-    shown = " | ".join(filter(None, line.cells))[:120]
-    statement.problems.append(f"{line.place} was not read: {cause} ({shown}).")
+    statement.problems.append(f"{line.place} was not read: {cause} ({_shown(line)}).")
+
+
+def _leave_out(statement: Statement, line: Line, cause: str) -> None:
+    statement.problems.append(
+        f"{line.place} is not booked and was left out: {cause} ({_shown(line)})."
+    )
+
+
+def _shown(line: Line) -> str:
+    return " | ".join(filter(None, line.cells))[:120]
 
 
 def _account_names(section: Section, lines: list[Line]) -> list[str | None]:

@@ -12,6 +12,11 @@ HEADINGS = {
         bokföringsdatum, bokföringsdag, bokförd, bokført dato, bokført, bokføringsdato,
         bogføringsdato, bogført, kirjauspäivä, data księgowania, datum zaúčtování,
         dátum zaúčtovania, könyvelés dátuma, könyvelési dátum,
+        completion date, completed on, completed at, completed, finished on, finished at, finished,
+        date de fin, terminé le, datum des abschlusses, abgeschlossen am, fecha de finalización,
+        data di completamento, data de conclusão, datum voltooid, voltooid op, data zrealizowania,
+        data zakończenia, data finalizării, datum dokončení, dátum dokončenia, teljesítés dátuma,
+        slutförandedatum, дата завершения, дата выполнения, 完了日,
         date, datum, fecha, data, dato, päivämäärä, tarih, дата, ημερομηνία, 日付, 日期,
         kuupäev, datums, tanggal, 거래일자, 거래일시, 交易时间,
         transaction date, trans date, txn date, tran date, date of transaction, date time,
@@ -20,7 +25,8 @@ HEADINGS = {
         transactiedatum, datum verrichting, uitvoeringsdatum, transaktionsdatum, transaktionsdag,
         transaksjonsdato, umsatzdatum, umsatztag, belegdatum, kaufdatum, abschlussdatum,
         data operacji, data transakcji, datum provedení, datum transakce, maksupäivä,
-        işlem tarihi, дата операции, 取引日, 交易日期, purchase date, payment date, started date,
+        işlem tarihi, дата операции, 取引日, 年月日, お取引日, 利用日, ご利用日, 交易日期,
+        purchase date, payment date, started date,
         created, created at, created on, timestamp, day, when""",
     "value_date": """
         value date, value dt, effective date, interest date, wertstellung, wertstellungstag, valuta,
@@ -31,7 +37,8 @@ HEADINGS = {
         amount, betrag, bedrag, montant, importe, importo, montante, monto, belopp, beløb, beløp,
         määrä, summa, kwota, částka, objem, suma, összeg, tutar, сумма, ποσό, 金額, 金额,
         transaction amount, amt, umsatz, transactiebedrag, kwota operacji, kwota transakcji,
-        сумма операции, сумма в валюте счета, tranzakció összege, 交易金额, 入出金, jumlah,
+        сумма операции, сумма в валюте счета, tranzakció összege, 交易金额, 入出金, 利用金額,
+        ご利用金額, jumlah,
         net amount, net, netto, gross, brutto, valor, value, cantidad, total,
         sum""",
     "debit": """
@@ -40,14 +47,14 @@ HEADINGS = {
         spent, expense, expenses, charge, charges, dr, soll, belastung, ausgang, ausgaben,
         lastschrift, af, debet, débit, uit, cargo, cargos, debe, débito, addebiti, addebito, uscite,
         dare, uttag, ut, ut fra konto, uttak, hævet, obciążenia, wydatki, terhelés, расход, 出金,
-        支出, 提出, 出金額, お引出し, 출금액""",
+        支出, 提出, 出金額, お引出し, お引出金額, お支払金額, 支払い金額, 출금액""",
     "credit": """
         credit, credits, credit amount, amount credit, credit amt, credited, deposit, deposits,
         deposit amount, deposit amt, money in, paid in, funds in, in, inflow, incoming, received,
         income, lodgement, cr, haben, gutschrift, eingang, einnahmen, bij, crédit, abono, abonos,
         haber, ingreso, ingresos, crédito, accrediti, accredito, entrate, avere, insättning, inn,
         inn på konto, innskudd, indsat, uznania, wpływy, kredit, jóváírás, приход, 入金, 收入,
-        存入, 入金額, お預入れ, 입금액""",
+        存入, 入金額, お預入れ, お預入金額, お預り金額, 預かり金額, 입금액""",
     "direction": """
         debit/credit, credit/debit, debit or credit, credit debit indicator, dr/cr, cr/dr, d/c, c/d,
         af bij, bij af, soll/haben, s/h, debet/credit, debet/kredit, d/k, direction, in/out, sens,
@@ -55,9 +62,12 @@ HEADINGS = {
     "balance": """
         balance, running balance, running bal, closing balance, ledger balance, account balance,
         saldo, kontostand, solde, saldo na trn, saldo na mutatie, saldo nach buchung, zůstatek,
-        zostatok, egyenleg, bakiye, остаток, 残高, 余额, 餘額, 잔액, guthaben, bal,
+        zostatok, egyenleg, bakiye, остаток, 残高, 差引残高, sold, likutis, atlikums, баланс,
+        υπόλοιπο, 余额, 餘額, 잔액, guthaben, bal,
         available balance, disponible""",
-    "fee": "fee, fees, gebühr, frais, comisión, poplatek",
+    "fee": """
+        fee, fees, gebühr, frais, comisión, poplatek, comissão, commissione, comision, opłata,
+        avgift, gebyr, díj, комиссия, 手数料""",
     "currency": """
         account currency, billing currency, měna účtu, currency, currency code, ccy, curr, währung,
         whg, munt, muntsoort, devise, monnaie, monn, moneda, divisa, moeda, waluta, měna, valuutta,
@@ -77,7 +87,8 @@ HEADINGS = {
         beschreibung, libellé, libellé opération, libellé de l'opération, concepto, descripción,
         descrizione, descrizione operazione, descrição, histórico, beskrivning, beskrivelse,
         forklaring, opis, opis operacji, opis transakcji, popis, selitys, leírás, açıklama,
-        описание, 摘要, 說明, 적요, selgitus, részletek, keterangan, lançamento,
+        описание, 摘要, お取り扱い内容, お取引内容, 取引内容, 内容, ご利用店名, descriere, 說明,
+        적요, selgitus, részletek, keterangan, lançamento,
         tittel, otsikko, overskrift,
         narrative, narration, transaction details, details, particulars,
         transaction remarks, umsatztext, text, tekst, texte, rubrik, avisierungstext, intitulé,
@@ -112,10 +123,11 @@ HEADINGS = {
         arkistointitunnus""",
     "status": """
         status, state, posting status, transaction status, statut, état, estado, stato, stav,
-        info""",
+        stan, stare, állapot, tila, durum, статус,        info""",
     "type": """
         type, transaction type, tran type, typ, umsatzart, umsatztyp, buchungsart, vorgang,
-        posting text, betaalwijze, mutatiesoort, tipo, transaktionstyp, typ transakce,
+        posting text, betaalwijze, mutatiesoort, tipo, transaktionstyp, typ transakce, rodzaj, tip,
+        art, тип,
         type d'opération""",
     "account": """
         auftragskonto, iban auftragskonto, iban/bban, posted account, own account, account,

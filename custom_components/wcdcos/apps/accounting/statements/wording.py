@@ -32,8 +32,10 @@ _PENDING = _keys(
 _VOID = _keys(
     "declined, denied, failed, rejected, reverted, cancelled, canceled, void, voided, expired,"
     "abgelehnt, fehlgeschlagen, geweigerd, geannuleerd, refusé, annulé, rechazado, cancelado,"
-    "memo"
+    "memo, renvoyé, rückgängig gemacht, abgebrochen, revertido, annullato, rifiutato, cofnięto,"
+    "odrzucono, anulowano"
 )
+_AUTHORISATION = re.compile(r"\baut?h?ori[sz]|\bautoryz|\bhold\b|\breserv|авториз|オーソリ")
 _BALANCE = re.compile(
     r"(?:(?P<sure>(?:opening|closing|beginning|ending|starting|previous|ledger|available) balance"
     r"|(?:balance )?(?:brought|carried) forward|balance (?:[bc] ?f|forward)"
@@ -84,12 +86,18 @@ def direction(cell: str) -> int:
     return 1 if key in _IN or cell == "+" else -1 if key in _OUT or cell == "-" else 0
 
 
+@lru_cache(maxsize=256)
 def is_pending(cell: str) -> bool:
     return heading_key(cell) in _PENDING
 
 
+@lru_cache(maxsize=256)
 def is_void(cell: str) -> bool:
     return heading_key(cell) in _VOID
+
+
+def mentions_authorisation(text: str) -> bool:
+    return bool(_AUTHORISATION.search(fold(text)))
 
 
 def is_balance_line(text: str, loosely: bool = False) -> bool:

@@ -10,10 +10,8 @@ from decimal import Decimal
 from html.parser import HTMLParser
 from itertools import islice
 
-from .grids import MAX_COLUMNS, Line, filled_lines, too_many_rows
-from .model import MAX_ROWS, StatementError
-
-MAX_UNPACKED_BYTES = 50 * 2**20
+from .grids import MAX_COLUMNS, Line, filled_lines
+from .model import MAX_ROWS, MAX_UNPACKED_BYTES, StatementError, too_many_rows
 
 
 def xlsx_grids(data: bytes) -> list[list[Line]]:
@@ -22,8 +20,6 @@ def xlsx_grids(data: bytes) -> list[list[Line]]:
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if not any(name.startswith("xl/") for name in archive.namelist()):
-                raise StatementError("The file is a zip archive, not an xlsx workbook. Unpack it.")
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise StatementError(
                     f"The workbook unpacks past the limit of {MAX_UNPACKED_BYTES >> 20} MiB."
