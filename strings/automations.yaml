@@ -131,7 +131,7 @@ icons:
 common:
   failures_title_one: A wcdcOS job has failed
   failures_title: "{count} wcdcOS jobs have failed"
-  failures_line: "{count} × `{function}` with `{code}`"
+  failures_line: "{count} × {name} with `{code}`"
   failures_more: "{count} more"
   failures_advice: "[Open wcdcOS]({link}) to see why, and to retry."
 

@@ -31,6 +31,7 @@ from .process.workers.pool import Pool
 from .recovery import backups, opening, restart
 from .security.vault import Vault
 from .storage import files
+from .storage.host_notes import HostNotes
 from .system import System
 
 _LOGGER = logging.getLogger(__name__)
@@ -69,6 +70,7 @@ class Kernel:
         self.pool = Pool(launcher, self.run, inbox)
         self._host_calls = HostCalls(self.run, self.clock)
         self.approvals = Approvals(self.run)
+        self.notes = HostNotes(self.run)
         self._loader = Loader(root / "apps", shipped_apps, cache / "code", launcher, self.run)
         self.host: dict[str, HostHandler] = self._host_calls.handlers
         """Whoever embeds the kernel puts its handlers of `ha.*` and `home.*` syscalls here."""
@@ -243,6 +245,12 @@ class Kernel:
         self, app: str, argument: str, job_ids: list[str] | None = None
     ) -> list[tuple[str, str | None, Json]]:
         return await self.run(lambda it: queries.unfinished_with(it, app, argument, job_ids))
+
+    async def unfinished_names(self, most: int) -> list[str]:
+        return await self.run(partial(queries.unfinished_names, most=most))
+
+    async def open_calls(self, job_id: str) -> list[dict[str, Json]]:
+        return await self.run(partial(queries.open_calls, job_id=job_id))
 
     async def database_bytes(self) -> int:
         return await self.run(lambda system: system.db.size())

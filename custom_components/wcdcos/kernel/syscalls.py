@@ -96,6 +96,7 @@ SYSCALLS: dict[str, Syscall] = {
     "schedules.list": Syscall(schedule_listing.list_schedules, per_item, READ),
     "schedules.agenda": Syscall(schedule_listing.agenda, admins, READ),
     "schedules.set": Syscall(schedule_table.set_own, admins, EFFECT),
+    "schedules.pause": Syscall(schedule_table.pause, admins, EFFECT),
     "schedules.locate": Syscall(schedule_table.locate, admins, EFFECT),
     # A job's own business
     "jobs.back_off": Syscall(notes.back_off, jobs_only, KEPT, runs_on=True),

@@ -91,3 +91,42 @@ async def test_home_assistants_sentences_and_the_users_own_come_first(home, say)
     for text in ("start the vacuum", "cancel the timer", "cancel all timers", "stop", "cancel"):
         heard = conversation.ConversationInput(text, Context(), None, None, None, "en", "agent")
         assert await agent.async_recognize_sentence_trigger(heard) is None
+
+
+async def later(home, label, **more):
+    note = {"action": "test.note", "data": {"by": label}}
+    return await home.act("submit_sequence", sequence=[note], delay=3600, label=label, **more)
+
+
+async def test_cancelling_a_command_does_not_carry_it_out(home, say, hass_admin_user):
+    hass = home.hass
+    garage = {"input_boolean": {"garage": {"name": "Garage light", "initial": True}}}
+    assert await async_setup_component(hass, "input_boolean", garage)
+    async_expose_entity(hass, "conversation", "input_boolean.garage", True)
+    off = {"action": "input_boolean.turn_off", "entity_id": "input_boolean.garage"}
+    await home.act("submit_sequence", sequence=[off], delay=3600)
+
+    sentence = "Cancel turn off the garage light"
+    assert await say(sentence, hass_admin_user) == "Cancelled Turn Garage light off."
+    assert "no pending job" in await say(sentence, hass_admin_user)
+    assert hass.states.get("input_boolean.garage").state == "on"
+    assert len(await home.jobs(state="cancelled")) == 1
+
+
+async def test_a_job_is_cancelled_by_the_name_that_assist_gave(home, say, hass_admin_user):
+    await later(home, "Mum's tea (17:00)")
+    assert await say("what is pending", hass_admin_user) == "One job is pending: Mum's tea 17 00."
+    assert await say("Cancel Mum's tea 17 00.", hass_admin_user) == "Cancelled Mum's tea 17 00."
+
+
+async def test_assist_asks_when_several_jobs_fit(home, say, hass_admin_user):
+    jobs = [await later(home, it) for it in ("Porch light", "Porch heater", "Porch light")]
+
+    asked = await say("cancel the porch job", hass_admin_user)
+    assert asked == "Which one do you mean, Porch heater or Porch light?"
+    assert "Cancelled" not in await say("the porch heater")
+    assert "the first, the last or all" in await say("the porch light", hass_admin_user)
+    assert await home.jobs(state="cancelled") == []
+    assert await say("the last one", hass_admin_user) == "Cancelled Porch light."
+    assert [it["job_id"] for it in await home.jobs(state="cancelled")] == [jobs[2]["job_id"]]
+    assert "Cancelled" not in await say("all of them", hass_admin_user)

@@ -91,7 +91,7 @@ async def test_a_script_is_copied_at_submit_and_its_templates_wait(house, monkey
     await house.hass.data["script"].async_remove_entity("script.tell")
     house.front.report(locked=True)
     house.hass.bus.async_fire("go")
-    assert (await house.ended(job_id))["label"] == "script.tell"
+    assert (await house.ended(job_id))["label"] == "tell"
     assert house.notes == ["locked"]
 
 

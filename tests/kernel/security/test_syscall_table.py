@@ -91,6 +91,7 @@ ROWS = {
     "failures.dismiss": (ADMIN, {}),
     "schedules.list": (ALL, {}),
     "schedules.agenda": (ADMIN, {"since": "2026-01-01 00:00", "until": "2026-01-02 00:00"}),
+    "schedules.pause": (ADMIN, {"app": "home", "id": "none", "paused": True}),
     "schedules.set": (ADMIN, {"schedules": {}}),
     "schedules.locate": (ADMIN, {"latitude": 0, "longitude": 0}),
     "jobs.back_off": (JOBS, {"seconds": 1}),

@@ -50,12 +50,20 @@ async def has_other_trigger(hass: HomeAssistant, heard: ConversationInput) -> bo
     return bool(found) and len(found.matched_triggers) > 1
 
 
-async def own_answer(hass: HomeAssistant, heard: ConversationInput) -> str | None:
-    """Let Assist act on a sentence that is also one of its own, and give what it says."""
+async def own_answer(
+    hass: HomeAssistant, heard: ConversationInput, unless: Callable[[str], bool] | None = None
+) -> str | None:
+    """Let Assist act on a sentence that is also one of its own, and give what it says.
+
+    `unless` picks, by name, the intents that it must not act on.
+    """
     from homeassistant.components.conversation import async_handle_intents
     from homeassistant.components.conversation.chat_log import current_chat_log
 
     chat_log = current_chat_log.get()
-    if chat_log and (own := await async_handle_intents(hass, heard, chat_log)):
+    barred = unless and (lambda result: unless(result.intent.name))
+    if chat_log and (
+        own := await async_handle_intents(hass, heard, chat_log, intent_filter=barred)
+    ):
         return str(own.speech.get("plain", {}).get("speech", ""))
     return None

@@ -1,5 +1,6 @@
-"""Scheduled jobs and the coming runs of schedules, as a calendar."""
+"""Scheduled jobs, waiting runs and the coming runs of schedules, as a calendar."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from homeassistant.components.calendar import CalendarEntity, CalendarEvent
@@ -7,12 +8,17 @@ from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
 from ...kernel import SYSTEM, Event
+from ...user.wcdcos.errors import NotFound
+from ...user.wcdcos.values import Json
 from ..actions.errors import translated_errors
+from ..automations.telling.progress import progress_of
+from ..automations.telling.words import capitalized
 from ..setup.runtime import WcdcosEntry
 from .base import KernelEntity
 
 # Work has no known end, and an event needs one.
 _LENGTH = timedelta(minutes=1)
+_MOST_RUNS = 100
 _HORIZON = timedelta(days=3660)
 
 
@@ -49,16 +55,37 @@ class Agenda(KernelEntity, CalendarEntity):
             until=until.isoformat(),
             limit=limit,
         )
+        entries += await self._waking(since, until)
         events = []
-        for entry in entries:
+        for entry in sorted(entries, key=lambda it: datetime.fromisoformat(it["at"])):
             start = datetime.fromisoformat(entry["at"]).replace(microsecond=0)
             events.append(
                 CalendarEvent(
                     dt_util.as_local(start),
                     dt_util.as_local(start + _LENGTH),
                     summary=entry["name"] or entry["function"],
-                    description=entry["function"],
+                    description=entry.get("description", entry["function"]),
                     uid=f"{entry['id']} {start.isoformat()}",
                 )
             )
         return events
+
+    async def _waking(self, since: datetime, until: datetime) -> list[Json]:
+        """Durable runs that go on at a known time."""
+        query = {"function": "home.run", "state": "waiting", "limit": _MOST_RUNS}
+        entries = []
+        for job in (await self._kernel.call(SYSTEM, "jobs.list", **query))["jobs"]:
+            with suppress(NotFound):
+                progress = await progress_of(self.hass, self._kernel, job["job_id"])
+                entries += [
+                    {
+                        "at": it["at"],
+                        "id": job["job_id"],
+                        "name": job["label"],
+                        "function": job["function"],
+                        "description": capitalized(it["text"]),
+                    }
+                    for it in progress.outlook()
+                    if it.get("at") and since <= datetime.fromisoformat(it["at"]) < until
+                ]
+        return entries

@@ -6,8 +6,11 @@ from ...kernel import SYSTEM, Event
 from ..setup.runtime import WcdcosEntry
 from .base import KernelEntity
 
+PENDING = ("blocked", "scheduled", "queued", "waiting")
+"""Unfinished and not running. The panel, the card and Assist mean the same."""
+
 _STATES = {
-    "pending_jobs": ("blocked", "scheduled", "queued", "waiting"),
+    "pending_jobs": PENDING,
     "running_jobs": ("running",),
     "failed_jobs": ("failed",),
 }
@@ -29,5 +32,5 @@ class JobCount(KernelEntity, SensorEntity):
         return event.kind == "jobs"
 
     async def async_update(self) -> None:
-        counts = await self._kernel.call(SYSTEM, "jobs.counts")
+        counts = await self._kernel.call(SYSTEM, "jobs.counts", put_away=False)
         self._attr_native_value = sum(counts[state] for state in self._states)

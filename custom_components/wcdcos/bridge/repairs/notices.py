@@ -14,6 +14,7 @@ from homeassistant.helpers.translation import async_get_translations
 from ...kernel import SYSTEM, Event
 from ...user.wcdcos.abi import Json, Unavailable
 from ..setup.runtime import DOMAIN, SIGNAL_KERNEL_EVENT, WcdcosEntry, refresh_on
+from .issues import as_code
 
 NOTIFICATION_ID = "wcdcos_failed_jobs"
 
@@ -86,17 +87,23 @@ class _Notice:
         self._entry.async_create_task(self._hass, dismiss())
 
 
+def _name_of(group: dict[str, Json]) -> str:
+    return as_code(group["label"]) if "label" in group else f"`{group['function']}`"
+
+
 def _text(groups: list[dict[str, Json]], words: dict[str, str]) -> tuple[str, str]:
     def say(key: str, **values: object) -> str:
         return words[f"component.{DOMAIN}.common.failures_{key}"].format(**values)
 
     lines = [
-        # An app chooses its own error codes, and they must not become Markdown.
-        say("line", function=it["function"], code=re.sub(r"\W", "_", it["code"]), count=it["jobs"])
+        # Labels and an app's own error codes must not become Markdown.
+        say("line", name=_name_of(it), code=re.sub(r"\W", "_", it["code"]), count=it["jobs"])
         for it in groups[:_MOST_LINES]
     ]
     if rest := sum(it["jobs"] for it in groups[_MOST_LINES:]):
         lines.append(say("more", count=rest))
     total = sum(it["jobs"] for it in groups)
     title = say("title_one" if total == 1 else "title", count=total)
-    return title, "\n".join([*(f"- {line}" for line in lines), "", say("advice", link="/wcdcos")])
+    return title, "\n".join(
+        [*(f"- {line}" for line in lines), "", say("advice", link="/wcdcos/jobs/list/failed")]
+    )

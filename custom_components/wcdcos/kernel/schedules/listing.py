@@ -8,6 +8,7 @@ from typing import Annotated
 from ...user.wcdcos.values import Json
 from ..core import rows
 from ..core.database import Row
+from ..core.identity import HOME
 from ..core.request import PageSize
 from ..core.times import Moment, iso, timestamp_of
 from . import rules
@@ -35,6 +36,7 @@ def list_schedules(
                 "name": schedule.get("name", row["id"]),
                 "function": _function(row, schedule),
                 **rules.rule_of(schedule),
+                "paused": bool(row["paused"]),
                 "missed": schedule.get("missed", "once"),
                 "within": schedule.get("within"),
                 "next_runs": [iso(time) for time in islice(_ahead(row, system.now), runs)],
@@ -52,11 +54,12 @@ def agenda(request: Request, since: Moment, until: Moment, limit: PageSize = 100
     system = request.system
     start, end = (timestamp_of(moment, system.time_zone) for moment in (since, until))
     found = [
-        (row["due_at"], rows.job_id(row["id"]), rows.name_of(row), None)
+        (row["due_at"], rows.job_id(row["id"]), rows.name_of(row), row["label"])
         for row in system.db.rows(
-            "SELECT id, app, function, due_at FROM jobs INDEXED BY jobs_due"
+            "SELECT id, app, function, due_at, iif(app = ?, label, NULL) AS label"
+            " FROM jobs INDEXED BY jobs_due"
             " WHERE state = 'scheduled' AND due_at >= ? AND due_at < ? ORDER BY due_at LIMIT ?",
-            (start, end, limit),
+            (HOME, start, end, limit),
         )
     ]
     for row in system.db.rows("SELECT * FROM schedules"):
@@ -76,5 +79,7 @@ def _function(row: Row, schedule: dict[str, Json]) -> str:
 
 
 def _ahead(row: Row, after: float) -> Iterator[float]:
+    if row["paused"]:
+        return iter(())
     rule, place = rules.rule_of(json.loads(row["definition"])), json.loads(row["place"])
     return rules.times(rule, rules.Place(*place), row["done"], max(after, row["done"]))

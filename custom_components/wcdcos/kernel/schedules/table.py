@@ -3,6 +3,7 @@
 import json
 from typing import Annotated, Any
 
+from ...user.wcdcos.errors import NotFound
 from ...user.wcdcos.schema import conform
 from ...user.wcdcos.values import Json, dumps
 from ..core.app import hosted_names
@@ -19,6 +20,24 @@ def set_own(request: Request, schedules: dict[str, dict[str, Any]]) -> None:
     }
     request.changed = _replace(request.system, request.who.namespace, checked)
     request.detail = {"schedules": len(checked)}
+
+
+def pause(request: Request, app: str, id: str, paused: bool) -> None:
+    """Pause a schedule, or let it go on from now. Nothing that fell in the pause is made up for."""
+    system = request.system
+    row = system.db.row("SELECT * FROM schedules WHERE app = ? AND id = ?", (app, id))
+    if row is None:
+        raise NotFound(f'The app "{app[:100]}" has no schedule "{id[:100]}".')
+    request.detail = {"app": app, "schedule": id, "paused": paused}
+    request.changed = row["paused"] != paused
+    if request.changed:
+        system.db.run(
+            "UPDATE schedules SET paused = ?, problem = NULL WHERE app = ? AND id = ?",
+            (paused, app, id),
+        )
+        rule = rules.rule_of(json.loads(row["definition"]))
+        move(system, app, id, rule, place_of(system), max(system.now, row["done"]))
+        system.wake_at(system.now)
 
 
 def locate(
@@ -92,7 +111,7 @@ def move(
     """Note that every time up to `done` has been dealt with."""
     next_at = next(rules.times(rule, place, done, done), None)
     system.db.run(
-        "UPDATE schedules SET done = ?, next_at = ?, place = ?, anchor = ?"
+        "UPDATE schedules SET done = ?, next_at = iif(paused, NULL, ?), place = ?, anchor = ?"
         " WHERE app = ? AND id = ?",
         (done, next_at, dumps(place), system.boot if "interval" in rule else None, app, id),
     )

@@ -15,6 +15,8 @@ class Language:
     sentences: dict[str, list[str]]
     fillers: list[str]
     replies: dict[str, str]
+    cancel_words: list[str]
+    answers: dict[str, list[str]]
 
     def say(self, reply: str, **values: object) -> str:
         return self.replies[reply].format(**values)
@@ -27,18 +29,33 @@ class Language:
         words = frozenset(spoken(name).lower().split())
         return words.difference(self.fillers) or words
 
-    def templates(self, command: str, exports: Iterable[str]) -> list[str]:
-        """A command's sentences, with every way to say the name of an export spelt out."""
-        names = names_of(exports)
-        return [
-            sentence.replace("<export>", f"({'|'.join(names)})")
-            for sentence in self.sentences[command]
-            if names or "<export>" not in sentence
-        ]
+    def after_cancel(self, sentence: str) -> str:
+        """The name in a sentence that cancels."""
+        words = spoken(sentence).split()
+        while words and words[0].lower() in self.fillers:
+            del words[0]
+        if words and words[0].lower() in self.cancel_words:
+            del words[0]
+        while words[1:] and words[0].lower() in self.fillers:
+            del words[0]
+        while words[1:] and words[-1].lower() in self.fillers:
+            del words[-1]
+        return " ".join(words)
+
+    def templates(self, command: str, exports: Iterable[str], titles: Iterable[str]) -> list[str]:
+        """A command's sentences, with the names of exports and jobs spelt out."""
+        found = self.sentences[command]
+        for slot, names in (("<export>", names_of(exports)), ("<title>", sorted(titles))):
+            spelt = f"({'|'.join(names)})"
+            found = [it.replace(slot, spelt) for it in found if names or slot not in it]
+        return found
+
+    def bare(self, answers: Iterable[str]) -> list[str]:
+        return [f"[{'|'.join(self.fillers)}] ({'|'.join(it.lower() for it in answers)})"]
 
 
 def spoken(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", name))
+    return " ".join(re.findall(r"[^\W_]+(?:'[^\W_]+)*", name.replace("\u2019", "'")))
 
 
 def names_of(exports: Iterable[str]) -> list[str]:

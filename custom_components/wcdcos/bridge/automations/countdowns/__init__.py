@@ -9,7 +9,8 @@ from .notes import Notebook
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
-    keeper = Keeper(hass, await Notebook.open(entry.runtime_data.kernel))
+    kernel = entry.runtime_data.kernel
+    keeper = Keeper(hass, Notebook(kernel, await kernel.notes.all()))
     hass.data[KEEPER] = keeper
     entry.async_on_unload(keeper.close)
     entry.async_on_unload(KeptAutomations(keeper).follow())

@@ -7,7 +7,7 @@ from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.helpers.trigger import async_initialize_triggers
 
 from ....kernel import App
-from ....user.wcdcos.abi import Json
+from ....user.wcdcos.values import Json
 from ...setup.runtime import DOMAIN
 from .keeper import KEEPER, Config, Owner
 from .notes import digest

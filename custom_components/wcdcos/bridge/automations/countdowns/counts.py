@@ -18,7 +18,7 @@ from homeassistant.helpers.template import render_complex
 from homeassistant.helpers.trigger import async_initialize_triggers
 from homeassistant.util import dt as dt_util
 
-from ....user.wcdcos.abi import Json
+from ....user.wcdcos.values import Json
 from ...compat import triggers as compat
 from ...setup.runtime import DOMAIN
 from ..sequences.packing import pack, unpack

@@ -5,10 +5,10 @@ import hashlib
 import json
 import logging
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 from ....kernel import Kernel
-from ....user.wcdcos.abi import Json, dumps
+from ....user.wcdcos.values import Json
 from ..sequences.packing import pack
 
 _LOGGER = logging.getLogger(__name__)
@@ -20,17 +20,11 @@ def digest(config: Any) -> str:
 
 
 class Notebook:
-    def __init__(self, kernel: Kernel) -> None:
-        self._kernel = kernel
-        self.owners: dict[str, dict[str, Json]] = {}
+    """Nobody waits for a write: without storage, Home Assistant's own count still runs."""
 
-    @classmethod
-    async def open(cls, kernel: Kernel) -> Self:
-        book = cls(kernel)
-        rows = await kernel.run(lambda system: system.db.rows("SELECT * FROM host_notes"))
-        for owner, name, value in rows:
-            book.owners.setdefault(owner, {})[name] = json.loads(value)
-        return book
+    def __init__(self, kernel: Kernel, owners: dict[str, dict[str, Json]]) -> None:
+        self._stored = kernel.notes
+        self.owners = owners
 
     def read(self, owner: str, prefix: str = "") -> dict[str, Json]:
         notes = self.owners.get(owner, {})
@@ -40,21 +34,15 @@ class Notebook:
         notes = self.owners.setdefault(owner, {})
         if notes.get(name) != note:
             notes[name] = note
-            self._write(
-                "INSERT OR REPLACE INTO host_notes VALUES (?, ?, ?)", owner, name, dumps(note)
-            )
+            self._stored.put(owner, name, note).add_done_callback(_report)
 
     def drop(self, owner: str, name: str) -> None:
         if self.owners.get(owner, {}).pop(name, None) is not None:
-            self._write("DELETE FROM host_notes WHERE owner = ? AND name = ?", owner, name)
+            self._stored.delete(owner, name).add_done_callback(_report)
 
     def forget(self, owner: str, which: Callable[[str], bool] = lambda name: True) -> None:
         for name in filter(which, self.read(owner)):
             self.drop(owner, name)
-
-    def _write(self, sql: str, *values: str) -> None:
-        """Nobody waits for it: without storage, Home Assistant's own count still runs."""
-        self._kernel.run(lambda system: system.db.rows(sql, values)).add_done_callback(_report)
 
 
 def _report(written: asyncio.Future[Any]) -> None:

@@ -26,6 +26,7 @@ from ...actions.words import Words
 from ...compat import scripts
 from ...host.approvals import requests
 from ...setup.runtime import DOMAIN
+from ..telling.titles import title_of
 from . import overruling
 from .compiling import Compiler, refuse_templates, without_text
 from .packing import pack, pack_variables, unpack
@@ -67,17 +68,17 @@ async def _submit_sequence(action: ActionCall) -> Json:
     if "script" in data:
         arguments = arguments_for_script(hass, data["script"], data.get("variables"))
         await _require_control(action, arguments["script"])
-        label = arguments["script"]
     else:
         arguments = await _inline(action, data["sequence"], data.get("variables"))
-        label = _label_of(arguments["steps"])
     arguments |= {name: data[name] for name in ("repeatable", "available_within") if name in data}
     if data.get("expect"):
         within = data.get("expect_within", _EXPECT_WITHIN)
         arguments |= {"expect": data["expect"], "expect_within": within}
     if data.get("cancel_on_change"):
         arguments["cancel_on_change"] = data["cancel_on_change"]
-    job_id = await _submit(action, arguments, {"label": label} | job_options(data))
+    job_id = await _submit(
+        action, arguments, {"label": title_of(hass, arguments)} | job_options(data)
+    )
     if "cancel_on_change" in arguments:
         await overruling.watch(hass, [job_id])
     return {"job_id": job_id}
@@ -152,13 +153,3 @@ async def _require_control(action: ActionCall, entity_id: str) -> None:
     user = await action.hass.auth.async_get_user(user_id) if user_id else None
     if user and not user.permissions.check_entity(entity_id, POLICY_CONTROL):
         raise PermissionDenied(Words("script_not_allowed", script=entity_id))
-
-
-def _label_of(steps: list[Json]) -> str | None:
-    """The first alias or action, for lists of jobs."""
-    for step in steps:
-        if step["kind"] == "action":
-            return str(step.get("alias") or step["call"]["value"]["name"])[:255]
-        if label := step.get("alias", "")[:255] or _label_of(step.get("steps", [])):
-            return str(label)
-    return None

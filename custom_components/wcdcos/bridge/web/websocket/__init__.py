@@ -3,9 +3,17 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant
 
-from . import builder, changes, syscalls
+from . import automations, builder, changes, syscalls
 
-_COMMANDS = [syscalls.call, syscalls.run, changes.subscribe, builder.check, builder.write]
+_COMMANDS = [
+    syscalls.call,
+    syscalls.run,
+    changes.subscribe,
+    builder.check,
+    builder.write,
+    automations.at_risk,
+    automations.set_durable,
+]
 
 
 async def async_setup(hass: HomeAssistant) -> None:

@@ -12,12 +12,13 @@ from ....user.wcdcos.abi import Json
 from ...actions.errors import websocket_errors
 from ...setup.identities import identity_of_user
 from ...setup.runtime import get_runtime
+from . import jobs
 
 # The kernel decides who may make these. Left out are those whose arguments the bridge must check.
 _OFFERED = (
     *("access.", "apps.", "approvals.", "audit.list", "documents.", "files.", "groups."),
     *("jobs.browse", "jobs.bulk", "jobs.cancel", "jobs.get", "jobs.graph", "jobs.inspect"),
-    *("jobs.list", "jobs.retry", "messages.", "schedules.list"),
+    *("jobs.list", "jobs.retry", "messages.", "schedules.list", "schedules.pause"),
 )
 
 
@@ -37,8 +38,9 @@ async def _answer(
     with websocket_errors(connection, msg["id"]):
         who, context = identity_of_user(connection.user), connection.context(msg).id
         kernel = get_runtime(hass).kernel
-        answer = await kernel.call(who, syscall, **arguments | {"context": context})
-        connection.send_result(msg["id"], answer)
+        arguments = jobs.completed(hass, syscall, arguments) | {"context": context}
+        answer = await kernel.call(who, syscall, **arguments)
+        connection.send_result(msg["id"], await jobs.told(hass, kernel, syscall, answer))
 
 
 @websocket_command(

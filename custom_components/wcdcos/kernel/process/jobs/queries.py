@@ -130,9 +130,11 @@ def list_jobs(
     }
 
 
-def counts(request: Request) -> Json:
-    """How many jobs are in each state."""
-    return dict(map(tuple, request.system.db.rows("SELECT * FROM job_counts")))
+def counts(request: Request, put_away: bool = True) -> Json:
+    """How many jobs are in each state, with or without those that are replaced or dismissed."""
+    hidden = "(SELECT count(*) FROM put_away WHERE state = job_counts.state)"
+    sql = f"SELECT state, jobs - {'0' if put_away else hidden} FROM job_counts"
+    return dict(map(tuple, request.system.db.rows(sql)))
 
 
 def describe(system: JobsState, jobs: list[Row]) -> list[dict[str, Json]]:
@@ -223,3 +225,23 @@ def unfinished_with(
         values,
     )
     return [(rows.job_id(int(id)), context, rows.parsed(given)) for id, context, given in found]
+
+
+def unfinished_names(system: JobsState, most: int) -> list[str]:
+    """Labels and keys of up to `most` jobs in each state, so that it is quick with any number."""
+    sql = (
+        "SELECT label, substr(key, instr(key, '/') + 1) FROM jobs INDEXED BY jobs_by_state"
+        " WHERE state = ? ORDER BY id DESC LIMIT ?"
+    )
+    found = (row for state in states.UNFINISHED for row in system.db.rows(sql, (state, most)))
+    return [name for row in found for name in row if name]
+
+
+def open_calls(system: JobsState, job_id: str) -> list[dict[str, Json]]:
+    """The calls that a job waits in, each with what its handler has `saved`."""
+    found = system.db.rows(
+        "SELECT syscall, label, digest, due_at, wait -> 'saved' AS saved FROM records"
+        " WHERE job = ? AND wait IS NOT NULL LIMIT 20",
+        (rows.number_of(job_id),),
+    )
+    return [dict(row) | {"saved": rows.parsed(row["saved"])} for row in found]

@@ -1,4 +1,4 @@
-"""Retries or cancels many jobs, a page at a time, so that other work goes on in between."""
+"""Retries, cancels or dismisses many jobs, a page at a time, so that other work goes on too."""
 
 from typing import Literal
 
@@ -8,17 +8,20 @@ from ...audit import log as audit
 from ...core import rows
 from ...core.database import IN_LIST
 from ...security.checks import require_on_job
-from ..jobs.browsing import Search, selection
+from ..jobs import failures
+from ..jobs.browsing import PUT_AWAY, Mentions, Search, selection
 from ..jobs.states import ENDED_BADLY, UNFINISHED, State
 from . import cancel, retry
 from .state import Request
 
 PAGE = 250
 
+_FITTING = {"retry": ENDED_BADLY, "cancel": UNFINISHED, "dismiss": ("failed",)}
+
 
 def apply(
     request: Request,
-    action: Literal["retry", "cancel"],
+    action: Literal["retry", "cancel", "dismiss"],
     job_ids: list[str] | None = None,
     states: list[State] | None = None,
     search: Search | None = None,
@@ -26,6 +29,7 @@ def apply(
     group: Search | None = None,
     after: int = 0,
     began: float | None = None,
+    mentions: Mentions | None = None,
 ) -> Json:
     """Act on the next page of the chosen jobs. Repeat with the arguments in `next`, until null.
 
@@ -33,8 +37,10 @@ def apply(
     """
     system = request.system
     began = began or system.now
-    fitting = ENDED_BADLY if action == "retry" else UNFINISHED
-    where, values = selection(request, search, pipeline_id, group)
+    fitting = _FITTING[action]
+    where, values = selection(request, search, pipeline_id, group, mentions)
+    if job_ids is None and pipeline_id is None:
+        where += f" AND NOT {PUT_AWAY}"
     if job_ids is not None:
         where += f" AND id {IN_LIST}"
         values.append(dumps([rows.number_of(id) for id in job_ids]))
@@ -70,6 +76,8 @@ def apply(
 def _act(request: Request, action: str, job_id: str) -> int:
     if action == "retry":
         count: int = retry.retry(request, job_id)["retried"]
+    elif action == "dismiss":
+        count = failures.put_away(request.system, rows.number_of(job_id))
     else:
         count = cancel.cancel(request, job_id)["cancelled"]
     if count:

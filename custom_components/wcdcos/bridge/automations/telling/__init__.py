@@ -1,0 +1,1 @@
+"""Automations, scripts and their jobs in words that people can read. The words are English."""
