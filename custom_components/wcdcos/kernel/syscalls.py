@@ -28,7 +28,7 @@ from .security.checks import (
     per_item,
     reads_audit,
 )
-from .storage import cache, documents, export, files, finding, stats, sums, uploads, watching
+from .storage import cache, documents, export, files, finding, seen, stats, sums, uploads, watching
 from .storage import listing as file_listing
 
 READ, EFFECT, KEPT, DIRECT = Kind.READ, Kind.EFFECT, Kind.KEPT, Kind.DIRECT
@@ -59,6 +59,7 @@ SYSCALLS: dict[str, Syscall] = {
         export.export, all_of(admins, reads_documents), EFFECT, moves_files=True
     ),
     # Caches. A rerun forgets a claim, as it does a read, because the failure released it.
+    "seen.take": Syscall(seen.take, jobs_only, KEPT),
     "cache.get": Syscall(cache.get, in_cache("documents.read"), READ),
     "cache.claim": Syscall(cache.claim, in_cache("documents.read", "documents.insert"), READ),
     "cache.fill": Syscall(cache.fill, in_cache("documents.insert"), KEPT, stores=True),
@@ -127,6 +128,11 @@ SYSCALLS: dict[str, Syscall] = {
     ),
     "ha.country": Syscall(host_requests.country, jobs_only, READ),
     "ha.states": Syscall(host_requests.states, all_of(jobs_only, per_item), READ),
+    "ha.lookup": Syscall(host_requests.lookup, all_of(jobs_only, per_item), READ),
+    "ha.condition": Syscall(host_requests.condition, all_of(jobs_only, per_item), READ),
+    "ha.wait_for_condition": Syscall(
+        host_requests.wait_for_condition, all_of(jobs_only, per_item), KEPT
+    ),
     "ha.wait_for_state": Syscall(
         host_requests.wait_for_state, all_of(jobs_only, on_name("states", "entity_id")), KEPT
     ),

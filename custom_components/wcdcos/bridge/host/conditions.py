@@ -18,7 +18,8 @@ from homeassistant.helpers.template import is_template_string
 from homeassistant.util import dt as dt_util
 
 from ...kernel import HostCall
-from ...user.wcdcos.abi import Invalid, Json
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.values import Json
 from ..setup.runtime import WcdcosEntry
 
 

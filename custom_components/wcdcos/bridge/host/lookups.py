@@ -1,4 +1,4 @@
-"""Tells a job what an action takes, which entities there are, and the home's country."""
+"""Tells a job what an action takes, and the home's country."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -7,7 +7,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.helpers.translation import async_get_translations
 
-from ...kernel import HostCall, matches
+from ...kernel import HostCall
 from ...user.wcdcos.abi import Json, NotFound
 from ..setup.runtime import WcdcosEntry
 from .devices.observing import as_json
@@ -15,27 +15,12 @@ from .devices.observing import as_json
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     host = entry.runtime_data.kernel.host
-    host["ha.states"] = partial(_states, hass)
     host["ha.country"] = partial(_country, hass)
     host["ha.describe_action"] = partial(_describe_action, hass)
 
 
 async def _country(hass: HomeAssistant, _: HostCall) -> Json:
     return hass.config.country
-
-
-async def _states(hass: HomeAssistant, call: HostCall) -> Json:
-    patterns = call.arguments["patterns"]
-    return [
-        {
-            "entity_id": state.entity_id,
-            "state": state.state,
-            "attributes": as_json(state.attributes),
-        }
-        for state in sorted(hass.states.async_all(), key=lambda state: state.entity_id)
-        if any(matches(it, state.entity_id) for it in patterns)
-        and call.who.may("states", state.entity_id)
-    ]
 
 
 async def _describe_action(hass: HomeAssistant, call: HostCall) -> Json:

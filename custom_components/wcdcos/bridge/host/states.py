@@ -10,8 +10,9 @@ from homeassistant.helpers.entity import entity_sources
 from homeassistant.helpers.template import Template
 
 from ...kernel import HostCall, Identity, matches
-from ...user.wcdcos.abi import Invalid, Json
+from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.flows.definitions.vocabulary import LOOKUPS
+from ...user.wcdcos.values import Json
 from ..setup.runtime import WcdcosEntry
 from .devices.observing import as_json
 

@@ -17,7 +17,7 @@ from ..actions import access, documents, exports, files, jobs, messages
 from ..assist import llm_api, voice
 from ..automations import blueprints, countdowns, sequences
 from ..entities.flow import SensorFlow
-from ..host import approvals, devices, lookups, models
+from ..host import approvals, conditions, devices, lookups, models, states
 from ..repairs import issues, notices, recovery
 from ..triggers import apps as app_triggers
 from ..web import downloads, panel, websocket
@@ -52,6 +52,8 @@ FEATURES: list[ModuleType] = [
     downloads,
     models,
     lookups,
+    states,
+    conditions,
     llm_api,
     websocket,
     panel,

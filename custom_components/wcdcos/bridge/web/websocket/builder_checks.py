@@ -9,6 +9,7 @@ from ....kernel import App, Identity, identity_of, parse_manifest
 from ....user.wcdcos.abi import DefinitionError, Error, Json, Schema
 from ....user.wcdcos.flows import definitions
 from ....user.wcdcos.values import HANDS_ON_CONTROL
+from ...host.conditions import checked_condition
 from .builder_triggers import lacking
 
 
@@ -37,6 +38,13 @@ async def verdict(
     except DefinitionError as error:
         return {"errors": [*errors, error.details | {"path": []}], "missing": None}
     who, permissions = identity_of(source.data), needs["permissions"]
+    for found in checked.get("conditions", ()):
+        try:
+            _, entities = await checked_condition(hass, found.pop("condition"))
+            permissions["states"] = sorted({*permissions.get("states", ()), *entities})
+        except Error as error:
+            step = found["path"][1]
+            errors.append(found | {"file": file, "step": step, "cause": error.message})
     for index, trigger in enumerate(source.data["triggers"]):
         if trigger["run"] == PurePath(file).stem and trigger.keys() & {"trigger", "platform"}:
             try:

@@ -40,12 +40,31 @@ def country(request: Request) -> Wait:
     return _open(request, "ha.country", {})
 
 
-def states(request: Request, patterns: list[Name]) -> Wait:
+def states(request: Request, patterns: list[Name], device_class: Name | None = None) -> Wait:
     """The handler leaves out the entities that the app may not read."""
     for pattern in patterns:
         if "*" not in pattern or not request.who.grants.get("states"):
             request.who.require("states", pattern)
-    return _open(request, "ha.states", {"patterns": patterns})
+    return _open(request, "ha.states", {"patterns": patterns, "device_class": device_class})
+
+
+def lookup(request: Request, function: Name, calls: list[list[str | None]]) -> Wait:
+    """The handler answers only for the entities that the app may read."""
+    if not request.who.grants.get("states"):
+        request.who.require("states", "*")
+    return _open(request, "ha.lookup", {"function": function, "calls": calls})
+
+
+def condition(request: Request, condition: dict[str, Any]) -> Wait:
+    """Only the handler can tell which entities a condition reads, so it checks the grants."""
+    return _open(request, "ha.condition", {"condition": condition})
+
+
+def wait_for_condition(
+    request: Request, condition: dict[str, Any], until: list[bool], timeout: Seconds | None
+) -> Wait:
+    arguments = {"condition": condition, "until": until}
+    return _open(request, "ha.wait_for_condition", arguments, timeout=timeout, idle=True)
 
 
 def describe_action(request: Request, name: Name) -> Wait:

@@ -17,8 +17,9 @@ def now(request: Request) -> Json:
     return [request.system.now, request.system.time_zone]
 
 
-def sleep(request: Request, seconds: float) -> Json:
+def sleep(request: Request, seconds: float = 0, until: float | None = None) -> Json:
     """A time that has already passed is no error: the sleep is just over."""
+    seconds = seconds if until is None else until - request.system.now
     return Wait(None, min(max(seconds, 0), 10**10))
 
 

@@ -57,10 +57,15 @@ def check(
             "path": list(fault.path),
             "cause": fault.message,
         }
-        for fault in definition.faults
+        for fault in (*definition.faults, *definition.pitfalls)
     ]
     errors.sort(key=lambda error: error["line"])
     permissions = definition.needs["permissions"]
     if others := [it for it in permissions.pop("run", ()) if not it.startswith(f"{app}.")]:
         permissions["run"] = others
-    return {"errors": errors, "needs": definition.needs, "after": definition.after}
+    conditions = [
+        {"line": definition.source.line(path), "path": list(path), "condition": condition}
+        for path, condition in definition.conditions
+    ]
+    found = {"errors": errors, "needs": definition.needs, "after": definition.after}
+    return found | ({"conditions": conditions} if conditions else {})

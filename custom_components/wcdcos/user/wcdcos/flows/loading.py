@@ -75,7 +75,7 @@ def carrying_on(name: str, current: Runnable | None) -> Runnable:
 
 
 def load_flows(
-    app: str, folder: Path, files: Iterable[Path], functions: Mapping[str, Runnable]
+    app: str, folder: Path, files: Iterable[Path], functions: Mapping[str, Runnable], thorough: bool
 ) -> dict[str, Runnable]:
     """An app's functions together with its pipelines and agents, checked against each other."""
     runnables = dict(functions)
@@ -83,6 +83,7 @@ def load_flows(
     for path in files:
         file = path.relative_to(folder).as_posix()
         definition = parse(file, text_of(file, path.read_bytes()))
+        definition.faults += definition.pitfalls if thorough else []
         definition.raise_first_fault()
         name = definition.name
         if name in runnables:

@@ -8,10 +8,11 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ..errors import ActionFailed
+from ..errors import ActionFailed, Invalid
 from ..schema import conform
 from ..values import Json
 from .clock import VirtualClock
+from .conditions import judge
 
 
 @dataclass
@@ -36,6 +37,8 @@ class FakeHome:
         """What an agent learns of an action: its `description`, `fields` and `target`."""
         self.model: Callable[[str, dict[str, Json]], Any] | None = None
         """Answers `ctx.ask`, given the prompt and the schema."""
+        self.lookups: dict[str, Callable[..., Json]] = {}
+        """Template functions such as `area_name`, by name. Others find nothing."""
         self.approvals: list[PendingApproval] = []
         self.on_event: Callable[[str, dict[str, Json]], None] | None = None
         """While the kernel runs, this sets off the apps' triggers."""
@@ -77,6 +80,9 @@ class FakeHome:
             "ha.state": self._state,
             "ha.country": self._country,
             "ha.states": self._matching_states,
+            "ha.lookup": self._lookup,
+            "ha.condition": self._condition,
+            "ha.wait_for_condition": self._wait_for_condition,
             "ha.wait_for_state": self._wait_for_state,
             "ha.describe_action": self._describe_action,
             "ha.wait_for_event": self._wait_for_event,
@@ -141,8 +147,34 @@ class FakeHome:
             state
             for id, state in sorted(self._states.items())
             if any(fnmatchcase(id, it) for it in call.arguments["patterns"])
+            and call.arguments.get("device_class")
+            in (None, state["attributes"].get("device_class"))
             and call.who.may("states", id)
         ]
+
+    async def _lookup(self, call: Any) -> Json:
+        function = call.arguments["function"]
+        nothing: Json = [] if function.endswith("s") else None
+        answer = self.lookups.get(function)
+        return [answer(*arguments) if answer else nothing for arguments in call.arguments["calls"]]
+
+    async def _condition(self, call: Any) -> Json:
+        changes = []
+
+        def read(entity_id: str) -> Json:
+            call.who.require("states", entity_id)
+            if (state := self._states.get(entity_id)) is None:
+                raise Invalid(f"unknown entity {entity_id}", code="invalid_condition")
+            changes.append(datetime.fromisoformat(state["last_changed"]))
+            return state
+
+        holds = judge(call.arguments["condition"], read)
+        return {"holds": holds, "for": (self._clock.now - max(changes)).total_seconds()}
+
+    async def _wait_for_condition(self, call: Any) -> Json:
+        while (answer := await self._condition(call))["holds"] not in call.arguments["until"]:
+            await self._changed.wait()
+        return answer
 
     async def _wait_for_state(self, call: Any) -> Json:
         while (state := await self._state(call)) == call.arguments["known"]:

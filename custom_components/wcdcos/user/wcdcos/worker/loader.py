@@ -25,7 +25,7 @@ def load_app(app: str, folder: Path | None, thorough: bool) -> dict[str, Runnabl
         if thorough:
             for file in sorted(folder.rglob("*.py")):
                 _check(file, folder)
-        return _with_flows(app, folder, _functions(app, folder))
+        return _with_flows(app, folder, _functions(app, folder), thorough)
     except DefinitionError:
         raise
     except (Exception, SystemExit) as error:
@@ -64,7 +64,9 @@ def _functions(app: str, folder: Path) -> dict[str, Runnable]:
     return found
 
 
-def _with_flows(app: str, folder: Path, functions: dict[str, Runnable]) -> dict[str, Runnable]:
+def _with_flows(
+    app: str, folder: Path, functions: dict[str, Runnable], thorough: bool
+) -> dict[str, Runnable]:
     patterns = (
         f"{kind}/[!.]*.{end}" for kind in ("pipelines", "agents") for end in ("yaml", "yml")
     )
@@ -74,7 +76,7 @@ def _with_flows(app: str, folder: Path, functions: dict[str, Runnable]) -> dict[
     # Imported here, so that an app of plain functions pays nothing for the interpreters.
     from ..flows.loading import load_flows
 
-    return load_flows(app, folder, files, functions)
+    return load_flows(app, folder, files, functions, thorough)
 
 
 def runnable_for(

@@ -17,7 +17,12 @@ from typing import Self
 PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 """The interpreter behind HA's virtual environment, if it has one."""
 
-_BORROWED = ("jinja2", "markupsafe", "yaml")
+_BORROWED = (
+    *("jinja2", "markupsafe", "yaml", "slugify", "text_unidecode", "unidecode"),
+    *("bs4", "soupsieve", "typing_extensions", "xmltodict"),
+    *("feedparser", "feedparser_sgmllib", "sgmllib"),
+)
+"""What the SDK imports, and what those do. Which of them there are depends on their versions."""
 _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
     *("/etc/ld.so.cache", f"/etc/ld-musl-{os.uname().machine}.path", "/etc/os-release"),
@@ -66,7 +71,7 @@ class Host:
 
     @classmethod
     def survey(cls) -> Self:
-        borrowed = {name: _package(name) for name in _BORROWED}
+        borrowed = {name: _package(name) for name in _BORROWED if find_spec(name)}
         zones = [Path(folder) for folder in zoneinfo.TZPATH if os.path.isdir(folder)]
         variables = {
             name: os.environ[name]
@@ -94,7 +99,7 @@ def _package(name: str) -> Path:
     spec = find_spec(name)
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(f"No module named {name!r}")
-    return Path(spec.origin).parent
+    return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
 
 
 def _tls_roots() -> Iterator[Path]:

@@ -46,9 +46,9 @@ async def parse(ctx: Context, source: Json, given: Options) -> Json:
 
 
 def _text(source: str | bytes) -> str:
-    return (UnicodeDammit(source, user_encodings=["utf-8", "cp1252"]).unicode_markup or "").lstrip(
-        "\ufeff"
-    )
+    if isinstance(source, str):
+        return source.removeprefix("\ufeff")
+    return UnicodeDammit(source, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def _words(markup: Any) -> str:

@@ -121,7 +121,7 @@ async def _within_bounds(node: Any, renderer: Renderer, variables: dict[str, Any
     given = await renderer.render(node | {"value_template": None}, variables)
     bounds = {"above": float("-inf"), "below": float("inf")}
     for key in bounds.keys() & given.keys():
-        bound = (
+        bound: Json = (
             given[key] if is_number(given[key]) else (await state_of(given[key]) or {}).get("state")
         )
         bounds[key] = float(bound) if is_number(bound) else float("nan")

@@ -17,13 +17,16 @@ from .plan import CONFINED, Plan
 class _BorrowedPackages:
     """Finds a few of HA's packages, whose parent folder is out of reach."""
 
-    def __init__(self, folders: dict[str, str]) -> None:
-        self._folders = folders
+    def __init__(self, paths: dict[str, str]) -> None:
+        self._paths = paths
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name not in self._folders:
+        if name not in self._paths:
             return None
-        return spec_from_file_location(name, f"{self._folders[name]}/__init__.py")
+        found = self._paths[name]
+        return spec_from_file_location(
+            name, found if found.endswith(".py") else f"{found}/__init__.py"
+        )
 
 
 def run(stream: int) -> NoReturn:

@@ -25,8 +25,10 @@ class StateObject:
         self.attributes: dict[str, Json] = found["attributes"]
         self.name = self.attributes.get("friendly_name") or self.object_id.replace("_", " ")
         self.last_changed = datetime.fromisoformat(found["last_changed"])
-        self.last_updated = datetime.fromisoformat(found.get("last_updated", found["last_changed"]))
-        self._rounded: str = found.get("rounded", self.state)
+        self.last_updated = datetime.fromisoformat(
+            found.get("last_updated") or found["last_changed"]
+        )
+        self._rounded: str = found.get("rounded") or self.state
         self._members: list[str] | None = found.get("members")
         self.state_with_unit = self._shown(rounded=True, with_unit=True)
 
