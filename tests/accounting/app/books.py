@@ -96,6 +96,13 @@ class Books:
             self.put(path, content)
         return await self.run("sync")
 
+    async def upload(self, name, content, account, **options):
+        self.put(f"uploads/{name}", content)
+        return await self.run("import_file", path=f"uploads/{name}", account=account, **options)
+
+    async def note(self, transaction, note):
+        await self.run("edit_transaction", transaction_id=transaction["id"], note=note)
+
     async def ledger(self, *fields):
         """The transactions in order, or just some of their fields."""
         found = await self.system.documents("accounting", "transactions", order_by="date,id")

@@ -4,6 +4,7 @@ from tests.accounting.app.books import ofx, table
 from wcdcos import JobFailed
 
 ROWS = ("03-01,BAKERY,-3", "03-02,BOOKS,-12")
+RENT = "03-05,RENT,-900"
 
 
 async def test_a_file_of_several_accounts_names_each_by_folder_and_number(books):
@@ -71,25 +72,6 @@ async def test_a_corrected_answer_replaces_what_the_wrong_one_imported(books):
     ]
 
 
-@pytest.mark.parametrize("read_again", [False, True])
-async def test_an_answer_replaces_what_an_earlier_release_imported_without_asking(
-    books, read_again
-):
-    rows = table("03-01,BOOKS,30", "03-02,BOOKS,-3")
-    books.put("statements/card/a.csv", rows)
-    await books.run("settle_account", account="card", sign="purchases_negative")
-    for collection, id in (("answers", "card"), ("statement_files", "statements/card/a.csv")):
-        place = {"scope": "app:accounting", "collection": collection, "id": id}
-        await books.system.call("documents.update", **place, data={"answers": {}})
-    ids = await books.ledger("id")
-
-    report = await books.sync({"statements/card/a.csv": rows + "\n"} if read_again else {})
-    assert (len(report["problems"]), await books.ledger("id")) == (read_again, ids)
-
-    await books.run("settle_account", account="card", sign="purchases_positive")
-    assert await books.ledger("amount") == ["-30.00", "3.00"]
-
-
 async def test_deleting_a_statement_keeps_its_transactions(books):
     await books.sync({"statements/giro/a.csv": table(*ROWS)})
     (books.folder / "statements/giro/a.csv").unlink()
@@ -106,3 +88,67 @@ async def test_a_bad_answer_is_refused_with_the_cause(books, answers, cause):
     with pytest.raises(JobFailed, match=cause):
         await books.run("settle_account", **answers)
     assert await books.system.documents("accounting", "answers") == []
+
+
+async def test_a_renamed_account_keeps_its_folder_and_its_name(books):
+    await books.sync({"statements/giro/a.csv": table(*ROWS), "statements/x/a.csv": table(RENT)})
+    await books.run("rename_account", account="giro", name="Joint")
+    await books.sync({"statements/giro/b.csv": table(ROWS[1], "03-03,CAFE,-4")})
+    await books.upload("c.csv", table("03-03,CAFE,-4", "03-04,KIOSK,-1"), "joint")
+    (books.folder / "statements/giro").rename(books.folder / "statements/bank")
+    await books.sync()
+
+    assert await books.ledger("account") == ["Joint"] * 4 + ["x"]
+    for name, cause in (("Joint", "merge the two"), ("a/b", "no slash"), (" ", "1 to 100")):
+        with pytest.raises(JobFailed, match=cause):
+            await books.run("rename_account", account="x", name=name)
+
+
+async def test_merged_accounts_count_each_purchase_once_with_the_corrections_of_both(books):
+    await books.sync({"statements/giro/a.csv": table(*ROWS, ROWS[0])})
+    await books.sync({"statements/Giro 2/b.ofx": ofx(*ROWS, RENT)})
+    for it in await books.ledger():
+        if it["description"] == "BOOKS":
+            await books.note(it, it["account"])
+        elif it["account"] == "Giro 2" and it["description"] == "BAKERY":
+            await books.run("edit_transaction", transaction_id=it["id"], delete=True)
+
+    assert await books.run("merge_accounts", account="Giro 2", into="giro") == {"repeats": 2}
+    await books.sync({"statements/Giro 2/c.csv": table(RENT, "03-09,CAFE,-4")})
+
+    assert set(await books.ledger("account")) == {"giro"}
+    assert await books.ledger("description", "note") == [
+        *[("BAKERY", "")] * 2, ("BOOKS", "giro\nGiro 2"), ("RENT", ""), ("CAFE", ""),
+    ]  # fmt: skip
+    await books.run("remove_file", path="statements/giro/a.csv")
+    assert await books.ledger("description") == ["BAKERY", "BOOKS", "RENT", "CAFE"]
+
+
+async def test_a_removed_account_takes_its_files_and_a_connection_does_not_bring_it_back(
+    books, simplefin
+):
+    row = {"id": "1", "posted": int(simplefin.clock()), "amount": "-5", "description": "KIOSK"}
+    simplefin.accounts = [{"id": "a", "bank": "Hill", "name": "Save", "transactions": [row]}]
+    await books.connect_simplefin(simplefin)
+    await books.sync({"statements/giro/a.csv": table(*ROWS), "statements/x/a.csv": table(RENT)})
+
+    removed = await books.run("remove_account", account="giro")
+    await books.run("remove_account", account="Hill Save")
+    await books.sync()
+
+    assert removed == {"removed_transactions": 2, "removed_files": ["statements/giro/a.csv"]}
+    assert await books.ledger("account") == ["x"]
+    await books.run("restore_account", account="Hill Save")
+    assert await books.ledger("account") == ["x", "Hill Save"]
+
+
+async def test_a_currency_fills_in_only_where_none_is_named_and_can_be_changed(books):
+    bare = "Date,Description,Amount\n2027-03-0{},KIOSK,-1"
+    await books.sync({"statements/a/a.csv": bare.format(1), "statements/a/b.csv": table(RENT)})
+    ids = await books.ledger("id")
+    await books.run("set_currency", account="a", currency="GBP")
+    await books.run("set_currency", account="a", currency="usd")
+    assert await books.ledger("id") == ids
+
+    await books.sync({"statements/a/c.csv": bare.format(9)})
+    assert await books.ledger("currency") == ["USD", "EUR", "USD"]

@@ -17,7 +17,7 @@ network: true
 memory: 1024
 
 permissions:
-  app: [documents.*, files.read, files.write]
+  app: [documents.*, files.*]
   models: true
 
 settings:
@@ -78,7 +78,7 @@ connections:
 collections:
   transactions:
     indexes: [date, status, confirmed]
-    search: [description, counterparty, memo, reference, summary, items, merchant, note]
+    search: [description, counterparty, memo, reference, summary, items, merchant, note, shop]
     decimals: [amount, size]
   set_aside: {indexes: [withdrawn]}
   entries: {indexes: [date, hold]}
@@ -99,7 +99,20 @@ exports:
   reject_match:
   link_receipt:
   edit_transaction:
+  set_category:
+  mark_transfer:
+  mark_refund:
+  recurring_charges: {assist: true}
   settle_account:
+  preview_file:
+  import_file:
+  move_file:
+  remove_file:
+  rename_account:
+  set_currency:
+  merge_accounts:
+  remove_account:
+  restore_account:
 
 sensors:
   needs_review:

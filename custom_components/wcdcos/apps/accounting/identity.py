@@ -35,10 +35,7 @@ def reconcile(account: str, stored: Iterable[Entry], batch: Batch) -> Changes:
     """
     before = {entry.id: entry for entry in stored}
     incoming = batch.sightings()
-    matcher = _Matcher(sorted(before.values(), key=lambda entry: entry.id), incoming, batch.source)
-    matcher.match_repeats(live=batch.window is not None)
-    matcher.match_moved()
-    matcher.match_holds()
+    matcher = _matched(before.values(), incoming, batch.source, live=batch.window is not None)
     after = before | {entry.id: entry.seen_as(seen) for entry, seen in matcher.pairs}
     numbers = Counter[str]()
     for seen in matcher.rows:
@@ -53,7 +50,30 @@ def reconcile(account: str, stored: Iterable[Entry], batch: Batch) -> Changes:
     return Changes(
         new=[entry for entry in after.values() if entry.id not in before],
         changed=[after[key] for key, entry in before.items() if after[key] != entry],
+        known=[(seen.row, entry.id) for entry, seen in matcher.pairs],
     )
+
+
+def same_entries(stored: Iterable[Entry], others: Iterable[Entry]) -> dict[str, str]:
+    """For those of another account's entries that repeat a stored one: its id, by their own."""
+    by_source: dict[str, list[Entry]] = defaultdict(list)
+    for entry in others:
+        by_source[entry.sightings[0].source].append(entry)
+    found: dict[str, str] = {}
+    stored = list(stored)
+    for source, entries in by_source.items():
+        owners = {id(entry.sightings[0]): entry.id for entry in entries}
+        matcher = _matched(stored, [entry.sightings[0] for entry in entries], source, live=False)
+        found |= {owners[id(seen)]: entry.id for entry, seen in matcher.pairs}
+    return found
+
+
+def _matched(stored: Iterable[Entry], rows: list[Sighting], source: str, live: bool) -> _Matcher:
+    matcher = _Matcher(sorted(stored, key=lambda entry: entry.id), rows, source)
+    matcher.match_repeats(live)
+    matcher.match_moved()
+    matcher.match_holds()
+    return matcher
 
 
 class _Matcher:
@@ -153,7 +173,7 @@ class _Matcher:
         return all(seen.source != self.source for seen in entry.sightings)
 
     def _pair(self, stored_keys: _Keys, test: _Test, row_keys: _Keys | None = None) -> None:
-        if not self.rows:
+        if not self.rows or not self.entries:
             return
         index: dict[Hashable, deque[tuple[Sighting, Entry]]] = defaultdict(deque)
         for entry in self.entries:

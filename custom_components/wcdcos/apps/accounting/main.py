@@ -4,12 +4,16 @@ wcdcOS imports this module before the app's requirements are installed. So the m
 them are imported where they are used.
 """
 
+from dataclasses import asdict
+
 from wcdcos import Context, Job, function
 
 from . import automatic, connecting, exports  # noqa: F401  They define the app's other functions.
-from .ledger import annotations, history
+from .ledger import annotations, history, labelling
 from .ledger.history import Report
 from .ledger.plans import Problem
+from .ledger.store import Data
+from .ledger.turns import in_turn
 from .model import consult_model
 from .sources.banks import fetch_banks
 from .sources.mail_files import read_mail_files
@@ -23,14 +27,14 @@ PROGRESS_STEPS = 50
 async def sync(ctx: Context) -> Report:
     """Import new transactions, read new mail, and give each transaction its receipt."""
     await history.note_start(ctx)
-    imported = await import_statements(ctx) + await fetch_banks(ctx)
+    imported = await _import_rows(ctx)
     await automatic.keep_syncing(ctx)
 
     emails = await ctx.submit(sync_emails())
     pending = await ctx.step(annotations.pending, ctx)
     jobs = await ctx.submit_all(map(annotate, pending), after=[emails])
     await wait_for(ctx, jobs)
-    problems = imported.problems + await history.problems_of(emails)
+    problems = [Problem(**it) for it in imported["problems"]] + await history.problems_of(emails)
 
     # A late receipt, or a new rival for one, changes what older transactions should say.
     outdated = await ctx.step(annotations.outdated, ctx)
@@ -38,9 +42,20 @@ async def sync(ctx: Context) -> Report:
         await annotations.mark_current(ctx)
     else:
         problems.append(history.NOT_ANNOTATED)
+    if pending or outdated or await labelling.is_behind(ctx):
+        await labelling.label(ctx)
 
     annotated = await ctx.step(annotations.count_matched, ctx, pending + outdated)
-    return await history.keep(ctx, Report(imported.new, annotated, problems))
+    return await history.keep(ctx, Report(imported["new"], annotated, problems))
+
+
+@in_turn
+async def _import_rows(ctx: Context) -> Data:
+    imported = await import_statements(ctx) + await fetch_banks(ctx)
+    return {
+        "new": imported.new,
+        "problems": list(map(asdict, history.shortened(imported.problems))),
+    }
 
 
 @function(concurrency=1)

@@ -1,5 +1,5 @@
 """What users, automations and other apps can ask of the ledger."""
 
-from . import corrections, questions, settling, spreadsheet
+from . import accounts, corrections, questions, settling, spreadsheet, statements
 
-__all__ = ["corrections", "questions", "settling", "spreadsheet"]
+__all__ = ["accounts", "corrections", "questions", "settling", "spreadsheet", "statements"]

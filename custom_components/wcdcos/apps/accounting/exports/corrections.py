@@ -8,11 +8,16 @@ from wcdcos import Conflict, Context, Invalid, NotFound, function
 
 from ..dates import YEARS
 from ..entries import Entry
-from ..ledger import annotations, transactions
+from ..ledger import annotations, labelling, transactions
+from ..ledger.accounts import Accounts
+from ..ledger.categories import CATEGORIES
 from ..ledger.plans import Piece
-from ..ledger.store import ENTRIES, RECEIPTS, TRANSACTIONS, Data, by_id
+from ..ledger.shops import key_of
+from ..ledger.store import ENTRIES, LESSONS, RECEIPTS, TRANSACTIONS, Data, by_id
 from ..ledger.transactions import NO_CHOICES, Stored
 from ..money import format_amount
+
+MAX_CATEGORY = 40
 
 type Correction = Callable[[Stored], Awaitable[list[tuple[Stored, Data]]]]
 """From a transaction as it is stored to the changes for it, and for any other."""
@@ -49,7 +54,7 @@ async def reject_match(ctx: Context, transaction_id: str) -> Data:
 
 @function
 async def link_receipt(ctx: Context, transaction_id: str, receipt: str, add: bool = False) -> Data:
-    """Give a transaction the receipt that you name.
+    """Give a transaction the receipt that you name. `taken_from` lists those that lost it.
 
     Args:
         transaction_id: The id of the transaction.
@@ -72,7 +77,77 @@ async def link_receipt(ctx: Context, transaction_id: str, receipt: str, add: boo
         rejected = sorted(set(old.data["rejected"]) - ids)
         return [(old, {"linked": sorted({*ids, *shown}), "rejected": rejected})]
 
-    return await _correct(ctx, transaction_id, link)
+    holders = await _holders(ctx, ids)
+    linked = await _correct(ctx, transaction_id, link)
+    lost = holders.keys() - (await _holders(ctx, ids)).keys() - {transaction_id}
+    shown = ("id", "date", "amount", "currency", "shop")
+    return linked | {"taken_from": [{it: holders[id][it] for it in shown} for id in sorted(lost)]}
+
+
+async def _holders(ctx: Context, receipt_ids: set[str]) -> dict[str, Data]:
+    ledger = ctx.app.collection(TRANSACTIONS)
+    return {
+        it["id"]: it
+        for id in sorted(receipt_ids)
+        for it in await ledger.find({"receipt_ids": {"contains": id}})
+    }
+
+
+@function
+async def set_category(
+    ctx: Context, transaction_id: str, category: str = "", only_this: bool = False
+) -> Data:
+    """Set the category of a transaction, and of all others at its shop, later ones included.
+
+    Args:
+        transaction_id: The id of the transaction.
+        category: Such as groceries, or one of your own. Leave it out to have it chosen again.
+        only_this: Leave the shop's other transactions as they are.
+    """
+    name = " ".join(category.split()).lower()
+    if len(name) > MAX_CATEGORY or not name.isprintable():
+        raise Invalid(f"A category is a short name, such as {CATEGORIES[0]}.")
+    await labelling.label_once(ctx)
+    if not only_this:
+        it, lessons = (await _load(ctx, transaction_id)).data, ctx.app.collection(LESSONS)
+        latest = await lessons.find(order_by="-number", limit=1)
+        lesson = {"shop": it["shop"], "payee": it["payee"], "category": name or None}
+        lesson["number"] = latest[0]["number"] + 1 if latest else 1
+        await lessons.put(" ".join(key_of(it["shop"]))[:200], lesson)
+    return await _choose(ctx, transaction_id, "category", name if name and only_this else None)
+
+
+@function
+async def mark_transfer(ctx: Context, transaction_id: str, transfer: bool = True) -> Data:
+    """Say whether a transaction moved money between your own accounts. Its other side follows.
+
+    Args:
+        transaction_id: The id of the transaction.
+        transfer: A transfer is neither spent nor received.
+    """
+    return await _choose(ctx, transaction_id, "transfer", transfer)
+
+
+@function
+async def mark_refund(ctx: Context, transaction_id: str, refund: bool = True) -> Data:
+    """Say whether money that came in is a refund.
+
+    Args:
+        transaction_id: The id of the transaction.
+        refund: A refund lowers what was spent at its shop, and is not received.
+    """
+    if Decimal((await _load(ctx, transaction_id)).data["amount"]) <= 0:
+        raise Invalid("Only money that came in can be a refund.")
+    return await _choose(ctx, transaction_id, "refund", refund)
+
+
+async def _choose(ctx: Context, transaction_id: str, label: str, value: object) -> Data:
+    async def choose(old: Stored) -> list[tuple[Stored, Data]]:
+        edits = {name: it for name, it in old.data["edits"].items() if name != label}
+        return [(old, {"edits": edits if value is None else edits | {label: value}})]
+
+    await labelling.label_once(ctx)
+    return await _correct(ctx, transaction_id, choose)
 
 
 @function
@@ -119,8 +194,7 @@ async def edit_transaction(
     async def edit(old: Stored) -> list[tuple[Stored, Data]]:
         new = dict(old.data)
         if reset:
-            entry = await ctx.app.collection(ENTRIES).get(transaction_id)
-            new |= NO_CHOICES | (transactions.from_bank(Entry.from_json(entry)) if entry else {})
+            new |= NO_CHOICES | await ctx.step(_from_bank, ctx, transaction_id)
         new["edits"] = new["edits"] | edits
         new["note"] = new["note"] if note is None else note
         if merge_into:
@@ -131,18 +205,19 @@ async def edit_transaction(
     return await _correct(ctx, transaction_id, edit, uncounted_too=reset or delete)
 
 
+async def _from_bank(ctx: Context, id: str) -> Data:
+    if not (entry := await ctx.app.collection(ENTRIES).get(id)):
+        return {}
+    account = (await Accounts.load(ctx)).by_id[entry["account"]]
+    return transactions.from_bank(account, Entry.from_json(entry))
+
+
 def _merged(copy: tuple[Stored, Data], original: tuple[Stored, Data]) -> list[tuple[Stored, Data]]:
     # A hold lapses, and would take the payment with it.
     if original[1].get("hold") and not copy[1].get("hold"):
         copy, original = original, copy
     gone, kept = copy[1], original[1]
-    both = {
-        "note": "\n".join(dict.fromkeys(filter(None, (kept["note"], gone["note"])))),
-        "edits": {k: v for k, v in gone["edits"].items() if k not in ("date", "amount")}
-        | kept["edits"],
-        "linked": kept["linked"] or gone["linked"],
-        "rejected": sorted({*kept["rejected"], *gone["rejected"]}),
-    }
+    both = transactions.joined(kept, gone)
     return [(original[0], kept | both), (copy[0], gone | {"removed": "merged"})]
 
 
@@ -154,7 +229,7 @@ def _shown_receipts(old: Stored, verb: str) -> list[str]:
 
 async def _load(ctx: Context, id: str, uncounted_too: bool = False) -> Stored:
     found = (await transactions.load(ctx, [id])).get(id)
-    if not found:
+    if not found or found.data.get("withdrawn"):
         raise NotFound(f'There is no transaction "{id[:200]}".')
     if found.collection != TRANSACTIONS and not uncounted_too:
         why = found.data["removed"] or "a hold that never posted"
@@ -189,4 +264,5 @@ async def _correct(
     subject = changes[0][0].data["id"]
     for id in await ctx.step(annotations.outdated, ctx, touched, subject):
         await annotations.write(ctx, id)
+    await labelling.label(ctx)
     return (await _load(ctx, subject, uncounted_too=True)).data

@@ -10,17 +10,22 @@ from wcdcos import Context, Invalid
 
 from ..ledger.store import TRANSACTIONS, Data, each
 from ..likeness import text_key
+from ..money import parse_amount
 
-type Text = Annotated[str | None, "Words in the bank's text, the summary, the items or the note."]
+type Text = Annotated[
+    str | None, "Words in the bank's text, the summary, the items or the note, or an amount."
+]
 type ItemName = Annotated[str | None, "Words in the name of a thing that was bought."]
 type Merchant = Annotated[str | None, "Words in the name of the shop."]
 type Month = Annotated[str | None, "A month such as 2026-11, or a year such as 2026."]
 type StartDate = Annotated[date | None, "The first day."]
 type EndDate = Annotated[date | None, "The last day."]
 type AccountName = Annotated[str | None, "The name of an account."]
+type Category = Annotated[str | None, "A category, such as groceries or eating out."]
 type Status = Literal["pending", "matched", "suggested", "unmatched"]
 
 _PERIOD = re.compile(r"(\d{4})(?:[-/.](0?[1-9]|1[0-2]))?")
+_CENTS = re.compile(r"\d[.,]\d\d?\D*$")
 _NAMES = ("shop", "counterparty", "description")
 
 
@@ -37,14 +42,22 @@ class Filter:
     amount: Decimal | None = None
     min_amount: Decimal | None = None
     max_amount: Decimal | None = None
+    category: str | None = None
 
     @property
     def search(self) -> str | None:
-        return " ".join(filter(None, (self.text, self.item, self.merchant))) or None
+        text = None if self._is_amount else self.text
+        return " ".join(filter(None, (text, self.item, self.merchant))) or None
+
+    @property
+    def _is_amount(self) -> bool:
+        """A whole number may be an order's or a branch's, so that is searched for as a word."""
+        return bool(self.text and _CENTS.search(self.text) and parse_amount(self.text))
 
     async def where(self, ctx: Context) -> Data:
         where = self._dates() | self._amounts()
         where |= {name: it for name in ("account", "status") if (it := getattr(self, name))}
+        where |= {"category": self.category.strip().lower()} if self.category else {}
         if self.item or self.merchant:
             # The index of words does not know which field a word stands in.
             found = each(ctx, TRANSACTIONS, where, search=self.search)
@@ -75,7 +88,9 @@ class Filter:
 
     def _amounts(self) -> Data:
         """People name what they paid without its sign. A minus says that the sign is meant."""
-        given = {"eq": self.amount, "gte": self.min_amount, "lte": self.max_amount}
+        searched = parse_amount(self.text or "") if self._is_amount else None
+        exact = searched if self.amount is None else self.amount
+        given = {"eq": exact, "gte": self.min_amount, "lte": self.max_amount}
         bounds = {test: value for test, value in given.items() if value is not None}
         field = "amount" if any(value < 0 for value in bounds.values()) else "size"
         return {field: {test: str(value) for test, value in bounds.items()}} if bounds else {}

@@ -7,11 +7,12 @@ from typing import Annotated, Literal
 
 from wcdcos import Context, NotFound, function
 
-from ..ledger import transactions
-from ..ledger.store import RECEIPT_TEXTS, RECEIPTS, TRANSACTIONS, Data, by_id
+from ..ledger import labelling, transactions
+from ..ledger.store import RECEIPT_TEXTS, RECEIPTS, RECURRING, TRANSACTIONS, Data, by_id
 from ..money import format_amount
 from .filters import (
     AccountName,
+    Category,
     EndDate,
     Filter,
     ItemName,
@@ -23,13 +24,13 @@ from .filters import (
 )
 
 type Limit = Annotated[int, {"minimum": 1, "maximum": 500}, "The most results to give."]
-type Grouping = Literal["month", "year", "shop", "account"]
+type Grouping = Literal["month", "year", "shop", "category", "account"]
 
 _LISTED = (
     "id", "account", "date", "amount", "currency", "description", "status", "summary", "items",
-    "receipts", "shop", "note", "hold",
+    "receipts", "shop", "note", "hold", "category", "transfer", "refund",
 )  # fmt: skip
-_FIELDS = {"month": "date[:7]", "year": "date[:4]", "shop": "shop", "account": "account"}
+_FIELDS = {"month": "date[:7]", "year": "date[:4]"}
 MOST_GROUPS = 1000
 
 
@@ -47,6 +48,7 @@ async def find_transactions(
     max_amount: Decimal | None = None,
     account: AccountName = None,
     status: Status | None = None,
+    category: Category = None,
     limit: Limit = 100,
     cursor: str | None = None,
 ) -> Data:
@@ -59,8 +61,11 @@ async def find_transactions(
         status: Whether a receipt was found.
         cursor: From an earlier answer, to get the next page.
     """
+    await labelling.label_once(ctx)
     amounts = amount, min_amount, max_amount
-    wanted = Filter(text, item, merchant, month, start_date, end_date, account, status, *amounts)
+    wanted = Filter(
+        text, item, merchant, month, start_date, end_date, account, status, *amounts, category
+    )
 
     async def find() -> Data:
         ledger, where = ctx.app.collection(TRANSACTIONS), await wanted.where(ctx)
@@ -97,31 +102,36 @@ async def totals(
     item: ItemName = None,
     merchant: Merchant = None,
     account: AccountName = None,
+    category: Category = None,
     by: Grouping | None = None,
 ) -> Data:
     """Add up how much money was spent and received, in each currency apart.
 
+    Transfers between your own accounts are left out, and refunds lower what was spent.
+
     Args:
-        by: Also give the totals of each month, year, shop or account.
+        by: Also give the totals of each month, year, shop, category or account.
     """
-    wanted = Filter(text, item, merchant, month, start_date, end_date, account)
+    await labelling.label_once(ctx)
+    wanted = Filter(text, item, merchant, month, start_date, end_date, account, category=category)
     return await ctx.step(_totals, ctx, wanted, by)
 
 
 async def _totals(ctx: Context, wanted: Filter, by: Grouping | None) -> Data:
-    fields = list(dict.fromkeys(["currency", "account", _FIELDS[by or "account"]]))
+    grouped = _FIELDS.get(by or "", by or "account")
+    fields = list(dict.fromkeys(["currency", "account", "transfer", "refund", grouped]))
     sums = await ctx.app.collection(TRANSACTIONS).sum(
         "amount", await wanted.where(ctx), by=fields, search=wanted.search
     )
     whole: dict[str, _Tally] = defaultdict(_Tally)
     groups: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
-    for found in sums:
+    for found in (it for it in sums if not it.key["transfer"]):
         # Two accounts that name no currency may well be in different ones.
         currency = found.key["currency"] or f"unknown ({found.key['account']})"
-        name = found.key[_FIELDS[by or "account"]] or ""
+        name = found.key[grouped] or ""
         for tally in (whole[currency], groups[name, currency]):
-            tally.spent -= found.negative
-            tally.received += found.positive
+            tally.spent -= found.total if found.key["refund"] else found.negative
+            tally.received += 0 if found.key["refund"] else found.positive
             tally.count += found.count
     figures = {currency: whole[currency].to_json() for currency in sorted(whole)}
     answer: Data = {}
@@ -129,8 +139,10 @@ async def _totals(ctx: Context, wanted: Filter, by: Grouping | None) -> Data:
         answer[name] = {currency: it[name] for currency, it in figures.items()}
         answer[f"{name}_text"] = _in_words(answer[name])
     answer["count"] = sum(tally.count for tally in whole.values())
+    answer["transfers"] = sum(it.count for it in sums if it.key["transfer"])
     if by:
-        order = sorted(groups, key=lambda key: (-groups[key].spent if by == "shop" else 0, key))
+        ranked = by in ("shop", "category")
+        order = sorted(groups, key=lambda key: (-groups[key].spent if ranked else 0, key))
         answer["groups"] = [
             {by: name, "currency": currency} | groups[name, currency].to_json()
             for name, currency in order[:MOST_GROUPS]
@@ -142,6 +154,14 @@ def _in_words(sums: dict[str, str]) -> str:
     """For a message, such as "412.30 EUR, 12.00 USD, 5.00 (cash)"."""
     named = (f"{it} {currency.removeprefix('unknown ')}" for currency, it in sums.items())
     return ", ".join(it for it in named if not it.startswith("0.00 ")) or "0.00"
+
+
+@function
+async def recurring_charges(ctx: Context) -> Data:
+    """List subscriptions and other regular charges, with the next one expected and price rises."""
+    await labelling.label_once(ctx)
+    found = await ctx.app.collection(RECURRING).find(order_by="next_date", limit=MOST_GROUPS)
+    return {"charges": [{name: it[name] for name in it if name != "id"} for it in found]}
 
 
 @function

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from wcdcos import Context, function
 
+from ..ledger import labelling
 from ..ledger.store import TRANSACTIONS, Data
-from .filters import AccountName, EndDate, Filter, Month, StartDate, Text
+from .filters import AccountName, Category, EndDate, Filter, Month, StartDate, Text
 
 PATH = "exports/transactions.csv"
 COLUMNS = (
     "date", "account", "amount", "currency", "description", "shop", "status", "summary", "items",
-    "note", "receipts", "id",
+    "note", "receipts", "id", "category", "counts_as",
 )  # fmt: skip
 # More would not fit in a job's result.
 MOST_INLINE = 200_000
@@ -35,10 +36,17 @@ async def export_csv(
     end_date: EndDate = None,
     text: Text = None,
     account: AccountName = None,
+    category: Category = None,
 ) -> Data:
     """Write transactions to exports/transactions.csv in the app's folder, the oldest first."""
+    await labelling.label_once(ctx)
     wanted = Filter(
-        text=text, month=month, start_date=start_date, end_date=end_date, account=account
+        text=text,
+        month=month,
+        start_date=start_date,
+        end_date=end_date,
+        account=account,
+        category=category,
     )
     pages = [await ctx.step(_page, ctx, wanted, None)]
     while pages[-1].cursor:
@@ -57,8 +65,14 @@ async def _page(ctx: Context, wanted: Filter, cursor: str | None) -> _Lines:
     page = await ctx.app.collection(TRANSACTIONS).page(
         await wanted.where(ctx), search=wanted.search, order_by="date", limit=1000, cursor=cursor
     )
-    rows = [[_cell(name, it.get(name)) for name in COLUMNS] for it in page.documents]
+    documents = (it | {"counts_as": _counts_as(it)} for it in page.documents)
+    rows = [[_cell(name, it.get(name)) for name in COLUMNS] for it in documents]
     return _Lines(_as_csv(rows), len(rows), page.cursor)
+
+
+def _counts_as(transaction: Data) -> str:
+    plain = "spending" if transaction["amount"].startswith("-") else "income"
+    return next((it for it in ("transfer", "refund") if transaction.get(it)), plain)
 
 
 def _cell(column: str, value: str | list[str] | None) -> str:

@@ -1,49 +1,91 @@
-"""Bringing an account's rows into the ledger, and taking those of a wrong reading out again."""
+"""Bringing an account's rows into the ledger, changing them there, and taking them out again."""
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import batched
 
 from wcdcos import Context
 
-from ..entries import Batch, Entry
+from ..entries import Batch, Changes, Entry
 from ..identity import MAX_HOLD_DAYS, MAX_SHIFT_DAYS, reconcile
-from ..likeness import alike, text_key
+from ..likeness import text_key
 from ..rows import Row
-from . import transactions
+from . import labelling, transactions
 from .accounts import Account
 from .plans import Piece, Plan
 from .store import ENTRIES, SET_ASIDE, TRANSACTIONS, Data, each
+from .transactions import NO_CHOICES
 
-# So many rows with the longest texts still fit in a step's result.
-AT_ONCE = 200
+# So many rows with the longest texts still fit in one request.
+AT_ONCE = 250
+# For fewer rows, labelling them afterwards is cheaper than looking at all the ledger's shops.
+_MANY = 1000
 _REACH = 2 * MAX_HOLD_DAYS + MAX_SHIFT_DAYS
 
 
-async def add(ctx: Context, account: Account, batch: Batch) -> Plan:
-    changes = await asyncio.to_thread(
-        reconcile, account.id, await _entries_near(ctx, account.id, batch), batch
-    )
-    for entries in batched(changes.changed, AT_ONCE, strict=False):
-        piece = Piece()
-        await _update(ctx, piece, account, list(entries))
+async def compare(ctx: Context, account: Account, batch: Batch) -> Changes:
+    stored = await _entries_near(ctx, account.id, batch)
+    return await asyncio.to_thread(reconcile, account.id, stored, batch)
+
+
+async def add(ctx: Context, account: Account, batch: Batch, replaces: bool = False) -> Plan:
+    """`replaces` says that the batch's file has been imported before, with other content."""
+    if account.removed:
+        return
+    changes = await compare(ctx, account, batch)
+    changed = {entry.id: entry for entry in changes.changed}
+    if replaces and batch.origin:
+        listed = {id for _, id in changes.known}
+        for entry in await entries_of(ctx, account.id):
+            if entry.is_from(batch.origin) and entry.id not in listed:
+                changed[entry.id] = changed.get(entry.id, entry).released(batch.origin)
+    async for piece in update(ctx, account, changed.values()):
         yield piece
-    withdrawn = [it async for it in each(ctx, SET_ASIDE, {"withdrawn": True})]
-    earlier: dict[tuple[str, str], list[Data]] = defaultdict(list)
-    for old in sorted(withdrawn, key=lambda it: it["date"], reverse=True):
-        earlier[old["bought"][0], old["bought"][1]].append(old)
-    for entries in batched(changes.new, AT_ONCE, strict=False):
+    async for piece in insert(ctx, account, await with_free_ids(ctx, changes.new)):
+        yield piece
+
+
+async def with_free_ids(
+    ctx: Context, entries: list[Entry], taken: Collection[str] = ()
+) -> list[Entry]:
+    """A transaction keeps its id on another day or in another account, so ids can be in use."""
+    ids = [entry.id for entry in entries]
+    used, unsure = {*taken, *ids}, list(range(len(ids)))
+    while unsure:
+        free = set(await ctx.app.collection(ENTRIES).missing(ids[at] for at in unsure))
+        unsure = [at for at in unsure if ids[at] not in free or ids[at] in taken]
+        for at in unsure:
+            while ids[at] in used:
+                stem, _, number = ids[at].rpartition("-")
+                ids[at] = f"{stem}-{int(number) + 1}"
+            used.add(ids[at])
+    return [it if it.id == id else replace(it, id=id) for it, id in zip(entries, ids, strict=True)]
+
+
+async def insert(ctx: Context, account: Account, entries: Sequence[Entry]) -> Plan:
+    if not entries:
+        return
+    withdrawn = await _withdrawn(ctx)
+    shops = None
+    if len(entries) >= _MANY:
+        shops = await labelling.shops_with(
+            ctx, (transactions.create(account, it) for it in entries)
+        )
+    for some in batched(entries, AT_ONCE, strict=False):
         piece, documents = Piece(), []
-        for entry in entries:
-            document = transactions.create(account.name, entry)
-            if same := earlier.get(_purchase(entry)):
-                piece.delete(SET_ASIDE, same[-1]["id"])
-                document = transactions.changed(document, transactions.choices(same.pop()))
-            documents.append(document)
+        for entry in some:
+            document = transactions.create(account, entry)
+            if withdrawn and (same := withdrawn.get(_purchase(entry.row))):
+                old = min(same, key=lambda it: it["date"] != entry.row.date)
+                same.remove(old)
+                piece.delete(SET_ASIDE, old["id"])
+                document = transactions.changed(document, transactions.choices(old))
+            documents.append(document | shops.labels(document) if shops else document)
         counted = [it for it in documents if transactions.place(it) == TRANSACTIONS]
-        piece.insert(ENTRIES, [_entry_document(account.id, entry) for entry in entries])
+        piece.insert(ENTRIES, [entry_document(account.id, entry) for entry in some])
         piece.insert(TRANSACTIONS, counted)
         piece.insert(SET_ASIDE, [it for it in documents if transactions.place(it) == SET_ASIDE])
         piece.unsettle(document["date"] for document in counted)
@@ -51,67 +93,79 @@ async def add(ctx: Context, account: Account, batch: Batch) -> Plan:
         yield piece
 
 
-async def withdraw(ctx: Context, account: Account, batch: Batch) -> Plan:
-    """Forget that a file listed these rows, with either sign.
+async def update(ctx: Context, account: Account, entries: Iterable[Entry]) -> Plan:
+    """Store entries in place of those with their ids, in this account whichever they were in."""
+    for some in batched(entries, AT_ONCE, strict=False):
+        yield await rewrite(ctx, account, some)
 
-    The user's choices wait for the right reading.
-    """
-    rows = defaultdict(list)
-    for row in batch.rows:
-        rows[_unsigned(row)].append(row)
-    found: list[tuple[Entry, Entry]] = []
-    for entry in await _entries_near(ctx, account.id, batch):
-        for seen in entry.sightings:
-            listed = rows[_unsigned(seen.row)]
-            same = next((row for row in listed if alike(row, seen.row)), None)
-            if same and seen.source == batch.source:
-                listed.remove(same)
-                rest = tuple(other for other in entry.sightings if other is not seen)
-                found.append((entry, replace(entry, sightings=rest)))
-                break
-    for pairs in batched(found, AT_ONCE, strict=False):
+
+async def rewrite(
+    ctx: Context, account: Account, entries: Sequence[Entry], folded: Mapping[str, str] = {}
+) -> Piece:
+    """`folded` are the ids of entries to delete, each with the one of `entries` that it repeats."""
+    stored = await transactions.load(ctx, [*(entry.id for entry in entries), *folded])
+    piece, dates, chosen = Piece(), [], dict[str, Data]()
+    for id, heir in folded.items():
+        piece.delete(ENTRIES, id)
+        if gone := stored.get(id):
+            piece.delete(gone.collection, id, gone.version)
+            dates.append(gone.data["date"])
+            if heir in stored:
+                chosen[heir] = transactions.joined(chosen.get(heir, stored[heir].data), gone.data)
+    for entry in entries:
+        piece.put(ENTRIES, entry_document(account.id, entry))
+        if old := stored.get(entry.id):
+            values = transactions.from_bank(account, entry) | chosen.get(entry.id, {})
+            if (new := transactions.changed(old.data, values)) != old.data:
+                transactions.replace(piece, old, new)
+                dates += [old.data["date"], new["date"]]
+    piece.unsettle(dates)
+    return piece
+
+
+async def delete(ctx: Context, entries: Iterable[Entry]) -> Plan:
+    """The user's corrections are set aside, for the day that the same rows are imported again."""
+    for some in batched(entries, AT_ONCE, strict=False):
         piece = Piece()
-        await _update(ctx, piece, account, [rest for _, rest in pairs if rest.sightings])
-        gone = {entry.id: entry for entry, rest in pairs if not rest.sightings}
-        for id in gone:
-            piece.delete(ENTRIES, id)
-        stored = await transactions.load(ctx, list(gone))
-        for id, old in stored.items():
-            piece.delete(old.collection, id, old.version)
-            if transactions.choices(old.data) != transactions.NO_CHOICES:
-                marks = {"id": f"{id}/{old.version}", "bought": _purchase(gone[id])}
-                piece.put(SET_ASIDE, old.data | marks | {"withdrawn": True})
+        stored = await transactions.load(ctx, [entry.id for entry in some])
+        for entry in some:
+            piece.delete(ENTRIES, entry.id)
+            if not (old := stored.get(entry.id)):
+                continue
+            piece.delete(old.collection, entry.id, old.version)
+            if (chosen := transactions.choices(old.data)) != NO_CHOICES:
+                marks = {"id": f"{entry.id}/{old.version}", "date": entry.row.date}
+                bought = [entry.row.amount.removeprefix("-"), text_key(entry.row.description)]
+                piece.put(SET_ASIDE, chosen | marks | {"bought": bought, "withdrawn": True})
         piece.unsettle(old.data["date"] for old in stored.values())
         yield piece
 
 
-def _unsigned(row: Row) -> tuple[str | None, str, bool]:
-    return row.date, row.amount.removeprefix("-"), row.pending
+def day_parts(day: str | None) -> tuple[str, ...]:
+    """What stays of a date when it is read in another order."""
+    return tuple(sorted((day or "")[2:].split("-")))
 
 
-def _purchase(entry: Entry) -> tuple[str, str]:
-    """What stays the same when a row is read with another date order or sign."""
-    return entry.row.amount.removeprefix("-"), text_key(entry.row.description)
+def _purchase(row: Row) -> tuple[object, ...]:
+    return day_parts(row.date), row.amount.removeprefix("-"), text_key(row.description)
 
 
-async def _update(ctx: Context, piece: Piece, account: Account, entries: list[Entry]) -> None:
-    stored = await transactions.load(ctx, [entry.id for entry in entries])
-    dates = []
-    for entry in entries:
-        piece.put(ENTRIES, _entry_document(account.id, entry))
-        if old := stored.get(entry.id):
-            new = transactions.changed(old.data, transactions.from_bank(entry))
-            if new != old.data:
-                transactions.replace(piece, old, new)
-                dates += [old.data["date"], new["date"]]
-    piece.unsettle(dates)
+async def _withdrawn(ctx: Context) -> dict[tuple[object, ...], list[Data]]:
+    found: dict[tuple[object, ...], list[Data]] = defaultdict(list)
+    async for it in each(ctx, SET_ASIDE, {"withdrawn": True}):
+        found[day_parts(it["date"]), *it["bought"]].append(it)
+    return found
 
 
-def _entry_document(account_id: str, entry: Entry) -> Data:
+def entry_document(account_id: str, entry: Entry) -> Data:
     row = entry.row
     hold = row.pending and not entry.lapsed
     facts = {"account": account_id, "date": row.date, "amount": row.amount, "hold": hold}
     return entry.to_json() | facts
+
+
+async def entries_of(ctx: Context, account_id: str) -> list[Entry]:
+    return [Entry.from_json(it) async for it in each(ctx, ENTRIES, {"account": account_id})]
 
 
 async def _entries_near(ctx: Context, account_id: str, batch: Batch) -> list[Entry]:

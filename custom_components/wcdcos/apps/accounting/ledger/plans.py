@@ -4,8 +4,10 @@ A plan reads what is stored and yields what is left to do. Only its pieces are r
 a crash a new plan goes on from the last piece, whatever has become of the files since.
 """
 
+import json
+import zlib
 from collections.abc import AsyncIterator, Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from wcdcos import Conflict, Context
@@ -60,6 +62,17 @@ class Piece:
             self.writes.append(["update", [STATE, STALE], {"increment": months}])
             self.revise()
 
+    def pack(self) -> bytes:
+        """For a job's record, where it would else take as much room as the documents do."""
+        said = asdict(Outcome(self.new, self.problems, self.need))
+        return zlib.compress(json.dumps([self.writes, said]).encode(), 3)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Piece:
+        writes, said = json.loads(zlib.decompress(packed))
+        problems = [Problem(**it) for it in said["problems"]]
+        return cls(writes, said["new"], problems, said["need"] and Need(**said["need"]))
+
     async def write(self, ctx: Context) -> None:
         async with ctx.app.batch() as batch:
             for method, arguments, keywords in self.writes:
@@ -72,7 +85,7 @@ class Outcome:
     problems: list[Problem] = field(default_factory=list)
     need: Need | None = None
 
-    def __add__(self, other: Outcome | Piece) -> Outcome:
+    def __add__(self, other: Outcome) -> Outcome:
         # A plan that began again has said some things twice.
         problems = list(dict.fromkeys(self.problems + other.problems))
         return Outcome(self.new + other.new, problems, self.need or other.need)
@@ -83,22 +96,32 @@ type Plan = AsyncIterator[Piece]
 
 async def carry_out(ctx: Context, source: str, plan: Callable[[], Plan]) -> Outcome:
     """Write the plan's pieces. Its failure is a problem of that source, and stops no other."""
-    pieces, outcome = plan(), Outcome()
-
-    async def next_piece() -> Piece | None:
-        return await anext(pieces, None)
-
+    written: list[Outcome] = []
     try:
-        while piece := await ctx.step(next_piece):
-            try:
-                await piece.write(ctx)
-                outcome += piece
-            except Conflict:
-                # The user has changed something that the plan had read.
-                pieces = plan()
+        await write_all(ctx, plan, written.append)
     except Exception as error:
-        outcome.problems.append(Problem(source, unexpected(error)))
-    return outcome
+        written.append(Outcome(problems=[Problem(source, unexpected(error))]))
+    return sum(written, Outcome())
+
+
+async def write_all(
+    ctx: Context, plan: Callable[[], Plan], tell: Callable[[Outcome], object] = lambda _: None
+) -> None:
+    """Write the plan's pieces, and fail if it does."""
+    pieces = plan()
+
+    async def next_piece() -> bytes | None:
+        piece = await anext(pieces, None)
+        return piece.pack() if piece else None
+
+    while packed := await ctx.step(next_piece):
+        piece = Piece.unpack(packed)
+        try:
+            await piece.write(ctx)
+            tell(Outcome(piece.new, piece.problems, piece.need))
+        except Conflict:
+            # The user has changed something that the plan had read.
+            pieces = plan()
 
 
 def unexpected(error: Exception) -> str:

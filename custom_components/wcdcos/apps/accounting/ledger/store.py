@@ -11,12 +11,18 @@ type Data = dict[str, Any]
 TRANSACTIONS = "transactions"
 """What counts, and nothing else."""
 SET_ASIDE = "set_aside"
-"""Transactions that do not count: deleted, merged, withdrawn, and holds that lapsed."""
+"""Transactions that do not count: deleted, merged, and holds that lapsed.
+
+Also the corrections to those that were `withdrawn` with their file, in case it comes back.
+"""
 ENTRIES = "entries"
 """What the banks said of each transaction, counted or not."""
 ACCOUNTS = "accounts"
 ANSWERS = "answers"
 """How the user has said that a folder's statements are to be read."""
+LESSONS = "shop_categories"
+"""The categories that the user has given to shops."""
+RECURRING = "recurring"
 RECEIPTS = "receipts"
 RECEIPT_TEXTS = "receipt_texts"
 """Apart from the receipts, because matching loads those by the thousand."""
@@ -32,6 +38,8 @@ REVISION = "revision"
 """The document in STATE that changes with anything that matching depends on."""
 STALE = "stale"
 """The document in STATE whose keys are the months with changes not yet matched."""
+LABELLED = "labelled"
+"""The document in STATE with the revision for which shops, categories and transfers are right."""
 
 
 async def each(

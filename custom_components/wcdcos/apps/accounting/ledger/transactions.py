@@ -1,6 +1,5 @@
 """A transaction's document: the bank's values, its annotation, and the user's word over both."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,10 @@ from wcdcos import Context
 
 from ..entries import Entry
 from ..matching.model import Annotation
+from .accounts import Account
+from .categories import guess_category
 from .plans import Piece
+from .shops import payee_of
 from .store import SET_ASIDE, TRANSACTIONS, Data, by_id
 
 NO_CHOICES: Data = {"note": "", "edits": {}, "linked": [], "rejected": [], "removed": None}
@@ -19,7 +21,7 @@ _FROM_BANK = (
     "date", "amount", "currency", "description", "counterparty", "memo", "reference",
     "original_amount", "original_currency",
 )  # fmt: skip
-_NUMBERED_WORD = re.compile(r"[^\s*]*\d[^\s*]*|\*")
+_BLANK = Annotation().to_json() | {"status": "pending", "transfer": False, "refund": False}
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,13 @@ class Stored:
     version: int
 
 
-def create(account: str, entry: Entry) -> Data:
-    blank = Annotation().to_json() | {"status": "pending"}
-    return changed({"id": entry.id, "account": account} | from_bank(entry) | blank)
+def create(account: Account, entry: Entry) -> Data:
+    return changed({"id": entry.id} | from_bank(account, entry) | _BLANK)
 
 
-def from_bank(entry: Entry) -> Data:
+def from_bank(account: Account, entry: Entry) -> Data:
     values = {name: getattr(entry.row, name) for name in _FROM_BANK}
+    values |= {"account": account.name, "currency": entry.row.currency or account.currency}
     return values | {"hold": entry.row.pending, "lapsed": entry.lapsed}
 
 
@@ -43,18 +45,42 @@ def choices(document: Mapping[str, Any]) -> Data:
     return {name: document.get(name, nothing) for name, nothing in NO_CHOICES.items()}
 
 
+def joined(kept: Mapping[str, Any], gone: Mapping[str, Any]) -> Data:
+    """The user's choices for two transactions that turn out to be one."""
+    kept, gone = choices(kept), choices(gone)
+    return {
+        "note": "\n".join(dict.fromkeys(filter(None, (kept["note"], gone["note"])))),
+        "edits": {k: v for k, v in gone["edits"].items() if k not in ("date", "amount")}
+        | kept["edits"],
+        "linked": kept["linked"] or gone["linked"],
+        "rejected": sorted({*kept["rejected"], *gone["rejected"]}),
+        # Whoever deleted one of the two meant the other to count.
+        "removed": gone["removed"] and kept["removed"],
+    }
+
+
 def changed(document: Mapping[str, Any], changes: Data | None = None) -> Data:
-    """The document with the changes, the user's edits on top, and what follows from them."""
+    """The document with the changes, the user's edits on top, and what follows from them.
+
+    A new shop or category is only a start: labelling sets both in view of all transactions.
+    """
     new = dict(document) | choices(document) | (changes or {})
     new |= new["edits"]
-    known = new["status"] == "matched" or "merchant" in new["edits"]
-    printed = " ".join(_NUMBERED_WORD.sub(" ", new["description"]).split())
-    printed = printed or new["description"]
-    return new | {
-        "shop": (known and new.get("merchant")) or new.get("counterparty") or printed,
-        "size": new["amount"].removeprefix("-"),
-        "confirmed": bool(new["linked"]),
-    }
+    new["payee"] = payee_of(new.get("counterparty") or "", new["description"])
+    name = own_name(new)
+    items = tuple(new["items"]) if new["status"] == "matched" else ()
+    new["guess"] = guess_category(name, new["description"], items)
+    if "payee" not in document or name != own_name(document):
+        new["shop"] = name
+    if "category" not in document or new["guess"] != document.get("guess"):
+        new["category"] = new["edits"].get("category") or new["guess"]
+    return new | {"size": new["amount"].removeprefix("-"), "confirmed": bool(new["linked"])}
+
+
+def own_name(document: Mapping[str, Any]) -> str:
+    """What this one transaction calls its shop."""
+    known = document["status"] == "matched" or "merchant" in document["edits"]
+    return str((known and document.get("merchant")) or document["payee"])
 
 
 def place(document: Data) -> str:

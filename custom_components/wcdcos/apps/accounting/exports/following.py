@@ -1,0 +1,16 @@
+"""What follows a change to the ledger's rows."""
+
+from wcdcos import Call, Context
+
+from ..ledger import annotations, labelling
+from ..ledger.store import TRANSACTIONS
+
+
+async def follow_up(ctx: Context) -> None:
+    """Match and label anew. Only new transactions are worth a sync, which also fetches."""
+    if await ctx.app.collection(TRANSACTIONS).count({"status": "pending"}):
+        await (await ctx.submit(Call("sync")))
+        return
+    for id in await ctx.step(annotations.outdated, ctx):
+        await annotations.write(ctx, id)
+    await labelling.label(ctx)
