@@ -42,6 +42,7 @@ class Score:
     with_receipt: int = 0
     items: int = 0
     items_found: int = 0
+    with_junk: int = 0
     faults: list[str] = field(default_factory=list)
 
     @property
@@ -57,7 +58,7 @@ class Score:
 
     @property
     def meets_targets(self) -> bool:
-        return all(
+        return self.with_junk <= 0.05 * self.right and all(
             rate >= target for rate, target in zip(self.rates, (0.99, 0.9, 0.9), strict=True)
         )
 
@@ -66,7 +67,8 @@ class Score:
         return (
             f"right {self.right}/{self.matched} ({precision:.1%}), "
             f"matched {self.right}/{self.with_receipt} ({recall:.1%}), "
-            f"items {self.items_found}/{self.items} ({items:.1%})"
+            f"items {self.items_found}/{self.items} ({items:.1%}), "
+            f"junk in {self.with_junk}/{self.right} ({self.with_junk / max(self.right, 1):.1%})"
         )
 
 
@@ -83,20 +85,29 @@ def score(truth: list[Row], ledger: list[Row]) -> Score:
         right = matched and bool(receipts) and receipts <= set(answer["receipts"])
         summary = row.get("summary", "").casefold() if right else ""
         missing = [item for item in answer["items"] if item.casefold() not in summary]
+        junk = _junk(row, answer) if right else []
+        result.with_junk += bool(junk)
         result.matched += matched
         result.right += right
         result.with_receipt += bool(answer["receipts"])
         result.items += len(answer["items"])
         result.items_found += len(answer["items"]) - len(missing)
-        if matched != right or (answer["receipts"] and not right) or missing:
-            fault = (
-                f"lacks {missing}" if right else "WRONG" if matched else row.get("status", "absent")
-            )
+        if matched != right or (answer["receipts"] and not right) or missing or junk:
+            fault = "WRONG" if matched else row.get("status", "absent")
+            fault = f"lacks {missing}, junk {junk}" if right else fault
             result.faults.append(
                 f"{answer['case']} {answer['date']} {answer['amount']} {answer['description']}: "
                 f"{fault}: {row.get('summary', '')}"
             )
     return result
+
+
+def _junk(row: Row, answer: Row) -> list[str]:
+    """The items with none of the answer's phrases. Only answers with `also` list them all."""
+    if "also" not in answer:
+        return []
+    allowed = [phrase.casefold() for phrase in answer["items"] + answer["also"]]
+    return [it for it in row["items"] if not any(phrase in it.casefold() for phrase in allowed)]
 
 
 def _take(rows: list[Row], answer: Row) -> Row:

@@ -105,9 +105,9 @@ def test_a_whole_card_number_is_no_reference():
     assert receipt_of(ORDER, text).numbers == ("48213",)
 
 
-def test_tickets_take_their_event_from_the_subject():
+def test_tickets_that_name_no_event_are_vague():
     text = "Order 48213\n2 × Staanplaats  € 55,00\nTotaal  € 55,00"
-    assert "Nachtvlinders" in receipt_of("Je tickets voor Nachtvlinders", text).gist
+    assert "vague" in receipt_of("Je tickets voor Nachtvlinders", text).hints
 
 
 @pytest.mark.parametrize(
@@ -115,12 +115,12 @@ def test_tickets_take_their_event_from_the_subject():
     [
         ("Deine Kiste", f"{GOODS}Kistenwert  52,50 €\nWir ziehen den Betrag ein.", True),
         ("Abholung", f"{GOODS}Girocard Inland  52,50 €", True),
-        ("Danke", f"{GOODS}Summe  52,50 €", False),
-        ("Danke für deinen Besuch", f"{GOODS}Summe  52,50 €", False),
+        ("Danke", f"{GOODS}Summe  52,50 €", True),
+        ("Danke", f"{GOODS}Summe  52,50 €\nDie Zahlung erfolgt dann vor Ort.", False),
         ("Factura 48213", "No logramos pasar los 24,90 € a tu tarjeta terminada en 4417.", False),
     ],
 )
-def test_sums_alone_do_not_prove_a_purchase(subject, text, sure):
+def test_a_plain_list_is_a_purchase_unless_its_payment_is_open(subject, text, sure):
     receipts = read_message(mail(subject, text)).receipts
     assert any("doubtful" not in receipt.hints for receipt in receipts) == sure
 

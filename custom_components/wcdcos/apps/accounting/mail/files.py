@@ -58,11 +58,11 @@ def _messages(stream: BinaryIO) -> Iterator[bytes]:
 
 def _read_loose(name: str, data: bytes) -> Reading:
     try:
-        receipt = read_document(data, Envelope())
+        receipts = read_document(data, Envelope())
     except NotAReceipt:
         return Reading()
     except Unreadable as error:
         return Reading(problems=[error.problem(name)])
-    if receipt:
-        return Reading([identified(receipt, data)])
+    if receipts:
+        return Reading([identified(it, data + b"+" * n) for n, it in enumerate(receipts)])
     return Reading(problems=[] if is_pdf(data) else [NOT_MAIL.problem(name)])

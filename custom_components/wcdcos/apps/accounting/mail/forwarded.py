@@ -42,6 +42,7 @@ def unwrap(envelope: Envelope, lines: list[str]) -> tuple[Envelope, list[str]]:
                 subject=_PREFIX.sub("", headers["subject"]),
                 name=re.split(r"[<\[]", headers["sender"])[0].strip(' "\t'),
                 address=address[0] if address else "",
+                recipient=envelope.name,
                 sent=dates[0][1] if dates else envelope.sent,
                 forwarded=True,
             )

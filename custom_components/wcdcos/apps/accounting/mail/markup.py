@@ -1,193 +1,130 @@
 """HTML mail as lines of text in which a table row stays one line, plus its structured data."""
 
 import re
-from dataclasses import dataclass, field
-from html import unescape
-from html.parser import HTMLParser
 from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..receipts.entries import is_bare
 from ..receipts.figures import may_hold_money
-from ..receipts.page import flatten
-from ..receipts.words import amounts
+from ..receipts.roles import row_role
 
 MAX_HTML = 1_000_000
+# The parser's time grows with the square of the depth, and no signal interrupts it.
+MAX_TAGS = 30_000
+_MAX_DEPTH = 200
 
 _BLOCKS = frozenset(
     """address article aside blockquote br caption center dd div dl dt figcaption footer h1 h2 h3
-    h4 h5 h6 header hr li main ol p pre section table ul""".split()  # noqa: SIM905
+    h4 h5 h6 header hr li main ol p pre section table td th ul""".split()  # noqa: SIM905
 )
-_VOID = frozenset({"br", "hr", "img", "meta", "link", "input", "col", "area", "base", "wbr"})
-_UNSEEN = frozenset({"script", "style", "title", "del", "s", "strike"})
+_TITLES = frozenset({"h1", "h2", "h3", "h4", "b", "strong"})
+_UNSEEN = ["script", "style", "title", "del", "s", "strike"]
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
-_START_TAG = re.compile(r"""<(t[dr]|table|a|p|div|span|font|h\d)\s((?:[^<>"']++|"[^<>"]*+")*+)>""")
-# What shows nothing and starts no line.
-_INERT = re.compile(r"<!--.*?(?:-->|$)|<style\b.*?(?:</style>|$)|</?tbody>", re.DOTALL)
-_TAG = re.compile(r"<[^<>]*>")
-_NEEDED = ("display", "line-through", "itemprop", "itemscope")
+_BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n]+")
-_MAX_DEPTH = 200
 
 
-@dataclass(slots=True)
 class Markup:
-    text: str
-    scripts: list[str]
-    """The JSON-LD scripts."""
-    microdata: list[dict[str, Any]]
+    """Parsing is quick. Laying the text out is not, and is left until it is wanted."""
+
+    def __init__(self, html: str) -> None:
+        self._tree = LexborHTMLParser("<".join(html[:MAX_HTML].split("<", MAX_TAGS)[:MAX_TAGS]))
+        self.scripts = [it.text() for it in self._tree.css('script[type*="ld+json"]')]
+        """The JSON-LD scripts."""
+        self.microdata = [_scope(it) for it in self._tree.css("[itemscope]:not([itemprop])")[:20]]
+        self._tree.strip_tags(_UNSEEN)
+
+    def words(self) -> str:
+        """All the text, with no layout."""
+        return self._tree.text()
+
+    def lay_out(self) -> tuple[str, frozenset[str]]:
+        """The text, and the pieces of it that stand out: headings, bold, pictures' names."""
+        titles: set[str] = set()
+        lines = _Flow(titles).of(self._tree.body, 0) if self._tree.body else []
+        return "\n".join(lines), frozenset(titles)
 
 
-@dataclass(slots=True)
-class _Open:
-    """An element that has not been closed yet."""
-
-    tag: str
-    unseen: bool
-    cells: list[list[str]] = field(default_factory=list)
-    scope: dict[str, Any] | None = None
-    property: str | None = None
-    text: str = ""
-
-
-def may_show_money(html: str) -> bool:
-    """A test that takes a fraction of the time of parsing, and that most mail fails."""
-    if "schema.org" in html:
-        return True
-    return may_hold_money(unescape(_TAG.sub("", _INERT.sub("", html[:MAX_HTML]))))
+def _scope(node: LexborNode, depth: int = 0) -> dict[str, Any]:
+    scope: dict[str, Any] = {"@type": node.attributes.get("itemtype")}
+    waiting = list(node.iter())[::-1]
+    while waiting and depth < 8:
+        child = waiting.pop()
+        values = child.attributes
+        if name := values.get("itemprop"):
+            inner = "itemscope" in values and _scope(child, depth + 1)
+            value = inner or values.get("content") or values.get("href") or child.text()
+            scope.setdefault(name.lstrip("@"), []).append(value)
+        if "itemscope" not in values:
+            waiting += list(child.iter())[::-1]
+    return scope
 
 
-def read_html(html: str) -> Markup:
-    parser = _Parser()
-    parser.feed(_START_TAG.sub(_without_styling, _INERT.sub("", html[:MAX_HTML])))
-    parser.close()
-    return Markup("\n".join(parser.finish()), parser.scripts, parser.microdata)
+class _Flow:
+    """The lines of the page, or of one cell."""
 
-
-def _without_styling(tag: re.Match[str]) -> str:
-    """Most of a mail is attributes, and parsing them takes most of the time."""
-    attributes = tag[2].lower()
-    return tag[0] if any(map(attributes.__contains__, _NEEDED)) else f"<{tag[1]}>"
-
-
-class _Parser(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.scripts: list[str] = []
-        self.microdata: list[dict[str, Any]] = []
-        self._open = [_Open("", unseen=False)]
-        self._outputs: list[list[str]] = [[]]
+    def __init__(self, titles: set[str]) -> None:
+        self._titles = titles
+        self._lines: list[str] = []
         self._line = ""
-        self._after_tag = False
 
-    def finish(self) -> list[str]:
-        self._close_down_to(1)
+    def of(self, node: LexborNode, depth: int) -> list[str]:
+        self._children(node, depth)
         self._end_line()
-        return self._outputs[0]
+        return self._lines
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in ("td", "th", "tr"):
-            self._close(("tr",) if tag == "tr" else ("td", "th"), within="table")
-        elif tag in ("p", "li") and self._open[-1].tag == tag:
-            self._close_down_to(len(self._open) - 1)
-        values = dict(attrs)
-        hidden = tag in _UNSEEN or bool(_UNSEEN_STYLE.search(values.get("style") or ""))
-        element = _Open(tag, hidden or self._open[-1].unseen)
-        if "itemscope" in values or "itemprop" in values:
-            self._note_microdata(element, values)
-        if tag == "script" and "ld+json" in (values.get("type") or ""):
-            self.scripts.append("")
-            element.property = "@script"
-        if tag in _BLOCKS or tag in ("td", "th", "tr"):
+    def _children(self, node: LexborNode, depth: int) -> None:
+        for child in node.iter(include_text=True):
+            if child.is_text_node:
+                self._write(child.text_content or "", node.tag)
+            elif child.is_element_node and depth > _MAX_DEPTH:
+                self._write(child.text(separator="\n"), "pre")
+            elif child.is_element_node and self._is_seen(child):
+                self._element(child, depth + 1)
+
+    def _is_seen(self, node: LexborNode) -> bool:
+        style = node.attrs.get("style") or ""
+        if _UNSEEN_STYLE.search(style):
+            return False
+        if node.tag == "img":
+            self._titles.add(node.attrs.get("alt") or "")
+        elif node.tag in _TITLES or _BOLD_STYLE.search(style):
+            self._titles.add(" ".join(node.text()[:1000].split()))
+        return True
+
+    def _element(self, node: LexborNode, depth: int) -> None:
+        tag = node.tag
+        if tag == "tr":
             self._end_line()
-        if tag == "img" and not element.unseen and (row := self._innermost("tr")):
-            row.text = row.text or (values.get("alt") or "")
-        self._after_tag = True
-        if tag in _VOID or len(self._open) > _MAX_DEPTH:
-            return
-        if tag in ("td", "th"):
-            self._outputs.append([])
-        elif tag == "li" and not element.unseen:
-            self._line = "• "
-        self._open.append(element)
+            self._lines += self._row(node, depth)
+        elif tag in _BLOCKS:
+            self._end_line()
+            self._line = "• " if tag == "li" else ""
+            self._children(node, depth)
+            self._end_line()
+        else:
+            self._children(node, depth)
 
-    def handle_endtag(self, tag: str) -> None:
-        self._close((tag,), within="" if tag == "table" else "table")
-        self._after_tag = True
+    def _row(self, row: LexborNode, depth: int) -> list[str]:
+        seen = (cell for cell in row.iter() if cell.is_element_node and self._is_seen(cell))
+        cells = [lines for cell in seen if (lines := _Flow(self._titles).of(cell, depth))]
+        if len(cells) > 1 and all(map(_only_figures, cells)) and (picture := row.css_first("img")):
+            # The picture's description is all that names this product.
+            cells.insert(0, [picture.attrs.get("alt") or ""])
+        return _row_lines(cells)
 
-    def handle_data(self, data: str) -> None:
-        element = self._open[-1]
-        if element.property == "@script":
-            self.scripts[-1] += data
-            return
-        for holder in self._open[-3:]:
-            if holder.property:
-                holder.text += data
-        if element.unseen:
-            return
-        if element.tag == "pre":
-            self._line += data
-            return
-        text = _SPACES.sub(" ", data)
-        if element.tag == "sup" and re.fullmatch(r"\d\d", text) and self._line[-1:].isdigit():
+    def _write(self, data: str, tag: str | None) -> None:
+        text = data if tag == "pre" else _SPACES.sub(" ", data)
+        if tag == "sup" and re.fullmatch(r"\d\d", text) and self._line[-1:].isdigit():
             text = f".{text}"
-        elif self._after_tag and _run_together(self._line[-1:], text):
+        elif _run_together(self._line[-1:], text):
             text = f"\t{text}"
         self._line += text[1:] if text[:1] == " " and self._line[-1:] in ("", " ") else text
-        self._after_tag = False
-
-    def _note_microdata(self, element: _Open, values: dict[str, str | None]) -> None:
-        name, value = values.get("itemprop"), values.get("content") or values.get("href")
-        if "itemscope" in values:
-            element.scope = {"@type": values.get("itemtype")}
-            if not name:
-                self.microdata.append(element.scope)
-        if name and (element.scope or value):
-            self._set_property(name, element.scope or value)
-        else:
-            element.property = name
-
-    def _set_property(self, name: str, value: object) -> None:
-        scope = next((each.scope for each in reversed(self._open) if each.scope), None)
-        if scope is not None and not name.startswith("@"):
-            scope.setdefault(name, []).append(value)
-
-    def _innermost(self, tag: str) -> _Open | None:
-        """The open element with this tag in the current table."""
-        found = next((each for each in reversed(self._open) if each.tag in (tag, "table")), None)
-        return found if found and found.tag == tag else None
-
-    def _close(self, tags: tuple[str, ...], within: str) -> None:
-        for depth in range(len(self._open) - 1, 0, -1):
-            if self._open[depth].tag in tags:
-                self._close_down_to(depth)
-                return
-            if self._open[depth].tag == within:
-                return
-
-    def _close_down_to(self, depth: int) -> None:
-        while len(self._open) > depth:
-            element = self._open.pop()
-            if element.property:
-                self._set_property(element.property, element.text)
-            if element.tag in ("td", "th"):
-                self._end_line()
-                cell = self._outputs.pop()
-                if row := self._innermost("tr"):
-                    row.cells.append(cell)
-                else:
-                    self._outputs[-1] += cell
-            elif element.tag == "tr":
-                cells = [cell for cell in element.cells if cell]
-                if element.text and len(cells) > 1 and all(_only_figures(cell) for cell in cells):
-                    # The picture's description is all that names this product.
-                    cells.insert(0, [element.text])
-                self._outputs[-1] += _row_lines(cells)
-            elif element.tag in _BLOCKS:
-                self._end_line()
 
     def _end_line(self) -> None:
-        if self._line.strip(" \t\xa0•"):
-            self._outputs[-1].append(self._line.strip())
+        if self._line.strip(" \t\xa0\u200b\u200c•"):
+            self._lines.append(self._line.strip())
         self._line = ""
 
 
@@ -202,7 +139,11 @@ def _run_together(last: str, text: str) -> bool:
 
 
 def _only_figures(cell: list[str]) -> bool:
-    return all(is_bare(line) and any(map(str.isdigit, line)) for line in cell)
+    return all(len(line) < 40 and any(map(str.isdigit, line)) and is_bare(line) for line in cell)
+
+
+def _is_price(line: str) -> bool:
+    return len(line) < 30 and "\t" not in line and may_hold_money(line)
 
 
 def _row_lines(cells: list[list[str]]) -> list[str]:
@@ -210,15 +151,15 @@ def _row_lines(cells: list[list[str]]) -> list[str]:
     if len(cells) < 2:
         return cells[0] if cells else []
     *labels, last = cells
-    if len(last) > 1 and amounts.OLD_PRICE.match(flatten(last[0])):
-        last = last[1:]
-    elif len({len(cell) for cell in cells}) == 1 and all(map(may_hold_money, last)):
+    # A column of labels beside a column of amounts, unlike a name and its variant.
+    column = len(last) > 3 or any(row_role(line) != "item" for line in labels[0][:3])
+    paired = len(last) == 1 or (column and all(map(_is_price, last)))
+    if paired and len({len(cell) for cell in cells}) == 1:
         return ["\t".join(parts) for parts in zip(*cells, strict=True)]
-    priced = len(last) <= 3 and may_hold_money(last[0]) and len(last[0]) < 30
-    if all(len(cell) == 1 for cell in cells) or (priced and all(len(c) <= 6 for c in labels)):
-        # A brand over a product's name, or a variant under it, is part of the name.
-        kept = [line for cell in labels for line in cell[:3]]
-        return ["\t".join([*kept, last[0]])]
-    if len(cells) == 2 and len(labels[0]) == 1:
+    if len(last) <= 3 and _is_price(last[0]) and all(len(cell) <= 12 for cell in labels):
+        # A brand over a product's name, or a variant under it, stays with the name.
+        kept = [line for cell in labels for line in cell[:4]]
+        return ["\t".join([*kept, *filter(_is_price, last)])]
+    if len(cells) == 2 and len(labels[0]) == 1 and "\t" not in last[0]:
         return [f"{labels[0][0]}\t{last[0]}", *last[1:]]
     return [line for cell in cells for line in cell]

@@ -120,7 +120,7 @@ def _read_attachments(
         if not (re.search(r"[./](?:pdf|xml)\b", described) or is_pdf(data)):
             continue
         try:
-            receipts += filter(None, [read_document(data, envelope)])
+            receipts += read_document(data, envelope)
         except Unreadable as error:
             reading.problems.append(error.problem(name))
         except Overdue:

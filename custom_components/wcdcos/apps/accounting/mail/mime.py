@@ -45,6 +45,7 @@ def envelope_of(message: Message) -> Envelope:
         subject=header(message, "subject"),
         name=decoded(name),
         address=address[:300],
+        recipient=decoded(parseaddr(_raw_header(message, "to"), strict=False)[0]),
         sent=sent if sent and 1970 < sent.year < 2200 else None,
         bulk="list-unsubscribe" in message or "list-id" in message,
     )

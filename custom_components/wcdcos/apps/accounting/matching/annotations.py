@@ -26,12 +26,14 @@ def annotate(proposals: list[Proposal]) -> Annotation:
     first = proposals[0]
     purchase = first.evidence.purchase
     merchant = min(purchase.receipts, key=from_service).merchant
-    gist = next((r.gist for r in purchase.receipts if r.gist and r.items == purchase.items), "")
-    gist = "" if items and not purchase.items else gist
+    # The subject of a mail with several orders may name another of them.
+    own = [r.subject for r in purchase.receipts if "shared" not in r.hints]
+    subject = next(iter(own or [f"order {number}" for number in purchase.numbers.values()]), "")
+    vague = any("vague" in r.hints and r.items == purchase.items for r in purchase.receipts)
     if first.items == ():
         bought = "part of an order"
     else:
-        bought = " – ".join(filter(None, (", ".join(items) or purchase.first.subject, gist)))
+        bought = " – ".join(filter(None, (", ".join(items), subject if vague or not items else "")))
     heading = f"Refund from {merchant}" if first.evidence.payment.incoming else merchant
     summary = ": ".join(filter(None, (heading, bought)))
     if len(summary) > MAX_SUMMARY:

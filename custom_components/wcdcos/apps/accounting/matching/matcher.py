@@ -13,7 +13,7 @@ from .assignment import assign
 from .evidence import CLOSE_DAYS, Evidence, Proposal, weigh
 from .index import Index
 from .model import Annotation, Link, Transaction
-from .names import keys, merchant_name
+from .names import Likeness, keys, merchant_name
 from .parts import items_paid_by, pay_in_parts
 from .payments import Payment, describe
 from .purchases import Purchase, gather, item_key
@@ -251,11 +251,16 @@ def _doubt_unproven(proposal: Proposal) -> None:
 
 
 def _unproven(evidence: Evidence) -> bool:
-    """A mail that comes days after the charge has to say that it is about a purchase."""
+    """A mail that comes days after the charge has to say that it is about a purchase.
+
+    A plain list with a total is believed if the bank agrees on the shop and the day.
+    """
     receipts = evidence.purchase.receipts
     implied = all("implied" in r.hints and r.kind != "shipment" for r in receipts)
     late = evidence.days < CLOSE_DAYS.start and not evidence.purchase.hinted("forwarded")
-    return evidence.purchase.doubtful or (implied and late)
+    plain = all("plain" in r.hints for r in receipts)
+    agrees = evidence.name >= Likeness.PARTIAL and evidence.close
+    return evidence.purchase.doubtful or (implied and late) or (plain and not agrees)
 
 
 def _traced(evidence: Evidence) -> bool:

@@ -129,6 +129,8 @@ def _stands_for(printed: str, word: str) -> bool:
         return False
     if (len(printed) > 3 and word.startswith(printed)) or (len(word) > 5 and word in printed):
         return True
+    if len(word) > 3 and printed.startswith(word) and len(printed) > len(word) + 3:
+        return True
     if len(word) > 6 and len(printed) >= len(word) - 1 and printed.startswith(word[:-1]):
         return True
     squeezed = len(_VOWELS.findall(printed[1:])) * 4 <= len(printed)

@@ -1,8 +1,8 @@
 """How sure it is that a page records a purchase.
 
 No single word decides, as every shop words things its own way. Signs add up, and most of them
-lie in the page's structure, which is the same in any language. But a cart, a quote and a failed
-payment have that structure too, so being sure also takes evidence that the purchase was made.
+lie in the page's structure. A cart, a quote and a failed payment have that structure too, so a
+page is doubted when it shows a sign of being one of those.
 """
 
 import re
@@ -11,6 +11,7 @@ from typing import Literal
 
 from . import kinds
 from .doubts import (
+    awaits_payment,
     awaits_reader,
     denies_amount,
     denies_payment,
@@ -20,18 +21,21 @@ from .doubts import (
     turns_to_bank,
 )
 from .entries import Entry
+from .figures import may_hold_money
 from .page import Envelope, flatten
-from .references import labelled_numbers
-from .roles import Role
+from .references import find_cards, labelled_numbers
 from .sums import adds_up
 from .words import amounts, doubts, fields
 from .words import kinds as words
 
-type Certainty = Literal["stated", "implied", "doubtful"]
-"""A page states a purchase in words, or implies it by an order's number, a card or the like."""
+type Certainty = Literal["stated", "implied", "plain", "doubtful"]
+"""A page states a purchase in words, implies it by an order's number, a card or the like,
+or is a plain list with a total that nothing speaks against."""
 
 WORTH_KEEPING = 2
 SURE = 3
+SHORT_NOTE = 1000
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,6 +61,25 @@ def certainty(page: Findings) -> Certainty | None:
     if score < SURE:
         return "doubtful"
     return "stated" if page.refund else _evidence(page)
+
+
+def is_worth_reading(envelope: Envelope, text: str) -> bool:
+    """A quick test that most adverts fail: they have prices, but no sum and no payment."""
+    subject = flatten(envelope.subject)
+    if envelope.forwarded or words.SHIPMENT.search(subject):
+        return True
+    if not may_hold_money(text):
+        return False
+    announced = kinds.announces_purchase(subject, []) or kinds.is_titled(subject, [])
+    if not envelope.bulk and (announced or len(text) < SHORT_NOTE):
+        return True
+    # Neighbouring cells run together here, as in "19.99Total24.99".
+    lines = dict.fromkeys(" ".join(line.split()) for line in text[:200_000].splitlines())
+    flat = flatten(_JOINT.sub(" ", "\n".join(lines)[:20_000]))
+    signs = (amounts.TOTAL, amounts.PAID, amounts.DUE, amounts.REFUND, words.RECEIPT)
+    return any(sign.search(flat) for sign in signs) or bool(
+        (announced or not envelope.bulk) and (labelled_numbers(flat) or find_cards(flat))
+    )
 
 
 def _evidence(page: Findings) -> Certainty:
@@ -96,40 +119,30 @@ def _evidence(page: Findings) -> Certainty:
     tendered = page.has_card or words.PAYMENT_METHOD.search(text) or placed
     if page.envelope.bulk and not (told or (announced and tendered)):
         return "doubtful"
-    return "implied" if _is_implied(page, text, roles, told=told) else "doubtful"
+    if _is_offer(page, text, told=told):
+        return "doubtful"
+    named = kinds.announces_purchase(words.THANKS.sub("", subject), flats)
+    marks = (told, named, page.has_card, page.document, states(words.PAID_FOR, text))
+    ordered = page.numbered and (fields.ORDER_NUMBER.search(text) or "shipping" in roles)
+    if any(marks) or ordered or _is_collected(page) or words.AT_THE_TILL.search(text):
+        return "implied"
+    # With no mark of a purchase, talk of paying or of booking is about what is still to come.
+    return "doubtful" if awaits_payment(flats) else "plain"
 
 
-def _is_implied(page: Findings, text: str, roles: set[Role], *, told: bool) -> bool:
-    """Whether a page that neither states nor denies a purchase has the marks of one."""
-    subject = page.subject
+def _is_offer(page: Findings, text: str, *, told: bool) -> bool:
+    """Whether a page that neither states nor denies a purchase reads like a quote or a cart."""
     if page.has_card or words.AT_THE_TILL.search(text):
-        return True
+        return False
     if doubts.PROPOSAL.search(text) or doubts.LAST_STEP.search(text):
-        return False
-    ordered = fields.ORDER_NUMBER.search(subject) and labelled_numbers(subject)
+        return True
+    ordered = fields.ORDER_NUMBER.search(page.subject) and labelled_numbers(page.subject)
     if doubts.DISCLAIMER.search(text) and not ordered:
+        return True
+    if told or _is_collected(page) or kinds.announces_purchase(page.subject, page.flats):
         return False
-    if _is_collected(page):
-        return True
-    if told or words.PAYMENT.search(subject) or (page.document and "due" in roles):
-        return True
-    # Quotes and products have numbers too; this one has to be a purchase's. A subject that gives
-    # the number, and does not call it that, names some other document.
-    about_purchase = (
-        kinds.announces_purchase(subject, page.flats)
-        or fields.ORDER_NUMBER.search(text)
-        or amounts.CARD.search(text)
-        or words.PAID_FOR.search(text)
-        or "shipping" in roles
-        or not (
-            words.QUOTE.search(text) or words.ADVERT.search(text) or re.search(r"\d{4}", subject)
-        )
-    )
-    # A cart thanks for the visit too, and a quote for the interest.
-    sender = flatten(page.envelope.name)
-    served = "tax" in roles or words.TIPPED_TRADE.search(f"{sender}\n{text}")
-    done = words.PAID_FOR.search(text) or (words.THANKS.search(subject) and served)
-    return bool((page.numbered and about_purchase) or (done and page.total))
+    offered = words.QUOTE.search(text) or words.ADVERT.search(text)
+    return bool(offered) and not (page.numbered and fields.ORDER_NUMBER.search(text))
 
 
 def _is_tally(page: Findings) -> bool:

@@ -20,12 +20,12 @@ def is_xml(data: bytes) -> bool:
     return data[:1024].lstrip(_LEADING).startswith((b"<", b"\xff\xfe<\x00", b"\xfe\xff\x00<"))
 
 
-def read_document(data: bytes, envelope: Envelope) -> Receipt | None:
+def read_document(data: bytes, envelope: Envelope) -> list[Receipt]:
     """Raises Unreadable, or NotAReceipt if the document says that it is none."""
     if len(data) > MAX_DOCUMENT_BYTES:
         raise Unreadable("oversized", f"is larger than {MAX_DOCUMENT_BYTES >> 20} MiB")
     if is_xml(data):
-        return read_einvoice(data.lstrip(b" \t\r\n"))
+        return list(filter(None, [read_einvoice(data.lstrip(b" \t\r\n"))]))
     if not is_pdf(data):
         raise Unreadable("damaged", "is damaged")
     # pypdf takes longer to import than most syncs take to run.
@@ -36,5 +36,5 @@ def read_document(data: bytes, envelope: Envelope) -> Receipt | None:
     for xml in attached:
         with suppress(Unreadable):
             if receipt := read_einvoice(xml):
-                return replace(receipt, text="\n".join(lines)[:MAX_TEXT] or receipt.text)
+                return [replace(receipt, text="\n".join(lines)[:MAX_TEXT] or receipt.text)]
     return read_page(envelope, lines, document=True)

@@ -62,6 +62,14 @@ def _requests(flats: list[str]) -> Iterator[str]:
             yield from (it for it in re.split(r"[.!?] ", flat) if not amounts.CONDITION.search(it))
 
 
+def awaits_payment(flats: list[str]) -> bool:
+    return any(
+        (words.MONEY.search(each) or words.TO_BOOK.search(each)) and ":" not in each
+        for each in _requests(flats)
+        if len(each.split()) > 3
+    )
+
+
 def denies_payment(sentence: str) -> bool:
     return bool(words.NEGATION.search(sentence) and words.MONEY.search(sentence))
 

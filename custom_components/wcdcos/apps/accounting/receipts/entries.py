@@ -22,6 +22,8 @@ class Entry:
     negative: bool
     role: Role = "item"
     in_sentence: bool = False
+    others: tuple[Decimal, ...] = ()
+    """The figures before it in its row."""
 
     @property
     def loose(self) -> bool:
@@ -104,12 +106,13 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
             continue
         continues = (
             is_bare(label)
-            or label.startswith((" x ", " × "))
+            or label.startswith((" x ", " × ", "/"))
             or (entries and "(" in entries[-1].label and ")" in label)
         )
         last = entries[-1] if entries else None
         maybe_product = last and (last.role == "item" or (last.role in _MISREAD and last.loose))
         if entries and continues and maybe_product:
+            entries[-1].others += (entries[-1].value,)
             entries[-1].value, entries[-1].negative = figure.value, figure.negative
             entries[-1].currency = figure.currency or entries[-1].currency
             entries[-1].label += f"\t{label}"
@@ -154,9 +157,9 @@ def _is_included_tax(line: str, figures: list[Figure]) -> bool:
 
 
 def _name_first(entry: Entry, after: str, above: str) -> None:
-    if not entry.label.strip(" \t-*•:") and not is_bare(after):
+    if not entry.label.strip(" \t-*•:") and not is_bare(after) and not after.islower():
         entry.label = after
-    if WORD.search(flatten(entry.label)):
+    if WORD.search(flatten(entry.label)) or row_role(entry.label) != "item":
         entry.role = row_role(entry.label)
     elif re.match(r"\d\d?(?:[.,]\d+)? ?%\t", entry.label):
         entry.role = "tax"

@@ -1,14 +1,17 @@
 """Telling a product's name from the codes, counts and prose around it."""
 
+import datetime as dt
 import re
+from dataclasses import dataclass
 
-from .entries import is_bare
+from ..dates import MONTHS
+from .entries import Entry, is_bare
 from .figures import find_dates
 from .model import MAX_NAME
-from .page import flatten
+from .page import Envelope, flatten
 from .references import labelled_numbers
 from .roles import row_role
-from .words import fields
+from .words import amounts, fields, kinds
 
 BULLET = re.compile(
     r"^(?:[-*•·–▪►✓✔>]+ ?|Pos(?:ition)?\.? ?\d+[:.]? ?|\d{1,2}[.)][ \t]"
@@ -34,10 +37,14 @@ _QUANTITIES = (
 )
 CODE = re.compile(r"[#\d .,%/()-]+|[A-Z\d]*\d[A-Z\d./-]*|[A-Z]+-[A-Z\d-]*\d[A-Z\d-]*")
 _YOUR = re.compile(r"^(?:your|ihre?|deine?|votre|je|jouw|uw|tu|su) ")
+_WEEKDAY = re.compile(
+    r"\b(?:mon|tue|wed|thu|fri|sat|sun|[a-z]+(?:day|[td]ag|di|es)"
+    r"|mittwoch|dimanche|sabado|domingo)\b"
+)
 LETTERS = re.compile(r"[^\W\d]{2}")
 FIELD = re.compile(r"([^:\t]{2,30}?) ?[:\t][ \t]*(.+)")
 _ADDRESS = re.compile(
-    r"\b\d{5} [A-ZÀ-Ý]|\b\d{4} ?[A-Z]{2} |, [A-Z]{2}(?: \d{5})?$|@\w|\d{4}-\d{3} "
+    r"\b\d{5} [A-ZÀ-Ý]|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}$|\b\d{4} ?[A-Z]{2} |, [A-Z]{2}(?: \d{5})?$|@\w|\d{4}-\d{3} "
 )
 
 
@@ -50,14 +57,20 @@ def name_and_quantity(label: str) -> tuple[str, int | None]:
             break
     cells = [cell.strip(" :-–—·•,@(×") for cell in text.split("\t")]
     cells = [cell for cell in cells if LETTERS.search(cell) and not CODE.fullmatch(cell)]
-    cells = [cell for cell in cells if not is_detail(cell)] or cells
-    cells = cells[:1] + [cell for cell in cells[1:] if not is_bare(cell) and not is_detail(cell)]
+    cells = [cell for cell in cells if not (is_detail(cell) or _is_date(cell))] or cells
+    # A word or two may be only the brand. After a longer name, the rest describes it.
+    rest = [cell for cell in cells[1:2] if len(cells[0].split()) < 3 and not is_bare(cell)]
+    cells = cells[:1] + [it for it in rest if names_product(cells[0]) or _goes_on(it)]
     name = re.sub(r"(?:,? soit| [—–=à]| voor| für| pour| por| for)+$", "", " ".join(cells))
     if quantity:
         name = name.removeprefix("de ")
     if (field := FIELD.fullmatch("\t".join(cells))) and names_product(field[1]):
         name = field[2].replace("\t", " ")
     return name, quantity
+
+
+def _goes_on(cell: str) -> bool:
+    return ": " not in cell and cell[0].isalnum() and not cell.islower() and may_name_item(cell)
 
 
 def names_product(label: str) -> bool:
@@ -74,7 +87,10 @@ def is_detail(text: str) -> bool:
 
 def _is_date(line: str) -> bool:
     flat = flatten(line)
-    return bool(find_dates(flat, None)) and len(re.findall(r"[a-z]{3,}", flat)) < 3
+    words = re.findall(r"[a-z]{3,}", _WEEKDAY.sub("", flat))
+    if find_dates(flat, None) or re.search(r"\d:\d\d", flat):
+        return len(words) < 3
+    return set(words) <= MONTHS.keys() and bool(find_dates(flat, dt.date(2000, 1, 1)))
 
 
 def _is_heading(line: str) -> bool:
@@ -84,38 +100,91 @@ def _is_heading(line: str) -> bool:
 
 
 def may_name_item(line: str) -> bool:
-    if not LETTERS.search(line) or len(line) > MAX_NAME or _ADDRESS.search(line):
+    if not LETTERS.search(line) or len(line) > MAX_NAME or CODE.fullmatch(line):
         return False
-    if line[-1] in ":!?," or (line[-1] == "." and len(line.split()) > 4):
+    if line[-1] in ":!?," or (line[-1] == "." and line[-3:] != "..." and len(line.split()) > 4):
         return False
-    if fields.ABOUT_ORDER.match(flatten(line)) or _is_heading(line) or _is_date(line):
+    if _ADDRESS.search(line) or _is_heading(line) or _is_date(line):
+        return False
+    if fields.ABOUT_ORDER.match(flatten(line)):
         return False
     return row_role(line) in ("item", "aside") or len(line.split()) > 2
 
 
-def name_above(lines: list[str], number: int, with_amounts: set[int]) -> tuple[str, int | None]:
-    """The name over a line that holds only a price or a quantity, with its variant if any."""
-    names: list[str] = []
-    quantity = None
-    for above in range(number - 1, max(number - 8, -1), -1):
-        line = _ARTICLE_NUMBER.sub("", lines[above])
-        if above in with_amounts:
-            break
-        if not line:
-            continue
-        name, counted = name_and_quantity(line)
-        if names and counted and not name:
-            break
-        quantity = quantity or counted
-        if is_detail(line) or (not names and (not name or _is_date(line))):
-            continue
-        # Right over a price stands its product, even one called "Billy" or "Gift card".
-        heading = len(line.split()) > 6 or line[-1] in ":!?,." or above == 0 or _is_heading(line)
-        if not name or not (may_name_item(line) or (not names and not heading)):
-            break
-        names.insert(0, name)
-        if len(names) == 4 or BULLET.match(line) or counted or (above == 1 and lines[0].isupper()):
-            break
-    # The first line is the name. Of the rest, "Author: ..." and the like go.
-    plain = [name for name in names[1:] if ": " not in name]
-    return ", ".join(dict.fromkeys(names[:1] + plain[:2])), quantity
+def reads_as_name(line: str) -> bool:
+    """The stricter test, for a line that only its place on the page speaks for."""
+    flat = flatten(line)
+    told = fields.SENTENCE.search(flat) and len(re.findall(r"\b[a-z]", line)) * 2 >= line.count(" ")
+    labelled = fields.PERSON.match(flat) or amounts.ASIDE.match(flat) or kinds.RECEIPT.search(flat)
+    return may_name_item(line) and not (told or labelled or line.islower())
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """Where a page names the things that it prices."""
+
+    envelope: Envelope
+    lines: list[str]
+    priced: set[int]
+    """The lines with an amount."""
+    reductions: set[int]
+    """Those with a discount, which may stand between a name and its price."""
+    titles: frozenset[str]
+    """The text that stands out."""
+
+    def beside(self, entry: Entry) -> tuple[str, int | None]:
+        """The name and count in the entry's row, or else over it."""
+        name, quantity = name_and_quantity(entry.label)
+        unnamed = entry.role == "amount" or not name or is_bare(name) or is_detail(name)
+        if unnamed or _is_date(name) or entry.label.startswith(("\t x ", "\t × ")):
+            name, counted = self.above(entry.line, quantity)
+            return name, counted
+        return name, quantity
+
+    def above(self, number: int, quantity: int | None = None) -> tuple[str, int | None]:
+        """The name over a line that holds only a price or a count."""
+        found: list[str] = []
+        bounded = False
+        for above in range(number - 1, max(number - 9, -1), -1):
+            line = _ARTICLE_NUMBER.sub("", self.lines[above])
+            if bounded := above in self.priced and above not in self.reductions:
+                break
+            name, counted = name_and_quantity(line)
+            if found and not name and (counted or line.isdigit()):
+                break
+            quantity = quantity or counted
+            if (field := FIELD.fullmatch(BULLET.sub("", line))) and not counted:
+                if names_product(field[1].rstrip("0123456789/ ")):
+                    return field[2].partition("\t")[0], quantity
+                name = name if len(field[1].split()) > 2 else ""
+            if above and fields.PERSON.fullmatch(flatten(self.lines[above - 1]).strip(" :")):
+                break
+            if is_bare(name) or is_detail(line) or _is_date(line) or above in self.priced:
+                continue
+            # Right over a price stands its product, even one called "Billy" or "Order of Play".
+            prose = len(line.split()) > 6 or line[-1] in ":!?,." or _is_heading(line)
+            near = not (found or prose or _ADDRESS.search(line)) and bool(quantity)
+            letterhead = found and not above and name not in self.titles
+            if (
+                self.is_personal(name)
+                or letterhead
+                or not ((reads_as_name(name) and may_name_item(line)) or near)
+            ):
+                break
+            found.insert(0, name)
+            if len(found) == 3 or BULLET.match(line) or counted:
+                bounded = True
+                break
+        subject = flatten(self.envelope.subject)
+
+        def rank(name: str) -> tuple[bool, bool, int]:
+            quoted = len(name) > 12 and flatten(name)[:15] in subject
+            return quoted, name in self.titles, min(len(name), 12 if bounded else 40)
+
+        return max(found, key=rank, default=""), quantity
+
+    def is_personal(self, name: str) -> bool:
+        """Whether it is just the sender's name, or the reader's."""
+        own = re.findall(r"\w+", flatten(f"{self.envelope.name} {self.envelope.recipient}"))
+        addressed = " " in self.envelope.recipient and self.envelope.recipient in name.title()
+        return addressed or set(re.findall(r"\w+", flatten(name))) <= set(own)

@@ -1,186 +1,216 @@
-"""The things bought, from rows, lists, labelled fields or sentences."""
+"""The things bought: the run of priced rows that adds up to one of the page's sums."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field
+from decimal import Decimal
 
-from .entries import Entry, is_bare, starts_adverts
-from .item_names import (
-    BULLET,
-    CODE,
-    FIELD,
-    LETTERS,
-    is_detail,
-    may_name_item,
-    name_above,
-    name_and_quantity,
-    names_product,
-)
+from .entries import Entry, is_bare
+from .item_names import Names, name_and_quantity, reads_as_name
 from .model import MAX_ITEMS, MAX_NAME, Item
 from .page import flatten
 from .roles import SETTLING
-from .words import amounts, fields
+from .words import amounts
 
-_CLAUSE = re.compile(r"[,;:] | - | – ")
-_LEAD_IN = re.compile(
-    r"^(?:.*\b(?:was|were|bought|took|pris|achete|ordered|waren?|etait|era|eran"
-    r"|llevaste|compraste|kocht) )?"
-    r"(?:(?:and|plus|the|an?|und|d(?:er|ie|as|en)|eine?n?|et|l[ea]s?|une?|en|de|het|een|y|el|los"
-    r"|una|e|il|o|uma?) )*"
-)
-_LEAD_OUT = re.compile(
-    r"(?: (?:at|for|was|is|zu|fur|waren?|a|pour|voor|van|por|eran?|per|da|de|=|-"
-    r"|cost|koste?te|coutait|costaba))*[ (]*$"
-)
+MAX_ROWS = 200
+MAX_SUMS = 400
+MAX_ENDS = 30
+ZERO = Decimal(0)
+CENT = Decimal("0.01")
+
+_SUMS = (*SETTLING, "subtotal")
+_EXTRAS = ("shipping", "fee", "tax", "tip")
 
 
-def find_items(lines: list[str], entries: list[Entry], total: Entry | None) -> tuple[Item, ...]:
-    end = _end_of_order(lines, entries)
-    lines, entries = lines[:end], [entry for entry in entries if entry.line < end]
-    with_amounts = {entry.line for entry in entries}
-    rows = _item_rows(entries, total)
-    reductions = {entry.line for entry in entries if entry.role == "discount"}
-    priced = _priced(
-        ["" if n in reductions else line for n, line in enumerate(lines)],
-        rows,
-        with_amounts - reductions,
-    )
-    apiece = [replace(item, amount=item.amount and item.amount * item.quantity) for item in priced]
-    if not _adds_up(priced, entries) and _adds_up(apiece, entries):
-        priced = apiece
-    if _adds_up(priced, entries) and len(priced) > 1:
-        return tuple(priced[:MAX_ITEMS])
-    named = [
-        item
-        for item in _labelled(lines, with_amounts)
-        if not any(item.name in other.name for other in priced)
+@dataclass(slots=True, eq=False)
+class Row:
+    entry: Entry
+    name: str
+    quantity: int | None
+    prices: list[Decimal] = field(default_factory=list)
+    """What the row may have come to, the likeliest first."""
+
+    @property
+    def is_goods(self) -> bool:
+        return self.entry.role in ("item", "amount") and bool(self.name)
+
+    def ways(self) -> list[tuple[Decimal, float]]:
+        """What it may add to a sum, each with how much that speaks for the reading."""
+        entry, value = self.entry, self.entry.value
+        if self.is_goods:
+            counted = [price * (self.quantity or 1) for price in self.prices]
+            return [*((price, 1) for price in self.prices + counted), (ZERO, -1.5)]
+        if entry.role in _EXTRAS:
+            return [(-value if entry.negative else value, 0.1), (ZERO, 0)]
+        if entry.role in _SUMS:
+            return [(ZERO, 0), *([(value, 0.2)] if entry.loose and not entry.negative else [])]
+        if entry.role in ("item", "amount"):
+            return [(ZERO, 0), (value, -0.5)]
+        # A product may be called "Gift card" or "Oil change". Only the sum can tell.
+        return [(ZERO, 0), (-value, 0), *([] if entry.negative else [(value, 0.05)])]
+
+
+type Run = list[tuple[Row, Decimal]]
+
+
+def find_items(names: Names, entries: list[Entry], total: Entry | None) -> tuple[list[Item], bool]:
+    """The items, and whether they add up exactly. Their entries get the role of an item."""
+    rows = _rows(names, entries, total)
+    told = sum(each.value for each in entries if each.in_sentence and each.role in _EXTRAS)
+    totals = {total.value, total.value - told} if total else set()
+    # Several rounded figures may be a cent off.
+    run = _summed(rows, total, totals, ZERO) or _summed(rows, total, totals, CENT)
+    goods = _goods(run or _nearly(rows, total))
+    for row, _ in goods:
+        row.entry.role = "item"
+    items = [Item(row.name[:MAX_NAME], row.quantity or 1, value) for row, value in goods]
+    return items[:MAX_ITEMS], bool(run and items)
+
+
+def _rows(names: Names, entries: list[Entry], total: Entry | None) -> list[Row]:
+    rows: list[Row] = []
+    for entry in [each for each in entries if each.value and not each.in_sentence][:MAX_ROWS]:
+        name, quantity = names.beside(entry)
+        # That a lone amount comes to itself says nothing for the line over it.
+        name = "" if entry is total and (entry.role == "amount" or not entry.label) else name
+        name = "" if amounts.FILLER.fullmatch(flatten(name)) else name
+        row = Row(entry, name, quantity, [entry.value, *entry.others])
+        last = rows[-1] if rows else None
+        if entry.role in ("item", "amount") and not name:
+            if last and last.is_goods and entry.line <= last.entry.line + 2:
+                # A second figure under a name: its unit price, its reduced price or its total.
+                last.prices += row.prices
+                last.quantity = last.quantity or quantity
+        elif entry.role == "item" and entry.line + 1 not in names.priced:
+            below = "".join(names.lines[entry.line + 1 : entry.line + 2])
+            named_here = name in entry.label and is_bare(below)
+            row.quantity = quantity or (name_and_quantity(below)[1] if named_here else None)
+        if entry.role == "item" and amounts.INCLUDED.match(flatten(name)):
+            row.name = ""
+        rows.append(row)
+    return rows
+
+
+def _summed(rows: list[Row], total: Entry | None, totals: set[Decimal], off: Decimal) -> Run:
+    """The rows over each subtotal, else those over the total, else any that come to a sum."""
+    parcels: Run = []
+    start = 0
+    for end, row in enumerate(rows):
+        closes = row.entry.role == "subtotal"
+        if closes and (found := _run(rows[start:end], {row.entry.value}, off)[1]):
+            for part, value in [] if parcels else found:
+                # What the first subtotal holds was bought, even "Shipping tape".
+                if value and part.entry.role in _EXTRAS and part.entry.loose:
+                    part.entry.role = "item"
+            parcels, start = parcels + found, end
+    if parcels and (not total or sum(value for _, value in parcels) * 2 > total.value):
+        return parcels
+    sums = {row.entry.value for row in rows if row.entry.role in _SUMS}
+    closed = [
+        _run(rows[:end], {rows[end].entry.value}, off)
+        for end in [at for at, row in enumerate(rows) if _closes(row, total)][:MAX_ENDS]
     ]
-    if priced:
-        # Under a row that only says "Adult fare", the route is what one wants to know.
-        return tuple((priced + named)[:MAX_ITEMS])
-    listed = list(_listed(lines, with_amounts))
-    items = listed or named or list(_in_sentences(entries, total))
-    return tuple(items[:MAX_ITEMS])
+    score, best = max(closed, key=lambda each: each[0], default=(0, []))
+    if score > 1.9:
+        return best
+    # The total may lead the page, or stand in a sentence.
+    kept = [
+        row
+        for row in rows
+        if row.entry.role in _EXTRAS or row.entry.negative
+        or (row.is_goods and reads_as_name(row.name) and (" " in row.name or row.quantity))
+    ]  # fmt: skip
+    ends = range(1, min(len(kept), MAX_ENDS) + 1)
+    anywhere = [_run(kept[:end], totals | sums, off) for end in ends]
+    other_score, other = max(anywhere, key=lambda each: each[0], default=(0, []))
+    return other if other_score > score + 1.5 else best or parcels or other
 
 
-def _end_of_order(lines: list[str], entries: list[Entry]) -> int:
-    first = next((entry.line for entry in entries if not entry.in_sentence), len(lines))
-    for number in range(first + 1, len(lines)):
-        if starts_adverts(lines[number]):
-            return number
-    return len(lines)
+def _closes(row: Row, total: Entry | None) -> bool:
+    return row.entry.role in SETTLING or row.entry is total
 
 
-def _item_rows(entries: list[Entry], total: Entry | None) -> list[Entry]:
-    """The priced rows, without the offers and terms that follow the sums."""
-    rows = [entry for entry in entries if not entry.in_sentence]
-    value = total.value if total else None
-    items = [
-        entry
-        for entry in rows
-        if entry.role in ("item", "amount")
-        or (entry.role == "refund" and entry.value != value and entry.loose)
-        if entry is not total or entry.role == "item"
-    ]
-    if total and total.role == "item" and len(items) > 1:
-        items = [entry for entry in items if entry is not total]
-    # A large figure at the top repeats the total.
-    if len(items) > 1 and items[0].value == value and is_bare(items[0].label):
-        rest = sum(entry.value for entry in items[1:])
-        items = items[1:] if rest * 2 > items[0].value else items
-    sums = [entry.line for entry in rows if entry.role in SETTLING and entry.value == value]
-    before = [entry for entry in items if sums and entry.line < sums[-1]]
-    return before if any(not is_bare(e.label) or e.value != value for e in before) else items
-
-
-def _adds_up(items: list[Item], entries: list[Entry]) -> bool:
-    goods = sum(item.amount or 0 for item in items)
-    extras = sum(entry.value for entry in entries if entry.role in ("shipping", "fee"))
-    sums = {entry.value for entry in entries if entry.role in (*SETTLING, "subtotal")}
-    tax = sum(entry.value for entry in entries if entry.role == "tax")
-    return not sums.isdisjoint((goods, goods + extras, goods + extras + tax))
-
-
-def _priced(lines: list[str], rows: list[Entry], with_amounts: set[int]) -> list[Item]:
-    items: list[Item] = []
-    name_is_above, last_line = False, 0
-    for row in rows:
-        name, quantity = name_and_quantity(row.label)
-        if items and not name and row.line == last_line + 1 and name_is_above:
-            # A second figure under a name: the reduced price, or the total of the line.
-            items[-1], last_line = replace(items[-1], amount=row.value), row.line
-            continue
-        last_line = row.line
-        if (
-            not name
-            or is_bare(name)
-            or row.label.startswith(("\t x ", "\t × "))
-            or row.role == "amount"
-            or is_detail(name)
+def _run(rows: list[Row], targets: set[Decimal], off: Decimal) -> tuple[float, Run]:
+    """The best way in which the last of these rows come to one of the targets."""
+    reached: dict[Decimal, tuple[float, Run]] = {ZERO: (0, [])}
+    best: tuple[float, Run] = (0, [])
+    for row in reversed(rows):
+        before, reached = reached, {}
+        for value, merit in row.ways():
+            for amount, (score, run) in before.items():
+                known = reached.get(amount + value)
+                if not known or known[0] < score + merit:
+                    reached[amount + value] = score + merit, [(row, value), *run]
+        if len(reached) > MAX_SUMS:
+            reached = dict(sorted(reached.items(), key=lambda each: -each[1][0])[:MAX_SUMS])
+        for amount in sorted(
+            {it + side * off for it in targets for side in (1, -1)} & reached.keys()
         ):
-            name, counted = name_above(lines, row.line, with_amounts)
-            quantity, name_is_above = quantity or counted, True
-        elif not name_is_above and row.line + 1 < len(lines):
-            below = lines[row.line + 1]
-            if row.line + 1 not in with_amounts and is_bare(below):
-                quantity = quantity or name_and_quantity(below)[1]
-        if name and row.value:
-            each = re.search(r"\d ?(?:@|at|à) $", row.label)
-            count = quantity or 1
-            items.append(Item(name[:MAX_NAME], count, row.value * count if each else row.value))
-    return items
+            score, run = reached[amount]
+            rounded = sum(bool(value) for _, value in run) > 2
+            if score > best[0] and (rounded or not off) and _goods(run):
+                best = score, run
+    return best
 
 
-def _listed(lines: list[str], with_amounts: set[int]) -> Iterator[Item]:
-    """Items without prices: bullets, counted lines, and the rows under a heading."""
-    under_heading = False
-    for number, line in enumerate(lines):
-        if number in with_amounts:
-            under_heading = False
-            continue
-        name, quantity = name_and_quantity(line)
-        flat = flatten(line)
-        if quantity and not name and fields.QUANTITY.search(flat):
-            if name := name_above(lines, number, with_amounts)[0]:
-                yield Item(name, quantity)
-        elif name and line[-1] != ":" and may_name_item(name) and not is_detail(line):
-            plain_number = re.match(r"\d+ [^x×]|[^\t]*:\t", flat) and not under_heading
-            counted_below = number + 1 < len(lines) and not name_and_quantity(lines[number + 1])[0]
-            other_field = ": " in name and not quantity
-            if (BULLET.match(line) and not other_field) or (quantity and not plain_number):
-                yield Item(name, quantity or 1)
-            elif under_heading and not counted_below and not FIELD.match(line):
-                yield Item(name)
-        elif not is_detail(line):
-            heading = line.endswith(":") or is_bare(fields.ITEM_COLUMN.sub("", flat))
-            under_heading = heading and bool(fields.LIST_HEADING.search(flat))
+def _goods(run: Run) -> Run:
+    """The rows of a sum, less what was charged on top of the things themselves."""
+    counted = [(row, value) for row, value in run if value > 0 and row.name]
+    plain = [row for row, _ in counted if row.is_goods and not _is_surcharge(row)]
+    if not plain:
+        # A course's fee or a gift card may be all that was bought.
+        alone = [
+            (row, value)
+            for row, value in counted
+            if row.is_goods or row.entry.role == "gift_card"
+            or (row.entry.role == "fee" and row.entry.loose)
+        ]  # fmt: skip
+        return sorted(alone, key=lambda each: -each[1])[:1]
+    subtotals = [row.entry.line for row, _ in run if row.entry.role == "subtotal"]
+    end = max((line for line in subtotals if line > plain[0].entry.line), default=None)
+    largest = max(value for _, value in counted)
+
+    def was_bought(row: Row, value: Decimal) -> bool:
+        if end and row.entry.line > end and value < largest:
+            return False
+        if row.entry.role in _EXTRAS:
+            leads = row.entry.line < plain[0].entry.line
+            return leads or (row.entry.loose and not _is_surcharge(row) and _is_among(row, run))
+        return value == largest or not _is_surcharge(row)
+
+    return [(row, value) for row, value in counted if was_bought(row, value)]
 
 
-def _labelled(lines: list[str], with_amounts: set[int]) -> Iterator[Item]:
-    for number, line in enumerate(lines):
-        if number in with_amounts:
-            continue
-        field = FIELD.fullmatch(line)
-        label, value = field.groups() if field else (line.rstrip(": "), "")
-        if len(label) > 30 or not names_product(label):
-            continue
-        if not value and number + 1 < len(lines) and number + 1 not in with_amounts:
-            value = lines[number + 1]
-        unknown = fields.COLUMN.sub("", amounts.INCLUDING.sub("", flatten(value)))
-        heading = is_bare(fields.ITEM_COLUMN.sub("", unknown))
-        if may_name_item(value) and not (heading or CODE.fullmatch(value) or names_product(value)):
-            yield Item(value.replace("\t", " "))
+def _is_among(row: Row, run: Run) -> bool:
+    """Whether goods follow it, or a charge of its kind does: "Shipping tape" before "Shipping"."""
+    later = [each for each, value in run if each.entry.line > row.entry.line and value]
+    return any(
+        (each.is_goods and not _is_surcharge(each))
+        or (each.entry.role == row.entry.role == "shipping" and not each.entry.loose)
+        for each in later
+    )
 
 
-def _in_sentences(entries: list[Entry], total: Entry | None) -> Iterator[Item]:
-    """The things that a personal note prices one by one, if they come close to its total."""
-    clauses = [e for e in entries if e.in_sentence and e.role in ("item", "amount")]
-    clauses = [entry for entry in clauses if entry is not total]
-    if not total or not total.value / 2 <= sum(e.value for e in clauses) <= total.value * 2:
-        return
-    for entry in clauses:
-        clause = [part for part in _CLAUSE.split(entry.label) if LETTERS.search(part)][-1:]
-        text = " ".join("".join(clause).split()[-14:])
-        lead, tail = _LEAD_IN.match(flatten(text)), _LEAD_OUT.search(flatten(text))
-        if lead and tail and (name := text[lead.end() : tail.start()]):
-            yield Item(name, 1, entry.value)
+def _is_surcharge(row: Row) -> bool:
+    return bool(amounts.SURCHARGE.search(re.sub(r" ?\(.*|[\d\W]+$", "", flatten(row.name))))
+
+
+def _nearly(rows: list[Row], total: Entry | None) -> Run:
+    """The rows right over the first sum, where a tax or a discount is not stated."""
+    first = next((at for at, row in enumerate(rows) if row.is_goods), len(rows))
+    end = next((at for at in range(first, len(rows)) if rows[at].entry.role in _SUMS), None)
+    if not total or end is None:
+        return []
+    for start in range(first, end):
+        listed = [
+            row
+            for row in rows[start:end]
+            if row.is_goods and (row.quantity or row.name in row.entry.label)
+        ]
+        for run in (
+            [(row, row.entry.value) for row in listed],
+            [(row, row.entry.value * (row.quantity or 1)) for row in listed],
+        ):
+            goods = sum(value for _, value in run)
+            if any(0.7 < goods / each.value < 1.3 for each in (rows[end].entry, total)):
+                return run
+    return []

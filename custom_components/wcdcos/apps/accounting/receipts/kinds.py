@@ -5,9 +5,9 @@ import re
 from .doubts import OPENING_LINES, hints_at_failure, states
 from .entries import Entry
 from .model import Kind
-from .page import flatten
+from .page import Envelope, flatten
 from .references import find_cards
-from .words import amounts, doubts, kinds
+from .words import amounts, doubts, fields, kinds
 
 
 class NotAReceipt(Exception):
@@ -55,6 +55,17 @@ def refuse_by_text(subject: str, flats: list[str], *, numbered: bool, paid: bool
     placed = numbered and (paid or ordered or find_cards(text))
     if kinds.UNFINISHED.search(text) and not confirmed and not placed:
         raise NotAReceipt
+
+
+def is_alert(envelope: Envelope, subject: str, flats: list[str], entries: list[Entry]) -> bool:
+    """Whether a bank tells of a movement. It knows the amount, but nothing of an order."""
+    sender = flatten(f"{envelope.name} {envelope.address}")
+    billed = kinds.INVOICE.search(subject) or fields.PAYMENT_SERVICE.search(sender)
+    if billed or any(each.value and each.role in ("subtotal", "shipping") for each in entries):
+        return False
+    signs = set(kinds.ALERT.findall("\n".join([subject, sender, *flats])))
+    shop = kinds.RECEIPT.search(subject) or any(each.role == "total" for each in entries)
+    return len(signs) + bool(kinds.BANK.search(sender)) >= 2 + bool(shop)
 
 
 def _title(flats: list[str]) -> str:

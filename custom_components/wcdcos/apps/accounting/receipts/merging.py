@@ -22,7 +22,8 @@ def _same_purchase(one: Receipt, other: Receipt) -> bool:
     if one.total is None or other.total is None:
         return True
     apart = one.numbers and other.numbers and not set(one.numbers) & set(other.numbers)
-    if apart and one.kind == other.kind == "invoice":
+    several = "shared" in one.hints and "shared" in other.hints
+    if several or (apart and one.kind == other.kind == "invoice"):
         return False
     return abs(other.total) in (abs(one.total), *one.values("charge"))
 
@@ -32,7 +33,9 @@ def _completed(kept: Receipt, other: Receipt) -> Receipt:
         return tuple(dict.fromkeys(first + second))
 
     hints = set(kept.hints + other.hints)
-    hints -= {"doubtful", "implied"} - set(kept.hints).intersection(other.hints)
+    hints -= {"doubtful", "implied", "plain"} - set(kept.hints).intersection(other.hints)
+    listing = kept if kept.items else other
+    hints -= {"summed", "vague"} - set(listing.hints)
     date = kept.date or other.date
     days = {*kept.other_dates, *other.other_dates, other.date}
     other_name = (other.merchant,) if kept.merchant not in ("", other.merchant) else ()
@@ -50,8 +53,7 @@ def _completed(kept: Receipt, other: Receipt) -> Receipt:
         amounts=both(kept.amounts, other.amounts),
         numbers=both(kept.numbers, other.numbers),
         cards=both(kept.cards, other.cards),
-        items=kept.items or other.items,
-        gist=kept.gist if kept.items else other.gist if other.items else other.gist or kept.gist,
+        items=listing.items,
         hints=tuple(sorted(hints)),
         text=kept.text or other.text,
     )

@@ -80,11 +80,11 @@ class Receipt:
     cards: tuple[str, ...] = ()
     """The last four digits of the card or account that paid."""
     items: tuple[Item, ...] = ()
-    gist: str = ""
-    """A few of its own lines on what was bought, where the items do not say."""
     hints: tuple[str, ...] = ()
-    """Any of `doubtful` (may be no receipt), `implied` (does not say so in words), `forwarded`,
-    `paid` (on the spot), `split` (ships in parts) and `tip` (may get one)."""
+    """Any of `doubtful` (may be no receipt), `implied` (does not say so in words), `plain` (has no
+    mark of a purchase), `forwarded`, `shared` (its mail has other orders), `paid` (on the spot),
+    `split` (ships in parts), `tip` (may get one), `summed` (its items add up) and `vague` (they
+    say no more than "2 × Adult")."""
     text: str = ""
     """For display, at most MAX_TEXT characters. Matching does not need it."""
 
@@ -125,7 +125,7 @@ class Receipt:
         )
 
 
-_PLAIN = ("id", "message_id", "kind", "merchant", "subject", "sender", "currency", "gist")
+_PLAIN = ("id", "message_id", "kind", "merchant", "subject", "sender", "currency")
 _LISTS = ("aliases", "paid_via", "numbers", "cards", "hints")
 
 

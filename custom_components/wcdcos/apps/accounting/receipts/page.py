@@ -18,6 +18,7 @@ class Envelope:
     subject: str = ""
     name: str = ""
     address: str = ""
+    recipient: str = ""
     sent: dt.date | None = None
     bulk: bool = False
     forwarded: bool = False
@@ -42,7 +43,7 @@ _THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}\b)")
 _RAISED_COMMA = re.compile(r"(?<=\d)['’](?=\d\d ?(?:€|[Ee]uro|EUR))")
 _SPACE = re.compile(r"[\xa0\u2000-\u200a\u3000]|\u202f(?!\d{3}\b)")
 _GAP = re.compile(
-    r" ?(?:\t|  |\||│|\.{3,} |\.{4,}|(?:\. ){3,}|…{2,}|(?<= )… |[-_=─═·]{3,}"
+    r" ?(?:\t|  |\||│|(?<= )\.{3} |\.{4,}|(?:\. ){3,}|…{2,}|(?<= )… |[-_=─═·]{3,}"
     r"|^\*{3,}|\*{3,}$)[ \t|]*"
 )
 _PRICE_DIVIDER = re.compile(r"( / | → )(?:[A-Z€$£]{1,3} ?)?\d[\d.,]*[.,]\d\d(?: ?[A-Z€]{1,3})?$")

@@ -114,6 +114,9 @@ def _payees(lines: list[str]) -> list[str]:
         flat = flatten(line)
         if deal := fields.DEAL.search(flat):
             for found in _TO.finditer(flat, deal.end(), deal.end() + 50):
+                # In "receipt for your flight to Oslo", nobody in Oslo was paid.
+                if fields.TRAVEL.search(flat, deal.end(), found.start()):
+                    break
                 name = _name_at(line, found.end())
                 if name and not _is_commonplace(name):
                     names.append(name)

@@ -9,9 +9,11 @@ from . import kinds
 from .certainty import Findings, certainty
 from .entries import Entry, find_entries
 from .figures import SHARED_SYMBOLS, find_amounts, may_hold_money
-from .gist import find_gist
+from .item_names import Names
 from .items import find_items
 from .model import MAX_TEXT, Kind, Receipt
+from .naming import name_purchase
+from .orders import split_orders
 from .page import Envelope, flatten
 from .parties import find_parties
 from .references import find_cards, find_numbers, issue_date, payment_days
@@ -26,20 +28,42 @@ EARLIEST_DAY = dt.timedelta(days=-30)
 LATEST_DAY = dt.timedelta(days=90)
 
 
-def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -> Receipt | None:
-    """The receipt on a page, still without its ids. A `document` is an attachment or a file.
+def read_page(
+    envelope: Envelope,
+    lines: list[str],
+    titles: frozenset[str] = frozenset(),
+    *,
+    document: bool = False,
+) -> list[Receipt]:
+    """The receipts on a page, still without ids. A `document` is an attachment or a file.
 
-    Raises NotAReceipt for a quote, a reminder, a failed payment or an unfinished order.
+    Raises NotAReceipt for a quote, a reminder, a failed payment, a cart or a bank's alert.
     """
     subject = kinds.own_words(envelope.subject)
     kinds.refuse_by_subject(subject)
     if not any(map(may_hold_money, lines)) and not words.SHIPMENT.search(subject):
-        return None
+        return []
     lines = _turn_columns(lines)
+    if not (orders := split_orders(lines)):
+        return list(filter(None, [_read(envelope, lines, titles, document=document)]))
+    read = {key: _read(envelope, own, titles, document=document) for key, own in orders.items()}
+    return [
+        replace(receipt, numbers=(number,), hints=(*receipt.hints, "shared"))
+        for number, receipt in read.items()
+        if receipt
+    ]
+
+
+def _read(
+    envelope: Envelope, lines: list[str], titles: frozenset[str], *, document: bool
+) -> Receipt | None:
+    subject = kinds.own_words(envelope.subject)
     text = "\n".join(lines)
     flat = flatten(text)
     flats = flat.split("\n")
     entries = find_entries(lines)
+    if not document and kinds.is_alert(envelope, subject, flats, entries):
+        raise kinds.NotAReceipt
     refund = kinds.is_refund(subject, flats, entries)
     reconcile(entries, refund=refund)
     total = labelled_total(entries, refund=refund)
@@ -67,7 +91,10 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
         # The prices in a parcel's list are not its total.
         stated = [e for e in entries if kind != "shipment" or e.in_sentence or e.role != "item"]
         total = unlabelled_total(stated)
-    items = find_items(lines, entries, total)
+    reductions = {entry.line for entry in entries if entry.role == "discount"}
+    names = Names(envelope, lines, {entry.line for entry in entries}, reductions, titles)
+    items, summed = find_items(names, entries, total)
+    items, vague = name_purchase(names, entries, total, items)
     if not total and (document or not numbers or not (items or entries)):
         return None
 
@@ -77,6 +104,9 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
     hints = {
         "doubtful": sure == "doubtful",
         "implied": sure != "stated",
+        "summed": summed,
+        "vague": vague,
+        "plain": sure == "plain",
         "forwarded": envelope.forwarded,
         "paid": (total and total.value in paid) or words.SETTLED.search(flat),
         "tip": words.TIPPED_TRADE.search(f"{flatten(parties.merchant)}\n{flat}"),
@@ -94,8 +124,7 @@ def read_page(envelope: Envelope, lines: list[str], *, document: bool = False) -
         amounts=other_amounts(entries, total),
         numbers=numbers,
         cards=cards,
-        items=tuple(replace(i, name=i.name.removeprefix(f"{parties.merchant}, ")) for i in items),
-        gist=find_gist(envelope.subject, lines, entries, items, total, parties.merchant),
+        items=tuple(items),
         hints=tuple(hint for hint, applies in hints.items() if applies),
         text=text[:MAX_TEXT],
     )

@@ -20,6 +20,7 @@ COUNTED = re.compile(
     r"(?:^|\t)\d{1,3}(?:\t| ?[x×] )|[ \t][x×] ?\d{1,3}\b(?![\d-])"
     r"|\(\d\d? (?:[x×@àa]|at|je|zu|zu je) $"
 )
+_MASKED_CARD = re.compile(r"(?:[*•·●]{2}|[xX]{4}|\bx-)[ -]?\d{4}\b")
 _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ("aside", words.ASIDE),
     ("refund", words.REFUND),
@@ -45,6 +46,8 @@ def row_role(label: str) -> Role:
     """What a row is, by its label. "Colgate Total Toothpaste" and "Card game" stay items."""
     if COUNTED.search(label) and not words.INSTALMENT.search(flatten(label)):
         return "item"
+    if _MASKED_CARD.search(label) and not words.GIFT.search(flatten(label)):
+        return "paid"
     cells = [cell for cell in flatten(label).split("\t") if WORD.search(cell)]
     roles = [_cell_role(cell) for cell in (cells[-1:] + cells[:1] if len(cells) < 4 else [])]
     if len(cells) > 1 and roles[:1] == ["amount"]:
@@ -75,6 +78,9 @@ def _cell_role(cell: str) -> Role:
     role = _leading_role(text, found)
     if role == "total" and words.SUBTOTAL.search(cell) and not re.search("ship|vers|verz", cell):
         role = "subtotal"
+    if role == "paid" and unknown and re.search(r"\bcharge\W*$", text):
+        # "Facility charge" is a cost, not what the card was charged.
+        return "item"
     leads = not WORD.search(words.FILLER.sub("", text[: min(found.values())]))
     if role == "amount":
         return role if unknown <= 2 * bool(words.THE_AMOUNT.search(text)) else "item"

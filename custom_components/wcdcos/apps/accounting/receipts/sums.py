@@ -4,7 +4,7 @@ import heapq
 import re
 from collections import Counter
 from decimal import Decimal
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from .entries import Entry, is_bare
 from .page import flatten
@@ -14,6 +14,7 @@ from .words import amounts
 
 MAX_DOUBTS = 5
 MAX_CLAUSES = 20
+MAX_PARTS = 30
 _COMPONENTS = ("item", "amount", "shipping", "fee", "tip", "tax", "discount")
 
 
@@ -25,7 +26,7 @@ def reconcile(entries: list[Entry], *, refund: bool) -> None:
             row.role = "discount"
     name_tenders(entries)
     _line_totals(rows)
-    _products_with_misleading_names(rows)
+    _products_called_total(rows)
     _unknown_sums(rows)
     _total_before_extras(rows)
     _priced_in_sentences([entry for entry in entries if entry.in_sentence])
@@ -42,7 +43,7 @@ def _sum_of_all(entries: list[Entry]) -> Entry | None:
     for closing in heapq.nlargest(MAX_DOUBTS, reversed(entries), key=lambda entry: entry.value):
         others = [each for each in entries if each is not closing and each.value != closing.value]
         parts = [each for each in others if each.role in _COMPONENTS and each.value]
-        if len(parts) > 1 and closing.role != "aside" and _comes_to(closing, others, ()):
+        if len(parts) > 1 and closing.role != "aside" and _comes_to(closing, others):
             return closing
     return None
 
@@ -88,41 +89,21 @@ def _line_totals(rows: list[Entry]) -> None:
             unit.value, line.role = line.value, "aside"
 
 
-def _products_with_misleading_names(rows: list[Entry]) -> None:
-    """As "Total Greek Yoghurt", "Shipping tape" and a gift card that was bought."""
-    sums = [row for row in rows if row.role in (*SETTLING, "subtotal") and not row.loose]
-    for row in rows:
-        if row.loose and row.role in SETTLING and not row.negative:
-            goods_follow = any(each.role == "item" and each.line > row.line for each in rows)
-            larger = any(each.value > row.value and each.line > row.line for each in sums)
-            row.role = "item" if goods_follow and larger else row.role
-    # Shipping and tax follow the goods; they do not lead the list.
-    for first, second in pairwise(rows[:2]):
-        if first.role in ("shipping", "tax") and second.role == "item" and first.line < second.line:
-            first.role = "item"
-    for closing in sums[:2]:
-        above = rows[: rows.index(closing)]
-        doubts = [
-            row
-            for row in above
-            if row.role != "item" and row not in sums and row.value and not row.negative
-            if row.loose or row.role in ("gift_card", "instalment")
-        ]
-        for count in range(min(len(doubts), MAX_DOUBTS) + 1):
-            for goods in combinations(doubts[:MAX_DOUBTS], count):
-                if _comes_to(closing, above, goods):
-                    for row in goods:
-                        row.role = "item"
-                    return
+def _products_called_total(rows: list[Entry]) -> None:
+    """As "Total Greek Yoghurt" is, with goods and a larger sum below it."""
+    for at, row in enumerate(rows):
+        if row.role in SETTLING and row.loose and not row.negative:
+            below = rows[at + 1 :]
+            larger = any(it.role in SETTLING and it.value > row.value for it in below)
+            row.role = "item" if larger and below[0].role == "item" else row.role
 
 
-def _comes_to(closing: Entry, above: list[Entry], goods: tuple[Entry, ...]) -> bool:
-    rest = [row for row in above if row not in goods]
-    value = _sum(rest, "item", "amount") + sum(row.value for row in goods)
+def _comes_to(closing: Entry, rows: list[Entry]) -> bool:
+    value = _sum(rows, "item", "amount")
     if closing.role == "subtotal":
-        return closing.value in (value, value - _sum(rest, "discount"))
-    value += _sum(rest, "shipping", "fee", "tip") - _sum(rest, "discount")
-    return closing.value in (value, value + _sum(rest, "tax"))
+        return closing.value in (value, value - _sum(rows, "discount"))
+    value += _sum(rows, "shipping", "fee", "tip") - _sum(rows, "discount")
+    return closing.value in (value, value + _sum(rows, "tax"))
 
 
 def _total_before_extras(rows: list[Entry]) -> None:
@@ -137,18 +118,20 @@ def _total_before_extras(rows: list[Entry]) -> None:
 
 
 def _unknown_sums(rows: list[Entry]) -> None:
-    """A last row that adds up those before it is a sum, and what follows a subtotal is a fee."""
-    goods = [row for row in rows if row.role == "item"]
-    totals = [row for row in rows if row.role in SETTLING]
-    running = _sum(goods[:1], "item")
-    largest = max((total.value for total in totals), default=0)
-    for previous, row in pairwise(goods[1:]):
-        running += previous.value
-        if row.value == running and 0 < largest < row.value * 2:
-            row.role = "subtotal"
-    subtotals = [row for row in rows if row.role == "subtotal"]
-    if len(subtotals) == 1 and totals and subtotals[0].line < totals[-1].line:
-        before = [row for row in goods if row.line < subtotals[0].line]
-        if _sum(before, "item") == subtotals[0].value:
-            for row in goods[len(before) :]:
-                row.role = "fee" if row.line < totals[-1].line else row.role
+    """A row that adds up those right over it is a sum, whatever it or they are called."""
+    stated = [row for row in rows if row.role == "total" and not row.loose]
+    for at, row in enumerate(rows):
+        if row.role not in ("item", "amount") or row.negative:
+            continue
+        running = Decimal(0)
+        for count, part in enumerate(reversed(rows[max(at - MAX_PARTS, 0) : at]), 1):
+            if part.role in ("subtotal", "total") and not part.loose:
+                break
+            running += -part.value if part.negative else part.value
+            if count > 1 and running == row.value > part.value:
+                later = [it.value for it in stated if it.line > row.line]
+                if not later and (count > 2 or any(it.role != "item" for it in rows[at - 2 : at])):
+                    row.role = "aside" if stated else "total"
+                elif later and count > 1 and max(later) < row.value * 2:
+                    row.role = "subtotal"
+                break

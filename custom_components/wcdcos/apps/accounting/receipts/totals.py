@@ -27,6 +27,8 @@ def labelled_total(entries: list[Entry], *, refund: bool) -> Entry | None:
     for roles in (("total",), ("paid", "due")):
         found = [entry for entry in priced if entry.role in roles]
         found = [entry for entry in found if not entry.in_sentence] or found
+        # On a bill, a negative payment settled the one before.
+        found = [entry for entry in found if not entry.negative] or found
         if found:
             return _final(found, priced)
     # "Total of this delivery" is no shipping cost when there is no other total.
@@ -53,9 +55,10 @@ def _final(totals: list[Entry], entries: list[Entry]) -> Entry:
     totals = [entry for entry in totals if entry.currency in (None, totals[0].currency)] or totals
     largest = max(reversed(totals), key=lambda entry: entry.value)
     last = totals[-1]
-    reduced = any(
-        entry.role == "discount" and largest.line < entry.line < last.line for entry in entries
-    )
+    between = [entry for entry in entries if largest.line < entry.line < last.line]
+    taken = sum(entry.value for entry in between if entry.role == "discount")
+    added = sum(entry.value for entry in between if entry.role in ("shipping", "fee", "tax"))
+    reduced = taken and largest.value - last.value in (taken, taken - added)
     return last if reduced else largest
 
 
@@ -75,14 +78,18 @@ def _charges(entries: list[Entry], total: Entry) -> list[Amount]:
     charges = []
     settling = [entry for entry in entries if entry.role in SETTLING and entry.value]
     reductions = [entry for entry in entries if entry.role in ("gift_card", "discount")]
-    remainders = {total.value - entry.value for entry in reductions}
+    sums = [entry.value for entry in settling if entry.role == "total"]
+    smaller = [value for value in sums if value < total.value]
+    shipping = [entry.value for entry in entries if entry.role == "shipping"]
+    # Other totals are those of parcels if they make up this one. Else the bank may confirm any.
+    in_parts = len(smaller) > 1 and total.value - sum(smaller) in {0, *shipping}
     for entry in settling:
         if entry.value == total.value or (total.role == "refund") != (entry.role == "refund"):
             continue
         same_money = entry.currency in (None, total.currency)
         if entry.in_sentence and same_money and entry.value > total.value * 3 / 2:
             continue
-        part = entry.role == "total" and same_money and entry.value not in remainders
+        part = entry.role == "total" and same_money and in_parts
         charges.append(Amount("part" if part else "charge", entry.value, entry.currency))
     # What is taken off or added below the total is not in it yet.
     later = [entry for entry in entries if entry.line >= total.line or total.in_sentence]

@@ -20,15 +20,15 @@ TOTAL = phrases("""
     (?:importe|precio|prix|montant) (?:final|global)
 """)
 PAID = phrases("""
-    paid, charged?, billed, debited, payment, you sent, you spent, collected, ran your card,
-    bezahlt*, gezahlt*, zahlung, zahl(?:ungs)?betrag, abgebucht*, belastet*, abbuchung*, belastung,
-    ziehen ~ ein, buchen ~ ab, schrijven ~ af, abonad[oa] con, settled, entrichtet, versee?,
-    acquittee?, corrisposto, liquidado, eingezogen, beglichen, kartenzahlung, lastschrift*,
-    berechnet, payee?s?, reglee?s?, debitee?s?, prelevee?s?, paiement, reglement, prelevement,
-    encaissee?, betaald*, betaal, betaalt, bijbetaald, saldato, abonado, betaling, afgeschreven,
-    voldaan, geincasseerd, geind, taken, incasso*, afgerekend, gepind, in rekening, cobramos,
-    cargamos, cantidad enviada, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo, cobro,
-    pagat[oa], speso, pagamento, addebit*, paga, pagou, debitad[oa], betaalden?, pinnen,
+    paid, charged?, billed, debited, payment, you sent, money sent, you spent, collected,
+    ran your card, bezahlt*, gezahlt*, zahlung, zahl(?:ungs)?betrag, abgebucht*, belastet*,
+    abbuchung*, belastung, ziehen ~ ein, buchen ~ ab, schrijven ~ af, abonad[oa] con, settled,
+    entrichtet, versee?, acquittee?, corrisposto, liquidado, eingezogen, beglichen, kartenzahlung,
+    lastschrift*, berechnet, payee?s?, reglee?s?, debitee?s?, prelevee?s?, paiement, reglement,
+    prelevement, encaissee?, betaald*, betaal, betaalt, bijbetaald, saldato, abonado, betaling,
+    afgeschreven, voldaan, geincasseerd, geind, taken, incasso*, afgerekend, gepind, in rekening,
+    cobramos, cargamos, cantidad enviada, pagad[oa], pago, pagaste, cobrad[oa], cargad[oa], cargo,
+    cobro, pagat[oa], speso, pagamento, addebit*, paga, pagou, debitad[oa], betaalden?, pinnen,
     van (?:je|uw) (?:rekening|kaart|creditcard) (?:gehaald|afgehaald), portee?s? au debit,
     adeudad[oa]s?, pasado ~ (?:tarjeta|cuenta|visa|recibo), zahlten, geg\\. (?:ec|karte|bar),
     satisfecho, facturado, gefactureerd, abgerechnet
@@ -199,3 +199,11 @@ COUNTS = tuple(
         "six, sechs, zes, seis, sei",
     )
 )
+# As a row's last word: it is charged on top of what was bought.
+SURCHARGE = phrases("""
+    (?:fees?|surcharges?|tax|taxes|tolls?|levy|fund|duty|adjustments?|packing)$,
+    (?:facility|service|delivery|handling|regulatory|security|convenience) charges?$,
+    *(?:gebuhr|gebuhren|zuschlag)$, *(?:pauschale|toeslag)$, ^(?:tax|taxes|fees) (?:and|&|on),
+    ^frais d(?:e|'[a-z]+), ^gastos de, ^recargo, ^pfand
+""")
+INCLUDED = phrases("incl, inkl, includes?, including, of which, davon, dont, waarvan, di cui")

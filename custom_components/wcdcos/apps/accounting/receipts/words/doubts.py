@@ -96,7 +96,7 @@ PROPOSAL = phrases("""
     (?:ware|waren) zu (?:machen|tun|tauschen), mussten? ~ (?:tauschen|ersetzen|erneuern),
     zou ~ moeten, habria que, faudrait,
     (?:fur|voor) (?:ihr|dein|uw|je) (?:interesse|belangstelling), (?:deine|je) (?:anfrage|aanvraag),
-    por (?:su|tu) interes, votre interet, a prevoir, your (?:enquiry|inquiry),
+    por (?:su|tu) (?:interes|consulta), votre interet, a prevoir, your (?:enquiry|inquiry),
     if you(?:'re| are) happy, (?:wenn|falls) sie einverstanden, si cela vous convient,
     si vous etes d'accord, als (?:dit|dat) (?:u|je) schikt, si (?:le|te) (?:parece bien|conviene)
 """)
@@ -165,3 +165,4 @@ ROUTINE_AT_BANK = phrases("""
     bank (?:account|card), may, might, kann, konnen, peut, kan, puede, puo, pode, depend*, je nach,
     selon, afhankelijk, segun, days, *tagen?, jours, *dagen, dias, giorni, will (?:show|list)
 """)
+TO_BOOK = phrases("book, buchen, termin, reserver, boeken, inplannen, reservar, prenotare")

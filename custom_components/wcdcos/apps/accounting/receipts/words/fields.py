@@ -134,34 +134,6 @@ PRICE = phrases("""
     netto, at, zu, x, a, de, eur, usd, gbp, lbs?, kg, oz, psch, pauschal, pausch, std, uur, uren,
     horas?, heures?, hrs?, hours?, line, linea, ligne, regeltotaal, zeilensumme
 """)
-# Fields whose value is the thing bought.
-PRODUCT = phrases("""
-    artikelbezeichnung, produktname, betreft, what, was, wat, wofur, waarvoor, curso, cours, cursus,
-    corso, obra, libro, boek, buch, livre, book, titulo, titre, titolo, items?, products?,
-    description, plan, subscription, membership, service, tickets?, event, show, film, movie,
-    room(?: type)?, route, trip, journey, flight, course, class, package, title, for,
-    returned(?: items?)?, ida, vuelta, andata, from, to,
-    pick-?up, drop-?off, accommodation, property, hotel, vehicle, artikel, produkt, beschreibung,
-    tarif, abo*, mitgliedschaft, leistung, veranstaltung, zimmer, strecke, verbindung,
-    (?:hin|ruck)?fahrt, flug,
-    kurs, paket, von, nach, unterkunft, titel, article, produit, formule, forfait, offre, billets?,
-    spectacle, evenement, chambre, trajet, vol, aller, retour, depart, arrivee, objet, hebergement,
-    omschrijving, lidmaatschap, pakket, voorstelling, kamer, reis, traject, vlucht, van, naar,
-    articulo, producto, descripcion, concepto, suscripcion, tarifa, servicio, entradas?, billete,
-    evento, pelicula, habitacion, trayecto, vuelo, origen, destino, alojamiento, articolo, prodotto,
-    descrizione, piano, abbonamento, offerta, servizio, bigliett[oi], spettacolo, camera, tratta,
-    volo, partenza, arrivo, artigo, produto, descricao, plano, assinatura, subscricao, tarifario,
-    servico, bilhetes?, quarto, viagem, voo, origem, modalidad, localidad, parcours, kaartje,
-    itineraire, itinerario, seance, sesion, vorstellung, oferta, ticketart,
-    soort (?:abonnement|ticket), abonnementsvorm, vervoerbewijs, toegang, overtocht, eintritt,
-    fahrkarte, fahrschein, entree, traversee, actividad, activite, activiteit, espectaculo,
-    prestation, behandeling, behandlung, tratamiento, designation, bezeichnung, denominacion,
-    benaming, (?:articulo|producto)s? devueltos?, devuelto,
-    (?:article|produit)s? (?:retourne|rembourse)s?, retourne,
-    (?:retournierter?|zuruckgegebener?|erstatteter?) artikel, retourniert, geretourneerd,
-    geretourneerde? (?:artikel|product)*, retourartikel*, kartentyp, tickettyp,
-    tipo de (?:entrada|billete), type de billet, bouquet
-""")
 # Lines under an item that describe it.
 DETAIL = phrases("""
     sku, (?:item|art|artikel|product)[-. ]?[-. ]?(?:#|no|nr|nummer|number|code), ref, ean, isbn,
@@ -174,16 +146,17 @@ DETAIL = phrases("""
 """)
 # Lines that start with one of these are about the order, not about a thing in it.
 ABOUT_ORDER = phrases("""
-    price, breakdown, desglose, hi, hello, hey, dear, thanks?, your?, we, here, order*, invoice,
-    receipt, date, ship*, deliver*, arriv*, bill*, payment, paid, view, track*, summary, how,
-    in this, what, status, estimated, hallo, guten, liebe[r]?, sehr, vielen, danke, ihre?, deine?,
-    wir, bestell*, rechnung*, liefer*, auftrag*, zahlung*, datum, kunden*, folgende*, ubersicht,
-    bonjour, chere?, merci, votre, vos, nous, voici, commande, facture, livraison, recapitulatif,
-    adresse, paiement, beste, hoi, geachte, bedankt, je, jouw, uw, dit, bestel*, factuur*, bezorg*,
-    overzicht, betaal*, klant*, hola, estimad[oa], gracias, tus?, su, hemos, pedido, factura, fecha,
-    resumen, detalles?, entrega, direccion, ciao, gentile, buongiorno, grazie, il tuo, ecco, ordine,
-    fattura, data, riepilogo, dettagli*, consegna, indirizzo, ola, car[oa], obrigad[oa], a sua,
-    o seu, encomenda, fatura, resumo, morada, n°, nr, numero
+    manage, download, learn, click, see, write a, price, breakdown, desglose, hi, hello, hey, dear,
+    thanks?, your?, we, here, order*, invoice, receipt, date, ship*, deliver*, arriv*,
+    bill(?:ed|ing)?, payment, paid, view, track*, summary, how, in this, what, status, estimated,
+    hallo, guten, liebe[r]?, sehr, vielen, danke, ihre?, deine?, wir, bestell*, rechnung*, liefer*,
+    auftrag*, zahlung*, datum, kunden*, folgende*, ubersicht, bonjour, chere?, merci, votre, vos,
+    nous, voici, commande, facture, livraison, recapitulatif, adresse, paiement, beste, hoi,
+    geachte, bedankt, je, jouw, uw, dit, bestel*, factuur*, bezorg*, overzicht, betaal*, klant*,
+    hola, estimad[oa], gracias, tus?, su, hemos, pedido, factura, fecha, resumen, detalles?,
+    entrega, direccion, ciao, gentile, buongiorno, grazie, il tuo, ecco, ordine, fattura, riepilogo,
+    dettagli*, consegna, indirizzo, ola, car[oa], obrigad[oa], a sua, o seu, encomenda, fatura,
+    resumo, morada, n°, nr, numero
 """)
 RECOMMENDED = phrases("""
     (?:may|might) (?:also )?like, also (?:bought|viewed|love), recommend*, picked for you,
@@ -193,13 +166,8 @@ RECOMMENDED = phrases("""
     anderen (?:kochten|bekeken), tambien te, te (?:puede|podria) (?:interesar|gustar), recomend*,
     potrebbe* ~ (?:piacer|interessar)*, consigliat*, tambem (?:pode|podera|vai) gostar,
     coups? de c.ur, vous aimerez, completa tu (?:compra|look), otros clientes, vaak samen,
-    misschien ook, andere kunden, frequently bought, customers also
-""")
-LIST_HEADING = phrases("""
-    items?, products?, ordered, bought, package, parcel, shipment, contents?, returned, artikel*,
-    produkte?, bestellt, paket, inhalt, retoure, articles?, produits?, colis, contenu, producten,
-    besteld, pakket, inhoud, articulos?, productos?, paquete, contenido, articol[oi], prodott[oi],
-    pacco, contenuto, artigos?, produtos?, conteudo
+    (?:keep|continue) shopping(?= [a-z]), bought together, misschien ook, andere kunden,
+    frequently bought, customers also
 """)
 LATER_DAY = phrases("""
     due, deliver*, ship*, fallig*, liefer*, leistung*, echeance, livraison, verval*, lever*,
@@ -216,24 +184,13 @@ NOT_A_NAME = phrases("""
 """)
 # Rows named like this do not say which journey, show or stay they are for.
 FARE = phrases("""
-    charges, adults?, child*, seniors?, students?, fare, tickets?, admission, seats?, nights?, room,
-    trip, standard, base, general, erwachsene*, kind(?:er)?, *preis, *ticket, *karten?, nachte?,
-    *zimmer, parkett, adultes?, enfants?, tarif*, billets?, places?, nuits?, chambre, course,
-    volwassen*, kaart*, nachten, *prijs, adult[oia]s?, ninos?, entradas?, billetes?, noches?,
-    habitacion, bigliett[oi], intero, ridotto, nott[ei], bilhetes?, noites?, viaje, corsa, viagem,
-    *plaats(?:en)?, *platz, *platze, rang, kategorie, categorie, fosse, debout, balcon, butacas?,
-    pista, grada
-""")
-OFFERING = phrases("""
-    plan, subscription, membership, tickets?, booking, policy, lessons?, *abo, *abonnement,
-    mitgliedschaft, tarif*, *versicherung, forfait, formule, billets?, lidmaatschap, suscripcion,
-    entradas?, abbonamento, piano, bigliett[oi], assinatura, subscricao, plano, bilhetes?
-""")
-SMALL_PRINT = phrases("""
-    questions?, contact*, unsubscribe, privacy, terms, cancel*, click, log ?in, copyright, rights,
-    download, attached, reply, fragen, kontakt*, datenschutz, kundig*, anbei, anhang, impressum,
-    resili*, ci-joint*, vragen, opzeg*, bijlage, dudas?, preguntas?, adjunt*, domande, allegat*,
-    duvidas?, anexo, hi, hello, dear, hallo, geehrte*, bonjour, beste, hoi, hola, ciao, gentile, ola
+    airfare, bags?, baggage, charges, adults?, child*, seniors?, students?, fare, tickets?,
+    admission, seats?, nights?, room, trip, standard, base, general, erwachsene*, kind(?:er)?,
+    *preis, *ticket, *karten?, nachte?, *zimmer, parkett, adultes?, enfants?, tarif*, billets?,
+    places?, nuits?, chambre, course, volwassen*, kaart*, nachten, *prijs, adult[oia]s?, ninos?,
+    entradas?, billetes?, noches?, habitacion, bigliett[oi], intero, ridotto, nott[ei], bilhetes?,
+    noites?, viaje, corsa, viagem, *plaats(?:en)?, *platz, *platze, rang, kategorie, categorie,
+    fosse, debout, balcon, butacas?, pista, grada
 """)
 OWN_ACCOUNT = phrases("""
     (?:customer|member|account|policy|contract) (?:no|number|id),
@@ -245,17 +202,72 @@ TRANSFER = phrases("""
     transfer, uberweis*, virement, virer, over(?:maken|schrijv*|boek*), transferencia, ingres*,
     bonifico
 """)
-GREETING = phrases("""
-    hi, hello, hey, dear, hallo, moin, liebe[r]?, guten tag, bonjour, salut, beste, hoi, dag, hola,
-    ciao, ola
-""")
-TICKETS_FOR = phrases("""
-    (?:e?-?tickets?|*karten|kaart*|entradas?|billets?|places|bigliett[oi]|bilhetes?)
-    (?:for|fur|voor|para|pour|per)
-""")
 OUR = phrases("our, unser*, onze, ons, notre, nuestr[oa], nostr[oa], noss[oa]")
 HELP = phrases("""
     questions?, help, contact*, unsubscribe, cancel*, returns?, track*, review, fragen,
     hilfe, helfen, kontakt*, kundig*, abmeld*, aide*, resili*, desinscri*, vragen, help*, opzeg*,
     afmeld*, retour*, dudas?, preguntas?, ayud*, baja, devol*, domande, duvidas?
+""")
+# Fields whose value is the thing bought.
+PRODUCT = phrases("""
+    (?:item|product|plan|event|property|hotel)(?: name| title| description)?, description,
+    subscription, membership, service, tickets?, show, film, movie, room(?: type)?, route, course,
+    title, accommodation, returned(?: items?)?, artikel*, produkt*, bezeichnung, beschreibung,
+    tarif, abo*, mitgliedschaft, leistung, veranstaltung, vorstellung, zimmer, strecke, verbindung,
+    kurs, paket, unterkunft, titel, article, produit, designation, formule, forfait, offre,
+    billets?, spectacle, evenement, chambre, trajet, cours, titre, hebergement, prestation,
+    omschrijving, betreft, lidmaatschap, pakket, voorstelling, kamer, traject, cursus, articulo,
+    producto, descripcion, concepto, suscripcion, tarifa, servicio, entradas?, evento, espectaculo,
+    pelicula, obra, curso, titulo, habitacion, trayecto, alojamiento, articolo, prodotto,
+    descrizione, piano, abbonamento, offerta, servizio, spettacolo, camera, tratta, artigo, produto,
+    descricao, plano, assinatura, servico, quarto, what, was, wat, wofur, waarvoor, toegang,
+    hinfahrt, traversee, eintritt, overtocht, ticketart, soort abonnement, articulos? devueltos?
+""")
+LIST_HEADING = phrases("""
+    items?, products?, ordered, bought, contents, artikel*, produkte?, bestellt, inhalt, retoure,
+    articles?, produits?, contenu, producten, besteld, inhoud, articulos?, productos?, contenido,
+    articol[oi], prodott[oi], artigos?, produtos?, package, parcel, paket, colis, pakket, caja,
+    paquete, pacco
+""")
+PLAN = phrases("""
+    plan, subscription, membership, *abo, *abonnement, mitgliedschaft, tarif[a]?, forfait, formule,
+    offre, lidmaatschap, suscripcion, abono, abbonamento, piano, offerta, assinatura, plano,
+    mensalidade
+""")
+TRAVEL = phrases("""
+    flights?, airlines?, train, bus, coach, ferry, e?-?tickets?, passengers?, travell?er*, flug*,
+    zug, *fahrt, fahrkarte, reisende*, erwachsene*, vols?, billets?, passagers?, vlucht*, trein,
+    reis, vuelos?, tren, viaje*, billetes?, volo, treno, bigliett[oi], voo, bilhetes?, adult*
+""")
+END_OF_TRIP = phrases("""
+    from, to, depart*, arriv*, origin, origen?, destin*, von, nach, abfahrt, ankunft, van, naar,
+    vertrek, aankomst, salida, llegada, partenza
+""")
+STOP = phrases(
+    "pick-?up, drop-?off, start, end, stop, board*, gate, terminal, check[- ]?(?:in|out)"
+)
+NIGHTS = phrases("\\d\\d? (?:nights?|nachte?n?|ubernachtung*|nuit*|noches?|nott[ei]|noites?)")
+CHECK_IN = phrases("check[- ]?in, anreise, arrivee, aankomst, entrada")
+CHECK_OUT = phrases("check[- ]?out, abreise, depart, vertrek, salida")
+FLIGHT = phrases("flights?, flug*, vols?, vlucht*, vuelos?, volo, voo")
+PERIOD = phrases("""
+    monthly, yearly, annual*, weekly, renews, monatlich, jahrlich, mensuel*, annuel*, maandelijks,
+    jaarlijks, mensual, anual, mensile, mensal
+""")
+SENTENCE = phrases("""
+    this, is, are, was, has, have, will, you, your, we, our, my, ist, sind, ihre?, deine?, wir,
+    est, votre, vos, nous, je, jouw, uw, tu, su, tuo, seu
+""")
+PERSON = phrases("""
+    (?:guest|passenger|travell?er|customer|driver|buyer)s?(?: names?| details)?, name,
+    (?:bill|billed|ship|shipped|sent|deliver|sold) to, (?:billing|shipping|delivery) address
+""")
+HOUSE = phrases("(?:property|hotel|accommodation)(?: name)?, unterkunft, hebergement, alojamiento")
+LODGING = phrases("""
+    hotels?, motel, inn, resort, suites, hostel, hostal, lodge, apartments?, apartamentos?, b&b,
+    guest ?house, pension, gasthof, ferienwohnung, auberge, albergo, pousada, villa, cabin, camping
+""")
+SEATS = phrases("""
+    admission, row \\d+, (?:eintritts|kino|konzert)?karten, platze, reihe, kategorie, places,
+    entradas, kaartjes, (?:your|je|ihre) tickets
 """)

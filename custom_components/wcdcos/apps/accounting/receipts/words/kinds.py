@@ -296,3 +296,17 @@ COLLECTING = phrases("""
     (?:pasa|gira)remos el (?:recibo|cargo),
     (?:carga|cobra)remos, se (?:cargara|cobrara|adeudara), will be (?:debited|collected)
 """)
+BANK = phrases("*bank*, banc[oa]*, banque, sparkasse, credit union, caisse, caixa, caja, *card")
+# How a bank or a card's issuer speaks of a movement on the account that it keeps.
+ALERT = phrases("""
+    alerts?, (?:new|large|card|a|your) (?:\\S+ )?transaction (?:was|with|of|at|on|has),
+    pending (?:authori[sz]ation|charge), (?:purchase|transaction) (?:was )?approved, withdrawal,
+    deposit(?:ed)?(?= of| to| in), available (?:balance|credit), merchant(?: name)?(?=:|\\t|\\n),
+    (?:recognize|recognise|make|authori[sz]e) this (?:transaction|charge|purchase),
+    (?:card|account) ~ was (?:just )?used, member fdic, (?:online|mobile) banking,
+    *umsatz(?:benachrichtigung|wecker)?, kontowecker, kontostand, geldeingang, kontobewegung*,
+    alerte, (?:nouvelle )?operation, solde (?:disponible|de votre compte), af- en bijschrijving*,
+    saldo (?:actual|disponible|disponibile|disponivel), (?:cargo|abono) (?:a|en) [ts]u cuenta,
+    (?:fecha|hora|canal|datos) de (?:la )?operacion, operacion(?=:), cuenta (?:origen|destino),
+    movimient?o, retiro, deposito, prelievo, banca (?:en linea|movil), operazione(?=:)
+""")
