@@ -2,6 +2,7 @@ import {
   mdiCogOutline,
   mdiFormatListChecks,
   mdiReceiptTextOutline,
+  mdiShieldRefreshOutline,
   mdiSitemapOutline,
 } from "@mdi/js";
 import { css, html, LitElement, type PropertyValues } from "lit";
@@ -22,6 +23,13 @@ interface Tab {
 }
 
 const TABS: Tab[] = [
+  {
+    path: "automations",
+    title: "Automations",
+    icon: mdiShieldRefreshOutline,
+    tag: literal`wcdcos-automations`,
+    load: () => import("./automations/automations"),
+  },
   {
     path: "jobs",
     title: "Jobs",
@@ -80,10 +88,10 @@ export class Panel extends LitElement {
 
   override render() {
     const admin = this.hass.user.is_admin;
-    const hidden = [!admin && "builder", !admin && !this.#seesLedger.value && "ledger"];
+    const hidden = admin ? [] : ["automations", "builder", !this.#seesLedger.value && "ledger"];
     const tabs = TABS.filter(({ path }) => !hidden.includes(path));
     const current =
-      tabs.find((tab) => tab.path === this.route.path.split("/")[1]) ?? (TABS[0] as Tab);
+      tabs.find((tab) => tab.path === this.route.path.split("/")[1]) ?? (tabs[0] as Tab);
     // A browser does not ask again for a module that it once failed to get.
     if (this.hass.connected) void current.load();
     return html`

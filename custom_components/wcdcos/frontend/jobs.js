@@ -1,72 +1,87 @@
-import{a as Zt,b as Jt}from"./shared-1.js";import{a as Yt,b as Xt}from"./shared-3.js";import{a as zt}from"./shared-6.js";import{a as Rt}from"./shared-7.js";import{a as Qt}from"./shared-9.js";import{a as Vt,b as Lt,c as R,e as Ht,f as Dt,g as Kt}from"./shared-10.js";import{a as z,b as Ut,c as vt,d as qt,e as Ft,h as x,i as mt,j as ut,k as Wt,l as wt}from"./shared-11.js";import{a as $t,b as Bt}from"./shared-12.js";import"./shared-13.js";import{a as b,b as y,c as _,d as pt,g as M,j as k}from"./shared-14.js";import{Ba as v,Ca as g,Da as T,Ga as I,Ka as Mt,La as nt,Na as w,Oa as dt,Qa as A,R as Ct,Z as Nt,Za as Pt,_a as ct,a as d,ab as B,b as n,bb as ht,c,cb as Q,d as K,db as lt,e as h,eb as Gt,f as _t,gb as Ot,hb as Tt,i as At,ib as S,l as Et,ta as N,ua as o,va as It,ya as p}from"./shared-15.js";var bt={runs:{title:"Runs"},all:{title:"All jobs"},pending:{title:"Pending",states:qt},running:{title:"Running",states:Ft},failed:{title:"Failed",states:["failed"]},cancelled:{title:"Cancelled",states:["cancelled"]},succeeded:{title:"Succeeded",states:["succeeded"]}},Y,X,l,yt,xt,kt,te,ee,se,re,jt,E=class extends y{constructor(){super(...arguments);c(this,l);this.show="runs";this.search="";this.chosen=new Map;c(this,Y,new zt(this));c(this,X,new A(this,["jobs"],()=>I(this.hass,"jobs.browse",n(this,l,xt)),()=>n(this,l,xt)))}willUpdate(t){(t.has("show")||t.has("search"))&&(this.chosen=new Map)}render(){let t=n(this,X).value,e=t?.counts??{},s=Object.entries(bt).filter(([r,{states:a}])=>!this.within||r===this.show||r!=="runs"&&x(e,a));return o`<div class="stack">
+import{a as $t}from"./shared-1.js";import{a as it,b as rt}from"./shared-2.js";import{a as kt,b as St}from"./shared-3.js";import{a as lt,b as pt,c as te,e as gt,f as wt,g as vt}from"./shared-4.js";import{a as mt,b as Oe,c as ut,f as S,g as ge,h as we,i as ft,j as Ce}from"./shared-5.js";import{a as W}from"./shared-6.js";import{a as bt,b as xt}from"./shared-8.js";import{a as je,b as ot,c as at,d as nt,e as ct,f as Ae,g as dt}from"./shared-10.js";import{a as ht}from"./shared-12.js";import{a as yt}from"./shared-13.js";import{a as fe}from"./shared-14.js";import{a as j,b as U,e as ee,h as k,i as b,j as x}from"./shared-16.js";import{$ as Ke,Aa as _,B as We,Ba as o,Ca as Ye,Fa as p,Ia as y,Ja as $,Ka as D,Ma as Se,Na as O,Sa as me,T as Ue,Ta as Ze,Ua as v,Va as L,Xa as P,Z as qe,a as u,aa as Qe,b as l,ba as Xe,c as f,d as T,e as m,eb as Je,f as De,fb as B,gb as _e,hb as z,i as ze,ib as J,j as Ge,jb as V,kb as ue,lb as et,m as He,nb as tt,ob as st,pb as C,q as Le,t as Ve}from"./shared-17.js";async function ve(n,c){let[e,t]=[void 0,0];do e=await O(n.hass,"jobs.bulk",{action:"dismiss",...c,...e?.next}),t+=e.changed;while(e.next);let s=`Dismissed ${U(n.hass,t,"job")}.`;Ze(n,t?s:e.reason??"Nothing to dismiss.")}var $e={runs:{title:"Runs"},all:{title:"All jobs"},pending:{title:"Pending",states:ut},running:{title:"Running",states:["running"]},failed:{title:"Failed",states:["failed"]},cancelled:{title:"Cancelled",states:["cancelled"]},succeeded:{title:"Succeeded",states:["succeeded"]},dismissed:{title:"Replaced or dismissed"}},_t={runs:"Jobs that no other job started",dismissed:"Jobs that a newer one replaced, and failures that were dismissed"},se,ie,g,ye,Ee,Ne,jt,At,Ot,Ct,Et,Pe,I=class extends x{constructor(){super(...arguments);f(this,g);this.show="runs";this.search="";this.chosen=new Map;f(this,se,new ht(this));f(this,ie,new P(this,["jobs"],()=>O(this.hass,"jobs.browse",l(this,g,Ee)),()=>l(this,g,Ee)))}willUpdate(e){(e.has("show")||e.has("search"))&&(this.chosen=new Map)}render(){let e=l(this,ie).value,t=e?.counts??{},s=i=>i==="dismissed"?e?.put_away??0:S(t,$e[i]?.states),r=Object.entries($e).filter(([i])=>i===this.show||i!=="runs"&&s(i)||!this.within&&i!=="dismissed");return o`<div class="stack">
       <div class="row wrap">
-        ${s.map(([r,{title:a,states:i}])=>Ot(o`${a} <span class="muted">${r==="runs"?"":_(this.hass,x(e,i))}</span>`,r===this.show,()=>h(this,l,kt).call(this,r)))}
-        ${Gt("Search jobs",r=>h(this,l,te).call(this,r))}
+        ${r.map(([i,{title:a}])=>tt(o`${a} <span class="muted">${i==="runs"?"":j(this.hass,s(i))}</span>`,i===this.show,()=>m(this,g,Ne).call(this,i)))}
+        ${et("Search jobs and devices",i=>m(this,g,jt).call(this,i))}
       </div>
-      ${S(n(this,X).error)}
-      ${t&&o`<div class="card list">
-          ${t.jobs.length?h(this,l,se).call(this,t.jobs,e):h(this,l,ee).call(this,e)}
-          ${z(t.jobs,r=>r.job_id,r=>Qt(this,r,h(this,l,jt).call(this,`Select ${r.job_id}`,[r])))}
-          ${n(this,Y).render(t.cursor)}
+      ${C(l(this,ie).error)}
+      ${e&&o`<div class="card list">
+          ${e.jobs.length?m(this,g,Ot).call(this,e.jobs,t):m(this,g,At).call(this,t)}
+          ${W(e.jobs,i=>i.job_id,i=>$t(this,i,m(this,g,Pe).call(this,`Select ${i.job_id}`,[i])))}
+          ${l(this,se).render(e.cursor)}
         </div>`}
-    </div>`}};Y=new WeakMap,X=new WeakMap,l=new WeakSet,yt=function(){return{...this.within,states:bt[this.show]?.states,search:this.search}},xt=function(){return n(this,Y).at({...n(this,l,yt),roots:this.show==="runs",limit:this.within?10:50})},kt=function(t){this.show=t,nt(this,"show",t)},te=function(t){this.search=t,t&&this.show==="runs"&&h(this,l,kt).call(this,"all")},ee=function(t){if(this.search||x(t))return B(Ct,"No such jobs","Try another filter or other words.");let e=this.hass.user.is_admin?o`Draw a pipeline in the <a href=${w("builder")}>builder</a>, or add the action “wcdcOS: Submit sequence” to an automation.`:o`The jobs that you start show here. See what you can run under <a href=${w("system","apps")}>Apps</a>.`;return B(Nt,"No jobs yet",e)},se=function(t,e){let s=t.some(i=>i.may_change);for(let i of t)this.chosen.has(i.job_id)&&this.chosen.set(i.job_id,i.state);let r=bt[this.show]?.states??vt,a=this.show==="runs"?"Jobs that no other job started":pt(this.hass,x(e,r),"job");return o`<header class="row wrap" style="min-height: 53px; gap: 12px">
-      ${h(this,l,jt).call(this,"Select all on this page",t)}
-      <span class="grow muted">${this.chosen.size?`${this.chosen.size} selected`:a}</span>
-      ${s?["retry","cancel"].map(i=>h(this,l,re).call(this,i,e,r)):p}
-    </header>`},re=function(t,e,s){let{title:r,states:a}=R[t],i=[...this.chosen].filter(([,$])=>a.includes($)).map(([$])=>$),m=a.filter($=>s.includes($)&&($!=="cancelled"||s!==vt)),[u,C]=this.chosen.size?[i.length,{job_ids:i}]:[this.show==="runs"?0:x(e,m),{...n(this,l,yt),states:m}];return u?o`<button @click=${async()=>{await Kt(this,t,u,C)&&(this.chosen=new Map)}}>${r} ${this.chosen.size?"":"all"} ${_(this.hass,u)}</button>`:p},jt=function(t,e){let s=e.every(a=>this.chosen.has(a.job_id)),r=()=>{for(let a of e)s?this.chosen.delete(a.job_id):this.chosen.set(a.job_id,a.state);this.requestUpdate()};return o`<input type="checkbox" aria-label=${t} .checked=${Pt(s)} @change=${r} />`},E.styles=b,d([g()],E.prototype,"show",2),d([g({attribute:!1})],E.prototype,"within",2),d([T()],E.prototype,"search",2),d([T()],E.prototype,"chosen",2),E=d([v("wcdcos-job-list")],E);var St={succeeded:["succeeded","succeeded"],failed:["failed","failed"],cancelled:["cancelled","was cancelled"],started_over:["succeeded","started over"],parked:["waiting","was put aside while it waited"],died:["failed","ended with its worker"],hung:["failed","hung"],stopped:["cancelled","was interrupted by a restart"]},Z,U=class extends y{constructor(){super(...arguments);this.nodes=[];c(this,Z)}updated(){clearTimeout(n(this,Z)),this.nodes.some(({spans:e})=>e.some(s=>!s.finished_at))&&this.isConnected&&K(this,Z,setTimeout(()=>this.requestUpdate(),1e3))}render(){let t=({started_at:i,finished_at:m})=>{let u=Date.parse(i);return[u,m?Date.parse(m):Math.max(u,Date.now())]},e=this.nodes.flatMap(({spans:i})=>i.flatMap(t));if(!e.length)return o`<p class="muted">Nothing has started yet.</p>`;let s=Math.min(...e),r=Math.max(...e)-s||1,a=(i,m)=>{let[u,C]=t(m),[O]=St[m.outcome??""]??[mt(i.counts)],$=`${k(this.hass,u)}, ${M(this.hass,C-u)}`;return o`<span class=${O} role="img" aria-label=${$} title=${$}
-        style="left: ${100*(u-s)/r}%; width: ${100*(C-u)/r}%"></span>`};return o`<div class="chart small">
-      ${this.nodes.map(i=>o`
-          <span class="clip">${i.label??i.function}
-            <span class="muted">${x(i.counts)>1?`\xD7 ${_(this.hass,x(i.counts))}`:""}</span>
+    </div>`}};se=new WeakMap,ie=new WeakMap,g=new WeakSet,ye=function(){return{...this.within,states:$e[this.show]?.states,search:this.search}},Ee=function(){return l(this,se).at({...l(this,g,ye),roots:this.show==="runs",put_away:this.show==="dismissed",limit:this.within?10:50})},Ne=function(e){this.show=e,me(this,"show",e)},jt=function(e){this.search=e,e&&this.show==="runs"&&m(this,g,Ne).call(this,"all")},At=function(e){if(this.search||S(e))return z(Ue,"No such jobs","Try another filter or other words.");let t=this.hass.user.is_admin?o`The runs of <a href=${v("automations")}>durable automations</a> show here, and those of the pipelines that you draw in the <a href=${v("builder")}>builder</a>.`:o`The jobs that you start show here. See what you can run under <a href=${v("system","apps")}>Apps</a>.`;return z(Qe,"No jobs yet",t)},Ot=function(e,t){let s=e.some(a=>a.may_change);for(let a of e)this.chosen.has(a.job_id)&&this.chosen.set(a.job_id,a.state);let r=$e[this.show]?.states??Oe,i=_t[this.show]??U(this.hass,S(t,r),"job");return o`<header class="row wrap" style="min-height: 53px; gap: 12px">
+      ${m(this,g,Pe).call(this,"Select all on this page",e)}
+      <span class="grow muted">${this.chosen.size?`${this.chosen.size} selected`:i}</span>
+      ${s&&!this.within&&this.show!=="dismissed"?m(this,g,Et).call(this,t):p}
+      ${s?["retry","cancel"].map(a=>m(this,g,Ct).call(this,a,t,r)):p}
+    </header>`},Ct=function(e,t,s){let{title:r,states:i}=te[e],a=[...this.chosen].filter(([,w])=>i.includes(w)).map(([w])=>w),h=i.filter(w=>s.includes(w)&&(w!=="cancelled"||s!==Oe)),[d,A]=this.chosen.size?[a.length,{job_ids:a}]:[this.show in _t?0:S(t,h),{...l(this,g,ye),states:h}];return d?o`<button @click=${async()=>{await vt(this,e,d,A)&&(this.chosen=new Map)}}>${r} ${this.chosen.size?"":"all"} ${j(this.hass,d)}</button>`:p},Et=function(e){let t=[...this.chosen].filter(([,i])=>i==="failed").map(([i])=>i),s=this.chosen.size?t.length:this.show==="failed"&&e.failed;return s?o`<button @click=${async()=>{let i=this.chosen.size?{job_ids:t}:l(this,g,ye);await this.attempt(()=>ve(this,i))&&(this.chosen=new Map)}}>Dismiss ${this.chosen.size?"":"all"} ${j(this.hass,s)}</button>`:p},Pe=function(e,t){let s=t.every(i=>this.chosen.has(i.job_id)),r=()=>{for(let i of t)s?this.chosen.delete(i.job_id):this.chosen.set(i.job_id,i.state);this.requestUpdate()};return o`<input type="checkbox" aria-label=${e} .checked=${Je(s)} @change=${r} />`},I.styles=b,u([$()],I.prototype,"show",2),u([$({attribute:!1})],I.prototype,"within",2),u([D()],I.prototype,"search",2),u([D()],I.prototype,"chosen",2),I=u([y("wcdcos-job-list")],I);var Yt={done:{title:"Done",icon:Le,tone:"succeeded"},now:{title:"Now",icon:Ke,tone:"waiting"},next:{title:"Next",icon:Ge,tone:"running"}};function Ie(n){return o`<ol class="steps">${n.map(Zt)}</ol>`}function Zt({text:n,alias:c,status:e,blocks:t}){let s=e&&Yt[e];return o`<li aria-current=${e==="now"&&!t.length?"step":"false"}>
+    <div class="row ${s?.tone??"queued"}">
+      <span style="color: var(--tone)">${B(s?.icon??Ve)}</span>
+      <p class="grow">${n} ${c?o`<span class="muted small">${c}</span>`:p}</p>
+      ${s?o`<span class="badge">${s.title}</span>`:p}
+    </div>
+    ${t.map(Ie)}
+  </li>`}var Nt=_`
+  .steps { display: grid; gap: 6px; margin: 0; padding: 0; list-style: none; }
+  .steps .steps { margin: 6px 0 0; margin-inline-start: 9px; padding-inline-start: 12px; border-inline-start: var(--line); }
+  .steps [aria-current="step"] { font-weight: 500; }
+`;var Me={succeeded:["succeeded","succeeded"],failed:["failed","failed"],cancelled:["cancelled","was cancelled"],started_over:["succeeded","started over"],parked:["waiting","was put aside while it waited"],died:["failed","ended with its worker"],hung:["failed","hung"],stopped:["cancelled","was interrupted by a restart"]},re,q=class extends x{constructor(){super(...arguments);this.nodes=[];f(this,re)}updated(){clearTimeout(l(this,re)),this.nodes.some(({spans:t})=>t.some(s=>!s.finished_at))&&this.isConnected&&T(this,re,setTimeout(()=>this.requestUpdate(),1e3))}render(){let e=({started_at:a,finished_at:h})=>{let d=Date.parse(a);return[d,h?Date.parse(h):Math.max(d,Date.now())]},t=this.nodes.flatMap(({spans:a})=>a.flatMap(e));if(!t.length)return o`<p class="muted">Nothing has started yet.</p>`;let s=Math.min(...t),r=Math.max(...t)-s||1,i=(a,h)=>{let[d,A]=e(h),[N]=Me[h.outcome??""]??[ge(a.counts)],w=`${k(this.hass,d)}, ${ee(this.hass,A-d)}`;return o`<span class=${N} role="img" aria-label=${w} title=${w}
+        style="left: ${100*(d-s)/r}%; width: ${100*(A-d)/r}%"></span>`};return o`<div class="chart small">
+      ${this.nodes.map(a=>o`
+          <span class="clip">${a.label??a.function}
+            <span class="muted">${S(a.counts)>1?`\xD7 ${j(this.hass,S(a.counts))}`:""}</span>
           </span>
-          <div class="track">${i.spans.map(m=>a(i,m))}</div>`)}
+          <div class="track">${a.spans.map(h=>i(a,h))}</div>`)}
       <span></span>
-      <div class="row muted"><span class="grow">${k(this.hass,s)}</span>${M(this.hass,r)}</div>
-    </div>`}};Z=new WeakMap,U.styles=[b,N`
+      <div class="row muted"><span class="grow">${k(this.hass,s)}</span>${ee(this.hass,r)}</div>
+    </div>`}};re=new WeakMap,q.styles=[b,_`
       .chart { display: grid; grid-template-columns: fit-content(40%) minmax(0, 1fr); gap: 6px 12px; align-items: center; }
       .track { position: relative; height: 14px; border-radius: 4px; background: var(--primary-background-color); }
       .track > * { position: absolute; height: 100%; min-width: 3px; border-radius: 4px; background: var(--tone); }
-    `],d([g({attribute:!1})],U.prototype,"nodes",2),U=d([v("wcdcos-timeline")],U);var ft,J,q,oe,ie,V=class extends y{constructor(){super(...arguments);c(this,q);this.jobId="";this.mayChange=!1;c(this,ft,new A(this,[],()=>Yt(this.hass)));c(this,J,new A(this,["jobs"],()=>I(this.hass,"jobs.inspect",{job_id:this.jobId}),()=>this.jobId))}render(){let t=n(this,J).value;if(!t)return S(n(this,J).error);let e=this.mayChange?Ht(t):[];return o`<div class="card padded stack">
+    `],u([$({attribute:!1})],q.prototype,"nodes",2),q=u([y("wcdcos-timeline")],q);var be,oe,E,Pt,It,Mt,Tt,G=class extends x{constructor(){super(...arguments);f(this,E);this.jobId="";this.mayChange=!1;f(this,be,new P(this,[],()=>bt(this.hass)));f(this,oe,new P(this,["jobs"],()=>O(this.hass,"jobs.inspect",{job_id:this.jobId}),()=>this.jobId))}render(){let e=l(this,oe).value;if(!e)return C(l(this,oe).error);let t=this.mayChange?gt(e):[];return o`<div class="card padded stack">
       <div class="row wrap">
-        <h3>${t.label??t.function}</h3>
-        ${ut(t.state)}<span class="grow"></span>
-        ${e.map(s=>o`<button class=${s==="retry"?"primary":"danger"} @click=${()=>Dt(this,s,t.job_id,t.label??t.function)}>
-            ${ct(R[s].icon)}${R[s].title}
+        <h3>${e.label??e.function}</h3>
+        ${we(e.state)}<span class="grow"></span>
+        ${this.mayChange&&e.state==="failed"?o`<button @click=${()=>m(this,E,Pt).call(this)}>Dismiss</button>`:p}
+        ${t.map(s=>o`<button class=${s==="retry"?"primary":"danger"} @click=${()=>wt(this,s,e.job_id,e.label??e.function)}>
+            ${B(te[s].icon)}${te[s].title}
           </button>`)}
       </div>
-      ${t.error?o`<div class="alert ${t.state}">${t.error.message} <div class="muted small">${t.error.code}</div></div>`:p}
-      ${t.waiting_for.length?o`<div class="alert waiting">${Bt(this.hass,t.waiting_for).map(s=>o`<p>${s}</p>`)}</div>`:p}
-      ${h(this,q,oe).call(this,t)}
-      ${Object.keys(t.arguments).length?Q("Arguments",ht(t.arguments)):p}
-      ${t.result===null?p:Q("Result",ht(t.result))}
-      ${t.traceback?Q("Traceback",ht(t.traceback)):p}
-      ${t.processes.length?Q("Processes",t.processes.slice(-50).map(s=>h(this,q,ie).call(this,s))):p}
-    </div>`}};ft=new WeakMap,J=new WeakMap,q=new WeakSet,oe=function(t){let{hass:e}=this;return lt({Job:`${t.job_id}, ${t.function}`,"Started by":t.parent_id?o`Job ${$t(t.parent_id)}`:Xt(t.caller,n(this,ft).value),After:t.after.length&&t.after.slice(0,20).map(s=>o`${$t(s)} `),Key:t.key,Queue:t.queue,Attempts:t.attempts,Submitted:k(e,t.created_at),Due:k(e,t.due_at),Expires:k(e,t.expires_at),Finished:k(e,t.finished_at),See:e.user.is_admin&&o`<a href=${w("system","data",`process:${t.job_id}`)}>Its data</a> ·
-          <a href=${w("system","data",`pipeline:${t.pipeline_id}`)}>The run's data</a> ·
-          <a href=${w("system","audit",t.job_id)}>Audit log</a>`})},ie=function({number:t,started_at:e,finished_at:s,outcome:r,log:a}){let{hass:i}=this,m=s?`${St[r??""]?.[1]??r} after ${M(i,Date.parse(s)-Date.parse(e))}`:"is under way",u=a.map(({at:C,level:O,message:$})=>o`<div class="level-${O}"><span class="muted">${k(i,C)}</span> ${$}</div>`);return o`<p>${t}. Began at ${k(i,e)} and ${m}</p>
-      ${u.length?o`<pre tabindex="0" aria-label="Log">${u}</pre>`:p}`},V.styles=[b,N`
+      ${e.error?o`<div class="alert ${e.state}">${e.error.message} <div class="muted small">${e.error.code}</div></div>`:p}
+      ${e.waiting_for.length?o`<div class="alert waiting">${dt(this.hass,e.waiting_for,e.outlook).map(s=>o`<p>${s}</p>`)}</div>`:p}
+      ${e.steps?V("Steps",Ie(e.steps)):p}
+      ${m(this,E,Mt).call(this,e)}
+      ${m(this,E,It).call(this,e)}
+      ${e.result===null?p:V("Result",J(e.result))}
+      ${e.traceback?V("Traceback",J(e.traceback)):p}
+      ${e.processes.length?V("Processes",e.processes.slice(-50).map(s=>m(this,E,Tt).call(this,s))):p}
+    </div>`}};be=new WeakMap,oe=new WeakMap,E=new WeakSet,Pt=async function(){await this.attempt(()=>ve(this,{job_ids:[this.jobId]}))&&L(v("jobs"))},It=function(e){return e.steps?o`<details><summary class="muted">As it is stored</summary>${J(e.arguments)}</details>`:Object.keys(e.arguments).length?V("Arguments",J(e.arguments)):p},Mt=function(e){let{hass:t}=this,{source:s}=e;return ue({[s?.url.includes("/script/")?"Script":"Automation"]:s&&(t.user.is_admin?o`<a href=${s.url}>${s.name}</a>`:s.name),Job:`${e.job_id}, ${e.function}`,"Started by":e.parent_id?o`Job ${Ae(e.parent_id)}`:xt(e.caller,l(this,be).value),After:e.after.length&&e.after.slice(0,20).map(r=>o`${Ae(r)} `),Key:e.key,Queue:e.queue,Attempts:e.attempts,Submitted:k(t,e.created_at),Due:k(t,e.due_at),Expires:k(t,e.expires_at),Finished:k(t,e.finished_at),See:t.user.is_admin&&o`<a href=${v("system","data",`process:${e.job_id}`)}>Its data</a> ·
+          <a href=${v("system","data",`pipeline:${e.pipeline_id}`)}>The run's data</a> ·
+          <a href=${v("system","audit",e.job_id)}>Audit log</a>`})},Tt=function({number:e,started_at:t,finished_at:s,outcome:r,log:i}){let{hass:a}=this,h=s?`${Me[r??""]?.[1]??r} after ${ee(a,Date.parse(s)-Date.parse(t))}`:"is under way",d=i.map(({at:A,level:N,message:w})=>o`<div class="level-${N}"><span class="muted">${k(a,A)}</span> ${w}</div>`);return o`<p>${e}. Began at ${k(a,t)} and ${h}</p>
+      ${d.length?o`<pre tabindex="0" aria-label="Log">${d}</pre>`:p}`},G.styles=[b,Nt,_`
+      summary { cursor: pointer; }
       .level-warning { color: var(--warning-color); }
       .level-error { color: var(--error-color); }
-    `],d([g()],V.prototype,"jobId",2),d([g({type:Boolean})],V.prototype,"mayChange",2),V=d([v("wcdcos-job-details")],V);var tt={width:190,height:62},ge=.7,ae=["succeeded","failed","cancelled"];function $e({edges:f}){let j=new Set(f.filter(t=>t.kind==="child").map(t=>`${t.from}>${t.to}`));return f.filter(({kind:t,from:e,to:s})=>t==="after"||!f.some(r=>r.kind==="after"&&r.to===s&&j.has(`${e}>${r.from}`)))}function ne(f,j){let t=new Zt;t.setGraph({rankdir:j,nodesep:16,ranksep:40,marginx:16,marginy:16});for(let{id:a}of f.nodes)t.setNode(a,{...tt});let e=$e(f);for(let{from:a,to:i}of e)t.setEdge(a,i,{});Jt(t);let{width:s=0,height:r=0}=t.graph();return{width:s,height:r,centres:new Map(f.nodes.map(({id:a})=>[a,t.node(a)])),lines:e.map(({from:a,to:i,kind:m})=>({kind:m,path:ve(t.edge(a,i).points)}))}}function ve(f){return f.map(({x:t,y:e},s)=>{let r=f[s+1];return!s||!r?`${s?"L":"M"}${t},${e}`:`Q${t},${e} ${(t+r.x)/2},${(e+r.y)/2}`}).join(" ")}var et,F,st,gt,de,P=class extends y{constructor(){super(...arguments);c(this,gt);this.chosen="";this.room=0;c(this,et,"");c(this,F);c(this,st,new ResizeObserver(()=>{requestAnimationFrame(()=>{this.room=this.clientWidth})}))}connectedCallback(){super.connectedCallback(),n(this,st).observe(this)}disconnectedCallback(){super.disconnectedCallback(),n(this,st).disconnect()}willUpdate(){this.room||=this.clientWidth;let t=JSON.stringify([this.graph.nodes.map(({id:r})=>r),this.graph.edges,this.room]);if(t===n(this,et))return;K(this,et,t);let e=ne(this.graph,"LR"),s=e.width*.85>this.room?ne(this.graph,"TB"):e;K(this,F,s.width<e.width?s:e)}render(){let{width:t,height:e,lines:s}=n(this,F),r=Math.max(ge,Math.min(1,(this.room-1)/t));return o`<div class="canvas" style="width: ${t}px; height: ${e}px; zoom: ${r}">
-      <svg width=${t} height=${e} aria-hidden="true">
+    `],u([$()],G.prototype,"jobId",2),u([$({type:Boolean})],G.prototype,"mayChange",2),G=u([y("wcdcos-job-details")],G);var ae={width:190,height:62},Jt=.7,Bt=["succeeded","failed","cancelled"];function es({edges:n}){let c=new Set(n.filter(e=>e.kind==="child").map(e=>`${e.from}>${e.to}`));return n.filter(({kind:e,from:t,to:s})=>e==="after"||!n.some(r=>r.kind==="after"&&r.to===s&&c.has(`${t}>${r.from}`)))}function Rt(n,c){let e=new kt;e.setGraph({rankdir:c,nodesep:16,ranksep:40,marginx:16,marginy:16});for(let{id:i}of n.nodes)e.setNode(i,{...ae});let t=es(n);for(let{from:i,to:a}of t)e.setEdge(i,a,{});St(e);let{width:s=0,height:r=0}=e.graph();return{width:s,height:r,centres:new Map(n.nodes.map(({id:i})=>[i,e.node(i)])),lines:t.map(({from:i,to:a,kind:h})=>({kind:h,path:ts(e.edge(i,a).points)}))}}function ts(n){return n.map(({x:e,y:t},s)=>{let r=n[s+1];return!s||!r?`${s?"L":"M"}${e},${t}`:`Q${e},${t} ${(e+r.x)/2},${(t+r.y)/2}`}).join(" ")}var ne,K,ce,xe,Ft,R=class extends x{constructor(){super(...arguments);f(this,xe);this.chosen="";this.room=0;f(this,ne,"");f(this,K);f(this,ce,new ResizeObserver(()=>{requestAnimationFrame(()=>{this.room=this.clientWidth})}))}connectedCallback(){super.connectedCallback(),l(this,ce).observe(this)}disconnectedCallback(){super.disconnectedCallback(),l(this,ce).disconnect()}willUpdate(){this.room||=this.clientWidth;let e=JSON.stringify([this.graph.nodes.map(({id:r})=>r),this.graph.edges,this.room]);if(e===l(this,ne))return;T(this,ne,e);let t=Rt(this.graph,"LR"),s=t.width*.85>this.room?Rt(this.graph,"TB"):t;T(this,K,s.width<t.width?s:t)}render(){let{width:e,height:t,lines:s}=l(this,K),r=Math.max(Jt,Math.min(1,(this.room-1)/e));return o`<div class="canvas" style="width: ${e}px; height: ${t}px; zoom: ${r}">
+      <svg width=${e} height=${t} aria-hidden="true">
         <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
           <path d="M0 0 8 4 0 8z"></path>
         </marker>
-        ${s.map(({kind:a,path:i})=>It`<path class="line ${a}" d=${i} marker-end="url(#arrow)"></path>`)}
+        ${s.map(({kind:i,path:a})=>Ye`<path class="line ${i}" d=${a} marker-end="url(#arrow)"></path>`)}
       </svg>
-      ${z(this.graph.nodes,({id:a})=>a,a=>h(this,gt,de).call(this,a))}
-    </div>`}};et=new WeakMap,F=new WeakMap,st=new WeakMap,gt=new WeakSet,de=function(t){let{x:e,y:s}=n(this,F).centres.get(t.id),{counts:r,progress:a}=t,[i,m,u]=[x(r),x(r,ae),mt(r)],C=r.failed?` \xB7 ${_(this.hass,r.failed)} failed`:"",O=t.label??t.function;return o`<button class="node ${u} ${i>1?"many":""}" aria-pressed=${t.id===this.chosen} title=${O}
-      style="left: ${e-tt.width/2}px; top: ${s-tt.height/2}px" @click=${()=>nt(this,"choose",t)}>
-      ${Wt(u)}
+      ${W(this.graph.nodes,({id:i})=>i,i=>m(this,xe,Ft).call(this,i))}
+    </div>`}};ne=new WeakMap,K=new WeakMap,ce=new WeakMap,xe=new WeakSet,Ft=function(e){let{x:t,y:s}=l(this,K).centres.get(e.id),{counts:r,progress:i}=e,[a,h,d]=[S(r),S(r,Bt),ge(r)],A=r.failed?` \xB7 ${j(this.hass,r.failed)} failed`:"",N=e.label??e.function;return o`<button class="node ${d} ${a>1?"many":""}" aria-pressed=${e.id===this.chosen} title=${N}
+      style="left: ${t-ae.width/2}px; top: ${s-ae.height/2}px" @click=${()=>me(this,"choose",e)}>
+      ${ft(d)}
       <span class="grow">
-        <div class="clip">${O}</div>
+        <div class="clip">${N}</div>
         <div class="clip muted small">
-          ${i>1?`${_(this.hass,m)} / ${_(this.hass,i)}${C}`:Ut[u].title}
+          ${a>1?`${j(this.hass,h)} / ${j(this.hass,a)}${A}`:mt[d].title}
         </div>
-        ${i>1?wt(m,i,ae.map($=>[$,r[$]??0])):p}
-        ${a&&!m?wt(a.done,a.total):p}
+        ${a>1?Ce(h,a,Bt.map(w=>[w,r[w]??0])):p}
+        ${i&&!h?Ce(i.done,i.total):p}
       </span>
-    </button>`},P.styles=[b,N`
+    </button>`},R.styles=[b,_`
       :host {
         max-height: 70vh; padding: 16px 0; overflow: auto;
         background: radial-gradient(var(--divider-color) 1px, transparent 1px) 0 0 / 16px 16px;
@@ -76,7 +91,7 @@ import{a as Zt,b as Jt}from"./shared-1.js";import{a as Yt,b as Xt}from"./shared-
       .line { fill: none; stroke: var(--secondary-text-color); stroke-width: 1.5; }
       .line.child { stroke-dasharray: 4 4; }
       .node, .node:hover {
-        position: absolute; width: ${tt.width}px; height: ${tt.height}px; gap: 8px; padding: 0 10px;
+        position: absolute; width: ${ae.width}px; height: ${ae.height}px; gap: 8px; padding: 0 10px;
         text-align: start; line-height: 1.4; color: inherit; border: 1px solid var(--tone); border-radius: 10px;
         background: color-mix(in srgb, var(--tone) 7%, var(--card-background-color));
       }
@@ -84,42 +99,88 @@ import{a as Zt,b as Jt}from"./shared-1.js";import{a as Yt,b as Xt}from"./shared-
       .many { box-shadow: 4px 4px 0 -1px var(--card-background-color), 4px 4px 0 var(--tone); }
       .node[aria-pressed="true"] { outline: 2px solid var(--primary-color); outline-offset: 2px; }
       .node:focus-visible { outline: 2px dashed var(--primary-color); outline-offset: 2px; }
-    `],d([g({attribute:!1})],P.prototype,"graph",2),d([g()],P.prototype,"chosen",2),d([T()],P.prototype,"room",2),P=d([v("wcdcos-run-graph")],P);var rt,G,ce,he,le,L=class extends y{constructor(){super(...arguments);c(this,G);this.jobId="";c(this,rt,new A(this,["jobs"],()=>I(this.hass,"jobs.graph",{job_id:this.jobId}),()=>this.jobId))}willUpdate(t){t.has("jobId")&&(this.group=void 0)}render(){let t=n(this,rt).value,e=t?.pipeline_id.replace("p","j"),s=t?.nodes.find(a=>a.id===e)??t?.nodes[0],r=t?.nodes.reduce((a,i)=>a+x(i.counts),0);return o`<div class="stack">
+    `],u([$({attribute:!1})],R.prototype,"graph",2),u([$()],R.prototype,"chosen",2),u([D()],R.prototype,"room",2),R=u([y("wcdcos-run-graph")],R);var de,F,Dt,zt,Gt,H=class extends x{constructor(){super(...arguments);f(this,F);this.jobId="";f(this,de,new P(this,["jobs"],()=>O(this.hass,"jobs.graph",{job_id:this.jobId}),()=>this.jobId))}willUpdate(e){e.has("jobId")&&(this.group=void 0)}render(){let e=l(this,de).value,t=e?.pipeline_id.replace("p","j"),s=e?.nodes.find(i=>i.id===t)??e?.nodes[0],r=e?.nodes.reduce((i,a)=>i+S(a.counts),0);return o`<div class="stack">
       <div class="row">
-        <a class="button round" href=${w("jobs")} aria-label="Back to the jobs">${ct(At)}</a>
+        <a class="button round" href=${v("jobs")} aria-label="Back to the jobs">${B(ze)}</a>
         <h2 class="clip">${s?.label??s?.function}</h2>
-        <span class="muted end">${r?pt(this.hass,r,"job"):""}</span>
+        <span class="muted end">${r&&r>1?U(this.hass,r,"job"):""}</span>
       </div>
-      ${S(n(this,rt).error)} ${t&&h(this,G,ce).call(this,t)}
-    </div>`}};rt=new WeakMap,G=new WeakSet,ce=function(t){let e={pipeline_id:t.pipeline_id,group:this.group};return o`<div class="columns">
+      ${C(l(this,de).error)} ${e&&m(this,F,Dt).call(this,e)}
+    </div>`}};de=new WeakMap,F=new WeakSet,Dt=function(e){let t=o`<wcdcos-job-details .hass=${this.hass} .jobId=${this.jobId} .mayChange=${e.may_change}></wcdcos-job-details>`;if(e.nodes.length===1&&e.nodes[0]?.function.startsWith("home."))return o`<div class="alone">${t}</div>`;let s={pipeline_id:e.pipeline_id,group:this.group};return o`<div class="columns">
       <div class="stack overview">
-        <wcdcos-run-graph class="card" .hass=${this.hass} .graph=${t} .chosen=${this.group??t.node_of_job}
-          @choose=${({detail:s})=>h(this,G,he).call(this,s)}></wcdcos-run-graph>
+        <wcdcos-run-graph class="card" .hass=${this.hass} .graph=${e} .chosen=${this.group??e.node_of_job}
+          @choose=${({detail:r})=>m(this,F,zt).call(this,r)}></wcdcos-run-graph>
         <div class="card padded stack timeline">
           <h3>Timeline</h3>
-          <wcdcos-timeline .hass=${this.hass} .nodes=${t.nodes}></wcdcos-timeline>
+          <wcdcos-timeline .hass=${this.hass} .nodes=${e.nodes}></wcdcos-timeline>
         </div>
       </div>
-      ${this.group?Rt(this.group,o`<wcdcos-job-list show="all" .hass=${this.hass} .within=${e}
-              @click=${h(this,G,le)}></wcdcos-job-list>`):o`<wcdcos-job-details .hass=${this.hass} .jobId=${this.jobId} .mayChange=${t.may_change}></wcdcos-job-details>`}
-    </div>`},he=function(t){this.group=t.id===t.job_id?void 0:t.id,this.group||dt(w("jobs","run",t.job_id),!0)},le=function(t){t.composedPath()[0].pathname===location.pathname&&(this.group=void 0)},L.styles=[b,N`
+      ${this.group?yt(this.group,o`<wcdcos-job-list show="all" .hass=${this.hass} .within=${s}
+              @click=${m(this,F,Gt)}></wcdcos-job-list>`):t}
+    </div>`},zt=function(e){this.group=e.id===e.job_id?void 0:e.id,this.group||L(v("jobs","run",e.job_id),!0)},Gt=function(e){e.composedPath()[0].pathname===location.pathname&&(this.group=void 0)},H.styles=[b,_`
+      .alone { max-width: 760px; }
       /* In one column, what was chosen in the graph comes right below it. */
       @container (max-width: 860px) {
         .overview { display: contents; }
         .timeline { order: 1; }
       }
-    `],d([g()],L.prototype,"jobId",2),d([T()],L.prototype,"group",2),L=d([v("wcdcos-run")],L);var we={missed:"Home Assistant was off",too_late:"it was too late",still_running:"the run before had not ended",too_many:"too many runs were overdue",refused:"its job was refused"},it,W,pe,me,ot=class extends y{constructor(){super(...arguments);c(this,W);c(this,it,new A(this,["schedules","jobs"],()=>I(this.hass,"schedules.list",{runs:3})))}render(){let t=n(this,it).value?.schedules,e=this.hass.user.is_admin?o`Add one on the <a href=${Mt}>integration's page</a>, or under <code>schedules</code> in an app's app.yaml.`:"An administrator can add one, and let you see it.";return o`<div class="stack">
-      ${S(n(this,it).error)}
-      ${t?.length===0?o`<div class="card">${B(Et,"No schedules",e)}</div>`:p}
-      <div class="tiles">${t?.map(s=>h(this,W,pe).call(this,s))}</div>
-    </div>`}};it=new WeakMap,W=new WeakSet,pe=function(t){let{last_job:e,last_skip:s}=t,{hass:r}=this;return o`<div class="card padded stack">
-      <h3>${t.name}</h3>
-      ${S(t.problem??void 0)}
-      ${lt({Runs:t.name!==t.function&&t.function,When:h(this,W,me).call(this,t),Next:t.next_runs.map(a=>o`<div>${k(r,a)}</div>`),Last:e&&o`<a href=${w("jobs","run",e.job_id)}>${ut(e.state)}</a>`,Skipped:s&&`${_(r,t.skips)}, last at ${k(r,s.time)}: ${we[s.reason]??s.reason}`})}
-    </div>`},me=function({cron:t,interval:e,sun:s,offset:r}){return t?o`<code>${t}</code>`:e?`Every ${M(this.hass,e*1e3)}`:r?`${M(this.hass,Math.abs(r)*1e3)} ${r<0?"before":"after"} ${s}`:`At ${s}`},ot.styles=b,ot=d([v("wcdcos-schedules")],ot);var at,D,ue,fe,H=class extends y{constructor(){super(...arguments);c(this,D);this.path=[];c(this,at,Vt(this))}render(){let[t="list",e]=this.path,s=n(this,at).value?.length,r={list:"Jobs",schedules:"Schedules",approvals:o`Approvals ${s?o`<span class="badge waiting">${s}</span>`:p}`};return o`<div class="page stack">
-      ${Tt("jobs",r,t==="run"?"list":t)} ${h(this,D,ue).call(this,t,e)}
-    </div>`}};at=new WeakMap,D=new WeakSet,ue=function(t,e){if(t==="run")return o`<wcdcos-run .hass=${this.hass} .jobId=${e??""}></wcdcos-run>`;if(t==="schedules")return o`<wcdcos-schedules .hass=${this.hass}></wcdcos-schedules>`;if(t!=="approvals")return o`<wcdcos-job-list .hass=${this.hass} .show=${e??"runs"} @show=${h(this,D,fe)}></wcdcos-job-list>`;let{value:s,error:r}=n(this,at),a=o`A job asks here before it goes on. Add the step <code>wcdcos.confirm</code> to a sequence, or “Ask a person” to a pipeline.`;return o`${S(r)}
+    `],u([$()],H.prototype,"jobId",2),u([D()],H.prototype,"group",2),H=u([y("wcdcos-run")],H);var Te="/api/config/config_entries/subentries/flow";async function Lt(n){return(await Se(n,"config_entries/get",{domain:"wcdcos"}))[0]?.entry_id}async function Ht(n,c,e){let t=await n.fetchWithAuth(c,{method:"POST",body:JSON.stringify(e)});if(t.status>=500)throw new Error("Home Assistant could not open this schedule.");let s=await t.json();if(!t.ok)throw new Error(s.message??Object.values(s.errors??{}).join(" "));return s}var ke=class n{constructor(c,e){this.hass=c;this.form=e}#e=!0;static async begin(c,e){let t=[await Lt(c),"schedule"];return new n(c,await Ht(c,Te,{handler:t,subentry_id:e}))}get stored(){return Object.fromEntries(this.form.data_schema.map(c=>[c.name,c.description?.suggested_value]))}get exports(){return this.form.data_schema.find(({name:c})=>c==="run")?.selector.select?.options??[]}async save(c){let e=await Ht(this.hass,`${Te}/${this.form.flow_id}`,c);if(e.type==="form")throw new Error(e.description_placeholders?.cause);this.#e=!1}async close(){this.#e&&await this.hass.fetchWithAuth(`${Te}/${this.form.flow_id}`,{method:"DELETE"})}};async function Vt(n,c){let e=await Lt(n);await Se(n,"config_entries/subentries/delete",{entry_id:e,subentry_id:c})}var ss=[["daily","At a time of day"],["interval","At an interval"],["sun","By the sun"],["cron","By a cron line"]],Be={days:86400,hours:3600,minutes:60,seconds:1},is=["dawn","sunrise","noon","sunset","dusk"],rs=[["once","Run once when it is back"],["skip","Skip it"],["all","Make up for every run"]];async function Wt(n,c){let e=await ke.begin(n.hass,c?.id),{stored:t}=e,s=Object.values(n.hass.states).filter(a=>a.entity_id.startsWith("script.")).map(a=>[a.entity_id,a.attributes.friendly_name??a.entity_id]).sort(([,a],[,h])=>a.localeCompare(h)),r=t.script?`script:${t.script}`:t.run?`run:${t.run}`:"",i=[...s.map(([a,h])=>[`script:${a}`,`Script: ${h}`]),...e.exports.map(a=>[`run:${a}`,a])];i.some(([a])=>a===r)||i.unshift([r,r.replace(/^\w+:/,"")||"Choose a script or an export"]),await fe(n,{title:c?"Change the schedule":"Add a schedule",confirm:"Save",body:o`<label>Name <input name="name" required maxlength="200" value=${String(t.name??"")} /></label>
+      <label>Runs ${Q("what",i,r)}</label>
+      ${os(c??{})}
+      <details ?open=${!!t.arguments}>
+        <summary>More</summary>
+        <div class="stack">
+          <label>If Home Assistant was off ${Q("missed",rs,String(t.missed??"once"))}</label>
+          <label>Arguments, as JSON
+            <textarea name="arguments" rows="3" placeholder='{"bed": "north"}' .value=${t.arguments?JSON.stringify(t.arguments):""}></textarea>
+          </label>
+        </div>
+      </details>`,submit:a=>e.save({within:t.within,...as(a)})}),await e.close()}function Q(n,c,e,t){return o`<select name=${n} required aria-label=${t??p}>
+    ${c.map(([s,r])=>o`<option value=${s} ?selected=${s===e}>${r}</option>`)}
+  </select>`}var Re=n=>n.map(c=>[c,c]);function os({cron:n,interval:c,sun:e,offset:t=0}){let s=n?at(n):void 0,r=c?"interval":e?"sun":n&&!s?"cron":"daily",i=c??Be.hours,[a,h]=Object.entries(Be).find(([,d])=>i%d===0)??["seconds",1];return o`<div class="stack rule">
+    <label>When ${Q("kind",ss,r)}</label>
+    <div class="stack daily">
+      <label>Time <input type="time" name="time" value=${s?.time??"07:00"} /></label>
+      <div class="row wrap" role="group" aria-label="Days">
+        ${je.map(d=>o`<label class="day"><input type="checkbox" name=${`on ${d}`} ?checked=${s?.days.includes(d)??!0} />${ot(d)}</label>`)}
+      </div>
+    </div>
+    <div class="row interval">
+      Every <input type="number" name="every" aria-label="Every" step="any" value=${i/h} />
+      ${Q("unit",Re(Object.keys(Be)),a,"Unit")}
+    </div>
+    <div class="row wrap sun">
+      <input type="number" name="minutes" aria-label="Minutes" step="any" value=${Math.abs(t)/60} /> minutes
+      ${Q("side",Re(["before","after"]),t<0?"before":"after","Before or after")}
+      ${Q("event",Re(is),e??"sunset","Event")}
+    </div>
+    <label class="cron">Cron line <input name="cron" placeholder="0 6 1 * *" value=${n??""} /></label>
+  </div>`}function as(n){let[,c="",e]=/^(\w+):(.*)$/.exec(n.what??"")??[],{name:t,missed:s}=n;return{name:t,missed:s,[c]:e,arguments:ns(n.arguments),...cs(n)}}function ns(n=""){try{return n.trim()?JSON.parse(n):void 0}catch{throw new Error('The arguments are not JSON. Write them like {"bed": "north"}.')}}function cs(n){let{kind:c,time:e,cron:t,unit:s=""}=n;if(c==="cron"){if(!t?.trim())throw new Error("Give a cron line.");return{cron:t}}if(c==="interval"){if(!(Number(n.every)>0))throw new Error("The interval must be more than 0.");return{interval:{[s]:Number(n.every)}}}if(c==="sun"){let i=Number(n.minutes)*(n.side==="before"?-1:1);return{sun:n.event,offset:{minutes:i}}}let r=je.filter(i=>n[`on ${i}`]);if(!e||!r.length)throw new Error("Choose a time and at least one day.");return{cron:nt({time:e,days:r})}}var Ut=_`
+  .rule:not(:has([value="daily"]:checked)) .daily,
+  .rule:not(:has([value="interval"]:checked)) .interval,
+  .rule:not(:has([value="sun"]:checked)) .sun,
+  .rule:not(:has([value="cron"]:checked)) .cron { display: none; }
+  .rule [type="number"] { width: 88px; }
+  dialog label.day { flex-direction: row; align-items: center; min-height: 36px; margin-inline-end: 4px; }
+  summary { padding-block: 4px; cursor: pointer; color: var(--secondary-text-color); }
+`;var ds={missed:"Home Assistant was off",too_late:"it was too late",still_running:"the run before had not ended",too_many:"too many runs were overdue",refused:"its job was refused"},pe,X,M,qt,Fe,Kt,le=class extends x{constructor(){super(...arguments);f(this,M);f(this,pe,new P(this,["schedules","jobs"],()=>O(this.hass,"schedules.list",{runs:3})));f(this,X,!1)}render(){let e=l(this,pe).value?.schedules.toSorted((r,i)=>r.name.localeCompare(i.name)),t=this.hass.user.is_admin,s=t?"A schedule runs a script or an app's export at set times, and makes up for a run that Home Assistant was off for.":"An administrator can add one, and let you see it.";return o`<div class="stack">
+      ${t?o`<div><button class="primary" @click=${()=>m(this,M,Fe).call(this)}>${B(Xe)}Add a schedule</button></div>`:p}
+      ${C(l(this,pe).error)}
+      ${e?.length===0?o`<div class="card">${z(He,"No schedules",s)}</div>`:p}
+      <div class="tiles">${e?.map(r=>m(this,M,qt).call(this,r))}</div>
+    </div>`}};pe=new WeakMap,X=new WeakMap,M=new WeakSet,qt=function(e){let{app:t,id:s,name:r,paused:i,last_job:a,last_skip:h}=e,{hass:d}=this,A=d.user.is_admin,N=w=>this.attempt(()=>O(d,"schedules.pause",{app:t,id:s,paused:!w}));return o`<div class="card padded stack">
+      <div class="row">
+        <h3 class="grow">${r}</h3>
+        ${A&&t==="home"?o`${_e(qe,`Change ${r}`,()=>m(this,M,Fe).call(this,e))}
+              ${_e(We,`Delete ${r}`,()=>m(this,M,Kt).call(this,e))}`:p}
+        ${A?it(`Run ${r} on schedule`,!i,N):p}
+      </div>
+      ${C(e.problem??void 0)}
+      ${ue({Runs:e.script?d.states[e.script]?.attributes.friendly_name??e.script:r!==e.function&&e.function,When:ct(d,e)??o`<code>${e.cron}</code>`,Next:i?"Paused":e.next_runs.map(w=>o`<div>${k(d,w)}</div>`),Last:a&&o`<a href=${v("jobs","run",a.job_id)}>${we(a.state)}</a>`,Skipped:h&&`${j(d,e.skips)}, last at ${k(d,h.time)}: ${ds[h.reason]??h.reason}`,"Set in":t!=="home"&&o`<code>${t}/app.yaml</code>`})}
+    </div>`},Fe=async function(e){l(this,X)||(T(this,X,!0),await this.attempt(()=>Wt(this,e)),T(this,X,!1))},Kt=function({id:e,name:t}){return fe(this,{title:`Delete the schedule ${t}?`,body:o`<p>A run that has begun goes on. To stop it only for a while, use its switch.</p>`,confirm:"Delete",danger:!0,submit:()=>Vt(this.hass,e)})},le.styles=[b,rt,Ut],le=u([y("wcdcos-schedules")],le);var he,Z,Qt,Xt,Y=class extends x{constructor(){super(...arguments);f(this,Z);this.path=[];f(this,he,lt(this))}render(){let[e="list",t]=this.path,s=l(this,he).value?.length,r={list:"Jobs",schedules:"Schedules",approvals:o`Approvals ${s?o`<span class="badge waiting">${s}</span>`:p}`};return o`<div class="page stack">
+      ${st("jobs",r,e==="run"?"list":e)} ${m(this,Z,Qt).call(this,e,t)}
+    </div>`}};he=new WeakMap,Z=new WeakSet,Qt=function(e,t){if(e==="run")return o`<wcdcos-run .hass=${this.hass} .jobId=${t??""}></wcdcos-run>`;if(e==="schedules")return o`<wcdcos-schedules .hass=${this.hass}></wcdcos-schedules>`;if(e!=="approvals")return o`<wcdcos-job-list .hass=${this.hass} .show=${t??"runs"} @show=${m(this,Z,Xt)}></wcdcos-job-list>`;let{value:s,error:r}=l(this,he),i=o`A job asks here before it goes on. Add the step <code>wcdcos.confirm</code> to a sequence, or “Ask a person” to a pipeline.`;return o`${C(r)}
       ${s&&o`<div class="card list">
-          ${z(s,({token:i})=>i,i=>Lt(this,i))}
-          ${s.length?p:B(_t,"Nothing waits for your answer",a)}
-        </div>`}`},fe=function({detail:t}){dt(w("jobs","list",t),!0)},H.styles=b,d([g({attribute:!1})],H.prototype,"path",2),H=d([v("wcdcos-jobs")],H);export{H as Jobs};
+          ${W(s,({token:a})=>a,a=>pt(this,a))}
+          ${s.length?p:z(De,"Nothing waits for your answer",i)}
+        </div>`}`},Xt=function({detail:e}){L(v("jobs","list",e),!0)},Y.styles=b,u([$({attribute:!1})],Y.prototype,"path",2),Y=u([y("wcdcos-jobs")],Y);export{Y as Jobs};

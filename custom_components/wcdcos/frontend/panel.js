@@ -1,18 +1,18 @@
-import{$ as _,Aa as B,Ba as C,Ca as g,Ha as E,L as T,Na as H,Qa as R,_a as U,a as d,b as u,c as f,d as $,ia as L,jb as z,ta as O,ua as p,va as V,w as k,wa as j}from"./shared-15.js";var A=Symbol.for(""),J=i=>{if(i?.r===A)return i?._$litStatic$};var h=(i,...r)=>({_$litStatic$:r.reduce((t,o,l)=>t+(e=>{if(e._$litStatic$!==void 0)return e._$litStatic$;throw Error(`Value passed to 'literal' function must be a 'literal' result: ${e}. Use 'unsafeStatic' to pass non-literal values, but
-            take care to ensure page security.`)})(o)+i[l+1],i[0]),r:A}),q=new Map,w=i=>(r,...t)=>{let o=t.length,l,e,a=[],x=[],b,s=0,y=!1;for(;s<o;){for(b=r[s];s<o&&(e=t[s],(l=J(e))!==void 0);)b+=l+r[++s],y=!0;s!==o&&x.push(e),a.push(b),s++}if(s===o&&a.push(r[o]),y){let S=a.join("$$lit$$");(r=q.get(S))===void 0&&(a.raw=a,q.set(S,r=a)),t=x}return i(r,...t)},F=w(p),D=w(V),G=w(j);var I=[{path:"jobs",title:"Jobs",icon:T,tag:h`wcdcos-jobs`,load:()=>import("./jobs.js")},{path:"builder",title:"Builder",icon:L,tag:h`wcdcos-builder`,load:()=>import("./builder.js")},{path:"ledger",title:"Ledger",icon:_,tag:h`wcdcos-ledger`,load:()=>import("./ledger.js")},{path:"system",title:"System",icon:k,tag:h`wcdcos-system`,load:()=>import("./system.js")}],m,c,v,n=class extends B{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};f(this,m,[]);f(this,c,"");f(this,v,new R(this,[],()=>E(this.hass,"documents.read","app:accounting")))}willUpdate(t){t.has("route")&&t.get("route")?.path!==this.route.path&&$(this,m,this.route.path.split("/").slice(2).filter(Boolean).map(decodeURIComponent))}updated(){let t=this.narrow?this.route.path:this.route.path.split("/",3).join();t!==u(this,c)&&this.renderRoot.querySelector("main")?.scrollTo(0,0),$(this,c,t)}render(){let t=this.hass.user.is_admin,o=[!t&&"builder",!t&&!u(this,v).value&&"ledger"],l=I.filter(({path:a})=>!o.includes(a)),e=l.find(a=>a.path===this.route.path.split("/")[1])??I[0];return this.hass.connected&&e.load(),p`
+import{Aa as V,Ba as m,Ca as j,Da as B,Ha as C,Ia as R,Ja as g,N as O,Oa as E,Ua as H,Xa as U,a as p,b as u,c as f,ca as T,d as $,fb as z,na as _,pa as L,qb as A,y as k}from"./shared-17.js";var F=Symbol.for(""),J=i=>{if(i?.r===F)return i?._$litStatic$};var d=(i,...r)=>({_$litStatic$:r.reduce((a,o,s)=>a+(e=>{if(e._$litStatic$!==void 0)return e._$litStatic$;throw Error(`Value passed to 'literal' function must be a 'literal' result: ${e}. Use 'unsafeStatic' to pass non-literal values, but
+            take care to ensure page security.`)})(o)+i[s+1],i[0]),r:F}),q=new Map,w=i=>(r,...a)=>{let o=a.length,s,e,t=[],x=[],b,n=0,y=!1;for(;n<o;){for(b=r[n];n<o&&(e=a[n],(s=J(e))!==void 0);)b+=s+r[++n],y=!0;n!==o&&x.push(e),t.push(b),n++}if(n===o&&t.push(r[o]),y){let S=t.join("$$lit$$");(r=q.get(S))===void 0&&(t.raw=t,q.set(S,r=t)),a=x}return i(r,...a)},I=w(m),G=w(j),K=w(B);var M=[{path:"automations",title:"Automations",icon:_,tag:d`wcdcos-automations`,load:()=>import("./automations.js")},{path:"jobs",title:"Jobs",icon:O,tag:d`wcdcos-jobs`,load:()=>import("./jobs.js")},{path:"builder",title:"Builder",icon:L,tag:d`wcdcos-builder`,load:()=>import("./builder.js")},{path:"ledger",title:"Ledger",icon:T,tag:d`wcdcos-ledger`,load:()=>import("./ledger.js")},{path:"system",title:"System",icon:k,tag:d`wcdcos-system`,load:()=>import("./system.js")}],h,c,v,l=class extends C{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};f(this,h,[]);f(this,c,"");f(this,v,new U(this,[],()=>E(this.hass,"documents.read","app:accounting")))}willUpdate(a){a.has("route")&&a.get("route")?.path!==this.route.path&&$(this,h,this.route.path.split("/").slice(2).filter(Boolean).map(decodeURIComponent))}updated(){let a=this.narrow?this.route.path:this.route.path.split("/",3).join();a!==u(this,c)&&this.renderRoot.querySelector("main")?.scrollTo(0,0),$(this,c,a)}render(){let o=this.hass.user.is_admin?[]:["automations","builder",!u(this,v).value&&"ledger"],s=M.filter(({path:t})=>!o.includes(t)),e=s.find(t=>t.path===this.route.path.split("/")[1])??s[0];return this.hass.connected&&e.load(),m`
       <header class="row">
         <ha-menu-button .hass=${this.hass} .narrow=${this.narrow}></ha-menu-button>
         <h1>wcdcOS</h1>
       </header>
       <nav aria-label="wcdcOS">
-        ${l.map(a=>p`<a href=${H(a.path)} aria-current=${a===e?"page":"false"}>
-            ${U(a.icon)}${a.title}
+        ${s.map(t=>m`<a href=${H(t.path)} aria-current=${t===e?"page":"false"}>
+            ${z(t.icon)}${t.title}
           </a>`)}
       </nav>
       <main>
-        ${F`<${e.tag} .hass=${this.hass} .path=${u(this,m)}></${e.tag}>`}
+        ${I`<${e.tag} .hass=${this.hass} .path=${u(this,h)}></${e.tag}>`}
       </main>
-    `}};m=new WeakMap,c=new WeakMap,v=new WeakMap,n.styles=[z,O`
+    `}};h=new WeakMap,c=new WeakMap,v=new WeakMap,l.styles=[A,V`
       :host {
         display: grid; height: 100dvh; background: var(--primary-background-color);
         grid-template: "header nav ." var(--header-height, 56px) "main main main" minmax(0, 1fr) / 1fr auto 1fr;
@@ -39,7 +39,7 @@ import{$ as _,Aa as B,Ba as C,Ca as g,Ha as E,L as T,Na as H,Qa as R,_a as U,a a
       :host([narrow]) nav a {
         flex: 1; flex-direction: column; gap: 2px; padding: 8px 0; border: 0; font-size: 12px;
       }
-    `],d([g({attribute:!1})],n.prototype,"hass",2),d([g({type:Boolean,reflect:!0})],n.prototype,"narrow",2),d([g({attribute:!1})],n.prototype,"route",2),n=d([C("wcdcos-panel")],n);export{n as Panel};
+    `],p([g({attribute:!1})],l.prototype,"hass",2),p([g({type:Boolean,reflect:!0})],l.prototype,"narrow",2),p([g({attribute:!1})],l.prototype,"route",2),l=p([R("wcdcos-panel")],l);export{l as Panel};
 /*! Bundled license information:
 
 lit-html/static.js:

@@ -1,9 +1,10 @@
-import{Ja as i,ib as m,ua as s,za as a}from"./shared-15.js";function p(l,r){let e=document.createElement("dialog");e.ariaLabel=r.title;let c=async t=>{t.preventDefault();let n=Object.fromEntries(new FormData(t.target));o(!0);try{await r.submit?.(n),e.close("confirmed")}catch(d){o(!1,i(d))}},o=(t,n)=>a(s`<form class="stack" @submit=${c}>
-        <h2>${r.title}</h2>
-        ${r.body} ${m(n)}
-        <div class="row">
-          <span class="grow"></span>
-          <button type="button" @click=${()=>e.close()}>${r.confirm?"Back":"Close"}</button>
-          ${r.confirm&&s`<button class=${r.danger?"danger":"primary"} ?disabled=${t}>${r.confirm}</button>`}
-        </div>
-      </form>`,e);return o(!1),l.renderRoot.prepend(e),e.showModal(),new Promise(t=>e.addEventListener("close",()=>{e.remove(),t(e.returnValue==="confirmed")}))}export{p as a};
+import{Fa as r,Za as s,_a as i,bb as o}from"./shared-17.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
+/*! Bundled license information:
+
+lit-html/directives/keyed.js:
+  (**
+   * @license
+   * Copyright 2021 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+*/

@@ -1,52 +1,9 @@
-import{Aa as x,Ca as b,Ja as h,Ma as y,a as g,jb as v,ta as f}from"./shared-15.js";var _=f`
-  :host { container-type: inline-size; }
-  .page { max-width: 1400px; margin: auto; padding: 8px 16px 16px; }
-  .subpages { display: flex; overflow-x: auto; border-bottom: var(--line); }
-  .subpages a {
-    padding: 10px 16px; white-space: nowrap; font-weight: 500; color: var(--secondary-text-color);
-    border-bottom: 2px solid transparent; outline-offset: -2px;
-  }
-  .subpages a[aria-current="page"] { color: var(--primary-color); border-color: currentColor; }
-  .search { flex: 1 1 200px; }
-  .chip {
-    min-height: 32px; padding: 0 12px; border-radius: 8px; font-weight: 400; color: inherit;
-    border: var(--line); background: var(--card-background-color);
-  }
-  .chip[aria-pressed="true"] {
-    border-color: var(--primary-color);
-    background: color-mix(in srgb, var(--primary-color) 16%, var(--card-background-color));
-  }
-  .columns { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 12px; align-items: start; }
-  .tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 340px), 1fr)); gap: 12px; }
-  .columns.menu { grid-template-columns: 260px minmax(0, 1fr); }
-
-  /* A list is a card of items. The link or button that an item is about covers all of it. */
-  .list { overflow: hidden; }
-  .item, .list > header, .list > footer { padding: 8px 16px; }
-  .item { position: relative; display: flex; align-items: center; gap: 12px; min-height: 52px; }
-  .list > * + * { border-top: var(--line); }
-  .item:where(:has(.cover)):hover { background: color-mix(in srgb, var(--primary-text-color) 4%, transparent); }
-  .item:has([aria-current="true"]) { background: color-mix(in srgb, var(--primary-color) 12%, transparent); }
-  .cover, .cover:hover {
-    display: block; max-width: 100%; min-height: 0; padding: 0; border-radius: 0; outline: 0;
-    background: none; color: inherit; font-weight: 500; text-align: start;
-  }
-  .cover::after { content: ""; position: absolute; inset: 0; }
-  .cover:focus-visible::after { outline: 2px solid var(--primary-color); outline-offset: -2px; }
-  .item :is(a, button, input):not(.cover) { position: relative; z-index: 1; }
-  .end { flex: none; text-align: end; font-variant-numeric: tabular-nums; }
-  .bar { display: flex; height: 6px; border-radius: 3px; overflow: hidden; background: var(--divider-color); }
-  .bar > * { background: var(--tone); }
-
-  @container (max-width: 860px) {
-    .columns, .columns.menu { grid-template-columns: minmax(0, 1fr); }
-    .menu > :first-child.list, .menu > :first-child > .list { max-height: 240px; overflow: auto; }
-    .beside { display: none; }
-  }
-  @container (max-width: 560px) {
-    .page { padding: 0 8px 8px; }
-    .subpages a { padding: 10px 12px; }
-    .item, .list > header { gap: 8px; padding-inline: 12px; }
-    .roomy { display: none; }
-  }
-`,O=[v,_];function k(t,e){return t?.locale!==e?.locale||t?.themes!==e?.themes}var m=class extends x{async attempt(e){try{return await e(),!0}catch(n){return y(this,h(n)),!1}}};g([b({attribute:!1,hasChanged:k})],m.prototype,"hass",2);var H={comma_decimal:"en-US",decimal_comma:"de",space_comma:"fr",quote_decimal:"de-CH"},T={DMY:"en-GB",MDY:"en-US",YMD:"sv-SE"},c=new Map;function s(t,e,n){let r=JSON.stringify([t.name,e,n]);return c.has(r)||c.set(r,new t(e,n)),c.get(r)}function a({locale:t},e,n={}){let r=t.number_format,o=r==="system"?void 0:H[r]??t.language,i=r==="none"?{useGrouping:!1}:{};return s(Intl.NumberFormat,o,{...n,...i}).format(e)}function A(t,e,n){return`${a(t,e)} ${n}${e===1?"":"s"}`}function L(t,e,n){return n&&/^[A-Z]{3}$/.test(n)?a(t,Number(e),{style:"currency",currency:n}):`${a(t,Number(e),{minimumFractionDigits:2})} ${n??""}`.trim()}var S=[["megabyte",1e6],["kilobyte",1e3]];function Y(t,e){let[n,r]=S.find(([,o])=>e>=o)??["byte",1];return a(t,e/r,{style:"unit",unit:n,maximumFractionDigits:1})}var N=[["day",864e5],["hour",36e5],["minute",6e4],["second",1e3]];function Z(t,e){let[n,r]=N.find(([,i])=>e>=i)??["millisecond",1],o=r>1?1:0;return a(t,Math.max(e,0)/r,{style:"unit",unit:n,maximumFractionDigits:o})}function l({locale:t},e,n){let r=T[t.date_format],o=t.date_format==="system"?void 0:t.language,i=r?{timeZone:n}:{timeZone:n,dateStyle:"medium"};return s(Intl.DateTimeFormat,r??o,i).format(e)}function B(t,e){let n=new Date(e);return Number.isNaN(n.getTime())?e:l(t,n,"UTC")}function G({locale:t},e){let n={month:"short",year:"numeric",timeZone:"UTC"};return s(Intl.DateTimeFormat,t.language,n).format(new Date(e))}function P(t,e){if(!e)return"";let{language:n,time_format:r,time_zone:o}=t.locale,i=o==="server"?t.config.time_zone:void 0,w={12:"h12",24:"h23"}[r],D={timeStyle:"medium",timeZone:i,hourCycle:w},u=new Date(e),p=s(Intl.DateTimeFormat,r==="system"?void 0:n,D).format(u),d=l(t,u,i);return d===l(t,new Date,i)?p:`${d}, ${p}`}export{O as a,m as b,a as c,A as d,L as e,Y as f,Z as g,B as h,G as i,P as j};
+import{Ba as s,Ga as a,Qa as i,pb as m}from"./shared-17.js";function p(l,r){let e=document.createElement("dialog");e.ariaLabel=r.title;let c=async t=>{t.preventDefault();let n=Object.fromEntries(new FormData(t.target));o(!0);try{await r.submit?.(n),e.close("confirmed")}catch(d){o(!1,i(d))}},o=(t,n)=>a(s`<form class="stack" @submit=${c}>
+        <h2>${r.title}</h2>
+        ${r.body} ${m(n)}
+        <div class="row">
+          <span class="grow"></span>
+          <button type="button" @click=${()=>e.close()}>${r.confirm?"Back":"Close"}</button>
+          ${r.confirm&&s`<button class=${r.danger?"danger":"primary"} ?disabled=${t}>${r.confirm}</button>`}
+        </div>
+      </form>`,e);return o(!1),l.renderRoot.prepend(e),e.showModal(),new Promise(t=>e.addEventListener("close",()=>{e.remove(),t(e.returnValue==="confirmed")}))}export{p as a};

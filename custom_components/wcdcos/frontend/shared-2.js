@@ -1,1 +1,11 @@
-import{Ia as e,ua as n}from"./shared-15.js";var i="app:accounting",u=[`documents/${i}`],g={scope:i,collection:"transactions"},r={matched:{title:"Has receipt",tone:"succeeded"},suggested:{title:"To review",tone:"waiting"},unmatched:{title:"No receipt",tone:"queued"},pending:{title:"Not looked at yet",tone:"running"}};async function l(t,s,o){return(await e(t,`run_accounting_${s}`,o,!0)).result}function p({status:t}){return n`<span class="badge ${r[t]?.tone}">${r[t]?.title??t}</span>`}export{i as a,u as b,g as c,r as d,l as e,p as f};
+import{Aa as i,Ba as r}from"./shared-17.js";function n(o,t,e){return r`<button type="button" class="switch" role="switch" aria-label=${o}
+    aria-checked=${t} ?disabled=${!e} @click=${()=>e?.(!t)}></button>`}var s=i`
+  .switch, .switch:hover { position: relative; width: 52px; padding: 0; background: none; }
+  .switch::before, .switch::after { content: ""; position: absolute; transition: all 0.15s; }
+  .switch::before { inset: 6px 4px; border-radius: 12px; background: var(--disabled-text-color); }
+  .switch::after {
+    top: 9px; inset-inline-start: 7px; width: 18px; height: 18px; border-radius: 50%; background: #fff;
+  }
+  .switch[aria-checked="true"]::before { background: var(--primary-color); }
+  .switch[aria-checked="true"]::after { inset-inline-start: 27px; }
+`;export{n as a,s as b};

@@ -1,8 +1,10 @@
-import{_a as o,q as n,r as l,ua as e,ya as a}from"./shared-15.js";var c=class{constructor(t){this.host=t}#t=[];#s="";at(t){return JSON.stringify(t)!==this.#s&&([this.#s,this.#t]=[JSON.stringify(t),[]]),{...t,cursor:this.#t.at(-1)}}render(t,r=""){let i=u=>{this.#t=u,this.host.requestUpdate(),this.host.scrollIntoView({block:"start"})},s=this.#t;return!t&&!s.length?r?e`<footer class="muted">${r}</footer>`:a:e`<footer class="row">
-      <span class="grow muted">${r}</span>
-      <button class="round" aria-label="Previous page" ?disabled=${!s.length}
-        @click=${()=>i(s.slice(0,-1))}>${o(n)}</button>
-      <span class="muted">Page ${s.length+1}</span>
-      <button class="round" aria-label="Next page" ?disabled=${!t||t===s.at(-1)}
-        @click=${()=>t&&i([...s,t])}>${o(l)}</button>
-    </footer>`}};export{c as a};
+import{$a as m,Ea as P,Ya as k,Za as w,_a as V,ab as h,bb as A,cb as D,db as y}from"./shared-17.js";var b=(s,f,c)=>{let p=new Map;for(let e=f;e<=c;e++)p.set(s[e],e);return p},I=w(class extends V{constructor(s){if(super(s),s.type!==k.CHILD)throw Error("repeat() can only be used in text expressions")}dt(s,f,c){let p;c===void 0?c=f:f!==void 0&&(p=f);let e=[],n=[],o=0;for(let a of s)e[o]=p?p(a,o):o,n[o]=c(a,o),o++;return{values:n,keys:e}}render(s,f,c){return this.dt(s,f,c).values}update(s,[f,c,p]){let e=D(s),{values:n,keys:o}=this.dt(f,c,p);if(!Array.isArray(e))return this.ut=o,n;let a=this.ut??=[],u=[],v,g,t=0,l=e.length-1,r=0,i=n.length-1;for(;t<=l&&r<=i;)if(e[t]===null)t++;else if(e[l]===null)l--;else if(a[t]===o[r])u[r]=h(e[t],n[r]),t++,r++;else if(a[l]===o[i])u[i]=h(e[l],n[i]),l--,i--;else if(a[t]===o[i])u[i]=h(e[t],n[i]),m(s,u[i+1],e[t]),t++,i--;else if(a[l]===o[r])u[r]=h(e[l],n[r]),m(s,e[t],e[l]),l--,r++;else if(v===void 0&&(v=b(o,r,i),g=b(a,t,l)),v.has(a[t]))if(v.has(a[l])){let d=g.get(o[r]),x=d!==void 0?e[d]:null;if(x===null){let C=m(s,e[t]);h(C,n[r]),u[r]=C}else u[r]=h(x,n[r]),m(s,e[t],x),e[d]=null;r++}else y(e[l]),l--;else y(e[t]),t++;for(;r<=i;){let d=m(s,u[i+1]);h(d,n[r]),u[r++]=d}for(;t<=l;){let d=e[t++];d!==null&&y(d)}return this.ut=o,A(s,u),P}});export{I as a};
+/*! Bundled license information:
+
+lit-html/directives/repeat.js:
+  (**
+   * @license
+   * Copyright 2017 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+*/

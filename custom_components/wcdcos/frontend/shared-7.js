@@ -1,10 +1,1 @@
-import{Sa as s,Ta as i,Wa as o,ya as r}from"./shared-15.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
-/*! Bundled license information:
-
-lit-html/directives/keyed.js:
-  (**
-   * @license
-   * Copyright 2021 Google LLC
-   * SPDX-License-Identifier: BSD-3-Clause
-   *)
-*/
+import{Ba as n,Pa as e}from"./shared-17.js";var i="app:accounting",u=[`documents/${i}`],g={scope:i,collection:"transactions"},r={matched:{title:"Has receipt",tone:"succeeded"},suggested:{title:"To review",tone:"waiting"},unmatched:{title:"No receipt",tone:"queued"},pending:{title:"Not looked at yet",tone:"running"}};async function l(t,s,o){return(await e(t,`run_accounting_${s}`,o,!0)).result}function p({status:t}){return n`<span class="badge ${r[t]?.tone}">${r[t]?.title??t}</span>`}export{i as a,u as b,g as c,r as d,l as e,p as f};

@@ -1,1 +1,1 @@
-import{Ga as t}from"./shared-15.js";function r(n,e){return t(n,"documents.find",e)}async function s(n,e){return(await t(n,"documents.get",e)).document}export{r as a,s as b};
+import{Ma as r}from"./shared-17.js";function a(e){return e.user.is_admin?r(e,"config/auth/list"):Promise.resolve([e.user])}var i={automations:"An automation",voice:"Assist",system:"wcdcOS"};function p(e,s=[]){let[n,t]=e.split(":");return n==="user"?s.find(({id:o})=>o===t)?.name??"Another user":n==="app"?`The app ${t}`:i[e]??e}export{a,p as b};

@@ -1,16 +1,1 @@
-import{c as i,e as g,f as h}from"./shared-10.js";import{j as c,k as f,l as u}from"./shared-11.js";import{b as p}from"./shared-12.js";import{g as d,j as l}from"./shared-14.js";import{$a as o,Na as m,ua as e,ya as r}from"./shared-15.js";function J(n,t,_=r){let{hass:a}=n,[s]=t.may_change?g(t):[],[$]=p(a,t.waiting_for),y=[t.job_id,t.label&&t.function,t.key,t.attempts>1&&`${t.attempts} attempts`],v=t.started_at&&t.finished_at&&d(a,Date.parse(t.finished_at)-Date.parse(t.started_at));return e`<div class="item">
-    ${_}${f(t.state)}
-    <div class="grow">
-      <div class="clip">
-        <a class="cover" style="display: inline" href=${m("jobs","run",t.job_id)}>${t.label??t.function}</a>
-        <span class="muted small">${y.filter(Boolean).join(" \xB7 ")}</span>
-      </div>
-      <div class="clip muted small">${$??t.error??(t.label||t.arguments==="{}"?"":t.arguments)}</div>
-      ${t.progress&&!t.finished_at?u(t.progress.done,t.progress.total):r}
-    </div>
-    <span class="roomy">${c(t.state)}</span>
-    <div class="end muted small roomy" style="min-width: 88px">
-      ${l(a,t.finished_at??t.started_at??t.created_at)}<br />${v}
-    </div>
-    ${s?o(i[s].icon,`${i[s].title} ${t.job_id}`,()=>h(n,s,t.job_id,t.label??t.function)):e`<span class="round roomy"></span>`}
-  </div>`}export{J as a};
+var l={"jobs.read":"See the jobs of {}","jobs.cancel":"Cancel and retry the jobs of {}","documents.read":"Read the documents of {}","documents.insert":"Add documents to {}","documents.update":"Change the documents of {}","documents.delete":"Delete the documents of {}","documents.*":"Read, add, change and delete the documents of {}","files.read":"Read the files of {}","files.write":"Write the files of {}","files.delete":"Delete the files of {}","files.*":"Read, write and delete the files of {}",run:"Run {}",publish:"Publish messages on {}",receive:"Receive messages on {}",sequences:"Submit sequences of actions",queues:"Configure queues",approvals:"Answer approvals","audit.read":"Read the audit log"},u={...l,actions:"Call the actions {}",targets:"Act only on {}",states:"Read the states of {}",events:"Wait for the events {}",models:"Ask AI models",approvals:"Ask people for approval"};function p(s,n){let o=/^(jobs|documents|files)\./.test(s)?"every app":"anything",r=n==="*"?o:n.replace(/^app:/,"the app ");return(l[s]??s).replace("{}",()=>r)}function f({permissions:s,network:n,secrets:o}){let r=(e,t)=>(u[e]??e).replace("{}",()=>t),i=Object.entries(s).flatMap(([e,t])=>{if(!Array.isArray(t))return t?[r(e,"")]:[];if(e==="app")return t.map(a=>r(a,"this app"));if(e==="pipeline")return t.map(a=>r(a,"the runs that it is part of"));let d=t.map(a=>a==="*"?"(all)":a).join(", ");return d||e==="targets"?[r(e,d||"(nothing)")]:[]});return n&&i.push("Reach the internet and your network"),o?.length&&i.push(`Read its secrets ${o.join(", ")}`),i}var c;function h(){return c??=(async()=>{if(customElements.get("ha-form")&&customElements.get("ha-selector"))return;if(!window.loadCardHelpers){let n=document.createElement("partial-panel-resolver"),o={cards:{component_name:"lovelace",url_path:"cards"}};await n._getRoutes(o).routes.cards?.load()}(await window.loadCardHelpers?.())?.createCardElement({type:"button"}),await(await customElements.whenDefined("hui-button-card")).getConfigElement()})(),c}export{h as a,l as b,p as c,f as d};

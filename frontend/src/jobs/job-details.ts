@@ -2,15 +2,17 @@ import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { call } from "../shared/api";
 import { duration, time } from "../shared/format";
-import { href } from "../shared/hass";
+import { href, navigate } from "../shared/hass";
 import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { facts, icon, json, problem, section } from "../shared/parts";
 import { loadPeople, nameOf } from "../shared/people";
 import { View } from "../shared/view";
 import { CHANGES, changeOne, changesFor } from "./changing";
+import { dismiss } from "./dismissing";
 import { jobLink, reasonsInWords } from "./reasons";
 import { stateBadge } from "./states";
+import { stepList, stepStyles } from "./steps";
 import { OUTCOMES } from "./timeline";
 import type { InspectedJob } from "./types";
 
@@ -35,6 +37,7 @@ export class JobDetails extends View {
       <div class="row wrap">
         <h3>${job.label ?? job.function}</h3>
         ${stateBadge(job.state)}<span class="grow"></span>
+        ${this.mayChange && job.state === "failed" ? html`<button @click=${() => this.#dismiss()}>Dismiss</button>` : nothing}
         ${changes.map(
           (
             change,
@@ -46,11 +49,12 @@ export class JobDetails extends View {
       ${job.error ? html`<div class="alert ${job.state}">${job.error.message} <div class="muted small">${job.error.code}</div></div>` : nothing}
       ${
         job.waiting_for.length
-          ? html`<div class="alert waiting">${reasonsInWords(this.hass, job.waiting_for).map((reason) => html`<p>${reason}</p>`)}</div>`
+          ? html`<div class="alert waiting">${reasonsInWords(this.hass, job.waiting_for, job.outlook).map((reason) => html`<p>${reason}</p>`)}</div>`
           : nothing
       }
+      ${job.steps ? section("Steps", stepList(job.steps)) : nothing}
       ${this.#facts(job)}
-      ${Object.keys(job.arguments).length ? section("Arguments", json(job.arguments)) : nothing}
+      ${this.#arguments(job)}
       ${job.result === null ? nothing : section("Result", json(job.result))}
       ${job.traceback ? section("Traceback", json(job.traceback)) : nothing}
       ${
@@ -64,9 +68,23 @@ export class JobDetails extends View {
     </div>`;
   }
 
+  async #dismiss(): Promise<void> {
+    if (await this.attempt(() => dismiss(this, { job_ids: [this.jobId] }))) navigate(href("jobs"));
+  }
+
+  #arguments(job: InspectedJob) {
+    if (job.steps)
+      return html`<details><summary class="muted">As it is stored</summary>${json(job.arguments)}</details>`;
+    return Object.keys(job.arguments).length ? section("Arguments", json(job.arguments)) : nothing;
+  }
+
   #facts(job: InspectedJob) {
     const { hass } = this;
+    const { source } = job;
     return facts({
+      [source?.url.includes("/script/") ? "Script" : "Automation"]:
+        source &&
+        (hass.user.is_admin ? html`<a href=${source.url}>${source.name}</a>` : source.name),
       Job: `${job.job_id}, ${job.function}`,
       "Started by": job.parent_id
         ? html`Job ${jobLink(job.parent_id)}`
@@ -102,7 +120,9 @@ export class JobDetails extends View {
 
   static override styles = [
     pageStyles,
+    stepStyles,
     css`
+      summary { cursor: pointer; }
       .level-warning { color: var(--warning-color); }
       .level-error { color: var(--error-color); }
     `,

@@ -12,18 +12,26 @@ import { Pager } from "../shared/pager";
 import { chip, empty, problem, searchBox } from "../shared/parts";
 import { View } from "../shared/view";
 import { CHANGES, changeMany } from "./changing";
+import { dismiss } from "./dismissing";
 import { jobRow } from "./row";
-import { ALL, PENDING, total, UNDER_WAY } from "./states";
+import { ALL, PENDING, total } from "./states";
 import type { Change, Counts, Filter, JobSummary, State } from "./types";
 
 const SHOWS: Record<string, { title: string; states?: State[] }> = {
   runs: { title: "Runs" },
   all: { title: "All jobs" },
   pending: { title: "Pending", states: PENDING },
-  running: { title: "Running", states: UNDER_WAY },
+  running: { title: "Running", states: ["running"] },
   failed: { title: "Failed", states: ["failed"] },
   cancelled: { title: "Cancelled", states: ["cancelled"] },
   succeeded: { title: "Succeeded", states: ["succeeded"] },
+  dismissed: { title: "Replaced or dismissed" },
+};
+
+/** These lists are not what `counts` counts, so a change is made only to what is ticked. */
+const EXPLAINED: Record<string, string> = {
+  runs: "Jobs that no other job started",
+  dismissed: "Jobs that a newer one replaced, and failures that were dismissed",
 };
 
 /** Jobs, filtered and live. `within` narrows it to one fan-out. Fires `show`. */
@@ -49,6 +57,7 @@ export class JobList extends View {
     return this.#pager.at({
       ...this.#filter,
       roots: this.show === "runs",
+      put_away: this.show === "dismissed",
       limit: this.within ? 10 : 50,
     });
   }
@@ -60,20 +69,24 @@ export class JobList extends View {
   override render() {
     const page = this.#page.value;
     const counts = page?.counts ?? {};
+    const sizeOf = (name: string) =>
+      name === "dismissed" ? (page?.put_away ?? 0) : total(counts, SHOWS[name]?.states);
     const shows = Object.entries(SHOWS).filter(
-      ([name, { states }]) =>
-        !this.within || name === this.show || (name !== "runs" && total(counts, states)),
+      ([name]) =>
+        name === this.show ||
+        (name !== "runs" && sizeOf(name)) ||
+        (!this.within && name !== "dismissed"),
     );
     return html`<div class="stack">
       <div class="row wrap">
-        ${shows.map(([name, { title, states }]) =>
+        ${shows.map(([name, { title }]) =>
           chip(
-            html`${title} <span class="muted">${name === "runs" ? "" : number(this.hass, total(counts, states))}</span>`,
+            html`${title} <span class="muted">${name === "runs" ? "" : number(this.hass, sizeOf(name))}</span>`,
             name === this.show,
             () => this.#choose(name),
           ),
         )}
-        ${searchBox("Search jobs", (text) => this.#find(text))}
+        ${searchBox("Search jobs and devices", (text) => this.#find(text))}
       </div>
       ${problem(this.#page.error)}
       ${
@@ -105,7 +118,7 @@ export class JobList extends View {
     if (this.search || total(counts))
       return empty(mdiMagnify, "No such jobs", "Try another filter or other words.");
     const advice = this.hass.user.is_admin
-      ? html`Draw a pipeline in the <a href=${href("builder")}>builder</a>, or add the action “wcdcOS: Submit sequence” to an automation.`
+      ? html`The runs of <a href=${href("automations")}>durable automations</a> show here, and those of the pipelines that you draw in the <a href=${href("builder")}>builder</a>.`
       : html`The jobs that you start show here. See what you can run under <a href=${href("system", "apps")}>Apps</a>.`;
     return empty(mdiPlayCircleOutline, "No jobs yet", advice);
   }
@@ -114,13 +127,11 @@ export class JobList extends View {
     const mayChange = jobs.some((job) => job.may_change);
     for (const job of jobs) if (this.chosen.has(job.job_id)) this.chosen.set(job.job_id, job.state);
     const states = SHOWS[this.show]?.states ?? ALL;
-    const shown =
-      this.show === "runs"
-        ? "Jobs that no other job started"
-        : count(this.hass, total(counts, states), "job");
+    const shown = EXPLAINED[this.show] ?? count(this.hass, total(counts, states), "job");
     return html`<header class="row wrap" style="min-height: 53px; gap: 12px">
       ${this.#checkbox("Select all on this page", jobs)}
       <span class="grow muted">${this.chosen.size ? `${this.chosen.size} selected` : shown}</span>
+      ${mayChange && !this.within && this.show !== "dismissed" ? this.#dismissButton(counts) : nothing}
       ${mayChange ? (["retry", "cancel"] as const).map((change) => this.#bulkButton(change, counts, states)) : nothing}
     </header>`;
   }
@@ -135,12 +146,24 @@ export class JobList extends View {
     );
     const [jobs, which] = this.chosen.size
       ? [job_ids.length, { job_ids }]
-      : [this.show === "runs" ? 0 : total(counts, fitting), { ...this.#filter, states: fitting }];
+      : [this.show in EXPLAINED ? 0 : total(counts, fitting), { ...this.#filter, states: fitting }];
     const act = async () => {
       if (await changeMany(this, change, jobs, which)) this.chosen = new Map();
     };
     return jobs
       ? html`<button @click=${act}>${title} ${this.chosen.size ? "" : "all"} ${number(this.hass, jobs)}</button>`
+      : nothing;
+  }
+
+  #dismissButton(counts: Counts) {
+    const job_ids = [...this.chosen].filter(([, it]) => it === "failed").map(([id]) => id);
+    const jobs = this.chosen.size ? job_ids.length : this.show === "failed" && counts.failed;
+    const act = async () => {
+      const which = this.chosen.size ? { job_ids } : this.#filter;
+      if (await this.attempt(() => dismiss(this, which))) this.chosen = new Map();
+    };
+    return jobs
+      ? html`<button @click=${act}>Dismiss ${this.chosen.size ? "" : "all"} ${number(this.hass, jobs)}</button>`
       : nothing;
   }
 

@@ -10,12 +10,12 @@ import { problem } from "../shared/parts";
 import { View } from "../shared/view";
 import { approvalRow, liveApprovals } from "./approvals";
 import { jobRow } from "./row";
-import { PENDING, total, UNDER_WAY } from "./states";
+import { PENDING, total } from "./states";
 import type { State } from "./types";
 
 const SECTIONS = {
   failed: { title: "Failed", tone: "failed", states: ["failed"] as State[] },
-  running: { title: "Running", tone: "running", states: UNDER_WAY },
+  running: { title: "Running", tone: "running", states: ["running"] as State[] },
   pending: { title: "Pending", tone: "scheduled", states: PENDING },
 };
 type Section = keyof typeof SECTIONS;

@@ -2,7 +2,8 @@ import { html } from "lit";
 import { join } from "lit/directives/join.js";
 import { time } from "../shared/format";
 import { type Hass, href } from "../shared/hass";
-import type { Reason } from "./types";
+import { capitalized } from "./rules";
+import type { Outlook, Reason } from "./types";
 
 export function jobLink(id: string) {
   return html`<a href=${href("jobs", "run", id)}>${id}</a>`;
@@ -11,7 +12,12 @@ export function jobLink(id: string) {
 const MOST_NAMED = 5;
 
 /** Why a job is not running, a sentence for each cause. The kernel lists only the first few. */
-export function reasonsInWords(hass: Hass, reasons: Reason[]): unknown[] {
+export function reasonsInWords(hass: Hass, reasons: Reason[], outlook: Outlook[] = []): unknown[] {
+  if (outlook.length)
+    return outlook.map(
+      ({ text, at, until }) =>
+        `${capitalized(text)}${at ? ` at ${time(hass, at)}` : ""}${until ? `, until ${time(hass, until)} at the latest` : ""}`,
+    );
   const jobs = reasons.flatMap(({ job_id }) => job_id ?? []);
   const others = reasons.filter(({ job_id }) => !job_id).map((reason) => inWords(hass, reason));
   const links = [...join(jobs.slice(0, MOST_NAMED).map(jobLink), ", ")];
@@ -28,6 +34,8 @@ function inWords(hass: Hass, { kind, name, until, cause }: Reason): string {
     "jobs.back_off": `Tries again at ${when}`,
     "time.sleep": `Sleeps until ${when}`,
     decision: "Held back, since it may have run already. Retry it to let it go on, or cancel it",
+    late: "Held, since it is overdue. It asks whether to go on",
+    turn: "Waits for the run before it to end",
     start: "Waits for Home Assistant to finish starting",
     app: `The app ${name} cannot run. ${cause}`,
     queue: `Waits for its turn in the queue ${name}`,

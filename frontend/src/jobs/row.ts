@@ -12,10 +12,10 @@ import type { JobSummary } from "./types";
 export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
   const { hass } = host;
   const [change] = job.may_change ? changesFor(job) : [];
-  const [reason] = reasonsInWords(hass, job.waiting_for);
+  const [reason] = reasonsInWords(hass, job.waiting_for, job.outlook);
   const about = [
     job.job_id,
-    job.label && job.function,
+    job.label && !job.function.startsWith("home.") && job.function,
     job.key,
     job.attempts > 1 && `${job.attempts} attempts`,
   ];
@@ -30,7 +30,7 @@ export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
         <a class="cover" style="display: inline" href=${href("jobs", "run", job.job_id)}>${job.label ?? job.function}</a>
         <span class="muted small">${about.filter(Boolean).join(" · ")}</span>
       </div>
-      <div class="clip muted small">${reason ?? job.error ?? (job.label || job.arguments === "{}" ? "" : job.arguments)}</div>
+      <div class="${reason ? "" : "clip"} muted small">${reason ?? job.error ?? (job.label || job.arguments === "{}" ? "" : job.arguments)}</div>
       ${job.progress && !job.finished_at ? progressBar(job.progress.done, job.progress.total) : nothing}
     </div>
     <span class="roomy">${stateBadge(job.state)}</span>

@@ -41,13 +41,17 @@ export class Run extends View {
       <div class="row">
         <a class="button round" href=${href("jobs")} aria-label="Back to the jobs">${icon(mdiArrowLeft)}</a>
         <h2 class="clip">${root?.label ?? root?.function}</h2>
-        <span class="muted end">${jobs ? count(this.hass, jobs, "job") : ""}</span>
+        <span class="muted end">${jobs && jobs > 1 ? count(this.hass, jobs, "job") : ""}</span>
       </div>
       ${problem(this.#graph.error)} ${graph && this.#body(graph)}
     </div>`;
   }
 
   #body(graph: Graph) {
+    const details = html`<wcdcos-job-details .hass=${this.hass} .jobId=${this.jobId} .mayChange=${graph.may_change}></wcdcos-job-details>`;
+    // An automation's steps say more than a graph of one node.
+    if (graph.nodes.length === 1 && graph.nodes[0]?.function.startsWith("home."))
+      return html`<div class="alone">${details}</div>`;
     const within = { pipeline_id: graph.pipeline_id, group: this.group };
     return html`<div class="columns">
       <div class="stack overview">
@@ -65,7 +69,7 @@ export class Run extends View {
               html`<wcdcos-job-list show="all" .hass=${this.hass} .within=${within}
               @click=${this.#leaveGroup}></wcdcos-job-list>`,
             )
-          : html`<wcdcos-job-details .hass=${this.hass} .jobId=${this.jobId} .mayChange=${graph.may_change}></wcdcos-job-details>`
+          : details
       }
     </div>`;
   }
@@ -84,6 +88,7 @@ export class Run extends View {
   static override styles = [
     pageStyles,
     css`
+      .alone { max-width: 760px; }
       /* In one column, what was chosen in the graph comes right below it. */
       @container (max-width: 860px) {
         .overview { display: contents; }

@@ -1,24 +1,28 @@
-import { mdiCalendarClock } from "@mdi/js";
+import { mdiCalendarClock, mdiDeleteOutline, mdiPencilOutline, mdiPlus } from "@mdi/js";
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { call } from "../shared/api";
-import { duration, number, time } from "../shared/format";
-import { href, INTEGRATION_PAGE } from "../shared/hass";
+import { ask } from "../shared/dialog";
+import { number, time } from "../shared/format";
+import { href } from "../shared/hass";
 import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
-import { empty, facts, problem } from "../shared/parts";
+import { empty, facts, icon, iconButton, problem } from "../shared/parts";
+import { switchStyles, toggle } from "../shared/switch";
 import { View } from "../shared/view";
+import { type Rule, ruleInWords } from "./rules";
+import { deleteSchedule } from "./schedule-flow";
+import { editSchedule, scheduleFormStyles } from "./schedule-form";
 import { stateBadge } from "./states";
 import type { State } from "./types";
 
-interface Schedule {
+interface Schedule extends Rule {
   app: string;
+  id: string;
+  paused: boolean;
   name: string;
   function: string;
-  cron?: string;
-  interval?: number;
-  sun?: string;
-  offset?: number;
+  script?: string | null;
   next_runs: string[];
   last_job: { job_id: string; state: State } | null;
   skips: number;
@@ -29,6 +33,7 @@ interface Schedule {
 declare module "../shared/api" {
   interface Syscalls {
     "schedules.list": [{ runs: number }, { schedules: Schedule[] }];
+    "schedules.pause": [{ app: string; id: string; paused: boolean }, null];
   }
 }
 
@@ -46,12 +51,19 @@ export class Schedules extends View {
     call(this.hass, "schedules.list", { runs: 3 }),
   );
 
+  #editing = false;
+
   override render() {
-    const schedules = this.#listed.value?.schedules;
-    const advice = this.hass.user.is_admin
-      ? html`Add one on the <a href=${INTEGRATION_PAGE}>integration's page</a>, or under <code>schedules</code> in an app's app.yaml.`
+    // The server lists the soonest first, and a tile must not move away under its switch.
+    const schedules = this.#listed.value?.schedules.toSorted((a, b) =>
+      a.name.localeCompare(b.name),
+    );
+    const admin = this.hass.user.is_admin;
+    const advice = admin
+      ? "A schedule runs a script or an app's export at set times, and makes up for a run that Home Assistant was off for."
       : "An administrator can add one, and let you see it.";
     return html`<div class="stack">
+      ${admin ? html`<div><button class="primary" @click=${() => this.#edit()}>${icon(mdiPlus)}Add a schedule</button></div>` : nothing}
       ${problem(this.#listed.error)}
       ${schedules?.length === 0 ? html`<div class="card">${empty(mdiCalendarClock, "No schedules", advice)}</div>` : nothing}
       <div class="tiles">${schedules?.map((schedule) => this.#tile(schedule))}</div>
@@ -59,31 +71,59 @@ export class Schedules extends View {
   }
 
   #tile(schedule: Schedule) {
-    const { last_job, last_skip } = schedule;
+    const { app, id, name, paused, last_job, last_skip } = schedule;
     const { hass } = this;
+    const admin = hass.user.is_admin;
+    const pause = (on: boolean) =>
+      this.attempt(() => call(hass, "schedules.pause", { app, id, paused: !on }));
     return html`<div class="card padded stack">
-      <h3>${schedule.name}</h3>
+      <div class="row">
+        <h3 class="grow">${name}</h3>
+        ${
+          admin && app === "home"
+            ? html`${iconButton(mdiPencilOutline, `Change ${name}`, () => this.#edit(schedule))}
+              ${iconButton(mdiDeleteOutline, `Delete ${name}`, () => this.#delete(schedule))}`
+            : nothing
+        }
+        ${admin ? toggle(`Run ${name} on schedule`, !paused, pause) : nothing}
+      </div>
       ${problem(schedule.problem ?? undefined)}
       ${facts({
-        Runs: schedule.name !== schedule.function && schedule.function,
-        When: this.#rule(schedule),
-        Next: schedule.next_runs.map((run) => html`<div>${time(hass, run)}</div>`),
+        Runs: schedule.script
+          ? (hass.states[schedule.script]?.attributes.friendly_name ?? schedule.script)
+          : name !== schedule.function && schedule.function,
+        When: ruleInWords(hass, schedule) ?? html`<code>${schedule.cron}</code>`,
+        Next: paused
+          ? "Paused"
+          : schedule.next_runs.map((run) => html`<div>${time(hass, run)}</div>`),
         Last:
           last_job &&
           html`<a href=${href("jobs", "run", last_job.job_id)}>${stateBadge(last_job.state)}</a>`,
         Skipped:
           last_skip &&
           `${number(hass, schedule.skips)}, last at ${time(hass, last_skip.time)}: ${SKIPS[last_skip.reason] ?? last_skip.reason}`,
+        "Set in": app !== "home" && html`<code>${app}/app.yaml</code>`,
       })}
     </div>`;
   }
 
-  #rule({ cron, interval, sun, offset }: Schedule) {
-    if (cron) return html`<code>${cron}</code>`;
-    if (interval) return `Every ${duration(this.hass, interval * 1000)}`;
-    if (!offset) return `At ${sun}`;
-    return `${duration(this.hass, Math.abs(offset) * 1000)} ${offset < 0 ? "before" : "after"} ${sun}`;
+  /** The dialog opens only once the form has come, which leaves time for a second tap. */
+  async #edit(schedule?: Schedule): Promise<void> {
+    if (this.#editing) return;
+    this.#editing = true;
+    await this.attempt(() => editSchedule(this, schedule));
+    this.#editing = false;
   }
 
-  static override styles = pageStyles;
+  #delete({ id, name }: Schedule): Promise<boolean> {
+    return ask(this, {
+      title: `Delete the schedule ${name}?`,
+      body: html`<p>A run that has begun goes on. To stop it only for a while, use its switch.</p>`,
+      confirm: "Delete",
+      danger: true,
+      submit: () => deleteSchedule(this.hass, id),
+    });
+  }
+
+  static override styles = [pageStyles, switchStyles, scheduleFormStyles];
 }

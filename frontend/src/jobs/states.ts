@@ -25,9 +25,9 @@ export const STATES: Record<State, { title: string; icon: string }> = {
 };
 
 export const ALL = Object.keys(STATES) as State[];
-export const PENDING: State[] = ["blocked", "scheduled", "queued"];
-export const UNDER_WAY: State[] = ["running", "waiting"];
-export const UNFINISHED = [...PENDING, ...UNDER_WAY];
+/** As the sensor and Assist count them. */
+export const PENDING: State[] = ["blocked", "scheduled", "queued", "waiting"];
+export const UNFINISHED: State[] = [...PENDING, "running"];
 export const ENDED_BADLY: State[] = ["failed", "cancelled"];
 
 export function total(counts: Counts, states = ALL): number {

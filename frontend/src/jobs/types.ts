@@ -8,6 +8,22 @@ export interface Reason {
   name?: string;
   until?: string | null;
   cause?: string;
+  /** The automation or script whose step it is. */
+  source?: string;
+}
+
+/** What a run does next: `at` a time, or with a limit `until` which it waits. */
+export interface Outlook {
+  text: string;
+  at?: string | null;
+  until?: string | null;
+}
+
+export interface Step {
+  text: string;
+  alias: string | null;
+  status: "done" | "now" | "next" | null;
+  blocks: Step[][];
 }
 
 export interface Span {
@@ -37,6 +53,7 @@ export interface JobSummary extends Common {
   arguments: string;
   error: string | null;
   waiting_for: Reason[];
+  outlook?: Outlook[];
   may_change: boolean;
 }
 
@@ -56,6 +73,9 @@ export interface InspectedJob extends Job {
   arguments: Record<string, unknown>;
   traceback: string | null;
   waiting_for: Reason[];
+  outlook?: Outlook[];
+  steps?: Step[];
+  source?: { name: string; url: string } | null;
   processes: (Span & { number: number; log: { at: string; level: string; message: string }[] })[];
 }
 
@@ -112,9 +132,12 @@ declare module "../shared/api" {
       { jobs: Job[]; total: number; cursor: string | null },
     ];
     "jobs.browse": [
-      Filter & { roots?: boolean; limit?: number; cursor?: string },
-      { jobs: JobSummary[]; counts: Counts; cursor: string | null },
+      Filter & { roots?: boolean; put_away?: boolean; limit?: number; cursor?: string },
+      { jobs: JobSummary[]; counts: Counts; put_away: number; cursor: string | null },
     ];
-    "jobs.bulk": [Filter & Partial<Position> & { action: Change; job_ids?: string[] }, BulkPage];
+    "jobs.bulk": [
+      Filter & Partial<Position> & { action: Change | "dismiss"; job_ids?: string[] },
+      BulkPage,
+    ];
   }
 }

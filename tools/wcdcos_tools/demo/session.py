@@ -18,17 +18,27 @@ from .ledger import print_ledger
 
 PIPED_WIDTH = 240
 
+# Home Assistant's editors write these files, and load nothing that is not included here.
+_EDITABLE = """
+automation: !include automations.yaml
+script: !include scripts.yaml
+scene: !include scenes.yaml
+input_boolean: {motion: {name: Motion in the hall, icon: "mdi:motion-sensor"}}
+"""
+
 
 def run_demo(source: Path, once: bool) -> None:
     files = household_files(source) | _read(EXAMPLES / "apps", "wcdcos/apps")
-    devices = (EXAMPLES / "devices.yaml").read_text()
+    automations = (EXAMPLES / "automations.yaml").read_bytes()
+    files |= {"automations.yaml": automations, "scripts.yaml": b"", "scenes.yaml": b""}
+    configuration = (EXAMPLES / "devices.yaml").read_text() + _EDITABLE
     console = Console(highlight=False, width=None if sys.stdout.isatty() else PIPED_WIDTH)
     # The folder holds a copy of the user's bank data, so every way out must remove it.
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
     with (
         TemporaryDirectory(prefix="wcdcos-demo-") as folder,
-        HomeAssistant(Path(folder), configuration=devices, default_integrations=True) as ha,
+        HomeAssistant(Path(folder), configuration=configuration, default_integrations=True) as ha,
     ):
         ha.write_files(files)
         try:
@@ -103,6 +113,8 @@ def _stay_open(ha: HomeAssistant, console: Console) -> None:
         f"  Username: {ha.username}\n"
         f"  Password: {ha.password}\n"
         f"  Config folder: {ha.config}\n"
+        f"\nTo see an automation survive a restart, make it durable at {ha.url}/wcdcos,\n"
+        "turn on Motion in the hall, and restart Home Assistant. The light still goes off.\n\n"
         "Press Ctrl-C to stop it and delete that folder.",
         markup=False,
     )

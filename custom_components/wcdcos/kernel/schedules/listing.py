@@ -35,6 +35,9 @@ def list_schedules(
                 "id": row["id"],
                 "name": schedule.get("name", row["id"]),
                 "function": _function(row, schedule),
+                "script": schedule.get("arguments", {}).get("script")
+                if row["app"] == HOME
+                else None,
                 **rules.rule_of(schedule),
                 "paused": bool(row["paused"]),
                 "missed": schedule.get("missed", "once"),

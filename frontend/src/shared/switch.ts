@@ -1,0 +1,18 @@
+import { css, html } from "lit";
+
+/** It shows `on`, whatever was clicked, until its view is drawn with another value. */
+export function toggle(label: string, on: boolean, change?: (on: boolean) => unknown) {
+  return html`<button type="button" class="switch" role="switch" aria-label=${label}
+    aria-checked=${on} ?disabled=${!change} @click=${() => change?.(!on)}></button>`;
+}
+
+export const switchStyles = css`
+  .switch, .switch:hover { position: relative; width: 52px; padding: 0; background: none; }
+  .switch::before, .switch::after { content: ""; position: absolute; transition: all 0.15s; }
+  .switch::before { inset: 6px 4px; border-radius: 12px; background: var(--disabled-text-color); }
+  .switch::after {
+    top: 9px; inset-inline-start: 7px; width: 18px; height: 18px; border-radius: 50%; background: #fff;
+  }
+  .switch[aria-checked="true"]::before { background: var(--primary-color); }
+  .switch[aria-checked="true"]::after { inset-inline-start: 27px; }
+`;
