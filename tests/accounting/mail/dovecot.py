@@ -48,6 +48,12 @@ userdb {{
   driver = static
   args = uid={user} gid={group} home={folder}/mail/%u
 }}
+namespace inbox {{
+  inbox = yes
+  mailbox Ablage {{
+    special_use = \\Archive
+  }}
+}}
 service anvil {{
   chroot =
   unix_listener anvil-auth-penalty {{

@@ -12,10 +12,11 @@ from wcdcos import Connection, Context
 
 from ..ledger import receipts
 from ..ledger.plans import Need, Piece, Plan, Problem
-from ..ledger.store import POSITIONS, UNREAD_MAIL
+from ..ledger.store import UNREAD_MAIL
 from ..receipts.model import Problem as Unread
 from ..receipts.model import Reading
 from . import connections
+from .mail_progress import Progress
 
 if TYPE_CHECKING:
     from ..mail.imap import Mailbox, MailError
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
 async def read_mailboxes(ctx: Context) -> list[Problem]:
     problems = []
     for connection in await ctx.connections("imap"):
-        outcome = await connections.read(ctx, connection, partial(_plan, ctx, connection))
+        now = (await ctx.now()).timestamp()
+        outcome = await connections.read(ctx, connection, partial(_plan, ctx, connection, now))
         problems += outcome.problems
     return problems
 
@@ -39,34 +41,41 @@ async def mailbox_of(ctx: Context, connection: Connection) -> Mailbox:
         username=values["username"],
         password=await connection.secret(ctx, "password"),
         folders=tuple(filter(None, map(str.strip, values["folders"]))) or ("INBOX",),
+        archive=values.get("archive", True),
+        pictures=bool(ctx.settings.get("model")),
         since=date.fromisoformat(values["start_date"]) if values.get("start_date") else None,
         extra_ca=values.get("certificate"),
     )
 
 
-async def _plan(ctx: Context, connection: Connection) -> Plan:
+async def _plan(ctx: Context, connection: Connection, now: float) -> Plan:
     from ..mail.imap import MailError, fetch_batch
 
     mailbox = await mailbox_of(ctx, connection)
     # A UID means nothing in another mailbox, and the user can point a connection at one.
     place = _digest(f"{connection.id} {mailbox.username} {mailbox.host}")
-    stored = await ctx.app.collection(POSITIONS).get(place)
-    position, more = stored["position"] if stored else {}, True
+    progress, more = await Progress.load(ctx, place, now, mailbox.pictures), True
     while more:
         try:
-            batch = await asyncio.to_thread(fetch_batch, mailbox, position)
+            batch = await asyncio.to_thread(
+                fetch_batch,
+                mailbox,
+                progress.position,
+                known=progress.known,
+                downloaded=progress.downloaded,
+            )
         except MailError as error:
             yield _trouble(connection, [error])
             return
         for mails in batched(batch.mails, receipts.AT_ONCE, strict=False):
             readings = [await _read(raw) for raw in mails]
-            piece = await receipts.add(ctx, (it for read in readings for it in read.receipts))
+            piece = await receipts.store(ctx, readings)
             _note(piece, connection, [it for read in readings for it in read.problems])
             yield piece
-        position, more = batch.position, batch.more
+        more = batch.more
         piece = _trouble(connection, batch.errors)
         _note(piece, connection, batch.problems)
-        piece.put(POSITIONS, {"id": place, "position": position})
+        progress.advance(batch, piece)
         yield piece
 
 

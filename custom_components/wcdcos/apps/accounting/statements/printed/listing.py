@@ -67,8 +67,7 @@ def find_listing(lines: list[Printed], dated_only: bool) -> Listing:
     day, part, way, pending, indent = "", 0, 0, False, 0.0
     above: Item | None = None
     # Where an entry takes several lines, its amount is on the first or on the last.
-    dated = [line for line in lines if line.dates and line.words]
-    amount_last = not dated_only and any(not line.figures for line in dated)
+    amount_last = not dated_only and any(_ends_below(lines, at) for at in range(len(lines)))
     for line in lines:
         summary = _is_summary(line)
         inside = bool(day) and line.cells[0].left >= indent and not _is_header(line)
@@ -78,7 +77,7 @@ def find_listing(lines: list[Printed], dated_only: bool) -> Listing:
         elif not inside or summary or not line.words or (line.figures and dated_only):
             listing.others.append(line)
             if _is_header(line):
-                header = line.cells
+                header, day = line.cells, ""
             elif not line.figures and len(title := fold(line.text)) < 60:
                 said = bool(_IN.search(title)) - bool(_OUT.search(title))
                 if said or _NOT_BOOKED.search(title) or title.endswith("transactions"):
@@ -99,6 +98,18 @@ def find_listing(lines: list[Printed], dated_only: bool) -> Listing:
             listing.items.append(above)
             texts = []
     return listing
+
+
+def _ends_below(lines: list[Printed], at: int) -> bool:
+    first = lines[at]
+    if not first.dates or not first.words or first.figures:
+        return False
+    for line in lines[at + 1 : at + _MOST_LINES]:
+        if line.dates or _is_summary(line) or abs(line.cells[0].left - first.words[0].left) > 20:
+            return False
+        if line.figures:
+            return True
+    return False
 
 
 def labelled(lines: list[Printed]) -> Iterator[tuple[str, str, Cell]]:
