@@ -8,7 +8,7 @@ async def test_archived_mail_is_found_and_not_fetched_again(books, mailbox):
 
     async def downloaded():
         assert (await books.sync())["problems"] == []
-        stored = await books.documents("positions")
+        stored = await books.system.documents("accounting", "positions")
         return sum(size for it in stored for size in it.get("downloads", {}).values())
 
     before = await downloaded()
@@ -18,4 +18,7 @@ async def test_archived_mail_is_found_and_not_fetched_again(books, mailbox):
 
     # Only its headers are looked at.
     assert await downloaded() - before == 1000
-    assert sorted(it["total"] for it in await books.documents("receipts")) == ["24.00", "9.00"]
+    assert sorted(it["total"] for it in await books.system.documents("accounting", "receipts")) == [
+        "24.00",
+        "9.00",
+    ]

@@ -40,6 +40,10 @@ connections:
       username: {}
       password: {secret: true, description: "For Gmail, iCloud and Yahoo, an app password."}
       folders: {default: [INBOX], selector: {text: {multiple: true}}}
+      archive:
+        default: true
+        description: Along with INBOX, read the mail that you have archived.
+        selector: {boolean: {}}
       start_date: {optional: true, description: Older mail is not read., selector: {date: {}}}
       certificate:
         optional: true
