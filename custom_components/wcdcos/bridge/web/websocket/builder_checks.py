@@ -7,7 +7,7 @@ from homeassistant.core import HomeAssistant
 
 from ....kernel import App, Identity, identity_of, parse_manifest
 from ....user.wcdcos.abi import DefinitionError, Error, Json, Schema
-from ....user.wcdcos.flows import definitions
+from ....user.wcdcos.flows.checking import check as check_definition
 from ....user.wcdcos.values import HANDS_ON_CONTROL
 from ...host.conditions import checked_condition
 from .builder_triggers import lacking
@@ -31,7 +31,7 @@ async def verdict(
     functions: Mapping[str, Schema] | None,
 ) -> dict[str, Json]:
     """The `errors` of both texts, and what is `missing` from the manifest."""
-    checked = await hass.async_add_executor_job(definitions.check, file, definition, app, functions)
+    checked = await hass.async_add_executor_job(check_definition, file, definition, app, functions)
     errors, needs = [{"file": file} | error for error in checked["errors"]], checked["needs"]
     try:
         source = await hass.async_add_executor_job(parse_manifest, manifest, app)
