@@ -103,6 +103,13 @@ def test_the_code_page_follows_the_country(country, encoding, name):
     assert read_statement(data, "a.csv", None, country).accounts[0].rows[0].description == name
 
 
+@pytest.mark.parametrize("encoding", ["cp1250", "shift_jis"])
+def test_a_file_without_accents_fits_any_answered_encoding(encoding):
+    answers = Answers(encodings=[encoding])
+
+    assert amounts(read_statement(table("2026-03-10,Shop,-5"), "a.csv", answers)) == [-5]
+
+
 def test_a_file_that_hangs_the_reader_is_refused(monkeypatch):
     def spin(_):
         while True:

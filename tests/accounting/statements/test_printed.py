@@ -162,3 +162,11 @@ def test_the_period_settles_the_order_of_day_and_month():
 def test_a_pdf_that_cannot_be_read_says_why(make, cause):
     with pytest.raises(StatementError, match=cause):
         read_statement(make(), "a.pdf")
+
+
+def test_an_amount_abroad_in_an_entrys_words_is_neither_a_row_nor_the_currency():
+    text = CARD.replace("\n12/31", "\n" + " " * 27 + "Charged 30.00 EUR\n12/31")
+
+    row = rows(text)[0]
+
+    assert (row.description, row.currency) == ("CITY FUEL Charged 30.00 EUR", None)

@@ -167,3 +167,14 @@ COMPLETED,{into},2026-03-13 08:00,2026-03-13 08:00,2.00,USD,Acme,540.00,USD,Alex
         ("13", "500.00", "EUR", "Acme", "540.00"),
     ]
     assert left_out == [3]
+
+
+def test_sources_and_targets_are_found_by_their_headings_and_a_damaged_fee_is_reported():
+    text = """Date,Direction,Target currency,Target amount,Source currency,Source amount,Fee
+2026-03-16,OUT,USD,50.00,EUR,46.00,0.20
+2026-03-17,OUT,USD,10.00,EUR,9.20,#REF!"""
+
+    statement = read_statement(text.encode(), "a.csv")
+
+    assert [row.amount for row in statement.accounts[0].rows] == ["-46.20"]
+    assert [problem[:19] for problem in statement.problems] == ["Line 3 was not read"]

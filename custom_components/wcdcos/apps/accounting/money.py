@@ -38,6 +38,8 @@ _AMOUNT = re.compile(
     rf"(?P<before>[^\d]{{0,12}}?)(?P<number>[.,]?\d(?:[\d.,'’`\s]{{0,40}}\d)?(?:[.,][{_MINUS}]{{1,2}})?)"
     r"(?P<after>[^\d]{0,12})"
 )
+# How nearly all amounts in a statement are spelled, which is worth a short cut.
+_PLAIN = re.compile(r"-?[0-9]{1,15}([.,])[0-9][0-9]")
 _EXPONENT = re.compile(r"[+-]?\d(?:[.,]\d+)?[eE][+-]?0?\d")
 _SIGNS = re.compile(rf"[{_MINUS}+()\s]+")
 _MARKERS = {"cr": 1, "c": 1, "h": 1, "bij": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "af": -1}
@@ -60,6 +62,7 @@ class WrittenAmount:
     """Whether a word such as CR or DR gives the direction, rather than a bare sign."""
 
 
+@lru_cache(maxsize=256)
 def currency_code(text: str) -> str | None:
     """The ISO code for a code or a symbol. A bare $ or kr names none."""
     word = unicodedata.normalize("NFKC", text).strip().rstrip(".")
@@ -71,6 +74,9 @@ def read_amount(text: str) -> WrittenAmount | None:
     """Read text that is one amount, such as `-1.234,56 €`, `($5.00)` or `12.50 DR`."""
     if len(text) > 64:
         return None
+    if plain := _PLAIN.fullmatch(text):
+        value = Decimal(text.replace(",", "."))
+        return WrittenAmount({"," if plain[1] == "," else ".": value or abs(value)}, None, False)
     text = unicodedata.normalize("NFKC", text).strip()
     if _EXPONENT.fullmatch(text):
         value = Decimal(text.replace(",", "."))
@@ -104,6 +110,9 @@ def read_amount(text: str) -> WrittenAmount | None:
 
 def parse_amount(text: str, decimal_mark: DecimalMark | None = None) -> Decimal | None:
     """The value of one amount. None if it is none, or reads two ways and no mark is given."""
+    if _PLAIN.fullmatch(text):
+        value = Decimal(text.replace(",", "."))
+        return value or abs(value)
     written = read_amount(text)
     if written is None:
         return None

@@ -15,6 +15,7 @@ from .wording import direction
 _CARD = re.compile(r"\bcard|card\b|karte|kaart|\bcarte\b|tarjeta|\bcarta\b|\bvisa\b|\bamex\b")
 _BANK = re.compile(r"iban|\bbic\b|tegenrekening|gegenkonto|sort code")
 _BANK_ACCOUNT = re.compile(r"\b(?:checking|chequing|savings|current account|girokonto|tagesgeld)")
+_LETTER = re.compile(r"[^\W\d]")
 _PLUS = re.compile(r"^\D*\+|\+\D*$")
 _RISING = (
     "The sign of the amounts is ambiguous: they have none, and nothing in the file says whether"
@@ -131,7 +132,8 @@ def _by_marks(
     words = [layout.cell(line, "direction") for line in lines]
     ways = [direction(word) for word in words]
     for row, line in enumerate(lines):
-        if (written := read_amount(layout.cell(line, "amount"))) and written.marked:
+        cell = layout.cell(line, "amount")
+        if _LETTER.search(cell) and (written := read_amount(cell)) and written.marked:
             ways[row], amounts[row] = -1 if amounts[row] < 0 else 1, abs(amounts[row])
     if not any(ways) and min(amounts, default=0) >= 0:
         ways = [int(_has_plus(line, layout)) for line in lines]

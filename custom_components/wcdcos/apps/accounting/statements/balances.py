@@ -112,8 +112,10 @@ def _opening_holds(oldest: list[Step], proved: list[Step], left_out: set[Step]) 
     for step in oldest:
         if not step.kind or step.kind in booked or step.amount >= 0:
             continue
-        twins = [it for it in proved if (it.amount, it.name) == (step.amount, step.name)]
+        twins = [it for it in proved if it.amount == step.amount]
         # A wallet stands at zero, and is topped up after each payment.
-        wallet = step.balance == 0 and any(twin.balance == twin.amount for twin in twins)
+        wallet = step.balance == 0 and any(
+            (it.balance, it.name) == (it.amount, step.name) for it in twins
+        )
         if step.kind in idle or wallet or (twins and _is_hold(step)):
             yield step

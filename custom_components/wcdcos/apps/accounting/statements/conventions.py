@@ -64,7 +64,7 @@ def settle_decimal_mark(amounts: Iterable[str], answers: Answers) -> DecimalMark
     marks: set[DecimalMark] = set()
     doubtful = None
     for text in dict.fromkeys(amounts):
-        if written := read_amount(text):
+        if text and (written := read_amount(text)):
             if len(written.values) == 1:
                 marks.update(written.values)
             elif len(set(written.values.values())) > 1:

@@ -30,7 +30,9 @@ def usual_encodings(country: str | None) -> list[str]:
 
 def decode(data: bytes, encodings: list[str]) -> str:
     try:
-        found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data))
+        found = chardet.detect(
+            data, include_encodings=encodings, max_bytes=len(data), no_match_encoding=encodings[-1]
+        )
         return data.decode(found["encoding"] or "")
     except LookupError, ValueError:
         raise StatementError(

@@ -10,7 +10,7 @@ from itertools import islice
 
 from ..dates import date_readings
 from ..money import read_amount
-from ..rows import tidy
+from ..rows import MAX_TEXT, tidy
 from .headings import heading
 from .model import MAX_ROWS, StatementError, too_many_rows
 
@@ -107,12 +107,18 @@ def _rejoined(cells: list[str], separator: str, width: int) -> list[str]:
 def filled_lines(records: Iterable[tuple[str, list[str]]]) -> list[Line]:
     lines = []
     for place, values in records:
-        cells = [tidy(_unquoted(value)) for value in values[:MAX_COLUMNS]]
+        cells = list(map(_cell, values[:MAX_COLUMNS]))
         if any(cells):
             lines.append(Line(place, cells))
             if len(lines) > MAX_ROWS:
                 raise too_many_rows()
     return lines
+
+
+def _cell(value: str) -> str:
+    if value.isascii() and value.isprintable() and not value.startswith(("=", "'")):
+        return value.strip()[:MAX_TEXT]
+    return tidy(_unquoted(value))
 
 
 def _unquoted(value: str) -> str:

@@ -26,25 +26,30 @@ class Layout:
     """The columns of each role, the preferred one first."""
 
     def column(self, role: str) -> int | None:
-        return next(iter(self.roles[role]), None)
+        columns = self.roles[role]
+        return columns[0] if columns else None
 
     def column_in(self, line: Line, role: str) -> int | None:
         """Where each currency has a column of amounts, the one that this line fills."""
-        filled = filter(line.cell, self.roles["one_currency"]) if role == "amount" else iter(())
-        return next(filled, self.column(role))
+        if role == "amount" and (columns := self.roles["one_currency"]):
+            return next(filter(line.cell, columns), self.column(role))
+        return self.column(role)
 
     def cell(self, line: Line, role: str) -> str:
-        return line.cell(self.column_in(line, role))
+        return line.cell(self.column_in(line, role)) if self.roles[role] else ""
 
     def cells(self, line: Line, *roles: str) -> list[str]:
         return [line.cell(column) for role in roles for column in self.roles[role]]
 
     def figure(self, line: Line, role: str) -> str:
         """The cell, or nothing where a dash stands for no amount."""
-        return "" if _NO_FIGURE.fullmatch(cell := self.cell(line, role)) else cell
+        cell = self.cell(line, role)
+        return "" if not cell or _NO_FIGURE.fullmatch(cell) else cell
 
     def heading(self, column: int | None) -> Heading:
-        return heading(Line("", self.names).cell(column))
+        return heading(
+            self.names[column] if column is not None and column < len(self.names) else ""
+        )
 
     def has(self, *roles: str) -> bool:
         return any(self.roles[role] for role in roles)

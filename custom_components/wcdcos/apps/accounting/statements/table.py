@@ -21,6 +21,8 @@ from .wording import is_balance_line, is_pending, is_void, mentions_summary
 
 _DATE = re.compile(r"\b\d{1,4}[./-]\d\d?[./-]\d{1,4}\b")
 _FIGURE = re.compile(r"\d[.,]\d\d\b")
+_DIGIT = re.compile(r"\d")
+_BARE = re.compile(r"[-\d.,]+")
 _ACCOUNT_NUMBER = re.compile(r"\d[\d ]{8,}[A-Z]?")
 
 
@@ -138,9 +140,8 @@ def _entries(
             above.continued.append(next(filter(None, texts)))
             continue
         above = None
-        text = " ".join(line.cells)
         dated = any(map(date_readings, layout.cells(line, "date", "value_date")))
-        priced = any(re.search(r"\d", layout.cell(line, role)) for role in MONEY_ROLES)
+        priced = any(_DIGIT.search(layout.cell(line, role)) for role in MONEY_ROLES)
         waiting = any(map(is_pending, layout.cells(line, "status", "date")))
         at_edge = line is section.lines[0] or line is section.lines[-1]
         if not waiting and (
@@ -156,7 +157,7 @@ def _entries(
             _leave_out(statement, line, "its amount is only reserved")
         elif dated and priced and not waiting and not re.search(r"\w", layout.cell(line, "date")):
             _leave_out(statement, line, "it has no booking or completion date")
-        elif dated or priced or (_DATE.search(text) and _FIGURE.search(_DATE.sub("", text))):
+        elif dated or priced or _may_be_row(" ".join(line.cells)):
             try:
                 above = _entry(line, layout, order, waiting)
                 _check_figures(line, layout, mark)
@@ -164,6 +165,10 @@ def _entries(
             except BadRow as error:
                 _report(statement, line, str(error))
     return entries
+
+
+def _may_be_row(text: str) -> bool:
+    return bool(_DATE.search(text) and _FIGURE.search(_DATE.sub("", text)))
 
 
 def _only_continues(line: Line, layout: Layout) -> bool:
@@ -249,7 +254,8 @@ def _account_names(section: Section, lines: list[Line]) -> list[str | None]:
 def _row(entry: _Entry, amount: Decimal, section: Section, mark: DecimalMark) -> Row:
     line, layout = entry.line, section.layout
     role = next(role for role in MONEY_ROLES if layout.figure(line, role))
-    written = read_amount(layout.cell(line, role))
+    figure = layout.cell(line, role)
+    written = None if _BARE.fullmatch(figure) else read_amount(figure)
     stated = currency_code(layout.cell(line, "currency"))
     currency = (written and written.currency) or layout.heading(
         layout.column_in(line, role)

@@ -100,6 +100,7 @@ def mentions_authorisation(text: str) -> bool:
     return bool(_AUTHORISATION.search(fold(text)))
 
 
+@lru_cache(maxsize=4096)
 def is_balance_line(text: str, loosely: bool = False) -> bool:
     """Whether the whole text names a balance. A bare "Balance" can also be the rest of a bill."""
     found = _BALANCE.fullmatch(re.sub(r"[\W_]+", " ", fold(text)).strip())

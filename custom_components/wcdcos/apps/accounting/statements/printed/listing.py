@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...dates import fold
 from ...pdf import Cell
@@ -71,6 +71,9 @@ def find_listing(lines: list[Printed], dated_only: bool) -> Listing:
     for line in lines:
         summary = _is_summary(line)
         inside = bool(day) and line.cells[0].left >= indent and not _is_header(line)
+        if inside and len(line.cells) == 1 and not summary:
+            # A figure or a date within an entry's words is one of them.
+            line = replace(line, dates=[], words=line.cells, figures=[])
         if line.dates and line.words and not summary:
             day, texts, above = _booking_date(line, header), [], None
             indent = max(line.words[0].left, line.cells[0].left + 8) - 4

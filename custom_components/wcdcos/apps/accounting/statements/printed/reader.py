@@ -13,6 +13,7 @@ from ..headings import heading_key
 from ..model import Answers, Statement, StatementError, asking_about
 from ..sections import account_in
 from ..signs import Clues, Movement, sign_factor
+from ..wording import mentions_summary
 from .days import days_of
 from .lines import Printed, printed_lines
 from .listing import Listing, find_listing
@@ -91,7 +92,9 @@ def _fill(statement: Statement, listing: Listing, proof: Proof, answers: Answers
     ]
     clues = Clues(card=bool(_CARD.search(fold(rest))), balance=True)
     factor = 1 if proof.directed else sign_factor(moves, clues, answers, statement)
-    currency = _currency(title) or _currency(rest)
+    # The entries and the small print can name other currencies.
+    sums = "\n".join(line.text for line in listing.others if mentions_summary(line.wording))
+    currency = _currency(title) or _currency(sums)
     rows = statement.account(account_in(title)).rows
     for move, figure in zip(moves, proof.figures, strict=True):
         written = read_amount(figure.text)
