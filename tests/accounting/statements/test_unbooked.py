@@ -178,3 +178,13 @@ def test_sources_and_targets_are_found_by_their_headings_and_a_damaged_fee_is_re
 
     assert [row.amount for row in statement.accounts[0].rows] == ["-46.20"]
     assert [problem[:19] for problem in statement.problems] == ["Line 3 was not read"]
+
+
+def test_a_fee_and_a_status_are_found_under_headings_that_are_not_known():
+    rows, left_out = read("""Datum,Omschrijving,Bedrag,Kosten,Toestand,Saldo
+2026-03-10,A,-5.00,0.00,VOLTOOID,95.00
+2026-03-11,B,-20.00,0.50,VOLTOOID,74.50
+2026-03-12,C,-4.00,0.00,VOLTOOID,70.50
+2026-03-13,D,-9.00,0.00,MISLUKT,""")
+
+    assert ([row.amount for row in rows], left_out) == (["-5.00", "-20.50", "-4.00"], [5])

@@ -17,6 +17,7 @@ _BANK = re.compile(r"iban|\bbic\b|tegenrekening|gegenkonto|sort code")
 _BANK_ACCOUNT = re.compile(r"\b(?:checking|chequing|savings|current account|girokonto|tagesgeld)")
 _LETTER = re.compile(r"[^\W\d]")
 _PLUS = re.compile(r"^\D*\+|\+\D*$")
+_MOST_FEE_COLUMNS = 4
 _RISING = (
     "The sign of the amounts is ambiguous: they have none, and nothing in the file says whether"
     " those that raise the balance are purchases, as on a card (purchases_positive), or money in"
@@ -48,6 +49,14 @@ def signed_amounts(
         # The first wins if no balance tells, as when only the oldest row has a fee.
         readings = (with_fees, amounts) if _lists_fees_apart(layout) else (amounts, with_fees)
         amounts = max(readings, key=lambda each: sum(balance_steps(each, balances)))
+    elif layout.has("balance"):
+        # Under a heading that is not known, a fee shows by making more of the balance add up.
+        for index in layout.roles["unnamed_figure"][:_MOST_FEE_COLUMNS]:
+            fees = (parse_amount(line.cell(index), mark) or Decimal(0) for line in lines)
+            with_fees = [amount - abs(fee) for amount, fee in zip(amounts, fees, strict=True)]
+            amounts = max(
+                amounts, with_fees, key=lambda each: sum(map(abs, balance_steps(each, balances)))
+            )
     if (marked := _by_marks(lines, layout, amounts)) is not None:
         return marked
     clues = _clues(lines, section)

@@ -10,7 +10,7 @@ from .figure_columns import find_figures, values_of
 from .grids import Line
 from .headings import Heading, heading, heading_key
 from .model import Ambiguous, Answers
-from .wording import direction, is_pending
+from .wording import direction, is_pending, is_void
 
 MONEY_ROLES = ("amount", "debit", "credit")
 _ROWS_SAMPLED = 300
@@ -84,6 +84,9 @@ def find_layout(names: list[str], lines: list[Line], answers: Answers) -> Layout
     elif not answered.keys() & set(MONEY_ROLES):
         _choose_figures(layout, samples)
     _find_words(layout, free, samples)
+    layout.roles["unnamed_figure"] = [
+        c for c, cells in free.items() if all(map(read_amount, filter(None, cells)))
+    ]
     layout.roles["unnamed"] = [
         c for c, cells in free.items() if not re.search(r"\d", "".join(cells))
     ]
@@ -211,7 +214,7 @@ def _find_words(layout: Layout, free: dict[int, list[str]], samples: list[list[s
             continue
         elif not layout.has("currency") and all(map(currency_code, samples[column])):
             layout.roles["currency"] = [column]
-        elif not layout.names and any(map(is_pending, cells)):
+        elif (not layout.names and any(map(is_pending, cells))) or _are_statuses(layout, cells):
             layout.roles["status"] = [column]
         else:
             continue
@@ -220,6 +223,13 @@ def _find_words(layout: Layout, free: dict[int, list[str]], samples: list[list[s
         letters = {c: sum(map(str.isalpha, "".join(set(cells)))) for c, cells in free.items()}
         texts = sorted((c for c in free if letters[c]), key=lambda column: -letters[column])
         layout.roles["description"], layout.roles["memo"] = texts[:1], sorted(texts[1:])
+
+
+def _are_statuses(layout: Layout, cells: list[str]) -> bool:
+    """Under a heading that is not known: a few words, of which one says that a payment failed."""
+    words = set(cells)
+    failed = any(is_void(word) and word.lower() != "memo" for word in words)
+    return failed and 1 < len(words) < 6 and not layout.has("status")
 
 
 def _are_directions(cells: list[str], expected_here: bool) -> bool:

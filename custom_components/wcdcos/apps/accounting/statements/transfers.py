@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
+from decimal import Decimal
 
 from ..dates import date_readings, fold
-from ..money import DecimalMark, currency_code, parse_amount, read_amount
+from ..money import DecimalMark, currency_code, format_amount, parse_amount, read_amount
 from .conventions import settle_decimal_mark
 from .grids import Line
 from .headings import Heading, heading
@@ -154,8 +155,12 @@ def _movements(
     if (out and None in (sent, fee)) or (into and got is None) or (out == into and not own):
         yield ["", sent_in, f"{payer} {sent_text} {payee} {got_text}".strip(), "", ""]
         return
-    # With this many decimals, no figure reads as thousands.
     if out and sent is not None and fee is not None:
-        yield [f"{sent + fee:.8f} DR", sent_in, payee, f"{got:.8f}" if got else "", got_in]
+        yield [f"{_spelled(sent + fee)} DR", sent_in, payee, _spelled(got), got_in]
     if into and got is not None:
-        yield [f"{got:.8f} CR", got_in, payer, f"{sent:.8f}" if sent else "", sent_in]
+        yield [f"{_spelled(got)} CR", got_in, payer, _spelled(sent), sent_in]
+
+
+def _spelled(amount: Decimal | None) -> str:
+    """The added zero stops 1.234 from reading as thousands."""
+    return "" if amount is None else re.sub(r"(\.\d{3})$", r"\g<1>0", format_amount(amount))

@@ -33,7 +33,10 @@ _VOID = _keys(
     "declined, denied, failed, rejected, reverted, cancelled, canceled, void, voided, expired,"
     "abgelehnt, fehlgeschlagen, geweigerd, geannuleerd, refusé, annulé, rechazado, cancelado,"
     "memo, renvoyé, rückgängig gemacht, abgebrochen, revertido, annullato, rifiutato, cofnięto,"
-    "odrzucono, anulowano"
+    "odrzucono, anulowano, annulée, refusée, rejeté, échoué, cancelada, rechazada, fallida,"
+    "anulado, recusado, annullata, rifiutata, anulowana, odrzucona, zrušeno, zamítnuto, anulat,"
+    "respins, törölve, elutasítva, avbruten, annulleret, kansellert, peruutettu, hylätty, mislukt,"
+    "iptal edildi, отменено, отклонено, скасовано, キャンセル, 已取消"
 )
 _AUTHORISATION = re.compile(r"\baut?h?ori[sz]|\bautoryz|\bhold\b|\breserv|авториз|オーソリ")
 _BALANCE = re.compile(
