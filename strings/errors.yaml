@@ -36,7 +36,7 @@ exceptions:
   sequence_as_job:
     message: Submit a sequence with the action wcdcos.submit_sequence.
   sequence_or_script:
-    message: Give either "sequence" or "script".
+    message: Give either "sequence" or "script", or else "block".
   invalid_sequence:
     message: "The sequence is invalid: {cause}"
   not_a_mapping:
@@ -46,11 +46,20 @@ exceptions:
   inline_template:
     message: >-
       Home Assistant renders the templates of an inline sequence before wcdcOS gets it, so {template}
-      cannot be evaluated later. Put the steps in a script, and submit that with "script".
+      cannot be evaluated later. Take the steps out of submit_sequence and give the automation the
+      label Durable, or put them in a script and submit that with "script".
   inline_condition:
     message: >-
       Home Assistant renders the templates of an inline sequence before wcdcOS gets it, so a template
-      condition cannot be evaluated later. Put the steps in a script, and submit that with "script".
+      condition cannot be evaluated later. Take the steps out of submit_sequence and give the automation
+      the label Durable, or put them in a script and submit that with "script".
+  inline_variable:
+    message: >-
+      Home Assistant renders the templates of an inline sequence before wcdcOS gets it, so they cannot
+      read "{name}", which a step sets later. Take the steps out of submit_sequence and give the
+      automation the label Durable, or put them in a script and submit that with "script".
+  unknown_block:
+    message: The calling automation or script has no disabled "sequence" step with the alias "{alias}".
   event_needs_admin:
     message: >-
       Only an administrator's sequence may fire an event.

@@ -18,6 +18,7 @@ from .kernel import Kernel
 from .process.jobs.states import UNFINISHED
 from .process.journal.approvals import APPROVAL_FIELDS, TOKEN_PREFIX
 from .process.journal.host import HostCall, HostHandler
+from .process.scheduler import hosted
 from .process.scheduler.endings import Finished
 from .process.workers.launch import Child, Launcher, WorkerSpec
 from .process.workers.sandbox import ProcessLauncher
@@ -57,6 +58,7 @@ __all__ = [
     "ProcessLauncher",
     "WorkerSpec",
     "checked_schedule",
+    "hosted",
     "identity_of",
     "is_source",
     "mark_backup",

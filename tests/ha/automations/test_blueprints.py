@@ -52,6 +52,14 @@ async def fire(home, n=0, event="go"):
     await home.hass.async_block_till_done()
 
 
+async def begin(home, n=0):
+    """For a run that waits, which Home Assistant counts as work that is not done."""
+    home.hass.bus.async_fire("go", {"n": n})
+    for _ in range(200):
+        await asyncio.sleep(0)
+    await home.jobs()
+
+
 async def all_ended(home):
     async def ended():
         jobs = await home.jobs()
@@ -66,9 +74,10 @@ def numbers(home):
 
 @pytest.mark.parametrize(("again", "runs"), [("replace", [2]), ("keep", [1]), ("add", [1, 2])])
 async def test_do_later(home, use, again, runs):
-    await use("do_later", triggers=GO, actions=NOTE, delay={"seconds": 1}, again=again)
-    await fire(home, 1)
-    await fire(home, 2)
+    actions = [{"condition": "template", "value_template": "{{ trigger.event.data.n > 0 }}"}, *NOTE]
+    await use("do_later", triggers=GO, actions=actions, delay={"seconds": 1}, again=again)
+    await begin(home, 1)
+    await begin(home, 2)
     await home.reload_entry()
     await all_ended(home)
     assert sorted(numbers(home)) == runs
@@ -81,7 +90,7 @@ async def test_lights_go_off_after_the_last_motion_has_ended(home, use):
     await use("lights_off_after_motion", **inputs, delay={"milliseconds": 200})
 
     states.async_set("binary_sensor.hall", "on")
-    assert await all_ended(home) == ["succeeded"]
+    await home.until(lambda: home.jobs(state="waiting"), hurry=False)
     assert states.is_state("input_boolean.lamp", "on")
 
     states.async_set("binary_sensor.hall", "off")
@@ -95,16 +104,17 @@ async def test_lights_come_on_even_while_nothing_can_be_stored(home, use):
     await home.hass.config_entries.async_unload(home.entry.entry_id)
 
     home.hass.states.async_set("binary_sensor.hall", "on")
-    await home.hass.async_block_till_done()
 
-    assert home.hass.states.is_state("input_boolean.lamp", "on")
+    await home.until(lambda: home.hass.states.is_state("input_boolean.lamp", "on"), hurry=False)
+    await home.act("automation.turn_off", entity_id="automation.mine_0")
 
 
 # YAML reads a bare `off` as false.
 @pytest.mark.parametrize(("given", "reached"), [("locked", "locked"), (False, "off")])
 async def test_retry_until_it_works(home, use, given, reached):
     home.hass.states.async_set("lock.door", "unlocked")
-    inputs = {"triggers": GO, "actions": NOTE, "entities": ["lock.door"], "state": given}
+    actions = [{"if": "{{ trigger.event.data.n == 0 }}", "then": NOTE}]
+    inputs = {"triggers": GO, "actions": actions, "entities": ["lock.door"], "state": given}
     await use("retry_until_it_works", **inputs)
     await fire(home)
 
@@ -117,17 +127,35 @@ async def test_retry_until_it_works(home, use, given, reached):
 @pytest.mark.parametrize(("approve", "runs"), [(True, [7]), (False, [])])
 async def test_ask_my_phone_first(home, use, hass_admin_user, approve, runs):
     await use("ask_my_phone_first", triggers=GO, actions=NOTE, message="Close the garage?")
-    await fire(home, 7)
+    await begin(home, 7)
 
     async def questions():
         return (await home.syscall("approvals.list"))["approvals"]
 
+    await home.until(questions, hurry=False)
+    await begin(home, 8)
+    await home.reload_entry()
     [question] = await home.until(questions, hurry=False)
     assert (question["message"], home.noted) == ("Close the garage?", [])
     await home.act("answer_approval", hass_admin_user, token=question["token"], approve=approve)
 
     await all_ended(home)
     assert numbers(home) == runs
+
+
+async def test_my_phone_is_asked_again_while_approved_actions_run(home, use, hass_admin_user):
+    actions = [*NOTE, {"delay": 3600}]
+    await use("ask_my_phone_first", triggers=GO, actions=actions, message="Close the garage?")
+
+    async def questions():
+        return (await home.syscall("approvals.list"))["approvals"]
+
+    for n in (1, 2):
+        await begin(home, n)
+        [question] = await home.until(questions, hurry=False)
+        await home.act("answer_approval", hass_admin_user, token=question["token"], approve=True)
+        await home.until(lambda n=n: n in numbers(home), hurry=False)
+    await home.act("automation.turn_off", entity_id="automation.mine_0")
 
 
 async def test_announcements_wait_for_the_speaker_and_an_urgent_one_goes_next(home, use):

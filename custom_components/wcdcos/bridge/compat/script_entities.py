@@ -3,14 +3,44 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 from homeassistant.core import Context, HomeAssistant
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.script import Script
 
+from . import Reliance
+
 _ENGINES = {"automation": "action_script", "script": "script"}
 DOMAINS = tuple(_ENGINES)
+
+
+def _check(domain: str, hass: HomeAssistant) -> bool:
+    module = import_module(f"homeassistant.components.{domain}")
+    kinds = getattr(module, f"Base{domain.title()}Entity").__subclasses__()
+    needed = {_ENGINES[domain], "raw_config", "_trace_config"}
+    return (
+        callable(hass.data[domain].get_entity)
+        and any(needed <= set(kind.__static_attributes__) for kind in kinds)
+        and _tracer(domain).__wrapped__.__code__.co_argcount == 6
+    )
+
+
+def _tracer(domain: str) -> Any:
+    return getattr(import_module(f"homeassistant.components.{domain}.trace"), f"trace_{domain}")
+
+
+ENTITIES = {
+    domain: Reliance(
+        f"{domain}_entities",
+        partial(_check, domain),
+        f"Durable {domain}s run as any other, so a restart ends their runs.",
+        domain,
+    )
+    for domain in DOMAINS
+}
 
 
 @dataclass(frozen=True)
@@ -49,12 +79,9 @@ class Source:
         return "action" if self.domain == "automation" else "sequence"
 
     def open_trace(self, context: Context) -> AbstractContextManager[Any]:
-        from homeassistant.components.automation.trace import trace_automation
-        from homeassistant.components.script.trace import trace_script
-
         entity = self.entity
         inputs = getattr(entity, "raw_blueprint_inputs", getattr(entity, "_blueprint_inputs", None))
-        begin: Any = trace_automation if self.domain == "automation" else trace_script
+        begin = _tracer(self.domain)
         details = entity.raw_config, inputs, context, entity._trace_config
         return begin(entity.hass, self.item_id, *details)  # type: ignore[no-any-return]
 
@@ -62,8 +89,8 @@ class Source:
 def get(hass: HomeAssistant, entity_id: str) -> Source | None:
     """None also for one whose configuration is invalid."""
     domain = entity_id.partition(".")[0]
-    component = hass.data.get(domain) if domain in _ENGINES else None
-    entity = component and component.get_entity(entity_id)
+    component = hass.data.get(domain) if domain in ENTITIES and ENTITIES[domain].holds else None
+    entity = getattr(component, "get_entity", lambda _: None)(entity_id)
     return Source(entity, domain) if entity and hasattr(entity, _ENGINES[domain]) else None
 
 

@@ -57,8 +57,11 @@ class EntityTrigger:
         self._behavior = trigger._options.get("behavior", "each")
         self.together = self._behavior != "each"
 
+    def entities(self) -> set[str]:
+        return targeted(self._hass, self._trigger)
+
     def reads(self, entity_id: str) -> set[str]:
-        return targeted(self._hass, self._trigger) if self.together else {entity_id}
+        return self.entities() if self.together else {entity_id}
 
     def holds(self, entity_id: str) -> bool:
         matches, included = self._trigger.count_matches(self.reads(entity_id))

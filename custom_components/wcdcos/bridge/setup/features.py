@@ -16,6 +16,7 @@ from .. import compat, triggers
 from ..actions import access, documents, exports, files, jobs, messages
 from ..assist import llm_api, voice
 from ..automations import blueprints, countdowns, sequences
+from ..automations.durable import feature as durable
 from ..entities.flow import SensorFlow
 from ..host import approvals, conditions, devices, lookups, models, states
 from ..repairs import issues, notices, recovery
@@ -31,6 +32,7 @@ FEATURES: list[ModuleType] = [
     devices,
     sequences,
     approvals,
+    durable,
     countdowns,
     app_triggers,
     unsandboxed,

@@ -14,6 +14,7 @@ _ONLY_WAITING = """
 state = 'blocked' OR state = 'waiting' AND NOT EXISTS (
     SELECT 1 FROM records WHERE job = jobs.id AND wait IS NOT NULL
     AND (due_at <= :now OR topic != 'jobs'))
+    AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE job = jobs.id)
 """
 
 

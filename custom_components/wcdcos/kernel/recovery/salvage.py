@@ -108,6 +108,10 @@ def _reconcile(new: Database) -> None:
         " max(at) FROM messages GROUP BY channel"
         " ON CONFLICT DO UPDATE SET messages = excluded.messages, size = excluded.size",
         "DELETE FROM records WHERE job NOT IN (SELECT id FROM jobs)",
+        "DELETE FROM checkpoints WHERE job NOT IN (SELECT id FROM jobs)",
+        # So that the host hears of a job whose checkpoint is lost, and ends it.
+        "INSERT OR IGNORE INTO checkpoints (job, token) SELECT id, id FROM jobs"
+        " WHERE app = 'home' AND function = 'run' AND state != 'succeeded'",
         "DELETE FROM links WHERE job NOT IN (SELECT id FROM jobs)"
         " OR target NOT IN (SELECT id FROM jobs UNION SELECT 0)",
         # A job asks again for what it was awaiting, and so learns if that is lost.

@@ -45,21 +45,24 @@ mode: queued
 max: 1000
 variables:
   speakers: !input speakers
-  longest: !input longest
   urgent: !input urgent
 triggers: !input triggers
 actions:
   - action: wcdcos.submit_sequence
     data:
-      label: "{{ this.attributes.friendly_name }}"
       queue: !input queue
       priority: "{{ 1 if urgent else 0 }}"
       expires_after: !input expires_after
       available_within: !input longest
       timeout: !input longest
-      sequence:
-        - sequence: !input actions
-        - >-
-          {% set stopped = {"trigger": "state", "entity_id": speakers, "from": "playing", "to": none} %}
-          {{ {"wait_for_trigger": [stopped], "timeout": longest} if speakers else {"delay": 0} }}
-        - delay: !input pause
+      block: The announcement
+  - alias: The announcement
+    enabled: false
+    sequence:
+      - sequence: !input actions
+      - if: "{{ speakers | count > 0 }}"
+        then:
+          - wait_for_trigger:
+              - {trigger: state, entity_id: !input speakers, from: playing, to: null}
+            timeout: !input longest
+      - delay: !input pause

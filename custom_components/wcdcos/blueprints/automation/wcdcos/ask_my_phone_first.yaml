@@ -2,8 +2,7 @@ blueprint:
   name: Ask my phone first
   description: >-
     Asks on phones with the companion app, and runs actions only after a yes. The question survives
-    restarts, the first answer counts, and no answer means no. Templates in the actions are filled
-    in when the trigger fires.
+    restarts, the first answer counts, and no answer means no.
   domain: automation
   author: wcdcOS
   input:
@@ -26,20 +25,23 @@ blueprint:
       name: After a yes
       selector: {action: {}}
 
-mode: queued
+mode: parallel
 max: 1000
+variables:
+  wcdcos_durable: true
 triggers: !input triggers
 actions:
-  - action: wcdcos.submit_sequence
+  - alias: Ask
+    action: wcdcos.confirm
     data:
-      label: "{{ this.attributes.friendly_name }}"
       # While one question is open, no second is asked.
       key: "{{ this.entity_id }}"
-      sequence:
-        - action: wcdcos.confirm
-          data:
-            title: "{{ this.attributes.friendly_name }}"
-            message: !input message
-            devices: !input phones
-            timeout: !input timeout
-        - sequence: !input actions
+      title: "{{ this.attributes.friendly_name }}"
+      message: !input message
+      devices: !input phones
+      timeout: !input timeout
+    response_variable: answer
+  - alias: Only after a yes
+    condition: template
+    value_template: "{{ answer.approved }}"
+  - sequence: !input actions

@@ -2,7 +2,6 @@ blueprint:
   name: Do this later, whatever restarts
   description: >-
     Runs actions a while after a trigger. The wait survives restarts and power cuts.
-    Templates in the actions are filled in when the trigger fires.
   domain: automation
   author: wcdcOS
   input:
@@ -25,17 +24,34 @@ blueprint:
             - {value: replace, label: Start the wait afresh}
             - {value: keep, label: Keep the first wait}
             - {value: add, label: Run once for each trigger}
+    late_limit:
+      name: Ask first if it is later than
+      description: After a long power cut. Actions that only turn off, close a valve or lock never ask.
+      default: {hours: 1}
+      selector: {duration: {enable_day: true}}
 
-mode: queued
+# A mode cannot be chosen by a template, so the condition and the wait do its work.
+mode: parallel
 max: 1000
 variables:
+  wcdcos_durable: true
+  wcdcos_late_limit: !input late_limit
   again: !input again
 triggers: !input triggers
+conditions:
+  - "{{ again != 'keep' or this.attributes.current == 0 }}"
 actions:
-  - action: wcdcos.submit_sequence
-    data:
-      label: "{{ this.attributes.friendly_name }}"
-      delay: !input delay
-      key: "{{ this.entity_id }}{{ ' ' ~ context.id if again == 'add' }}"
-      if_exists: "{{ 'replace' if again == 'replace' else 'keep' }}"
-      sequence: !input actions
+  - if: "{{ again == 'replace' }}"
+    then:
+      - alias: Wait, unless it triggers again
+        wait_for_trigger:
+          - trigger: event
+            event_type: automation_triggered
+            event_data: {entity_id: "{{ this.entity_id }}"}
+        timeout: !input delay
+      - if: "{{ wait.completed }}"
+        then:
+          - stop: A newer run has taken over
+    else:
+      - delay: !input delay
+  - sequence: !input actions

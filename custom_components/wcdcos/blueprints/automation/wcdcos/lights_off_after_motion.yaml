@@ -21,35 +21,26 @@ blueprint:
       default: true
       selector: {boolean: {}}
 
-mode: queued
-max: 1000
+mode: restart
 variables:
+  wcdcos_durable: true
   turn_on: !input turn_on
+  motion: !input motion
+  sensors: "{{ motion.replace(' ', '').split(',') if motion is string else motion }}"
 triggers:
   - {trigger: state, entity_id: !input motion, to: "on", id: motion}
   - {trigger: state, entity_id: !input motion, from: "on", to: null}
 actions:
-  - action: wcdcos.submit_sequence
-    # A full disk must not leave anybody in the dark.
-    continue_on_error: true
-    data:
-      label: "{{ this.attributes.friendly_name }}"
-      delay: !input delay
-      key: "{{ this.entity_id }}"
-      if_exists: replace
-      repeatable: true
-      sequence:
-        # If there is still motion by then, its end submits this again.
-        - if:
-            - condition: not
-              conditions:
-                - {condition: state, entity_id: !input motion, match: any, state: "on"}
-          then:
-            - action: homeassistant.turn_off
-              target: {entity_id: !input lights}
   - if:
       - {condition: trigger, id: motion}
       - "{{ turn_on }}"
     then:
       - action: homeassistant.turn_on
         target: {entity_id: !input lights}
+        continue_on_error: true
+  # It also notices motion that has ended during a restart.
+  - alias: Wait until there is no motion
+    wait_template: "{{ sensors | select('is_state', 'on') | list | count == 0 }}"
+  - delay: !input delay
+  - action: homeassistant.turn_off
+    target: {entity_id: !input lights}

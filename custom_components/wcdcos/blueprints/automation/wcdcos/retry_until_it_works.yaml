@@ -39,11 +39,13 @@ triggers: !input triggers
 actions:
   - action: wcdcos.submit_sequence
     data:
-      label: "{{ this.attributes.friendly_name }}"
       key: "until {{ listed | join(' ') | md5 }}"
       if_exists: replace
       expect: "{{ dict.fromkeys(listed, state) }}"
       retries: !input retries
       expires_after: !input give_up_after
       repeatable: true
-      sequence: !input actions
+      block: The actions
+  - alias: The actions
+    enabled: false
+    sequence: !input actions

@@ -33,6 +33,12 @@ def is_moment(config: Config) -> bool:
     return bool(kind == "time" or (kind.partition(".")[0] == "sun" and "elevation" not in kind))
 
 
+async def rules_of(hass: HomeAssistant, config: Config, variables: Config) -> list[_Rule]:
+    if config["platform"] == "time":
+        return list(_of_time(hass, config, variables))
+    return [_Rule(*await compat.sun_trigger(hass, config))]
+
+
 class Moments:
     """The coming times of one trigger."""
 
@@ -59,10 +65,7 @@ class Moments:
             enabled = enabled.async_render(variables, limited=True)
         if not enabled:
             return
-        if config["platform"] == "time":
-            rules = list(_of_time(hass, config, variables))
-        else:
-            rules = [_Rule(*await compat.sun_trigger(hass, config))]
+        rules = await rules_of(hass, config, variables)
         self._rules = {f"{self.prefix}{number}": rule for number, rule in enumerate(rules)}
 
     def resume(self) -> None:

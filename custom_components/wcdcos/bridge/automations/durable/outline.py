@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import probatio
 from homeassistant.core import HomeAssistant, valid_entity_id
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import template, trigger
+from homeassistant.helpers.script import Script
 
 from ....user.wcdcos.abi import Json
 from ...compat import script_entities
@@ -23,6 +25,8 @@ CONFIRM = f"{DOMAIN}.confirm"
 _KINDS = {"call_service": "action"}
 _WAITS = ("delay", "wait_template", "wait_for_trigger")
 _SELECTORS = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
+# An edit makes a new script.
+_OUTLINES: WeakKeyDictionary[Script, list[Step]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,9 @@ def steps_of(hass: HomeAssistant, source: Source) -> list[Step]:
     `action`, `event`, `target` (lists of ids, by `entity_id`, `area_id` and so on), `seconds`,
     `count`, and `blocks`, a list of {path, steps}. Disabled steps are left out.
     """
-    return _block(hass, source.script.sequence, source.root_path)
+    if source.script not in _OUTLINES:
+        _OUTLINES[source.script] = _block(hass, source.script.sequence, source.root_path)
+    return _OUTLINES[source.script]
 
 
 def flatten(steps: list[Step]) -> Iterator[Step]:
@@ -60,7 +66,7 @@ def waits_of(hass: HomeAssistant, source: Source) -> list[Wait]:
     """The waits that a restart would break, also in the scripts that it waits for."""
     return [
         Wait(kind, owner.entity_id, step["path"], step.get("seconds"), entities_of([step]))
-        for owner, step in _reachable(hass, source)
+        for owner, step in reachable(hass, source)
         if (kind := _kind_of_wait(step))
     ]
 
@@ -72,7 +78,7 @@ def may_call_unknown(hass: HomeAssistant, source: Source) -> bool:
         and (
             "action" not in step or (step["action"] == "automation.trigger" and not step["target"])
         )
-        for _, step in _reachable(hass, source)
+        for _, step in reachable(hass, source)
     )
 
 
@@ -93,13 +99,19 @@ def awaited_by(hass: HomeAssistant, action: str, entity_ids: Sequence[str]) -> l
     return [source for source in found if source]
 
 
-def _reachable(hass: HomeAssistant, source: Source) -> Iterator[tuple[Source, Step]]:
+def called_by(hass: HomeAssistant, step: Step) -> list[Source]:
+    if step["kind"] != "action":
+        return []
+    return awaited_by(hass, step.get("action", ""), step["target"].get("entity_id", ()))
+
+
+def reachable(hass: HomeAssistant, source: Source) -> Iterator[tuple[Source, Step]]:
+    """Its steps, and those of all that it waits for."""
     sources = [source]
     for owner in sources:
         for step in flatten(steps_of(hass, owner)):
             yield owner, step
-            called = awaited_by(hass, step.get("action", ""), entities_of([step]))
-            sources += [it for it in called if it not in sources]
+            sources += [it for it in called_by(hass, step) if it not in sources]
 
 
 def _kind_of_wait(step: Step) -> str | None:

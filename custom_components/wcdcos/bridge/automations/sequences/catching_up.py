@@ -78,8 +78,8 @@ def _has_come(
     if new.state in (STATE_UNAVAILABLE, STATE_UNKNOWN) and not named:
         return False
     if held and named:
-        return _fits(config, "to", now)
-    return was != now and _fits(config, "from", was) and _fits(config, "to", now)
+        return fits(config, "to", now)
+    return was != now and fits(config, "from", was) and fits(config, "to", now)
 
 
 def _is_within(hass: HomeAssistant, config: Config, variables: Config, state: State) -> bool:
@@ -92,7 +92,7 @@ def _is_within(hass: HomeAssistant, config: Config, variables: Config, state: St
         return False
 
 
-def _fits(config: Config, side: str, value: Any) -> bool:
+def fits(config: Config, side: str, value: Any) -> bool:
     if config.get(side) not in (None, MATCH_ALL):
         return value in cv.ensure_list(config[side])
     return value not in cv.ensure_list(config.get(f"not_{side}"))

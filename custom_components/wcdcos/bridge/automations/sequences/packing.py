@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import date, datetime, time, timedelta
 from enum import Enum
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from homeassistant.core import Context, Event, EventOrigin, State
 
@@ -25,6 +26,8 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "float": float,
     "int": int,
     "datetime": datetime.fromisoformat,
+    "zoned": lambda text, zone: datetime.fromisoformat(text).astimezone(ZoneInfo(zone)),
+    "bytes": bytes.fromhex,
     "date": date.fromisoformat,
     "time": time.fromisoformat,
     "timedelta": lambda seconds: timedelta(seconds=seconds),
@@ -79,6 +82,10 @@ def _taken_apart(value: Any) -> tuple[Any, ...] | None:
             return "float", str(value)
         case int() if abs(value) >= 2**63:
             return "int", str(value)
+        case bytes():
+            return "bytes", value.hex()
+        case datetime(tzinfo=ZoneInfo(key=str(zone))):
+            return "zoned", value.isoformat(), zone
         case datetime():
             return "datetime", value.isoformat()
         case date() | time():

@@ -1,4 +1,4 @@
-"""The actions `submit_sequence` and `confirm`."""
+"""The action `submit_sequence`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,6 @@ from homeassistant.helpers.script import async_validate_actions_config
 
 from ....kernel import AUTOMATIONS
 from ....user.wcdcos.abi import (
-    ActionFailed,
     Invalid,
     Json,
     NotFound,
@@ -23,11 +22,10 @@ from ....user.wcdcos.abi import (
 from ...actions.calls import ActionCall, register_action
 from ...actions.fields import JOB_OPTIONS, duration, job_options, text
 from ...actions.words import Words
-from ...compat import scripts
-from ...host.approvals import requests
-from ...setup.runtime import DOMAIN
+from ...compat import calling_run, script_entities, scripts
+from ...compat.calling_run import CallingRun
 from ..telling.titles import title_of
-from . import overruling
+from . import callers, overruling
 from .compiling import Compiler, refuse_templates, without_text
 from .packing import pack, pack_variables, unpack
 
@@ -46,6 +44,7 @@ def _states(value: Any) -> list[str]:
 _FIELDS: dict[Any, Any] = JOB_OPTIONS | {
     probatio.Optional("sequence"): probatio.Any(list, dict, msg="expected a list of actions"),
     probatio.Optional("script"): text,
+    probatio.Optional("block"): text,
     probatio.Optional("variables"): probatio.Any(dict, None),
     probatio.Optional("expect"): probatio.Any({cv.entity_id: _states}, None),
     probatio.Optional("expect_within"): duration,
@@ -58,18 +57,27 @@ _FIELDS: dict[Any, Any] = JOB_OPTIONS | {
 @callback
 def register(hass: HomeAssistant) -> None:
     register_action(hass, "submit_sequence", _submit_sequence, _FIELDS, SupportsResponse.OPTIONAL)
-    register_action(hass, "confirm", _confirm, requests.FIELDS, SupportsResponse.OPTIONAL)
 
 
 async def _submit_sequence(action: ActionCall) -> Json:
     hass, data = action.hass, action.data
-    if ("sequence" in data) == ("script" in data):
+    if len(data.keys() & ("sequence", "script", "block")) != 1:
         raise Invalid(Words("sequence_or_script"))
+    caller = calling_run.find(hass, action.call.context)
+    variables = callers.given_variables(caller, data.get("variables"))
     if "script" in data:
-        arguments = arguments_for_script(hass, data["script"], data.get("variables"))
+        arguments = arguments_for_script(hass, data["script"], variables)
         await _require_control(action, arguments["script"])
+    elif "block" in data:
+        arguments = _of_block(hass, caller, data["block"], variables)
     else:
-        arguments = await _inline(action, data["sequence"], data.get("variables"))
+        if caller:
+            callers.refuse_early_templates(caller)
+        arguments = await _inline(action, data["sequence"], variables)
+    if caller and (inherited := callers.inherited(caller, arguments)):
+        arguments["inherited"] = inherited
+    if caller and "script" not in data and (source := _source_of(hass, caller)):
+        arguments |= {"source": source.entity_id, "name": source.name, "item_id": source.item_id}
     arguments |= {name: data[name] for name in ("repeatable", "available_within") if name in data}
     if data.get("expect"):
         within = data.get("expect_within", _EXPECT_WITHIN)
@@ -82,22 +90,6 @@ async def _submit_sequence(action: ActionCall) -> Json:
     if "cancel_on_change" in arguments:
         await overruling.watch(hass, [job_id])
     return {"job_id": job_id}
-
-
-async def _confirm(action: ActionCall) -> Json:
-    """Outside a sequence: ask through a job of its own, and hold up the caller meanwhile."""
-    steps = [
-        {"action": f"{DOMAIN}.confirm", "data": action.data, "response_variable": "answer"},
-        {"stop": "", "response_variable": "answer"},
-    ]
-    job_id = await _submit(action, await _inline(action, steps, None), {"label": "confirm"})
-    job = await action.kernel.wait(action.who, job_id)
-    if job["state"] == "failed":
-        raise ActionFailed(job["error"]["message"], code=job["error"]["code"])
-    answer = job["result"] or {"approved": False, "user_id": None}
-    if not (answer["approved"] or action.call.return_response):
-        raise ActionFailed(Words("not_approved"), code="not_approved")
-    return answer
 
 
 async def _submit(action: ActionCall, arguments: Json, options: dict[str, Json]) -> str:
@@ -130,6 +122,24 @@ def arguments_for_script(
     except (probatio.Invalid, HomeAssistantError) as error:
         message = Words("invalid_script", script=entity_id, cause=error)
         raise Invalid(message, code="invalid_sequence") from None
+
+
+def _source_of(hass: HomeAssistant, caller: CallingRun | None) -> script_entities.Source | None:
+    return script_entities.get(hass, (caller and caller.entity_id) or "")
+
+
+def _of_block(
+    hass: HomeAssistant, caller: CallingRun | None, alias: str, variables: Mapping[str, Any]
+) -> dict[str, Json]:
+    calling_run.CALLING_RUN.require()
+    source = _source_of(hass, caller)
+    if not source or (steps := callers.block_named(source.config, alias)) is None:
+        raise NotFound(Words("unknown_block", alias=alias[:100]), code="unknown_block")
+    return {
+        "script": source.entity_id,
+        "steps": Compiler(hass, inline=False).block(unpack(pack(steps))),
+        "variables": pack_variables(variables),
+    }
 
 
 async def _inline(action: ActionCall, steps: Any, variables: Any) -> dict[str, Json]:

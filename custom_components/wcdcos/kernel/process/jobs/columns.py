@@ -14,6 +14,13 @@ def set_progress(system: JobsState, job: int, progress: Json) -> None:
     system.jobs_changed = True
 
 
+def attach(system: JobsState, job: int, root: int) -> None:
+    """Make a root that has no children the child of another."""
+    sql = "UPDATE jobs SET parent = ?1, pipeline = ?1, depth = 1, prune_at = NULL WHERE id = ?2"
+    system.db.run(f"{sql} AND parent IS NULL", (root, job))
+    system.jobs_changed = True
+
+
 def suspect(system: JobsState, jobs: list[int]) -> None:
     """They were in a worker that died, so each runs alone next."""
     system.db.run(f"UPDATE jobs SET strikes = 1 WHERE id {IN_LIST}", (dumps(jobs),))

@@ -173,10 +173,13 @@ def _describe(job: Row, after: list[str]) -> dict[str, Json]:
 def waiting_for(system: JobsState, job: Row) -> list[dict[str, Json]]:
     """Why a job is not running: each reason has a `kind`, and what else there is to say."""
     db, number = system.db, job["id"]
+    reported = db.value("SELECT waiting_for FROM checkpoints WHERE job = ?", (number,))
     if job["state"] == "blocked":
         targets = db.column(
             "SELECT target FROM links WHERE job = ? AND met = 0 LIMIT 20", (number,)
         )
+        if reported and not targets:
+            return list(rows.parsed(reported))
         if states.DECISION in targets:
             return [{"kind": "decision"}]
         return [{"kind": "job", "job_id": rows.job_id(target)} for target in targets]
@@ -186,6 +189,8 @@ def waiting_for(system: JobsState, job: Row) -> list[dict[str, Json]]:
         return [_queued_for(system, job)]
     if job["finished_at"] is not None:
         return []
+    if reported:
+        return list(rows.parsed(reported))
     targets = db.column("SELECT target FROM awaits WHERE job = ? LIMIT 20", (number,))
     calls = db.rows(
         "SELECT syscall, label, due_at FROM records"

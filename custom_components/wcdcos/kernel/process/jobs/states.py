@@ -39,6 +39,7 @@ TRANSITIONS = {
     "start_over": Transition(("running", "waiting"), ("queued",)),
     # A job whose worker died has been queued again before it is found guilty.
     "rerun": Transition(("running", "waiting", "queued"), ("scheduled",)),
+    "report": Transition(UNFINISHED, ("blocked", "running", "waiting")),
     "hold": Transition(UNFINISHED, ("blocked",)),
     "end": Transition(UNFINISHED, ("succeeded", *ENDED_BADLY)),
     "revive": Transition(ENDED_BADLY, ("blocked",)),
@@ -124,6 +125,11 @@ def start_over(system: JobsState, job: int, arguments: str, cursors: str) -> Non
 def rerun(system: JobsState, job: int, pause: float, error: Json) -> None:
     changes = "due_at = ?, anchor = ?, error = ?, midway = 0, reruns = reruns + 1"
     _move(system, "rerun", [job], changes, system.now + pause, system.boot, dumps(error))
+
+
+def report(system: JobsState, job: int, state: State) -> None:
+    """The host runs it, and says how it stands."""
+    _move(system, "report", [job], to=state)
 
 
 def hold(system: JobsState, jobs: list[int]) -> None:

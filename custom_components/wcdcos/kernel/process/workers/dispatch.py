@@ -9,7 +9,7 @@ from ...core.database import Row, among
 from ..jobs import executions, states
 from ..jobs.executions import PROCESSES_KEPT, Execution, Worker
 from ..journal import records
-from ..scheduler import deadlock, queues
+from ..scheduler import deadlock, hosted, queues
 from . import crashes, lifecycle
 from .launch import WorkerSpec
 from .state import WorkersState
@@ -38,7 +38,9 @@ def dispatch(system: WorkersState) -> None:
         deadlock.check_new_waits(system)
         lanes, system.lanes = system.lanes, {}
         for app, function in lanes:
-            if crashes.is_runnable(system, app):
+            if f"{app}.{function}" == hosted.NAME:
+                system.emit("hosted")
+            elif crashes.is_runnable(system, app):
                 _fill(system, system.apps[app], function)
         system.wake_at(lifecycle.stop_idle(system))
         if not system.lanes:

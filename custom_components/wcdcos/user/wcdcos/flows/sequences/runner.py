@@ -49,7 +49,8 @@ class _Run:
         options = {name: arguments.get(name) for name in ("repeatable", "available_within")}
         self._host = Host(ctx._process, options)
         self._last_actions = self._progress.get("last_actions", dict.fromkeys(self._expect))
-        self._variables = Variables(dict(self._progress.get("variables", arguments["variables"])))
+        given = arguments.get("inherited", {}) | arguments["variables"]
+        self._variables = Variables(dict(self._progress.get("variables", given)))
         self._main = Branch(self._progress.get("trail", []))
         self._checkpoint_at = self._progress.get("kept", 0) + CALLS_TO_CHECKPOINT
 

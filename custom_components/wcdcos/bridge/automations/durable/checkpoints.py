@@ -1,0 +1,82 @@
+"""A run's frames as JSON, and how a stored frame finds its automation or script again."""
+
+import hashlib
+import json
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from homeassistant.core import Context, HomeAssistant
+from homeassistant.helpers.script import Script
+from homeassistant.util import dt as dt_util
+
+from ....user.wcdcos.abi import Json
+from ...compat import script_entities
+from ...compat.script_entities import Source
+from ...compat.script_runs import Frame
+from ..sequences.packing import pack, pack_variables, unpack
+
+_DIGESTS: WeakKeyDictionary[Script, str] = WeakKeyDictionary()
+
+
+def now() -> float:
+    return dt_util.utcnow().timestamp()
+
+
+def frame_as_json(frame: Frame) -> Json:
+    parts = {
+        "index": frame.index,
+        "has_turn": frame.has_turn,
+        "step": pack_variables(frame.step),
+        "variables": pack_variables(frame.variables),
+        "origin": pack_variables(frame.origin),
+        "blocks": {key: frame_as_json(block) for key, block in frame.blocks.items()},
+        "called": [*map(frame_as_json, frame.called)],
+    }
+    return {name: part for name, part in parts.items() if part}
+
+
+def frame_of(stored: Json) -> Frame:
+    def unpacked(name: str) -> dict[str, Any]:
+        return {key: unpack(value) for key, value in stored.get(name, {}).items()}
+
+    return Frame(
+        index=stored.get("index", 0),
+        has_turn=stored.get("has_turn", False),
+        step=unpacked("step"),
+        variables=unpacked("variables"),
+        origin=unpacked("origin"),
+        blocks={key: frame_of(block) for key, block in stored.get("blocks", {}).items()},
+        called=[*map(frame_of, stored.get("called", ()))],
+    )
+
+
+def origin_of(source: Source, context: Context) -> dict[str, Any]:
+    return {
+        "entity_id": source.entity_id,
+        "item_id": source.item_id,
+        "digest": _digest(source),
+        "context": context,
+        "began": now(),
+    }
+
+
+def source_of(hass: HomeAssistant, origin: dict[str, Any]) -> Source | None:
+    """None if it has been edited or removed. Its entity may have been renamed."""
+
+    def fits(source: Source | None) -> bool:
+        return (
+            source is not None
+            and origin["entity_id"].startswith(f"{source.domain}.")
+            and source.item_id == origin["item_id"]
+            and _digest(source) == origin["digest"]
+        )
+
+    named = script_entities.get(hass, origin["entity_id"])
+    return named if fits(named) else next(filter(fits, script_entities.every(hass)), None)
+
+
+def _digest(source: Source) -> str:
+    if source.script not in _DIGESTS:
+        text = json.dumps(pack(source.config), sort_keys=True)
+        _DIGESTS[source.script] = hashlib.sha256(text.encode()).hexdigest()[:32]
+    return _DIGESTS[source.script]

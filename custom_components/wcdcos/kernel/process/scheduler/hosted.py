@@ -1,0 +1,180 @@
+"""Jobs that the host runs itself. We keep their checkpoints, and give them to no worker.
+
+They are listed, cancelled, retried and held as any job is. One that is queued is the host's to take
+up, which the event `hosted` tells it.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ....user.wcdcos.values import Json
+from ...core import rows
+from ...core.identity import HOME
+from ...core.state import Run
+from ..jobs import columns, states
+from ..jobs.executions import PROCESSES_KEPT
+from ..jobs.states import State as State
+from ..journal.notes import LINE_LENGTH, LINES_KEPT
+from . import cancel, endings
+from .state import SchedulerState
+
+FUNCTION = "run"
+NAME = f"{HOME}.{FUNCTION}"
+
+
+class NewJob(NamedTuple):
+    caller: str
+    context: str
+    label: str
+    arguments: str
+
+
+class Snapshot(NamedTuple):
+    token: str
+    state: State
+    checkpoint: str
+    waiting_for: str
+    notes: list[str]
+    is_resumed: bool
+    new: NewJob | None
+    """Given until the host knows that the job is stored."""
+
+
+@dataclass
+class Outcome:
+    state: State
+    error: dict[str, Json] | None = None
+    result: str | None = None
+    checkpoint: str | None = None
+    """What a retry goes on from."""
+    notes: list[str] = field(default_factory=list)
+
+
+class Stored(NamedTuple):
+    job_id: str
+    token: str
+    checkpoint: str | None
+
+
+class HostedJobs:
+    def __init__(self, run: Run[SchedulerState]) -> None:
+        self._run = run
+
+    def write(
+        self, outcomes: Mapping[str, Outcome], snapshot: Snapshot | None
+    ) -> asyncio.Future[str | None]:
+        """End some jobs, by their tokens, and save one. Give its id, or None if it has ended."""
+
+        def work(system: SchedulerState) -> str | None:
+            for token, outcome in outcomes.items():
+                _end(system, token, outcome)
+            return snapshot and _save(system, snapshot)
+
+        return self._run(work)
+
+    def adopt(self, token: str, child_id: str) -> asyncio.Future[None]:
+        """Make a job that the host has submitted for one of its own a child of that."""
+        return self._run(lambda system: _adopt(system, token, child_id))
+
+    def unfinished(self, only_queued: bool = False) -> asyncio.Future[list[Stored]]:
+        """Oldest first, and without those that are held after a restore."""
+        return self._run(lambda system: _unfinished(system, only_queued))
+
+
+def _save(system: SchedulerState, snapshot: Snapshot) -> str | None:
+    job = _find(system, snapshot.token)
+    if job is None and snapshot.new:
+        job = _insert(system, snapshot.new, snapshot.state)
+    elif job is None or system.db.value("SELECT finished_at FROM jobs WHERE id = ?", (job,)):
+        return None
+    else:
+        states.report(system, job, snapshot.state)
+        if snapshot.is_resumed:
+            _begin_process(system, job)
+    system.db.run(
+        "INSERT INTO checkpoints (job, token, waiting_for, checkpoint) VALUES (?1, ?2, ?3, ?4)"
+        " ON CONFLICT (job) DO UPDATE SET waiting_for = ?3, checkpoint = ?4",
+        (job, snapshot.token, snapshot.waiting_for, snapshot.checkpoint),
+    )
+    _log(system, job, snapshot.notes)
+    system.jobs_changed = True
+    return rows.job_id(job)
+
+
+def _end(system: SchedulerState, token: str, outcome: Outcome) -> None:
+    if (job := _find(system, token)) is None:
+        return
+    db = system.db
+    _log(system, job, outcome.notes)
+    _end_process(system, job, outcome.state)
+    if outcome.state == "succeeded":
+        db.run("DELETE FROM checkpoints WHERE job = ?", (job,))
+    else:
+        db.run("UPDATE checkpoints SET checkpoint = ? WHERE job = ?", (outcome.checkpoint, job))
+    for child in db.column("SELECT id FROM jobs WHERE parent = ? AND finished_at IS NULL", (job,)):
+        cancel.cancel_tree(system, child, "cancelled", "The run that it was part of has ended.")
+    endings.end(system, [endings.Ending(job, outcome.state, outcome.result, outcome.error)])
+
+
+def _adopt(system: SchedulerState, token: str, child_id: str) -> None:
+    if (job := _find(system, token)) is not None:
+        columns.attach(system, rows.number_of(child_id), job)
+
+
+def _unfinished(system: SchedulerState, only_queued: bool) -> list[Stored]:
+    among = "state = 'queued'" if only_queued else f"state IN {states.UNFINISHED}"
+    found = system.db.rows(
+        "SELECT id, token, checkpoint FROM checkpoints CROSS JOIN jobs ON id = checkpoints.job"
+        f" WHERE +{among} AND NOT EXISTS (SELECT 1 FROM links WHERE links.job = id AND met = 0)"
+        " ORDER BY checkpoints.job"
+    )
+    return [Stored(rows.job_id(int(job)), token, checkpoint) for job, token, checkpoint in found]
+
+
+def _find(system: SchedulerState, token: str) -> int | None:
+    job: int | None = system.db.value("SELECT job FROM checkpoints WHERE token = ?", (token,))
+    return job
+
+
+def _insert(system: SchedulerState, new: NewJob, state: State) -> int:
+    system.last_job += 1
+    job, turn = system.last_job, system.turn()
+    system.db.run(
+        "INSERT INTO jobs (id, pipeline, app, function, state, caller, origin, context, label,"
+        " arguments, place, since, created_at, started_at, depth, priority, held, retries,"
+        " attempts) VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7, ?8, ?9, ?9, ?10, ?10,"
+        " 0, 0, 0, 0, 1)",
+        (job, HOME, FUNCTION, state, *new, turn, system.now),
+    )
+    _begin_process(system, job)
+    return job
+
+
+def _begin_process(system: SchedulerState, job: int) -> None:
+    _end_process(system, job, "stopped")
+    number = 1 + _last_process(system, job)
+    sql = "INSERT INTO processes (job, number, started_at) VALUES (?, ?, ?)"
+    system.db.run(sql, (job, number, system.now))
+    sql = "DELETE FROM processes WHERE job = ? AND number <= ?"
+    system.db.run(sql, (job, number - PROCESSES_KEPT))
+
+
+def _end_process(system: SchedulerState, job: int, outcome: str) -> None:
+    system.db.run(
+        "UPDATE processes SET finished_at = ?, outcome = ? WHERE job = ? AND finished_at IS NULL",
+        (system.now, outcome, job),
+    )
+
+
+def _last_process(system: SchedulerState, job: int) -> int:
+    return int(system.db.value("SELECT max(number) FROM processes WHERE job = ?", (job,)) or 0)
+
+
+def _log(system: SchedulerState, job: int, notes: list[str]) -> None:
+    for note in notes:
+        line = 1 + (system.db.value("SELECT max(line) FROM logs WHERE job = ?", (job,)) or 0)
+        values = job, line, _last_process(system, job), system.now, note[:LINE_LENGTH]
+        system.db.run("INSERT INTO logs VALUES (?, ?, ?, ?, 'warning', ?)", values)
+        system.db.run("DELETE FROM logs WHERE job = ? AND line <= ?", (job, line - LINES_KEPT))
