@@ -5,6 +5,7 @@ import { time } from "../shared/format";
 import { toast } from "../shared/hass";
 import { Live } from "../shared/live";
 import { icon } from "../shared/parts";
+import { pauseTaps } from "../shared/taps";
 import type { View } from "../shared/view";
 import { jobLink } from "./reasons";
 
@@ -27,11 +28,16 @@ declare module "../shared/api" {
 
 /** The approvals that the user may answer. */
 export function liveApprovals(host: View): Live<Approval[]> {
-  return new Live(
-    host,
-    ["approvals"],
-    async () => (await call(host.hass, "approvals.list", {})).approvals,
-  );
+  const live: Live<Approval[]> = new Live(host, ["approvals"], async () => {
+    const { approvals } = await call(host.hass, "approvals.list", {});
+    // Somebody else's answer also moves the next question under the finger.
+    if (
+      live.value?.some(({ token }, place) => approvals[place] && approvals[place].token !== token)
+    )
+      void pauseTaps();
+    return approvals;
+  });
+  return live;
 }
 
 export function approvalRow(host: View, approval: Approval) {

@@ -26,8 +26,14 @@ export function changesFor(job: { state: State; waiting_for: Reason[] }): Change
 
 export function changeOne(host: View, change: Change, job_id: string, name = "job"): void {
   const submit = async () => {
-    await call(host.hass, `jobs.${change}`, { job_id });
-    toast(host, `${CHANGES[change].done} ${job_id}.`);
+    const answer = await call(host.hass, `jobs.${change}`, { job_id });
+    const tooLate = Object(answer).cancelled === 0;
+    toast(
+      host,
+      tooLate
+        ? `Nothing to cancel: ${job_id} had already ended, or is cleaning up.`
+        : `${CHANGES[change].done} ${job_id}.`,
+    );
   };
   if (change === "retry") {
     submit().catch((error) => toast(host, messageOf(error)));

@@ -6,7 +6,7 @@ import { href, navigate } from "../shared/hass";
 import { pageStyles } from "../shared/layout";
 import { empty, problem, subpages } from "../shared/parts";
 import { View } from "../shared/view";
-import { approvalRow, liveApprovals } from "./approvals";
+import { type Approval, approvalRow, liveApprovals } from "./approvals";
 import "./job-list";
 import "./run";
 import "./schedules";
@@ -35,7 +35,11 @@ export class Jobs extends View {
     if (page === "schedules") return html`<wcdcos-schedules .hass=${this.hass}></wcdcos-schedules>`;
     if (page !== "approvals")
       return html`<wcdcos-job-list .hass=${this.hass} .show=${detail ?? "runs"} @show=${this.#remember}></wcdcos-job-list>`;
-    const { value, error } = this.#approvals;
+    const { error } = this.#approvals;
+    // A notification links to the job that asks.
+    const isLinked = ({ job_id }: Approval) => Number(job_id === detail);
+    const value =
+      this.#approvals.value && [...this.#approvals.value].sort((a, b) => isLinked(b) - isLinked(a));
     const advice = html`A job asks here before it goes on. Add the step <code>wcdcos.confirm</code> to a sequence, or “Ask a person” to a pipeline.`;
     return html`${problem(error)}
       ${

@@ -1,4 +1,5 @@
 import type { Hass } from "./hass";
+import { pauseTapsIfTapped } from "./taps";
 
 /** Syscalls by name, as `[arguments, answer]`. Each part of the panel declares those it uses. */
 export interface Syscalls {
@@ -6,7 +7,9 @@ export interface Syscalls {
 }
 
 export function command<T>(hass: Hass, type: string, fields: object = {}): Promise<T> {
-  return hass.connection.sendMessagePromise<T>({ type, ...fields });
+  const answer = hass.connection.sendMessagePromise<T>({ type, ...fields });
+  pauseTapsIfTapped(answer);
+  return answer;
 }
 
 /** Make a syscall as the user who is logged in. */

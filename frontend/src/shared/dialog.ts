@@ -1,6 +1,7 @@
 import { html, type LitElement, render } from "lit";
 import { messageOf } from "./api";
 import { problem } from "./parts";
+import { pauseTaps } from "./taps";
 
 export interface Question {
   title: string;
@@ -47,6 +48,7 @@ export function ask(host: LitElement, question: Question): Promise<boolean> {
   // In front of what the host renders, so that its next update leaves the dialog alone.
   host.renderRoot.prepend(dialog);
   dialog.showModal();
+  void pauseTaps();
   return new Promise((resolve) =>
     dialog.addEventListener("close", () => {
       dialog.remove();

@@ -2,10 +2,11 @@ import type { ReactiveController, ReactiveControllerHost } from "lit";
 import { isOutage, messageOf } from "./api";
 import { onChange, type Topic } from "./changes";
 import type { Hass } from "./hass";
+import { withoutPause } from "./taps";
 
 type Host = ReactiveControllerHost & { hass: Hass; isConnected: boolean };
 
-const LONGEST_REST = 5000;
+const LONGEST_PAUSE = 5000;
 
 /**
  * An answer that keeps itself up to date. It is asked for again when `key` changes, when one of
@@ -17,7 +18,7 @@ export class Live<T> implements ReactiveController {
   #key: string | undefined;
   #busy = false;
   #stale = false;
-  #restUntil = 0;
+  #pausedUntil = 0;
   #timer: number | undefined;
   #stop: (() => void) | undefined;
 
@@ -36,7 +37,9 @@ export class Live<T> implements ReactiveController {
 
   hostUpdate(): void {
     if (!this.host.hass || !this.host.isConnected) return;
-    this.#stop ??= onChange(this.host.hass.connection, this.topics, () => this.#refreshRested());
+    this.#stop ??= onChange(this.host.hass.connection, this.topics, () =>
+      this.#refreshAfterPause(),
+    );
     const key = JSON.stringify(this.key() ?? null);
     if (key !== this.#key) {
       this.#key = key;
@@ -57,22 +60,22 @@ export class Live<T> implements ReactiveController {
     if (this.#busy) return;
     this.#busy = true;
     const [key, began] = [this.#key, performance.now()];
-    const [outcome] = await Promise.allSettled([this.load()]);
+    const [outcome] = await Promise.allSettled([withoutPause(this.load)]);
     this.#busy = false;
     // Reads and jobs share the database, so an open view takes at most a third of its time.
     const now = performance.now();
-    this.#restUntil = now + Math.min(2 * (now - began), LONGEST_REST);
+    this.#pausedUntil = now + Math.min(2 * (now - began), LONGEST_PAUSE);
     if (this.#key === undefined) return;
     if (key !== this.#key) return this.refresh();
     this.#show(outcome);
-    if (this.#stale) this.#refreshRested();
+    if (this.#stale) this.#refreshAfterPause();
   }
 
-  #refreshRested(): void {
+  #refreshAfterPause(): void {
     this.#stale = true;
     clearTimeout(this.#timer);
     if (!this.#busy)
-      this.#timer = setTimeout(() => this.refresh(), this.#restUntil - performance.now());
+      this.#timer = setTimeout(() => this.refresh(), this.#pausedUntil - performance.now());
   }
 
   #show(outcome: PromiseSettledResult<T>): void {

@@ -9,6 +9,7 @@ export const styles = css`
     --radius: var(--ha-card-border-radius, 12px);
   }
   * { box-sizing: border-box; }
+  a, button, input[type="checkbox"] { pointer-events: var(--wcdcos-taps); }
   :focus-visible { outline: 2px solid var(--primary-color); outline-offset: 1px; }
   a { color: var(--primary-color); text-decoration: none; }
   h2, h3 { margin: 0; overflow-wrap: anywhere; }

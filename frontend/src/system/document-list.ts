@@ -76,13 +76,15 @@ export class DocumentList extends View {
       body: html`${known ? nothing : html`<label>Id <input name="id" required /></label>`}
         <label>Data as JSON <textarea name="text" rows="16" spellcheck="false" .value=${JSON.stringify(data, null, 2)}></textarea></label>`,
       confirm: "Save",
-      submit: async ({ id = "", text = "" }) =>
-        call(this.hass, "documents.put", {
-          ...this.#place,
-          id: known ?? id,
-          data: exactJson(text),
-          if_version,
-        }),
+      submit: async ({ id = known ?? "", text = "" }) => {
+        const data = exactJson(text);
+        if (Object.hasOwn(Object(data), "id") && Object(data).id !== id) {
+          throw new Error(
+            `The field "id" holds the document's own id, "${id}", so its value would be lost. Give the field another name.`,
+          );
+        }
+        await call(this.hass, "documents.put", { ...this.#place, id, data, if_version });
+      },
     });
   }
 

@@ -282,3 +282,27 @@ def test_the_builder_is_for_administrators(ha):
     with pytest.raises(CommandFailed, match="Only an administrator"):
         user.command("wcdcos/builder/write", app="mine", texts={"app.yaml": ""}, versions={})
     assert not file_of(ha, "mine").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "name"),
+    [("pipelines/go", "steps: {a: {value: 1}}", "Run"), ("agents/go", "instructions: Go.", "Ask")],
+)
+def test_a_double_tap_starts_one_run(ha, visit, file, text, name):
+    app = f"twice{name.lower()}"
+    manifest = f"api: 1\nname: {app}\npermissions: {{models: true}}"
+    ha.write_app(app, {"app.yaml": manifest, f"{file}.yaml": text})
+    ha.call("wcdcos.reload")
+    page = visit("/wcdcos/builder")
+    page.locator(f"a[href*='/{app}/']").click()
+    if name == "Ask":
+        page.get_by_label("Prompt").fill("Hello")
+
+    button(page, name).dblclick()
+
+    def runs():
+        return ha.call("wcdcos.get_jobs", {"function": f"{app}.go"}, response=True)["jobs"]
+
+    wait_until(runs)
+    button(page, name).click(trial=True)
+    assert len(runs()) == 1

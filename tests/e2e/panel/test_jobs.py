@@ -1,5 +1,7 @@
 """The jobs views and the dashboard card, in a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -98,7 +100,7 @@ def test_a_fan_out_is_one_node_whose_failures_are_retried_together(ha, visit):
 
 def test_only_the_selected_jobs_are_cancelled(ha, visit):
     *chosen, spared = [run(ha, "nap") for _ in range(3)]
-    page = visit("/wcdcos/jobs/list/running", width=390)
+    page = visit("/wcdcos/jobs/list/pending", width=390)
     expect(page.locator(".item", has_text=spared).first).to_contain_text("Sleeps until")
 
     for job in chosen:
@@ -205,3 +207,59 @@ def test_an_open_view_recovers_when_home_assistant_restarts(ha, visit):
     for room in ("porch", "shed"):
         run(ha, "sweep", room=room)
         expect(page.get_by_text(f"No broom for {room}")).to_be_visible()
+
+
+def tap_twice(page, buttons):
+    """Tap the first, and again as soon as the next has moved into its place."""
+    count = buttons.count()
+    buttons.first.click(trial=True)
+    box = buttons.first.bounding_box()
+    # The pause never ends, so that a slow machine cannot use it up between the taps.
+    page.evaluate("""() => {
+        const later = window.setTimeout;
+        window.setTimeout = (then, ms, ...more) => later(then, ms === 600 ? 1e6 : ms, ...more);
+    }""")
+    page.mouse.click(box["x"] + 15, box["y"] + 15)
+    expect(buttons).to_have_count(count - 1)
+    assert buttons.first.bounding_box() == box
+    page.mouse.click(box["x"] + 15, box["y"] + 15)
+    page.reload()
+    expect(buttons).to_have_count(count - 1)
+
+
+def test_a_double_tap_approves_one_request_and_a_link_puts_its_own_first(ha, visit):
+    door, lawn = (run(ha, "ask", question=it) for it in ("Unlock the door?", "Water the lawn?"))
+    page = visit(f"/wcdcos/jobs/approvals/{lawn}")
+    approve = page.get_by_role("button", name="Approve")
+    expect(approve).to_have_count(2)
+
+    tap_twice(page, approve)
+
+    assert outcome(ha, lawn)["result"] is True
+    page.get_by_role("button", name="Decline").click()
+    assert outcome(ha, door)["result"] is False
+
+
+def test_a_double_tap_retries_one_job(ha, visit):
+    older, newer = (run(ha, "sweep", room="attic") for _ in range(2))
+    assert outcome(ha, older)["state"] == outcome(ha, newer)["state"] == "failed"
+    give_broom(ha, "attic")
+    page = visit("/wcdcos/jobs/list/failed")
+    expect(page.get_by_label(f"Retry {older}", exact=True)).to_be_visible()
+
+    tap_twice(page, page.get_by_label(re.compile(r"^Retry j\d+$")))
+
+    assert [outcome(ha, it)["state"] for it in (older, newer)] == ["failed", "succeeded"]
+
+
+def test_a_cancel_that_comes_too_late_says_so(ha, visit):
+    job = run(ha, "ask", question="Go?")
+    page = visit("/wcdcos/jobs/list/pending")
+    page.get_by_label(f"Cancel {job}", exact=True).click()
+    [request] = wait_until(lambda: ha.command("wcdcos/call", syscall="approvals.list")["approvals"])
+    ha.call("wcdcos.answer_approval", {"token": request["token"], "approve": True})
+    assert outcome(ha, job)["state"] == "succeeded"
+
+    page.get_by_role("button", name="Cancel job").click()
+
+    expect(page.locator("notification-manager")).to_contain_text(f"{job} had already ended")

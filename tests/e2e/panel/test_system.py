@@ -22,6 +22,9 @@ def test_a_document_is_edited_but_not_over_a_newer_version(ha, visit):
     page.keyboard.press("Escape")
 
     page.get_by_role("button", name="rice", exact=True).click()
+    dialog.get_by_role("textbox").fill('{"id": 7}')
+    dialog.get_by_role("button", name="Save").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("Give the field another name")
     dialog.get_by_role("textbox").fill('{"bags": 3}')
     dialog.get_by_role("button", name="Save").click()
     expect(dialog).to_have_count(0)

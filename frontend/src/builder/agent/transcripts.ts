@@ -103,12 +103,13 @@ export class Transcripts extends View {
   async #ask(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     const form = event.target as HTMLFormElement;
-    await this.attempt(async () => {
+    const start = async () => {
       const jobId = await this.start(String(new FormData(form).get("prompt")));
       if (!jobId) return;
       this.chosen = jobId;
       form.reset();
-    });
+    };
+    await this.once(() => this.attempt(start));
   }
 
   static override styles = [

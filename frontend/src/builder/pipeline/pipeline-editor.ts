@@ -82,7 +82,7 @@ export class PipelineEditor extends Editor {
   }
 
   protected override buttons() {
-    return html`<button class="primary" @click=${this.#runIt}>${icon(mdiPlay)}Run</button>`;
+    return html`<button class="primary" @click=${() => this.once(() => this.#runIt())}>${icon(mdiPlay)}Run</button>`;
   }
 
   protected override content() {
