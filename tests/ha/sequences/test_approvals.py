@@ -18,9 +18,9 @@ CLOSE = {"action": "test.note", "data": {"n": "closed"}}
 
 
 class Phone:
-    def __init__(self, hass, user):
+    def __init__(self, hass, user, os_name="Android"):
         self.hass, self.user = hass, user
-        data = {"device_name": f"{user.name}'s Phone", "user_id": user.id}
+        data = {"device_name": f"{user.name}'s Phone", "user_id": user.id, "os_name": os_name}
         MockConfigEntry(domain="mobile_app", data=data).add_to_hass(hass)
         self.action = f"notify.mobile_app_{user.name}_s_phone"
         self.received = async_mock_service(hass, *self.action.split("."))
@@ -225,3 +225,19 @@ async def test_a_question_for_somebody_who_cannot_log_in_fails_its_caller(house,
     hass.states.async_set("person.baby", "home")
     with pytest.raises(HomeAssistantError, match=r'"person\.baby" is neither the id of a user nor'):
         await house.act("confirm", message="Close?", users=["person.baby"])
+
+
+async def test_each_kind_of_phone_gets_what_it_can_show_and_the_notice_shows_too(house, hass):
+    android, iphone = Phone(hass, house.admin), Phone(hass, await house.add_user("ann"), "iOS")
+    text = r"Pay <b & C:\new?"
+    job_id = await ask(house, title="a<b", message=text, notify=[android.action, iphone.action])
+
+    [to_android], [to_iphone] = ([it.data for it in phone.received] for phone in (android, iphone))
+    assert (to_android["title"], to_android["message"]) == ("a&lt;b", "Pay &lt;b &amp; C:&#92;new?")
+    assert all(
+        isinstance(value, str) for it in to_android["data"]["actions"] for value in it.values()
+    )
+    assert (to_iphone["title"], to_iphone["message"]) == ("a<b", text)
+    assert to_iphone["data"]["actions"][0]["authenticationRequired"] is True
+    [notice] = notices(hass)
+    assert f"(/wcdcos/jobs/approvals/{job_id})" in notice["message"]

@@ -20,8 +20,7 @@ def _read(hass: HomeAssistant) -> dict[str, Phone]:
         f"notify.{slugify(f'mobile_app_{entry.data["device_name"]}')}": Phone(
             entry.entry_id,
             entry.data["user_id"],
-            entry.data.get("app_id", "").startswith("io.robbie.HomeAssistant")
-            or entry.data.get("manufacturer") == "Apple",
+            entry.data.get("os_name") in ("iOS", "iPadOS", "macOS"),
         )
         for entry in hass.config_entries.async_entries("mobile_app", include_disabled=False)
     }

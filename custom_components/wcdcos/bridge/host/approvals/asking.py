@@ -2,6 +2,8 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 
 from homeassistant.components import persistent_notification
 from homeassistant.core import HomeAssistant, callback
@@ -19,6 +21,7 @@ SIGNAL_APPROVAL_REQUESTED: SignalType[dict[str, Json]] = SignalType("wcdcos_appr
 SIGNAL_APPROVALS_CHANGED: SignalType[()] = SignalType("wcdcos_approvals_changed")
 
 NOTIFICATION_ID = "wcdcos_approvals"
+_MOST_LINES = 10
 
 
 class Asker:
@@ -26,8 +29,7 @@ class Asker:
         self._hass = hass
         self._approvals = kernel.approvals
         self._sweeping = asyncio.Lock()
-        self._unreached: dict[str, str] = {}
-        """By token, the functions whose requests did not reach everybody's phone."""
+        self._pending: dict[str, HostCall] = {}
 
     async def serve(self, call: HostCall) -> Json:
         """The answer does not come through here: the syscall `approvals.answer` closes the call."""
@@ -41,18 +43,15 @@ class Asker:
         hass = self._hass
         stored = await self._approvals.of_call(call)
         approval = stored or await self._open(call)
-        token, everybody = approval["token"], approval["reached_everybody"]
-        if everybody is None:
+        # Always, since Home Assistant only logs a push that fails.
+        self._pending[approval["token"]] = call
+        self._show_notice()
+        if not approval["sent"]:
             shown = {name: approval[name] for name in APPROVAL_FIELDS}
             async_dispatcher_send(hass, SIGNAL_APPROVAL_REQUESTED, shown)
             async_dispatcher_send(hass, SIGNAL_APPROVALS_CHANGED)
-            reached = await phones.send(hass, approval["phones"], phones.prompt(approval))
-            told = {f"user:{user}" for it, user in phones.owners(hass).items() if it in reached}
-            everybody = bool(reached) and told.issuperset(approval["users"])
-            await self._approvals.note_sent(token, everybody)
-        if not everybody:
-            self._unreached[token] = call.function
-            self._show_notice()
+            await phones.send(hass, approval["phones"], partial(phones.prompt, approval))
+            await self._approvals.note_sent(approval["token"])
 
     async def _open(self, call: HostCall) -> Json:
         hass, given = self._hass, call.arguments
@@ -82,20 +81,28 @@ class Asker:
                 if not (over := await self._approvals.over()):
                     return
                 async_dispatcher_send(self._hass, SIGNAL_APPROVALS_CHANGED)
-                if [self._unreached.pop(token) for token in over if token in self._unreached]:
+                if [self._pending.pop(token) for token in over if token in self._pending]:
                     self._show_notice()
                 await asyncio.gather(
-                    *(phones.send(self._hass, to, phones.withdrawal(it)) for it, to in over.items())
+                    *(
+                        phones.send(self._hass, to, partial(phones.withdrawal, it))
+                        for it, to in over.items()
+                    )
                 )
                 await self._approvals.forget(list(over))
 
     @callback
     def _show_notice(self) -> None:
         """Every user can read a notification, so it holds neither the token nor the message."""
-        if not self._unreached:
+        if not self._pending:
             persistent_notification.async_dismiss(self._hass, NOTIFICATION_ID)
             return
-        functions = ", ".join(f"`{name}`" for name in sorted(set(self._unreached.values())))
-        message = f"Waiting for approval: {functions}. [Answer in wcdcOS](/wcdcos)."
-        title = f"wcdcOS: {len(self._unreached)} to approve"
+        lines = [
+            f"- [`{call.function}` ({call.job_id})]({phones.link_to(call.job_id)})"
+            for call in islice(self._pending.values(), _MOST_LINES)
+        ]
+        if more := len(self._pending) - len(lines):
+            lines.append(f"- [{more} more]({phones.link_to('')})")
+        message = "\n".join(["Waiting for an answer:", "", *lines])
+        title = f"wcdcOS: {len(self._pending)} to approve"
         persistent_notification.async_create(self._hass, message, title, NOTIFICATION_ID)

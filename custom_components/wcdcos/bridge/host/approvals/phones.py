@@ -1,10 +1,11 @@
 """The companion app: which phones there are, and the notifications that they get."""
 
 import asyncio
+import html
 import json
 import logging
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from homeassistant.core import HomeAssistant
@@ -37,25 +38,38 @@ def phone_of_device(hass: HomeAssistant, device_id: str) -> str:
     raise NotFound(Words("no_companion_app", device=device_id[:100]))
 
 
-def prompt(approval: Mapping[str, Json]) -> dict[str, Any]:
-    token, message = approval["token"], approval["message"]
+def link_to(job_id: str) -> str:
+    return f"/wcdcos/jobs/approvals/{job_id}"
+
+
+def prompt(approval: Mapping[str, Json], is_apple: bool) -> dict[str, Any]:
+    token, message, link = approval["token"], approval["message"], link_to(approval["job_id"])
     title = (approval["title"] or f"May {approval['function']} go on?")[:100]
+    shown = str if is_apple else _as_html
+    # iOS reads a boolean. For Android it goes into Firebase's `data`, which takes only strings.
+    unlocked = True if is_apple else "true"
     buttons = [
-        {"action": f"{token}:yes", "title": "Approve", "authenticationRequired": True},
+        {"action": f"{token}:yes", "title": "Approve", "authenticationRequired": unlocked},
         {"action": f"{token}:no", "title": "Decline"},
     ]
-    if len(json.dumps(message, ensure_ascii=False).encode()) > _MOST_BYTES:
+    if len(json.dumps(shown(title + message), ensure_ascii=False).encode()) > _MOST_BYTES:
         # Nobody should approve what they have read only a part of.
-        message, buttons = f"{message[:500]}… Open wcdcOS to read it all.", buttons[1:]
+        message, buttons = f"{message[:400]}… Open wcdcOS to read it all.", buttons[1:]
     elif re.fullmatch(r"\s*(TTS|\w+_\w+)\s*", message):
         # The companion app takes messages such as `command_dnd` as orders.
         message = f'"{message}"'
-    data = {"tag": token, "actions": buttons, "url": "/wcdcos", "clickAction": "/wcdcos"}
+    data = {"tag": token, "actions": buttons, "url": link, "clickAction": link}
     # Without these, a sleeping Android phone shows it much later.
-    return {"title": title, "message": message, "data": data | {"ttl": 0, "priority": "high"}}
+    data |= {"ttl": 0, "priority": "high"}
+    return {"title": shown(title), "message": shown(message), "data": data}
 
 
-def withdrawal(token: str) -> dict[str, Any]:
+def _as_html(text: str) -> str:
+    """Android shows HTML, and takes a backslash before an n for a line break."""
+    return html.escape(text, quote=False).replace("\\", "&#92;")
+
+
+def withdrawal(token: str, is_apple: bool) -> dict[str, Any]:
     return {"message": "clear_notification", "data": {"tag": token}}
 
 
@@ -65,17 +79,18 @@ def tapped(action: object) -> tuple[str, bool] | None:
     return (token, answer == "yes") if answer in ("yes", "no") else None
 
 
-async def send(hass: HomeAssistant, phones: Iterable[str], data: dict[str, Any]) -> list[str]:
-    """Give the phones that took it. One that fails or hangs does not keep it from the others."""
+async def send(
+    hass: HomeAssistant, actions: Iterable[str], data_for: Callable[[bool], dict[str, Any]]
+) -> None:
+    """A phone that fails or hangs does not keep it from the others."""
+    apple = {action for action, phone in mobile_app.phones(hass).items() if phone.is_apple}
 
-    async def send_to(phone: str) -> str | None:
+    async def send_to(action: str) -> None:
         try:
             async with asyncio.timeout(_SEND_SECONDS):
-                name = phone.removeprefix("notify.")
-                await hass.services.async_call("notify", name, dict(data), blocking=True)
+                name, data = action.removeprefix("notify."), data_for(action in apple)
+                await hass.services.async_call("notify", name, data, blocking=True)
         except Exception as error:
-            _LOGGER.warning("Could not reach %s about an approval: %r", phone, error)
-            return None
-        return phone
+            _LOGGER.warning("Could not reach %s about an approval: %r", action, error)
 
-    return [phone for phone in await asyncio.gather(*map(send_to, phones)) if phone]
+    await asyncio.gather(*map(send_to, actions))

@@ -89,7 +89,8 @@ def _of_call(system: JournalState, job: int, seq: int) -> dict[str, Json] | None
 
 
 def _describe(row: Row) -> dict[str, Json]:
-    return {name: row[name] for name in ("token", "title", "message", "reached_everybody")} | {
+    return {name: row[name] for name in ("token", "title", "message")} | {
+        "sent": row["reached_everybody"] is not None,
         "job_id": rows.job_id(row["job"]),
         "function": rows.name_of(row),
         "created_at": iso(row["created_at"]),
@@ -120,9 +121,10 @@ class Approvals:
     ) -> dict[str, Json]:
         return await self._run(lambda system: _add(system, call, users, exclusive, phones))
 
-    async def note_sent(self, token: str, reached_everybody: bool) -> None:
-        sql = "UPDATE approvals SET reached_everybody = ? WHERE token = ?"
-        await self._run(lambda system: system.db.rows(sql, (reached_everybody, token)))
+    async def note_sent(self, token: str) -> None:
+        # Only whether it is NULL counts, since nobody can tell whether a push has arrived.
+        sql = "UPDATE approvals SET reached_everybody = 0 WHERE token = ?"
+        await self._run(lambda system: system.db.rows(sql, (token,)))
 
     async def over(self) -> dict[str, list[str]]:
         """The requests that can no longer be answered: their phones, by token."""
