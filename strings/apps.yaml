@@ -22,26 +22,36 @@ options:
 issues:
   app_broken:
     title: The wcdcOS app {app} cannot run
-    description: |-
-      {place}
-
-      {cause}
-
-      Its jobs wait, and other apps are not affected. A saved change takes effect by itself. To try again without a change, run the action `wcdcos.reload`.
-  change_refused:
-    title: A change to the wcdcOS app {app} did not load
-    description: |-
-      {place}
-
-      {cause}
-
-      The last version that worked goes on running. A saved change takes effect by itself. To try again without a change, run the action `wcdcos.reload`.
-  keeps_crashing:
-    title: The wcdcOS app {app} keeps crashing
     fix_flow:
       abort: &aborts
         failed: "That did not work: {cause}"
         remains: The app still has a problem. Its Repair says which.
+      step:
+        confirm:
+          title: The app {app} cannot run
+          description: |-
+            {place}
+
+            {cause}
+
+            Its jobs wait, and other apps are not affected. A saved change takes effect by itself. Submit this form to try again without a change.
+  change_refused:
+    title: A change to the wcdcOS app {app} did not load
+    fix_flow:
+      abort: *aborts
+      step:
+        confirm:
+          title: A change to {app} did not load
+          description: |-
+            {place}
+
+            {cause}
+
+            The last version that worked goes on running. A saved change takes effect by itself. Submit this form to try again without a change.
+  keeps_crashing:
+    title: The wcdcOS app {app} keeps crashing
+    fix_flow:
+      abort: *aborts
       step:
         confirm:
           title: Resume {app}

@@ -138,7 +138,12 @@ common:
 issues:
   schedule_refused:
     title: The schedule "{name}" could not start its job
-    description: "{cause}\n\nMend or delete the schedule. It tries again when it is next due."
+    fix_flow:
+      abort: {remains: This Repair stays until the schedule has started a job or is deleted.}
+      step:
+        confirm:
+          title: The schedule "{name}" could not start its job
+          description: "{cause}\n\nFix or delete the schedule. It tries again when it is next due."
 
 config_subentries:
   schedule:

@@ -95,4 +95,9 @@ actions:
 issues:
   trigger_refused:
     title: A trigger of the app {app} does not work
-    description: "The trigger at {place} is not in use:\n\n{cause}\n\nThe rest of the app runs. Fix the file and save it, and this notice goes away."
+    fix_flow:
+      abort: {remains: This Repair stays until the app is saved again.}
+      step:
+        confirm:
+          title: A trigger of {app} does not work
+          description: "The trigger at {place} cannot start its job:\n\n{cause}\n\nThe rest of the app runs. Fix the file and save it, and this notice goes away."

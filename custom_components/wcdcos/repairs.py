@@ -1,6 +1,5 @@
 """The Repairs that an administrator can fix in place."""
 
-from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +9,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.selector import selector
 
-from .bridge.repairs.issues import as_code, show_issues
+from .bridge.repairs.issues import as_code, form_placeholders, show_issues
 from .bridge.setup import unsandboxed
 from .bridge.setup.connections import ConnectionFix
 from .bridge.setup.runtime import DOMAIN, WcdcosEntry
@@ -21,7 +20,7 @@ from .user.wcdcos.abi import Error
 
 
 class _AppFix(RepairsFlow):
-    """One form about one app."""
+    """One form about one subject, which is mostly an app."""
 
     def __init__(self, entry: WcdcosEntry, app: str) -> None:
         self._entry = entry
@@ -40,7 +39,7 @@ class _AppFix(RepairsFlow):
             return self.async_show_form(
                 step_id="confirm",
                 data_schema=probatio.Schema(await self._fields()),
-                description_placeholders=issue.translation_placeholders,
+                description_placeholders=form_placeholders(self.hass, issue),
             )
         try:
             await self._fix(user_input)
@@ -55,8 +54,8 @@ class _AppFix(RepairsFlow):
     async def _fields(self) -> dict[Any, Any]:
         return {}
 
-    @abstractmethod
-    async def _fix(self, answers: dict[str, Any]) -> None: ...
+    async def _fix(self, answers: dict[str, Any]) -> None:
+        """By default, the form only shows the cause."""
 
 
 class _Resume(_AppFix):
@@ -113,6 +112,8 @@ class _DecideOnHeldJobs(_AppFix):
 
 
 _FIXES: dict[str, Callable[[WcdcosEntry, str], RepairsFlow]] = {
+    "app_broken": _Resume,
+    "change_refused": _Resume,
     "backup_restored": _DecideOnHeldJobs,
     "connection_needs_user": ConnectionFix,
     "database_salvaged": _DecideOnHeldJobs,
@@ -126,4 +127,4 @@ async def async_create_fix_flow(
     hass: HomeAssistant, issue_id: str, data: dict[str, Any]
 ) -> RepairsFlow:
     [entry] = hass.config_entries.async_entries(DOMAIN)
-    return _FIXES[data["key"]](entry, data["subject"])
+    return _FIXES.get(data["key"], _AppFix)(entry, data["subject"])

@@ -15,6 +15,14 @@ class Handler(BaseHTTPRequestHandler):
     """Echoes each request, with the next status of the server's list."""
 
     def do_GET(self):
+        if self.server.download:
+            kind, content, length = self.server.download
+            self.send_response(200)
+            self.send_header("Content-Type", kind)
+            self.send_header("Content-Length", length)
+            self.end_headers()
+            self.wfile.write(content)
+            return
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         seen = {"method": self.command, "path": self.path, "body": body}
         seen["headers"] = {name.lower(): value for name, value in self.headers.items()}
@@ -34,7 +42,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.seen, server.statuses = [], []
+        server.seen, server.statuses, server.download = [], [], None
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -115,3 +123,40 @@ async def test_only_web_addresses_are_opened(system, request_with, tmp_path):
     job = await request_with("{}", (tmp_path / "note").as_uri(), url="'{{ inputs.value }}'")
     with pytest.raises(JobFailed, match="must start with http"):
         await system.result(job)
+
+
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [
+        ("application/pdf", b"%PDF-1.4 all ASCII"),
+        ("application/octet-stream", bytes(range(256)) * 9000),
+        ("text/csv", "Käse".encode("latin-1")),
+    ],
+    ids=["pdf", "large", "unknown encoding"],
+)
+async def test_what_is_no_text_becomes_a_file(system, server, request_with, kind, content):
+    server.download = kind, content, len(content)
+    body = (await system.result(await request_with("{}")))["body"]
+    assert (body["name"], body["size"], body["content_type"]) == ("hook", len(content), kind)
+    [stored] = system.folder.rglob(body["path"])
+    assert stored.read_bytes() == content
+
+
+async def test_a_response_that_breaks_off_is_no_result(system, server, request_with):
+    server.download = "application/pdf", b"%PDF", 5000
+    with pytest.raises(JobFailed, match="broke off"):
+        await system.result(await request_with("{}"))
+
+
+async def test_without_a_grant_a_job_writes_only_into_its_own_folder(system, install):
+    code = """
+        from wcdcos import function
+
+        @function
+        async def keep(ctx, folder: str = "") -> None:
+            await ctx.pipeline.files.write(f"{folder or ctx.job_id}/a", bytes(2**20))
+    """
+    await install(code, "permissions: {}")
+    await system.result(await system.submit("app.keep"))
+    with pytest.raises(JobFailed, match=r"files\.write"):
+        await system.result(await system.submit("app.keep", {"folder": "j1"}))

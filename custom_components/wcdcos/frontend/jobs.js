@@ -1,85 +1,85 @@
-import{a as $t}from"./shared-1.js";import{a as it,b as rt}from"./shared-2.js";import{a as kt,b as St}from"./shared-3.js";import{a as lt,b as pt,c as te,e as gt,f as wt,g as vt}from"./shared-4.js";import{a as mt,b as Oe,c as ut,f as S,g as ge,h as we,i as ft,j as Ce}from"./shared-5.js";import{a as W}from"./shared-6.js";import{a as bt,b as xt}from"./shared-8.js";import{a as je,b as ot,c as at,d as nt,e as ct,f as Ae,g as dt}from"./shared-10.js";import{a as ht}from"./shared-12.js";import{a as yt}from"./shared-13.js";import{a as fe}from"./shared-14.js";import{a as j,b as U,e as ee,h as k,i as b,j as x}from"./shared-16.js";import{$ as Ke,Aa as _,B as We,Ba as o,Ca as Ye,Fa as p,Ia as y,Ja as $,Ka as D,Ma as Se,Na as O,Sa as me,T as Ue,Ta as Ze,Ua as v,Va as L,Xa as P,Z as qe,a as u,aa as Qe,b as l,ba as Xe,c as f,d as T,e as m,eb as Je,f as De,fb as B,gb as _e,hb as z,i as ze,ib as J,j as Ge,jb as V,kb as ue,lb as et,m as He,nb as tt,ob as st,pb as C,q as Le,t as Ve}from"./shared-17.js";async function ve(n,c){let[e,t]=[void 0,0];do e=await O(n.hass,"jobs.bulk",{action:"dismiss",...c,...e?.next}),t+=e.changed;while(e.next);let s=`Dismissed ${U(n.hass,t,"job")}.`;Ze(n,t?s:e.reason??"Nothing to dismiss.")}var $e={runs:{title:"Runs"},all:{title:"All jobs"},pending:{title:"Pending",states:ut},running:{title:"Running",states:["running"]},failed:{title:"Failed",states:["failed"]},cancelled:{title:"Cancelled",states:["cancelled"]},succeeded:{title:"Succeeded",states:["succeeded"]},dismissed:{title:"Replaced or dismissed"}},_t={runs:"Jobs that no other job started",dismissed:"Jobs that a newer one replaced, and failures that were dismissed"},se,ie,g,ye,Ee,Ne,jt,At,Ot,Ct,Et,Pe,I=class extends x{constructor(){super(...arguments);f(this,g);this.show="runs";this.search="";this.chosen=new Map;f(this,se,new ht(this));f(this,ie,new P(this,["jobs"],()=>O(this.hass,"jobs.browse",l(this,g,Ee)),()=>l(this,g,Ee)))}willUpdate(e){(e.has("show")||e.has("search"))&&(this.chosen=new Map)}render(){let e=l(this,ie).value,t=e?.counts??{},s=i=>i==="dismissed"?e?.put_away??0:S(t,$e[i]?.states),r=Object.entries($e).filter(([i])=>i===this.show||i!=="runs"&&s(i)||!this.within&&i!=="dismissed");return o`<div class="stack">
+import{a as $t}from"./shared-1.js";import{a as it,b as rt}from"./shared-2.js";import{a as kt,b as St}from"./shared-3.js";import{a as lt,b as pt,c as se,e as gt,f as wt,g as vt}from"./shared-4.js";import{a as mt,b as Oe,c as ut,f as S,g as ge,h as we,i as ft,j as Ce}from"./shared-5.js";import{a as U}from"./shared-6.js";import{a as bt,b as xt}from"./shared-8.js";import{a as je,b as ot,c as at,d as nt,e as ct,f as Ae,g as dt}from"./shared-10.js";import{a as ht}from"./shared-12.js";import{a as yt}from"./shared-13.js";import{a as fe}from"./shared-14.js";import{a as j,b as q,e as te,h as k,i as b,j as x}from"./shared-16.js";import{$ as Ke,Aa as _,B as We,Ba as o,Ca as Ye,Fa as h,Ia as y,Ja as $,Ka as D,Na as Se,Oa as O,T as Ue,Ta as me,Ua as Ze,Va as v,Wa as V,Ya as P,Z as qe,a as u,aa as Qe,b as p,ba as Xe,c as f,d as T,e as m,f as De,fb as Je,gb as B,hb as _e,i as Le,ib as L,j as ze,jb as ee,kb as W,lb as ue,m as Ge,mb as et,ob as tt,pb as st,q as He,qb as C,t as Ve}from"./shared-17.js";async function ve(n,c){let[e,t]=[void 0,0];do e=await O(n.hass,"jobs.bulk",{action:"dismiss",...c,...e?.next}),t+=e.changed;while(e.next);let s=`Dismissed ${q(n.hass,t,"job")}.`;Ze(n,t?s:e.reason??"Nothing to dismiss.")}var $e={runs:{title:"Runs"},all:{title:"All jobs"},pending:{title:"Pending",states:ut},running:{title:"Running",states:["running"]},failed:{title:"Failed",states:["failed"]},cancelled:{title:"Cancelled",states:["cancelled"]},succeeded:{title:"Succeeded",states:["succeeded"]},dismissed:{title:"Replaced or dismissed"}},_t={runs:"Jobs that no other job started",dismissed:"Jobs that a newer one replaced, and failures that were dismissed"},ie,re,g,ye,Ee,Ne,jt,At,Ot,Ct,Et,Pe,I=class extends x{constructor(){super(...arguments);f(this,g);this.show="runs";this.search="";this.chosen=new Map;f(this,ie,new ht(this));f(this,re,new P(this,["jobs"],()=>O(this.hass,"jobs.browse",p(this,g,Ee)),()=>p(this,g,Ee)))}willUpdate(e){(e.has("show")||e.has("search"))&&(this.chosen=new Map)}render(){let e=p(this,re).value,t=e?.counts??{},s=i=>i==="dismissed"?e?.put_away??0:S(t,$e[i]?.states),r=Object.entries($e).filter(([i])=>i===this.show||i!=="runs"&&s(i)||!this.within&&i!=="dismissed");return o`<div class="stack">
       <div class="row wrap">
         ${r.map(([i,{title:a}])=>tt(o`${a} <span class="muted">${i==="runs"?"":j(this.hass,s(i))}</span>`,i===this.show,()=>m(this,g,Ne).call(this,i)))}
         ${et("Search jobs and devices",i=>m(this,g,jt).call(this,i))}
       </div>
-      ${C(l(this,ie).error)}
+      ${C(p(this,re).error)}
       ${e&&o`<div class="card list">
           ${e.jobs.length?m(this,g,Ot).call(this,e.jobs,t):m(this,g,At).call(this,t)}
-          ${W(e.jobs,i=>i.job_id,i=>$t(this,i,m(this,g,Pe).call(this,`Select ${i.job_id}`,[i])))}
-          ${l(this,se).render(e.cursor)}
+          ${U(e.jobs,i=>i.job_id,i=>$t(this,i,m(this,g,Pe).call(this,`Select ${i.job_id}`,[i])))}
+          ${p(this,ie).render(e.cursor)}
         </div>`}
-    </div>`}};se=new WeakMap,ie=new WeakMap,g=new WeakSet,ye=function(){return{...this.within,states:$e[this.show]?.states,search:this.search}},Ee=function(){return l(this,se).at({...l(this,g,ye),roots:this.show==="runs",put_away:this.show==="dismissed",limit:this.within?10:50})},Ne=function(e){this.show=e,me(this,"show",e)},jt=function(e){this.search=e,e&&this.show==="runs"&&m(this,g,Ne).call(this,"all")},At=function(e){if(this.search||S(e))return z(Ue,"No such jobs","Try another filter or other words.");let t=this.hass.user.is_admin?o`The runs of <a href=${v("automations")}>durable automations</a> show here, and those of the pipelines that you draw in the <a href=${v("builder")}>builder</a>.`:o`The jobs that you start show here. See what you can run under <a href=${v("system","apps")}>Apps</a>.`;return z(Qe,"No jobs yet",t)},Ot=function(e,t){let s=e.some(a=>a.may_change);for(let a of e)this.chosen.has(a.job_id)&&this.chosen.set(a.job_id,a.state);let r=$e[this.show]?.states??Oe,i=_t[this.show]??U(this.hass,S(t,r),"job");return o`<header class="row wrap" style="min-height: 53px; gap: 12px">
+    </div>`}};ie=new WeakMap,re=new WeakMap,g=new WeakSet,ye=function(){return{...this.within,states:$e[this.show]?.states,search:this.search}},Ee=function(){return p(this,ie).at({...p(this,g,ye),roots:this.show==="runs",put_away:this.show==="dismissed",limit:this.within?10:50})},Ne=function(e){this.show=e,me(this,"show",e)},jt=function(e){this.search=e,e&&this.show==="runs"&&m(this,g,Ne).call(this,"all")},At=function(e){if(this.search||S(e))return L(Ue,"No such jobs","Try another filter or other words.");let t=this.hass.user.is_admin?o`The runs of <a href=${v("automations")}>durable automations</a> show here, and those of the pipelines that you draw in the <a href=${v("builder")}>builder</a>.`:o`The jobs that you start show here. See what you can run under <a href=${v("system","apps")}>Apps</a>.`;return L(Qe,"No jobs yet",t)},Ot=function(e,t){let s=e.some(a=>a.may_change);for(let a of e)this.chosen.has(a.job_id)&&this.chosen.set(a.job_id,a.state);let r=$e[this.show]?.states??Oe,i=_t[this.show]??q(this.hass,S(t,r),"job");return o`<header class="row wrap" style="min-height: 53px; gap: 12px">
       ${m(this,g,Pe).call(this,"Select all on this page",e)}
       <span class="grow muted">${this.chosen.size?`${this.chosen.size} selected`:i}</span>
-      ${s&&!this.within&&this.show!=="dismissed"?m(this,g,Et).call(this,t):p}
-      ${s?["retry","cancel"].map(a=>m(this,g,Ct).call(this,a,t,r)):p}
-    </header>`},Ct=function(e,t,s){let{title:r,states:i}=te[e],a=[...this.chosen].filter(([,w])=>i.includes(w)).map(([w])=>w),h=i.filter(w=>s.includes(w)&&(w!=="cancelled"||s!==Oe)),[d,A]=this.chosen.size?[a.length,{job_ids:a}]:[this.show in _t?0:S(t,h),{...l(this,g,ye),states:h}];return d?o`<button @click=${async()=>{await vt(this,e,d,A)&&(this.chosen=new Map)}}>${r} ${this.chosen.size?"":"all"} ${j(this.hass,d)}</button>`:p},Et=function(e){let t=[...this.chosen].filter(([,i])=>i==="failed").map(([i])=>i),s=this.chosen.size?t.length:this.show==="failed"&&e.failed;return s?o`<button @click=${async()=>{let i=this.chosen.size?{job_ids:t}:l(this,g,ye);await this.attempt(()=>ve(this,i))&&(this.chosen=new Map)}}>Dismiss ${this.chosen.size?"":"all"} ${j(this.hass,s)}</button>`:p},Pe=function(e,t){let s=t.every(i=>this.chosen.has(i.job_id)),r=()=>{for(let i of t)s?this.chosen.delete(i.job_id):this.chosen.set(i.job_id,i.state);this.requestUpdate()};return o`<input type="checkbox" aria-label=${e} .checked=${Je(s)} @change=${r} />`},I.styles=b,u([$()],I.prototype,"show",2),u([$({attribute:!1})],I.prototype,"within",2),u([D()],I.prototype,"search",2),u([D()],I.prototype,"chosen",2),I=u([y("wcdcos-job-list")],I);var Yt={done:{title:"Done",icon:Le,tone:"succeeded"},now:{title:"Now",icon:Ke,tone:"waiting"},next:{title:"Next",icon:Ge,tone:"running"}};function Ie(n){return o`<ol class="steps">${n.map(Zt)}</ol>`}function Zt({text:n,alias:c,status:e,blocks:t}){let s=e&&Yt[e];return o`<li aria-current=${e==="now"&&!t.length?"step":"false"}>
+      ${s&&!this.within&&this.show!=="dismissed"?m(this,g,Et).call(this,t):h}
+      ${s?["retry","cancel"].map(a=>m(this,g,Ct).call(this,a,t,r)):h}
+    </header>`},Ct=function(e,t,s){let{title:r,states:i}=se[e],a=[...this.chosen].filter(([,w])=>i.includes(w)).map(([w])=>w),d=i.filter(w=>s.includes(w)&&(w!=="cancelled"||s!==Oe)),[l,A]=this.chosen.size?[a.length,{job_ids:a}]:[this.show in _t?0:S(t,d),{...p(this,g,ye),states:d}];return l?o`<button @click=${async()=>{await vt(this,e,l,A)&&(this.chosen=new Map)}}>${r} ${this.chosen.size?"":"all"} ${j(this.hass,l)}</button>`:h},Et=function(e){let t=[...this.chosen].filter(([,i])=>i==="failed").map(([i])=>i),s=this.chosen.size?t.length:this.show==="failed"&&e.failed;return s?o`<button @click=${async()=>{let i=this.chosen.size?{job_ids:t}:p(this,g,ye);await this.attempt(()=>ve(this,i))&&(this.chosen=new Map)}}>Dismiss ${this.chosen.size?"":"all"} ${j(this.hass,s)}</button>`:h},Pe=function(e,t){let s=t.every(i=>this.chosen.has(i.job_id)),r=()=>{for(let i of t)s?this.chosen.delete(i.job_id):this.chosen.set(i.job_id,i.state);this.requestUpdate()};return o`<input type="checkbox" aria-label=${e} .checked=${Je(s)} @change=${r} />`},I.styles=b,u([$()],I.prototype,"show",2),u([$({attribute:!1})],I.prototype,"within",2),u([D()],I.prototype,"search",2),u([D()],I.prototype,"chosen",2),I=u([y("wcdcos-job-list")],I);var Yt={done:{title:"Done",icon:He,tone:"succeeded"},now:{title:"Now",icon:Ke,tone:"waiting"},next:{title:"Next",icon:ze,tone:"running"}};function Ie(n){return o`<ol class="steps">${n.map(Zt)}</ol>`}function Zt({text:n,alias:c,status:e,blocks:t}){let s=e&&Yt[e];return o`<li aria-current=${e==="now"&&!t.length?"step":"false"}>
     <div class="row ${s?.tone??"queued"}">
       <span style="color: var(--tone)">${B(s?.icon??Ve)}</span>
-      <p class="grow">${n} ${c?o`<span class="muted small">${c}</span>`:p}</p>
-      ${s?o`<span class="badge">${s.title}</span>`:p}
+      <p class="grow">${n} ${c?o`<span class="muted small">${c}</span>`:h}</p>
+      ${s?o`<span class="badge">${s.title}</span>`:h}
     </div>
     ${t.map(Ie)}
   </li>`}var Nt=_`
   .steps { display: grid; gap: 6px; margin: 0; padding: 0; list-style: none; }
   .steps .steps { margin: 6px 0 0; margin-inline-start: 9px; padding-inline-start: 12px; border-inline-start: var(--line); }
   .steps [aria-current="step"] { font-weight: 500; }
-`;var Me={succeeded:["succeeded","succeeded"],failed:["failed","failed"],cancelled:["cancelled","was cancelled"],started_over:["succeeded","started over"],parked:["waiting","was put aside while it waited"],died:["failed","ended with its worker"],hung:["failed","hung"],stopped:["cancelled","was interrupted by a restart"]},re,q=class extends x{constructor(){super(...arguments);this.nodes=[];f(this,re)}updated(){clearTimeout(l(this,re)),this.nodes.some(({spans:t})=>t.some(s=>!s.finished_at))&&this.isConnected&&T(this,re,setTimeout(()=>this.requestUpdate(),1e3))}render(){let e=({started_at:a,finished_at:h})=>{let d=Date.parse(a);return[d,h?Date.parse(h):Math.max(d,Date.now())]},t=this.nodes.flatMap(({spans:a})=>a.flatMap(e));if(!t.length)return o`<p class="muted">Nothing has started yet.</p>`;let s=Math.min(...t),r=Math.max(...t)-s||1,i=(a,h)=>{let[d,A]=e(h),[N]=Me[h.outcome??""]??[ge(a.counts)],w=`${k(this.hass,d)}, ${ee(this.hass,A-d)}`;return o`<span class=${N} role="img" aria-label=${w} title=${w}
-        style="left: ${100*(d-s)/r}%; width: ${100*(A-d)/r}%"></span>`};return o`<div class="chart small">
+`;var Me={succeeded:["succeeded","succeeded"],failed:["failed","failed"],cancelled:["cancelled","was cancelled"],started_over:["succeeded","started over"],parked:["waiting","was put aside while it waited"],died:["failed","ended with its worker"],hung:["failed","hung"],stopped:["cancelled","was interrupted by a restart"]},oe,K=class extends x{constructor(){super(...arguments);this.nodes=[];f(this,oe)}updated(){clearTimeout(p(this,oe)),this.nodes.some(({spans:t})=>t.some(s=>!s.finished_at))&&this.isConnected&&T(this,oe,setTimeout(()=>this.requestUpdate(),1e3))}render(){let e=({started_at:a,finished_at:d})=>{let l=Date.parse(a);return[l,d?Date.parse(d):Math.max(l,Date.now())]},t=this.nodes.flatMap(({spans:a})=>a.flatMap(e));if(!t.length)return o`<p class="muted">Nothing has started yet.</p>`;let s=Math.min(...t),r=Math.max(...t)-s||1,i=(a,d)=>{let[l,A]=e(d),[N]=Me[d.outcome??""]??[ge(a.counts)],w=`${k(this.hass,l)}, ${te(this.hass,A-l)}`;return o`<span class=${N} role="img" aria-label=${w} title=${w}
+        style="left: ${100*(l-s)/r}%; width: ${100*(A-l)/r}%"></span>`};return o`<div class="chart small">
       ${this.nodes.map(a=>o`
           <span class="clip">${a.label??a.function}
             <span class="muted">${S(a.counts)>1?`\xD7 ${j(this.hass,S(a.counts))}`:""}</span>
           </span>
-          <div class="track">${a.spans.map(h=>i(a,h))}</div>`)}
+          <div class="track">${a.spans.map(d=>i(a,d))}</div>`)}
       <span></span>
-      <div class="row muted"><span class="grow">${k(this.hass,s)}</span>${ee(this.hass,r)}</div>
-    </div>`}};re=new WeakMap,q.styles=[b,_`
+      <div class="row muted"><span class="grow">${k(this.hass,s)}</span>${te(this.hass,r)}</div>
+    </div>`}};oe=new WeakMap,K.styles=[b,_`
       .chart { display: grid; grid-template-columns: fit-content(40%) minmax(0, 1fr); gap: 6px 12px; align-items: center; }
       .track { position: relative; height: 14px; border-radius: 4px; background: var(--primary-background-color); }
       .track > * { position: absolute; height: 100%; min-width: 3px; border-radius: 4px; background: var(--tone); }
-    `],u([$({attribute:!1})],q.prototype,"nodes",2),q=u([y("wcdcos-timeline")],q);var be,oe,E,Pt,It,Mt,Tt,G=class extends x{constructor(){super(...arguments);f(this,E);this.jobId="";this.mayChange=!1;f(this,be,new P(this,[],()=>bt(this.hass)));f(this,oe,new P(this,["jobs"],()=>O(this.hass,"jobs.inspect",{job_id:this.jobId}),()=>this.jobId))}render(){let e=l(this,oe).value;if(!e)return C(l(this,oe).error);let t=this.mayChange?gt(e):[];return o`<div class="card padded stack">
+    `],u([$({attribute:!1})],K.prototype,"nodes",2),K=u([y("wcdcos-timeline")],K);var be,ae,E,Pt,It,Mt,Tt,z=class extends x{constructor(){super(...arguments);f(this,E);this.jobId="";this.mayChange=!1;f(this,be,new P(this,[],()=>bt(this.hass)));f(this,ae,new P(this,["jobs"],()=>O(this.hass,"jobs.inspect",{job_id:this.jobId}),()=>this.jobId))}render(){let e=p(this,ae).value;if(!e)return C(p(this,ae).error);let t=this.mayChange?gt(e):[];return o`<div class="card padded stack">
       <div class="row wrap">
         <h3>${e.label??e.function}</h3>
         ${we(e.state)}<span class="grow"></span>
-        ${this.mayChange&&e.state==="failed"?o`<button @click=${()=>m(this,E,Pt).call(this)}>Dismiss</button>`:p}
+        ${this.mayChange&&e.state==="failed"?o`<button @click=${()=>m(this,E,Pt).call(this)}>Dismiss</button>`:h}
         ${t.map(s=>o`<button class=${s==="retry"?"primary":"danger"} @click=${()=>wt(this,s,e.job_id,e.label??e.function)}>
-            ${B(te[s].icon)}${te[s].title}
+            ${B(se[s].icon)}${se[s].title}
           </button>`)}
       </div>
-      ${e.error?o`<div class="alert ${e.state}">${e.error.message} <div class="muted small">${e.error.code}</div></div>`:p}
-      ${e.waiting_for.length?o`<div class="alert waiting">${dt(this.hass,e.waiting_for,e.outlook).map(s=>o`<p>${s}</p>`)}</div>`:p}
-      ${e.steps?V("Steps",Ie(e.steps)):p}
+      ${e.error?o`<div class="alert ${e.state}">${e.error.message} <div class="muted small">${e.error.code}</div></div>`:h}
+      ${e.waiting_for.length?o`<div class="alert waiting">${dt(this.hass,e.waiting_for,e.outlook).map(s=>o`<p>${s}</p>`)}</div>`:h}
+      ${e.steps?W("Steps",Ie(e.steps)):h}
       ${m(this,E,Mt).call(this,e)}
       ${m(this,E,It).call(this,e)}
-      ${e.result===null?p:V("Result",J(e.result))}
-      ${e.traceback?V("Traceback",J(e.traceback)):p}
-      ${e.processes.length?V("Processes",e.processes.slice(-50).map(s=>m(this,E,Tt).call(this,s))):p}
-    </div>`}};be=new WeakMap,oe=new WeakMap,E=new WeakSet,Pt=async function(){await this.attempt(()=>ve(this,{job_ids:[this.jobId]}))&&L(v("jobs"))},It=function(e){return e.steps?o`<details><summary class="muted">As it is stored</summary>${J(e.arguments)}</details>`:Object.keys(e.arguments).length?V("Arguments",J(e.arguments)):p},Mt=function(e){let{hass:t}=this,{source:s}=e;return ue({[s?.url.includes("/script/")?"Script":"Automation"]:s&&(t.user.is_admin?o`<a href=${s.url}>${s.name}</a>`:s.name),Job:`${e.job_id}, ${e.function}`,"Started by":e.parent_id?o`Job ${Ae(e.parent_id)}`:xt(e.caller,l(this,be).value),After:e.after.length&&e.after.slice(0,20).map(r=>o`${Ae(r)} `),Key:e.key,Queue:e.queue,Attempts:e.attempts,Submitted:k(t,e.created_at),Due:k(t,e.due_at),Expires:k(t,e.expires_at),Finished:k(t,e.finished_at),See:t.user.is_admin&&o`<a href=${v("system","data",`process:${e.job_id}`)}>Its data</a> ·
+      ${e.result===null?h:W("Result",ee(e.result))}
+      ${e.traceback?W("Traceback",ee(e.traceback)):h}
+      ${e.processes.length?W("Processes",e.processes.slice(-50).map(s=>m(this,E,Tt).call(this,s))):h}
+    </div>`}};be=new WeakMap,ae=new WeakMap,E=new WeakSet,Pt=async function(){await this.attempt(()=>ve(this,{job_ids:[this.jobId]}))&&V(v("jobs"))},It=function(e){return e.steps?o`<details><summary class="muted">As it is stored</summary>${ee(e.arguments)}</details>`:Object.keys(e.arguments).length?W("Arguments",ee(e.arguments)):h},Mt=function(e){let{hass:t}=this,{source:s}=e;return ue({[s?.url.includes("/script/")?"Script":"Automation"]:s&&(t.user.is_admin?o`<a href=${s.url}>${s.name}</a>`:s.name),Job:`${e.job_id}, ${e.function}`,"Started by":e.parent_id?o`Job ${Ae(e.parent_id)}`:xt(e.caller,p(this,be).value),After:e.after.length&&e.after.slice(0,20).map(r=>o`${Ae(r)} `),Key:e.key,Queue:e.queue,Attempts:e.attempts,Submitted:k(t,e.created_at),Due:k(t,e.due_at),Expires:k(t,e.expires_at),Finished:k(t,e.finished_at),See:t.user.is_admin&&o`<a href=${v("system","data",`process:${e.job_id}`)}>Its data</a> ·
           <a href=${v("system","data",`pipeline:${e.pipeline_id}`)}>The run's data</a> ·
-          <a href=${v("system","audit",e.job_id)}>Audit log</a>`})},Tt=function({number:e,started_at:t,finished_at:s,outcome:r,log:i}){let{hass:a}=this,h=s?`${Me[r??""]?.[1]??r} after ${ee(a,Date.parse(s)-Date.parse(t))}`:"is under way",d=i.map(({at:A,level:N,message:w})=>o`<div class="level-${N}"><span class="muted">${k(a,A)}</span> ${w}</div>`);return o`<p>${e}. Began at ${k(a,t)} and ${h}</p>
-      ${d.length?o`<pre tabindex="0" aria-label="Log">${d}</pre>`:p}`},G.styles=[b,Nt,_`
+          <a href=${v("system","audit",e.job_id)}>Audit log</a>`})},Tt=function({number:e,started_at:t,finished_at:s,outcome:r,log:i}){let{hass:a}=this,d=s?`${Me[r??""]?.[1]??r} after ${te(a,Date.parse(s)-Date.parse(t))}`:"is under way",l=i.map(({at:A,level:N,message:w})=>o`<div class="level-${N}"><span class="muted">${k(a,A)}</span> ${w}</div>`);return o`<p>${e}. Began at ${k(a,t)} and ${d}</p>
+      ${l.length?o`<pre tabindex="0" aria-label="Log">${l}</pre>`:h}`},z.styles=[b,Nt,_`
       summary { cursor: pointer; }
       .level-warning { color: var(--warning-color); }
       .level-error { color: var(--error-color); }
-    `],u([$()],G.prototype,"jobId",2),u([$({type:Boolean})],G.prototype,"mayChange",2),G=u([y("wcdcos-job-details")],G);var ae={width:190,height:62},Jt=.7,Bt=["succeeded","failed","cancelled"];function es({edges:n}){let c=new Set(n.filter(e=>e.kind==="child").map(e=>`${e.from}>${e.to}`));return n.filter(({kind:e,from:t,to:s})=>e==="after"||!n.some(r=>r.kind==="after"&&r.to===s&&c.has(`${t}>${r.from}`)))}function Rt(n,c){let e=new kt;e.setGraph({rankdir:c,nodesep:16,ranksep:40,marginx:16,marginy:16});for(let{id:i}of n.nodes)e.setNode(i,{...ae});let t=es(n);for(let{from:i,to:a}of t)e.setEdge(i,a,{});St(e);let{width:s=0,height:r=0}=e.graph();return{width:s,height:r,centres:new Map(n.nodes.map(({id:i})=>[i,e.node(i)])),lines:t.map(({from:i,to:a,kind:h})=>({kind:h,path:ts(e.edge(i,a).points)}))}}function ts(n){return n.map(({x:e,y:t},s)=>{let r=n[s+1];return!s||!r?`${s?"L":"M"}${e},${t}`:`Q${e},${t} ${(e+r.x)/2},${(t+r.y)/2}`}).join(" ")}var ne,K,ce,xe,Ft,R=class extends x{constructor(){super(...arguments);f(this,xe);this.chosen="";this.room=0;f(this,ne,"");f(this,K);f(this,ce,new ResizeObserver(()=>{requestAnimationFrame(()=>{this.room=this.clientWidth})}))}connectedCallback(){super.connectedCallback(),l(this,ce).observe(this)}disconnectedCallback(){super.disconnectedCallback(),l(this,ce).disconnect()}willUpdate(){this.room||=this.clientWidth;let e=JSON.stringify([this.graph.nodes.map(({id:r})=>r),this.graph.edges,this.room]);if(e===l(this,ne))return;T(this,ne,e);let t=Rt(this.graph,"LR"),s=t.width*.85>this.room?Rt(this.graph,"TB"):t;T(this,K,s.width<t.width?s:t)}render(){let{width:e,height:t,lines:s}=l(this,K),r=Math.max(Jt,Math.min(1,(this.room-1)/e));return o`<div class="canvas" style="width: ${e}px; height: ${t}px; zoom: ${r}">
+    `],u([$()],z.prototype,"jobId",2),u([$({type:Boolean})],z.prototype,"mayChange",2),z=u([y("wcdcos-job-details")],z);var ne={width:190,height:62},Jt=.7,Bt=["succeeded","failed","cancelled"];function es({edges:n}){let c=new Set(n.filter(e=>e.kind==="child").map(e=>`${e.from}>${e.to}`));return n.filter(({kind:e,from:t,to:s})=>e==="after"||!n.some(r=>r.kind==="after"&&r.to===s&&c.has(`${t}>${r.from}`)))}function Rt(n,c){let e=new kt;e.setGraph({rankdir:c,nodesep:16,ranksep:40,marginx:16,marginy:16});for(let{id:i}of n.nodes)e.setNode(i,{...ne});let t=es(n);for(let{from:i,to:a}of t)e.setEdge(i,a,{});St(e);let{width:s=0,height:r=0}=e.graph();return{width:s,height:r,centres:new Map(n.nodes.map(({id:i})=>[i,e.node(i)])),lines:t.map(({from:i,to:a,kind:d})=>({kind:d,path:ts(e.edge(i,a).points)}))}}function ts(n){return n.map(({x:e,y:t},s)=>{let r=n[s+1];return!s||!r?`${s?"L":"M"}${e},${t}`:`Q${e},${t} ${(e+r.x)/2},${(t+r.y)/2}`}).join(" ")}var ce,Q,de,xe,Ft,R=class extends x{constructor(){super(...arguments);f(this,xe);this.chosen="";this.room=0;f(this,ce,"");f(this,Q);f(this,de,new ResizeObserver(()=>{requestAnimationFrame(()=>{this.room=this.clientWidth})}))}connectedCallback(){super.connectedCallback(),p(this,de).observe(this)}disconnectedCallback(){super.disconnectedCallback(),p(this,de).disconnect()}willUpdate(){this.room||=this.clientWidth;let e=JSON.stringify([this.graph.nodes.map(({id:r})=>r),this.graph.edges,this.room]);if(e===p(this,ce))return;T(this,ce,e);let t=Rt(this.graph,"LR"),s=t.width*.85>this.room?Rt(this.graph,"TB"):t;T(this,Q,s.width<t.width?s:t)}render(){let{width:e,height:t,lines:s}=p(this,Q),r=Math.max(Jt,Math.min(1,(this.room-1)/e));return o`<div class="canvas" style="width: ${e}px; height: ${t}px; zoom: ${r}">
       <svg width=${e} height=${t} aria-hidden="true">
         <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
           <path d="M0 0 8 4 0 8z"></path>
         </marker>
         ${s.map(({kind:i,path:a})=>Ye`<path class="line ${i}" d=${a} marker-end="url(#arrow)"></path>`)}
       </svg>
-      ${W(this.graph.nodes,({id:i})=>i,i=>m(this,xe,Ft).call(this,i))}
-    </div>`}};ne=new WeakMap,K=new WeakMap,ce=new WeakMap,xe=new WeakSet,Ft=function(e){let{x:t,y:s}=l(this,K).centres.get(e.id),{counts:r,progress:i}=e,[a,h,d]=[S(r),S(r,Bt),ge(r)],A=r.failed?` \xB7 ${j(this.hass,r.failed)} failed`:"",N=e.label??e.function;return o`<button class="node ${d} ${a>1?"many":""}" aria-pressed=${e.id===this.chosen} title=${N}
-      style="left: ${t-ae.width/2}px; top: ${s-ae.height/2}px" @click=${()=>me(this,"choose",e)}>
-      ${ft(d)}
+      ${U(this.graph.nodes,({id:i})=>i,i=>m(this,xe,Ft).call(this,i))}
+    </div>`}};ce=new WeakMap,Q=new WeakMap,de=new WeakMap,xe=new WeakSet,Ft=function(e){let{x:t,y:s}=p(this,Q).centres.get(e.id),{counts:r,progress:i}=e,[a,d,l]=[S(r),S(r,Bt),ge(r)],A=r.failed?` \xB7 ${j(this.hass,r.failed)} failed`:"",N=e.label??e.function;return o`<button class="node ${l} ${a>1?"many":""}" aria-pressed=${e.id===this.chosen} title=${N}
+      style="left: ${t-ne.width/2}px; top: ${s-ne.height/2}px" @click=${()=>me(this,"choose",e)}>
+      ${ft(l)}
       <span class="grow">
         <div class="clip">${N}</div>
         <div class="clip muted small">
-          ${a>1?`${j(this.hass,h)} / ${j(this.hass,a)}${A}`:mt[d].title}
+          ${a>1?`${j(this.hass,d)} / ${j(this.hass,a)}${A}`:mt[l].title}
         </div>
-        ${a>1?Ce(h,a,Bt.map(w=>[w,r[w]??0])):p}
-        ${i&&!h?Ce(i.done,i.total):p}
+        ${a>1?Ce(d,a,Bt.map(w=>[w,r[w]??0])):h}
+        ${i&&!d?Ce(i.done,i.total):h}
       </span>
     </button>`},R.styles=[b,_`
       :host {
@@ -91,7 +91,7 @@ import{a as $t}from"./shared-1.js";import{a as it,b as rt}from"./shared-2.js";im
       .line { fill: none; stroke: var(--secondary-text-color); stroke-width: 1.5; }
       .line.child { stroke-dasharray: 4 4; }
       .node, .node:hover {
-        position: absolute; width: ${ae.width}px; height: ${ae.height}px; gap: 8px; padding: 0 10px;
+        position: absolute; width: ${ne.width}px; height: ${ne.height}px; gap: 8px; padding: 0 10px;
         text-align: start; line-height: 1.4; color: inherit; border: 1px solid var(--tone); border-radius: 10px;
         background: color-mix(in srgb, var(--tone) 7%, var(--card-background-color));
       }
@@ -99,60 +99,60 @@ import{a as $t}from"./shared-1.js";import{a as it,b as rt}from"./shared-2.js";im
       .many { box-shadow: 4px 4px 0 -1px var(--card-background-color), 4px 4px 0 var(--tone); }
       .node[aria-pressed="true"] { outline: 2px solid var(--primary-color); outline-offset: 2px; }
       .node:focus-visible { outline: 2px dashed var(--primary-color); outline-offset: 2px; }
-    `],u([$({attribute:!1})],R.prototype,"graph",2),u([$()],R.prototype,"chosen",2),u([D()],R.prototype,"room",2),R=u([y("wcdcos-run-graph")],R);var de,F,Dt,zt,Gt,H=class extends x{constructor(){super(...arguments);f(this,F);this.jobId="";f(this,de,new P(this,["jobs"],()=>O(this.hass,"jobs.graph",{job_id:this.jobId}),()=>this.jobId))}willUpdate(e){e.has("jobId")&&(this.group=void 0)}render(){let e=l(this,de).value,t=e?.pipeline_id.replace("p","j"),s=e?.nodes.find(i=>i.id===t)??e?.nodes[0],r=e?.nodes.reduce((i,a)=>i+S(a.counts),0);return o`<div class="stack">
+    `],u([$({attribute:!1})],R.prototype,"graph",2),u([$()],R.prototype,"chosen",2),u([D()],R.prototype,"room",2),R=u([y("wcdcos-run-graph")],R);var le,F,Dt,Lt,zt,G=class extends x{constructor(){super(...arguments);f(this,F);this.jobId="";f(this,le,new P(this,["jobs"],()=>O(this.hass,"jobs.graph",{job_id:this.jobId}),()=>this.jobId))}willUpdate(e){e.has("jobId")&&(this.group=void 0)}render(){let e=p(this,le).value,t=e?.pipeline_id.replace("p","j"),s=e?.nodes.find(i=>i.id===t)??e?.nodes[0],r=e?.nodes.reduce((i,a)=>i+S(a.counts),0);return o`<div class="stack">
       <div class="row">
-        <a class="button round" href=${v("jobs")} aria-label="Back to the jobs">${B(ze)}</a>
+        <a class="button round" href=${v("jobs")} aria-label="Back to the jobs">${B(Le)}</a>
         <h2 class="clip">${s?.label??s?.function}</h2>
-        <span class="muted end">${r&&r>1?U(this.hass,r,"job"):""}</span>
+        <span class="muted end">${r&&r>1?q(this.hass,r,"job"):""}</span>
       </div>
-      ${C(l(this,de).error)} ${e&&m(this,F,Dt).call(this,e)}
-    </div>`}};de=new WeakMap,F=new WeakSet,Dt=function(e){let t=o`<wcdcos-job-details .hass=${this.hass} .jobId=${this.jobId} .mayChange=${e.may_change}></wcdcos-job-details>`;if(e.nodes.length===1&&e.nodes[0]?.function.startsWith("home."))return o`<div class="alone">${t}</div>`;let s={pipeline_id:e.pipeline_id,group:this.group};return o`<div class="columns">
+      ${C(p(this,le).error)} ${e&&m(this,F,Dt).call(this,e)}
+    </div>`}};le=new WeakMap,F=new WeakSet,Dt=function(e){let t=o`<wcdcos-job-details .hass=${this.hass} .jobId=${this.jobId} .mayChange=${e.may_change}></wcdcos-job-details>`;if(e.nodes.length===1&&e.nodes[0]?.function.startsWith("home."))return o`<div class="alone">${t}</div>`;let s={pipeline_id:e.pipeline_id,group:this.group};return o`<div class="columns">
       <div class="stack overview">
         <wcdcos-run-graph class="card" .hass=${this.hass} .graph=${e} .chosen=${this.group??e.node_of_job}
-          @choose=${({detail:r})=>m(this,F,zt).call(this,r)}></wcdcos-run-graph>
+          @choose=${({detail:r})=>m(this,F,Lt).call(this,r)}></wcdcos-run-graph>
         <div class="card padded stack timeline">
           <h3>Timeline</h3>
           <wcdcos-timeline .hass=${this.hass} .nodes=${e.nodes}></wcdcos-timeline>
         </div>
       </div>
       ${this.group?yt(this.group,o`<wcdcos-job-list show="all" .hass=${this.hass} .within=${s}
-              @click=${m(this,F,Gt)}></wcdcos-job-list>`):t}
-    </div>`},zt=function(e){this.group=e.id===e.job_id?void 0:e.id,this.group||L(v("jobs","run",e.job_id),!0)},Gt=function(e){e.composedPath()[0].pathname===location.pathname&&(this.group=void 0)},H.styles=[b,_`
+              @click=${m(this,F,zt)}></wcdcos-job-list>`):t}
+    </div>`},Lt=function(e){this.group=e.id===e.job_id?void 0:e.id,this.group||V(v("jobs","run",e.job_id),!0)},zt=function(e){e.composedPath()[0].pathname===location.pathname&&(this.group=void 0)},G.styles=[b,_`
       .alone { max-width: 760px; }
       /* In one column, what was chosen in the graph comes right below it. */
       @container (max-width: 860px) {
         .overview { display: contents; }
         .timeline { order: 1; }
       }
-    `],u([$()],H.prototype,"jobId",2),u([D()],H.prototype,"group",2),H=u([y("wcdcos-run")],H);var Te="/api/config/config_entries/subentries/flow";async function Lt(n){return(await Se(n,"config_entries/get",{domain:"wcdcos"}))[0]?.entry_id}async function Ht(n,c,e){let t=await n.fetchWithAuth(c,{method:"POST",body:JSON.stringify(e)});if(t.status>=500)throw new Error("Home Assistant could not open this schedule.");let s=await t.json();if(!t.ok)throw new Error(s.message??Object.values(s.errors??{}).join(" "));return s}var ke=class n{constructor(c,e){this.hass=c;this.form=e}#e=!0;static async begin(c,e){let t=[await Lt(c),"schedule"];return new n(c,await Ht(c,Te,{handler:t,subentry_id:e}))}get stored(){return Object.fromEntries(this.form.data_schema.map(c=>[c.name,c.description?.suggested_value]))}get exports(){return this.form.data_schema.find(({name:c})=>c==="run")?.selector.select?.options??[]}async save(c){let e=await Ht(this.hass,`${Te}/${this.form.flow_id}`,c);if(e.type==="form")throw new Error(e.description_placeholders?.cause);this.#e=!1}async close(){this.#e&&await this.hass.fetchWithAuth(`${Te}/${this.form.flow_id}`,{method:"DELETE"})}};async function Vt(n,c){let e=await Lt(n);await Se(n,"config_entries/subentries/delete",{entry_id:e,subentry_id:c})}var ss=[["daily","At a time of day"],["interval","At an interval"],["sun","By the sun"],["cron","By a cron line"]],Be={days:86400,hours:3600,minutes:60,seconds:1},is=["dawn","sunrise","noon","sunset","dusk"],rs=[["once","Run once when it is back"],["skip","Skip it"],["all","Make up for every run"]];async function Wt(n,c){let e=await ke.begin(n.hass,c?.id),{stored:t}=e,s=Object.values(n.hass.states).filter(a=>a.entity_id.startsWith("script.")).map(a=>[a.entity_id,a.attributes.friendly_name??a.entity_id]).sort(([,a],[,h])=>a.localeCompare(h)),r=t.script?`script:${t.script}`:t.run?`run:${t.run}`:"",i=[...s.map(([a,h])=>[`script:${a}`,`Script: ${h}`]),...e.exports.map(a=>[`run:${a}`,a])];i.some(([a])=>a===r)||i.unshift([r,r.replace(/^\w+:/,"")||"Choose a script or an export"]),await fe(n,{title:c?"Change the schedule":"Add a schedule",confirm:"Save",body:o`<label>Name <input name="name" required maxlength="200" value=${String(t.name??"")} /></label>
-      <label>Runs ${Q("what",i,r)}</label>
+    `],u([$()],G.prototype,"jobId",2),u([D()],G.prototype,"group",2),G=u([y("wcdcos-run")],G);var Te="/api/config/config_entries/subentries/flow";async function Ht(n){return(await Se(n,"config_entries/get",{domain:"wcdcos"}))[0]?.entry_id}async function Gt(n,c,e){let t=await n.fetchWithAuth(c,{method:"POST",body:JSON.stringify(e)});if(t.status>=500)throw new Error("Home Assistant could not open this schedule.");let s=await t.json();if(!t.ok)throw new Error(s.message??Object.values(s.errors??{}).join(" "));return s}var ke=class n{constructor(c,e){this.hass=c;this.form=e}#e=!0;static async begin(c,e){let t=[await Ht(c),"schedule"];return new n(c,await Gt(c,Te,{handler:t,subentry_id:e}))}get stored(){return Object.fromEntries(this.form.data_schema.map(c=>[c.name,c.description?.suggested_value]))}get exports(){return this.form.data_schema.find(({name:c})=>c==="run")?.selector.select?.options??[]}async save(c){let e=await Gt(this.hass,`${Te}/${this.form.flow_id}`,c);if(e.type==="form")throw new Error(e.description_placeholders?.cause);this.#e=!1}async close(){this.#e&&await this.hass.fetchWithAuth(`${Te}/${this.form.flow_id}`,{method:"DELETE"})}};async function Vt(n,c){let e=await Ht(n);await Se(n,"config_entries/subentries/delete",{entry_id:e,subentry_id:c})}var ss=[["daily","At a time of day"],["interval","At an interval"],["sun","By the sun"],["cron","By a cron line"]],Be={days:86400,hours:3600,minutes:60,seconds:1},is=["dawn","sunrise","noon","sunset","dusk"],rs=[["once","Run once when it is back"],["skip","Skip it"],["all","Make up for every run"]];async function Wt(n,c){let e=await ke.begin(n.hass,c?.id),{stored:t}=e,s=Object.values(n.hass.states).filter(a=>a.entity_id.startsWith("script.")).map(a=>[a.entity_id,a.attributes.friendly_name??a.entity_id]).sort(([,a],[,d])=>a.localeCompare(d)),r=t.script?`script:${t.script}`:t.run?`run:${t.run}`:"",i=[...s.map(([a,d])=>[`script:${a}`,`Script: ${d}`]),...e.exports.map(a=>[`run:${a}`,a])];i.some(([a])=>a===r)||i.unshift([r,r.replace(/^\w+:/,"")||"Choose a script or an export"]),await fe(n,{title:c?"Change the schedule":"Add a schedule",confirm:"Save",body:o`<label>Name <input name="name" required maxlength="200" value=${String(t.name??"")} /></label>
+      <label>Runs ${X("what",i,r)}</label>
       ${os(c??{})}
       <details ?open=${!!t.arguments}>
         <summary>More</summary>
         <div class="stack">
-          <label>If Home Assistant was off ${Q("missed",rs,String(t.missed??"once"))}</label>
+          <label>If Home Assistant was off ${X("missed",rs,String(t.missed??"once"))}</label>
           <label>Arguments, as JSON
             <textarea name="arguments" rows="3" placeholder='{"bed": "north"}' .value=${t.arguments?JSON.stringify(t.arguments):""}></textarea>
           </label>
         </div>
-      </details>`,submit:a=>e.save({within:t.within,...as(a)})}),await e.close()}function Q(n,c,e,t){return o`<select name=${n} required aria-label=${t??p}>
+      </details>`,submit:a=>e.save({within:t.within,...as(a)})}),await e.close()}function X(n,c,e,t){return o`<select name=${n} required aria-label=${t??h}>
     ${c.map(([s,r])=>o`<option value=${s} ?selected=${s===e}>${r}</option>`)}
-  </select>`}var Re=n=>n.map(c=>[c,c]);function os({cron:n,interval:c,sun:e,offset:t=0}){let s=n?at(n):void 0,r=c?"interval":e?"sun":n&&!s?"cron":"daily",i=c??Be.hours,[a,h]=Object.entries(Be).find(([,d])=>i%d===0)??["seconds",1];return o`<div class="stack rule">
-    <label>When ${Q("kind",ss,r)}</label>
+  </select>`}var Re=n=>n.map(c=>[c,c]);function os({cron:n,interval:c,sun:e,offset:t=0}){let s=n?at(n):void 0,r=c?"interval":e?"sun":n&&!s?"cron":"daily",i=c??Be.hours,[a,d]=Object.entries(Be).find(([,l])=>i%l===0)??["seconds",1];return o`<div class="stack rule">
+    <label>When ${X("kind",ss,r)}</label>
     <div class="stack daily">
       <label>Time <input type="time" name="time" value=${s?.time??"07:00"} /></label>
       <div class="row wrap" role="group" aria-label="Days">
-        ${je.map(d=>o`<label class="day"><input type="checkbox" name=${`on ${d}`} ?checked=${s?.days.includes(d)??!0} />${ot(d)}</label>`)}
+        ${je.map(l=>o`<label class="day"><input type="checkbox" name=${`on ${l}`} ?checked=${s?.days.includes(l)??!0} />${ot(l)}</label>`)}
       </div>
     </div>
     <div class="row interval">
-      Every <input type="number" name="every" aria-label="Every" step="any" value=${i/h} />
-      ${Q("unit",Re(Object.keys(Be)),a,"Unit")}
+      Every <input type="number" name="every" aria-label="Every" step="any" value=${i/d} />
+      ${X("unit",Re(Object.keys(Be)),a,"Unit")}
     </div>
     <div class="row wrap sun">
       <input type="number" name="minutes" aria-label="Minutes" step="any" value=${Math.abs(t)/60} /> minutes
-      ${Q("side",Re(["before","after"]),t<0?"before":"after","Before or after")}
-      ${Q("event",Re(is),e??"sunset","Event")}
+      ${X("side",Re(["before","after"]),t<0?"before":"after","Before or after")}
+      ${X("event",Re(is),e??"sunset","Event")}
     </div>
     <label class="cron">Cron line <input name="cron" placeholder="0 6 1 * *" value=${n??""} /></label>
   </div>`}function as(n){let[,c="",e]=/^(\w+):(.*)$/.exec(n.what??"")??[],{name:t,missed:s}=n;return{name:t,missed:s,[c]:e,arguments:ns(n.arguments),...cs(n)}}function ns(n=""){try{return n.trim()?JSON.parse(n):void 0}catch{throw new Error('The arguments are not JSON. Write them like {"bed": "north"}.')}}function cs(n){let{kind:c,time:e,cron:t,unit:s=""}=n;if(c==="cron"){if(!t?.trim())throw new Error("Give a cron line.");return{cron:t}}if(c==="interval"){if(!(Number(n.every)>0))throw new Error("The interval must be more than 0.");return{interval:{[s]:Number(n.every)}}}if(c==="sun"){let i=Number(n.minutes)*(n.side==="before"?-1:1);return{sun:n.event,offset:{minutes:i}}}let r=je.filter(i=>n[`on ${i}`]);if(!e||!r.length)throw new Error("Choose a time and at least one day.");return{cron:nt({time:e,days:r})}}var Ut=_`
@@ -163,24 +163,24 @@ import{a as $t}from"./shared-1.js";import{a as it,b as rt}from"./shared-2.js";im
   .rule [type="number"] { width: 88px; }
   dialog label.day { flex-direction: row; align-items: center; min-height: 36px; margin-inline-end: 4px; }
   summary { padding-block: 4px; cursor: pointer; color: var(--secondary-text-color); }
-`;var ds={missed:"Home Assistant was off",too_late:"it was too late",still_running:"the run before had not ended",too_many:"too many runs were overdue",refused:"its job was refused"},pe,X,M,qt,Fe,Kt,le=class extends x{constructor(){super(...arguments);f(this,M);f(this,pe,new P(this,["schedules","jobs"],()=>O(this.hass,"schedules.list",{runs:3})));f(this,X,!1)}render(){let e=l(this,pe).value?.schedules.toSorted((r,i)=>r.name.localeCompare(i.name)),t=this.hass.user.is_admin,s=t?"A schedule runs a script or an app's export at set times, and makes up for a run that Home Assistant was off for.":"An administrator can add one, and let you see it.";return o`<div class="stack">
-      ${t?o`<div><button class="primary" @click=${()=>m(this,M,Fe).call(this)}>${B(Xe)}Add a schedule</button></div>`:p}
-      ${C(l(this,pe).error)}
-      ${e?.length===0?o`<div class="card">${z(He,"No schedules",s)}</div>`:p}
+`;var ds={missed:"Home Assistant was off",too_late:"it was too late",still_running:"the run before had not ended",too_many:"too many runs were overdue",refused:"its job was refused"},he,Y,M,qt,Fe,Kt,pe=class extends x{constructor(){super(...arguments);f(this,M);f(this,he,new P(this,["schedules","jobs"],()=>O(this.hass,"schedules.list",{runs:3})));f(this,Y,!1)}render(){let e=p(this,he).value?.schedules.toSorted((r,i)=>r.name.localeCompare(i.name)),t=this.hass.user.is_admin,s=t?"A schedule runs a script or an app's export at set times, and makes up for a run that Home Assistant was off for.":"An administrator can add one, and let you see it.";return o`<div class="stack">
+      ${t?o`<div><button class="primary" @click=${()=>m(this,M,Fe).call(this)}>${B(Xe)}Add a schedule</button></div>`:h}
+      ${C(p(this,he).error)}
+      ${e?.length===0?o`<div class="card">${L(Ge,"No schedules",s)}</div>`:h}
       <div class="tiles">${e?.map(r=>m(this,M,qt).call(this,r))}</div>
-    </div>`}};pe=new WeakMap,X=new WeakMap,M=new WeakSet,qt=function(e){let{app:t,id:s,name:r,paused:i,last_job:a,last_skip:h}=e,{hass:d}=this,A=d.user.is_admin,N=w=>this.attempt(()=>O(d,"schedules.pause",{app:t,id:s,paused:!w}));return o`<div class="card padded stack">
+    </div>`}};he=new WeakMap,Y=new WeakMap,M=new WeakSet,qt=function(e){let{app:t,id:s,name:r,paused:i,last_job:a,last_skip:d}=e,{hass:l}=this,A=l.user.is_admin,N=w=>this.attempt(()=>O(l,"schedules.pause",{app:t,id:s,paused:!w}));return o`<div class="card padded stack">
       <div class="row">
         <h3 class="grow">${r}</h3>
         ${A&&t==="home"?o`${_e(qe,`Change ${r}`,()=>m(this,M,Fe).call(this,e))}
-              ${_e(We,`Delete ${r}`,()=>m(this,M,Kt).call(this,e))}`:p}
-        ${A?it(`Run ${r} on schedule`,!i,N):p}
+              ${_e(We,`Delete ${r}`,()=>m(this,M,Kt).call(this,e))}`:h}
+        ${A?it(`Run ${r} on schedule`,!i,N):h}
       </div>
       ${C(e.problem??void 0)}
-      ${ue({Runs:e.script?d.states[e.script]?.attributes.friendly_name??e.script:r!==e.function&&e.function,When:ct(d,e)??o`<code>${e.cron}</code>`,Next:i?"Paused":e.next_runs.map(w=>o`<div>${k(d,w)}</div>`),Last:a&&o`<a href=${v("jobs","run",a.job_id)}>${we(a.state)}</a>`,Skipped:h&&`${j(d,e.skips)}, last at ${k(d,h.time)}: ${ds[h.reason]??h.reason}`,"Set in":t!=="home"&&o`<code>${t}/app.yaml</code>`})}
-    </div>`},Fe=async function(e){l(this,X)||(T(this,X,!0),await this.attempt(()=>Wt(this,e)),T(this,X,!1))},Kt=function({id:e,name:t}){return fe(this,{title:`Delete the schedule ${t}?`,body:o`<p>A run that has begun goes on. To stop it only for a while, use its switch.</p>`,confirm:"Delete",danger:!0,submit:()=>Vt(this.hass,e)})},le.styles=[b,rt,Ut],le=u([y("wcdcos-schedules")],le);var he,Z,Qt,Xt,Y=class extends x{constructor(){super(...arguments);f(this,Z);this.path=[];f(this,he,lt(this))}render(){let[e="list",t]=this.path,s=l(this,he).value?.length,r={list:"Jobs",schedules:"Schedules",approvals:o`Approvals ${s?o`<span class="badge waiting">${s}</span>`:p}`};return o`<div class="page stack">
-      ${st("jobs",r,e==="run"?"list":e)} ${m(this,Z,Qt).call(this,e,t)}
-    </div>`}};he=new WeakMap,Z=new WeakSet,Qt=function(e,t){if(e==="run")return o`<wcdcos-run .hass=${this.hass} .jobId=${t??""}></wcdcos-run>`;if(e==="schedules")return o`<wcdcos-schedules .hass=${this.hass}></wcdcos-schedules>`;if(e!=="approvals")return o`<wcdcos-job-list .hass=${this.hass} .show=${t??"runs"} @show=${m(this,Z,Xt)}></wcdcos-job-list>`;let{value:s,error:r}=l(this,he),i=o`A job asks here before it goes on. Add the step <code>wcdcos.confirm</code> to a sequence, or “Ask a person” to a pipeline.`;return o`${C(r)}
-      ${s&&o`<div class="card list">
-          ${W(s,({token:a})=>a,a=>pt(this,a))}
-          ${s.length?p:z(De,"Nothing waits for your answer",i)}
-        </div>`}`},Xt=function({detail:e}){L(v("jobs","list",e),!0)},Y.styles=b,u([$({attribute:!1})],Y.prototype,"path",2),Y=u([y("wcdcos-jobs")],Y);export{Y as Jobs};
+      ${ue({Runs:e.script?l.states[e.script]?.attributes.friendly_name??e.script:r!==e.function&&e.function,When:ct(l,e)??o`<code>${e.cron}</code>`,Next:i?"Paused":e.next_runs.map(w=>o`<div>${k(l,w)}</div>`),Last:a&&o`<a href=${v("jobs","run",a.job_id)}>${we(a.state)}</a>`,Skipped:d&&`${j(l,e.skips)}, last at ${k(l,d.time)}: ${ds[d.reason]??d.reason}`,"Set in":t!=="home"&&o`<code>${t}/app.yaml</code>`})}
+    </div>`},Fe=async function(e){p(this,Y)||(T(this,Y,!0),await this.attempt(()=>Wt(this,e)),T(this,Y,!1))},Kt=function({id:e,name:t}){return fe(this,{title:`Delete the schedule ${t}?`,body:o`<p>A run that has begun goes on. To stop it only for a while, use its switch.</p>`,confirm:"Delete",danger:!0,submit:()=>Vt(this.hass,e)})},pe.styles=[b,rt,Ut],pe=u([y("wcdcos-schedules")],pe);var H,J,Qt,Xt,Z=class extends x{constructor(){super(...arguments);f(this,J);this.path=[];f(this,H,lt(this))}render(){let[e="list",t]=this.path,s=p(this,H).value?.length,r={list:"Jobs",schedules:"Schedules",approvals:o`Approvals ${s?o`<span class="badge waiting">${s}</span>`:h}`};return o`<div class="page stack">
+      ${st("jobs",r,e==="run"?"list":e)} ${m(this,J,Qt).call(this,e,t)}
+    </div>`}};H=new WeakMap,J=new WeakSet,Qt=function(e,t){if(e==="run")return o`<wcdcos-run .hass=${this.hass} .jobId=${t??""}></wcdcos-run>`;if(e==="schedules")return o`<wcdcos-schedules .hass=${this.hass}></wcdcos-schedules>`;if(e!=="approvals")return o`<wcdcos-job-list .hass=${this.hass} .show=${t??"runs"} @show=${m(this,J,Xt)}></wcdcos-job-list>`;let{error:s}=p(this,H),r=({job_id:d})=>+(d===t),i=p(this,H).value&&[...p(this,H).value].sort((d,l)=>r(l)-r(d)),a=o`A job asks here before it goes on. Add the step <code>wcdcos.confirm</code> to a sequence, or “Ask a person” to a pipeline.`;return o`${C(s)}
+      ${i&&o`<div class="card list">
+          ${U(i,({token:d})=>d,d=>pt(this,d))}
+          ${i.length?h:L(De,"Nothing waits for your answer",a)}
+        </div>`}`},Xt=function({detail:e}){V(v("jobs","list",e),!0)},Z.styles=b,u([$({attribute:!1})],Z.prototype,"path",2),Z=u([y("wcdcos-jobs")],Z);export{Z as Jobs};

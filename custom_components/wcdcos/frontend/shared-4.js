@@ -1,14 +1,14 @@
-import{d as j,e as A}from"./shared-5.js";import{f as C}from"./shared-10.js";import{a as g}from"./shared-14.js";import{b as u,h as k}from"./shared-16.js";import{Ba as p,Na as c,Qa as d,Ta as n,Xa as $,f as w,fb as x,ga as h,ra as y}from"./shared-17.js";function P(e){return new $(e,["approvals"],async()=>(await c(e.hass,"approvals.list",{})).approvals)}function H(e,t){let{token:r,title:s,message:i,expires_at:l}=t,o=a=>c(e.hass,"approvals.answer",{token:r,approve:a}).then(()=>n(e,a?"Approved.":"Declined."),m=>n(e,d(m)));return p`<div class="item wrap">
-    <span style="color: var(--warning-color)">${x(w)}</span>
+import{d as j,e as L}from"./shared-5.js";import{f as A}from"./shared-10.js";import{a as g}from"./shared-14.js";import{b as f,h as C}from"./shared-16.js";import{Ba as c,Ma as $,Oa as p,Ra as d,Ua as i,Ya as x,f as h,ga as w,gb as k,ra as y}from"./shared-17.js";function H(e){let t=new x(e,["approvals"],async()=>{let{approvals:r}=await p(e.hass,"approvals.list",{});return t.value?.some(({token:s},a)=>r[a]&&r[a].token!==s)&&$(),r});return t}function I(e,t){let{token:r,title:s,message:a,expires_at:l}=t,n=o=>p(e.hass,"approvals.answer",{token:r,approve:o}).then(()=>i(e,o?"Approved.":"Declined."),m=>i(e,d(m)));return c`<div class="item wrap">
+    <span style="color: var(--warning-color)">${k(h)}</span>
     <div class="grow" style="flex-basis: 200px">
-      ${s&&p`<p><b>${s}</b></p>`}
-      <p style="white-space: pre-wrap">${i}</p>
+      ${s&&c`<p><b>${s}</b></p>`}
+      <p style="white-space: pre-wrap">${a}</p>
       <p class="muted small">
-        ${t.function} · ${C(t.job_id)}${l&&` \xB7 until ${k(e.hass,l)}`}
+        ${t.function} · ${A(t.job_id)}${l&&` \xB7 until ${C(e.hass,l)}`}
       </p>
     </div>
     <div class="row" style="margin-inline-start: auto">
-      <button class="danger" @click=${()=>o(!1)}>Decline</button>
-      <button class="primary" @click=${()=>o(!0)}>Approve</button>
+      <button class="danger" @click=${()=>n(!1)}>Decline</button>
+      <button class="primary" @click=${()=>n(!0)}>Approve</button>
     </div>
-  </div>`}var b={retry:{title:"Retry",done:"Retried",icon:h,states:A},cancel:{title:"Cancel",done:"Cancelled",icon:y,states:j}};function D(e){return["retry","cancel"].find(t=>b[t].states.includes(e))}function z(e){return e.waiting_for.some(({kind:r})=>r==="decision")?["retry","cancel"]:[D(e.state)??[]].flat()}function K(e,t,r,s="job"){let i=async()=>{await c(e.hass,`jobs.${t}`,{job_id:r}),n(e,`${b[t].done} ${r}.`)};if(t==="retry"){i().catch(o=>n(e,d(o)));return}let l=`Cancel ${s} ${r}?`;g(e,{title:l,body:p`<p>The jobs that it started are cancelled too.</p>`,confirm:"Cancel job",danger:!0,submit:i})}function Q(e,t,r,s){let{title:i,done:l}=b[t],o=`${i} ${u(e.hass,r,"job")}`;return g(e,{title:`${o}?`,body:p`<p>${t==="retry"?"Jobs that failed because of them run again too.":"The jobs that they started are cancelled too."}</p>`,confirm:o,danger:t==="cancel",async submit(){let a=[];do a.push(await c(e.hass,"jobs.bulk",{action:t,...s,...a.at(-1)?.next}));while(a.at(-1)?.next);let m=f=>u(e.hass,a.reduce((S,_)=>S+_[f],0),"job"),v=a.find(f=>f.reason)?.reason;n(e,`${l} ${m("changed")}.${v?` Left ${m("refused")}: ${v}`:""}`)}})}export{P as a,H as b,b as c,D as d,z as e,K as f,Q as g};
+  </div>`}var v={retry:{title:"Retry",done:"Retried",icon:w,states:L},cancel:{title:"Cancel",done:"Cancelled",icon:y,states:j}};function O(e){return["retry","cancel"].find(t=>v[t].states.includes(e))}function Q(e){return e.waiting_for.some(({kind:r})=>r==="decision")?["retry","cancel"]:[O(e.state)??[]].flat()}function W(e,t,r,s="job"){let a=async()=>{let n=await p(e.hass,`jobs.${t}`,{job_id:r}),o=Object(n).cancelled===0;i(e,o?`Nothing to cancel: ${r} had already ended, or is cleaning up.`:`${v[t].done} ${r}.`)};if(t==="retry"){a().catch(n=>i(e,d(n)));return}let l=`Cancel ${s} ${r}?`;g(e,{title:l,body:c`<p>The jobs that it started are cancelled too.</p>`,confirm:"Cancel job",danger:!0,submit:a})}function X(e,t,r,s){let{title:a,done:l}=v[t],n=`${a} ${f(e.hass,r,"job")}`;return g(e,{title:`${n}?`,body:c`<p>${t==="retry"?"Jobs that failed because of them run again too.":"The jobs that they started are cancelled too."}</p>`,confirm:n,danger:t==="cancel",async submit(){let o=[];do o.push(await p(e.hass,"jobs.bulk",{action:t,...s,...o.at(-1)?.next}));while(o.at(-1)?.next);let m=u=>f(e.hass,o.reduce((S,D)=>S+D[u],0),"job"),b=o.find(u=>u.reason)?.reason;i(e,`${l} ${m("changed")}.${b?` Left ${m("refused")}: ${b}`:""}`)}})}export{H as a,I as b,v as c,O as d,Q as e,W as f,X as g};

@@ -232,10 +232,20 @@ class Kernel:
         await self.run(lambda system: files.note_outside_changes(system, f"app:{app}", paths))
 
     def start_trigger(
-        self, app: str, trigger: dict[str, Json], cause: Json, context: str | None = None
+        self,
+        app: str,
+        trigger: dict[str, Json],
+        cause: Json,
+        context: str | None = None,
+        files: Mapping[str, bytes] | None = None,
     ) -> asyncio.Future[None]:
-        """Submit the job of a trigger in an app's manifest, which the host has seen fire."""
-        return self.run(lambda it: triggers.start_if_declared(it, app, trigger, cause, context))
+        """Submit the job of a trigger in an app's manifest, which the host has seen fire.
+
+        `files` go into the scope of its pipeline.
+        """
+        return self.run(
+            lambda it: triggers.start_if_declared(it, app, trigger, cause, context, files or {})
+        )
 
     async def keep_connections(self, ids: list[str]) -> None:
         """Drop the secrets that apps have obtained for any other connection."""

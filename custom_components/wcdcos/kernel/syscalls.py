@@ -27,6 +27,7 @@ from .security.checks import (
     on_name,
     per_item,
     reads_audit,
+    writes_files,
 )
 from .storage import cache, documents, export, files, finding, seen, stats, sums, uploads, watching
 from .storage import listing as file_listing
@@ -70,9 +71,9 @@ SYSCALLS: dict[str, Syscall] = {
     "files.list": Syscall(file_listing.list_files, reads_files, READ),
     "files.open": Syscall(files.open_file, reads_files, READ),
     "files.read": Syscall(files.read, reads_files, DIRECT),
-    "files.stage": Syscall(uploads.stage, in_scope("files.write"), DIRECT, moves_files=True),
+    "files.stage": Syscall(uploads.stage, writes_files, DIRECT, moves_files=True),
     "files.discard": Syscall(uploads.discard, per_item, DIRECT, moves_files=True),
-    "files.write": Syscall(files.write, in_scope("files.write"), EFFECT, moves_files=True),
+    "files.write": Syscall(files.write, writes_files, EFFECT, moves_files=True),
     "files.delete": Syscall(files.delete, in_scope("files.delete"), EFFECT, moves_files=True),
     "files.watch": Syscall(watching.watch_files, all_of(jobs_only, reads_files), KEPT),
     "files.changes": Syscall(watching.file_changes, all_of(jobs_only, reads_files), KEPT),

@@ -48,6 +48,17 @@ def repair(ha):
 
 
 @pytest.fixture
+def cause_in_form(ha):
+    def cause_in_form(issue_id):
+        form = ha.rest(
+            "POST", "/api/repairs/issues/fix", {"handler": "wcdcos", "issue_id": issue_id}
+        )
+        return form["description_placeholders"]["cause"]
+
+    return cause_in_form
+
+
+@pytest.fixture
 def fix(ha):
     """Go through the form of a Repair, and give its last step."""
 

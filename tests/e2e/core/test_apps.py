@@ -44,19 +44,20 @@ def actions(ha):
     ],
 )
 def test_a_broken_app_gets_a_repair_with_file_line_and_cause(
-    install, repair, refused, code, manifest, place, cause
+    install, repair, cause_in_form, refused, code, manifest, place, cause
 ):
     assert cause in install("bad", code, manifest)["cause"]
     issue = repair("app:bad")
     assert issue["translation_key"] == "app_broken"
     assert f"wcdcos/apps/bad/{place}" in issue["translation_placeholders"]["place"]
-    assert cause in issue["translation_placeholders"]["cause"]
+    assert cause in cause_in_form("app:bad")
+    assert cause not in str(issue)
     assert cause in refused("submit_job", function="bad.hello")
 
 
-def test_an_apps_words_in_a_repair_stay_text(install, repair):
+def test_an_apps_words_in_a_repair_stay_text(install, cause_in_form):
     install("bad", "raise ValueError('``\\n\\n![x](http://x/y) <img src=x>')")
-    cause = repair("app:bad")["translation_placeholders"]["cause"]
+    cause = cause_in_form("app:bad")
     assert cause == "``` ValueError: `` ![x](http://x/y) <img src=x> ```"
 
 

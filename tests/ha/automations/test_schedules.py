@@ -2,6 +2,8 @@ import pytest
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 
+from custom_components.wcdcos.bridge.repairs.issues import form_placeholders
+
 
 async def listed(home):
     return (await home.syscall("schedules.list"))["schedules"]
@@ -58,7 +60,8 @@ async def test_a_schedule_that_cannot_start_raises_a_repair(home):
 
     [issue] = await home.until(lambda: list(ir.async_get(home.hass).issues.values()))
 
-    assert 'no function "garden.water"' in issue.translation_placeholders["cause"]
+    assert 'no function "garden.water"' in form_placeholders(home.hass, issue)["cause"]
+    assert "garden.water" not in str(issue)
     await home.hass.config_entries.async_unload(home.entry.entry_id)
     assert not ir.async_get(home.hass).issues
 

@@ -1,8 +1,15 @@
 """Home Assistant's triggers in app.yaml."""
 
+import asyncio
+from pathlib import Path
+
+from aiohttp import FormData
 from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
 from homeassistant.core import CoreState
 from homeassistant.helpers import issue_registry as ir
+from homeassistant.setup import async_setup_component
+
+from custom_components.wcdcos.bridge.repairs.issues import form_placeholders
 
 APP = """\
 permissions: {states: [lock.front], events: [rung, state_changed]}
@@ -18,7 +25,7 @@ async def causes(house):
 
 def repairs(hass):
     issues = ir.async_get(hass).issues.values()
-    return [it.translation_placeholders for it in issues if it.translation_key == "trigger_refused"]
+    return [form_placeholders(hass, it) for it in issues if it.translation_key == "trigger_refused"]
 
 
 async def test_a_trigger_starts_one_job_however_often_the_app_is_saved(house, hass):
@@ -89,3 +96,60 @@ async def test_starting_up_fires_the_start_trigger_and_no_other(house, hass):
     hass.set_state(CoreState.running)
     hass.bus.async_fire(EVENT_HOMEASSISTANT_STARTED)
     assert [cause["platform"] for cause in await causes(house)] == ["homeassistant"]
+
+
+async def test_no_event_is_lost_or_doubled_by_a_reload(house, hass):
+    await house.install(APP + "  - {trigger: event, event_type: rung, run: heard}\n")
+    reloading = asyncio.create_task(hass.config_entries.async_reload(house.entry.entry_id))
+    rung = 0
+    while not reloading.done() and rung < 80:
+        hass.bus.async_fire("rung", {"n": (rung := rung + 1)})
+        await asyncio.sleep(0.001)
+    await reloading
+    await house.stop()
+    hass.bus.async_fire("rung", {"n": rung + 1})
+    await house.resume()
+    assert [it["event"]["data"]["n"] for it in await causes(house)] == [*range(1, rung + 2)]
+
+
+async def test_a_key_and_arguments_are_rendered_with_the_trigger(house, hass):
+    await house.install(
+        APP
+        + """\
+  - trigger: event
+    event_type: rung
+    run: do
+    delay: 3600
+    key: "mail {{ trigger.event.data.uid }}"
+    arguments: {method: state, arguments: {uid: "{{ trigger.event.data.uid }}"}}
+"""
+    )
+    for data in ({"uid": 1}, {"uid": "{{ 2 }}"}, {"uid": 1}, {}):
+        hass.bus.async_fire("rung", data)
+    await house.settle()
+    listed = (await house.act("get_jobs", house.admin))["jobs"]
+    broken, second, first = [await house.job(it["job_id"]) for it in listed]
+    assert (first["key"], first["arguments"]["arguments"]) == ("mail 1", {"uid": 1})
+    assert (second["key"], second["arguments"]["arguments"]) == ("mail {{ 2 }}", {"uid": "{{ 2 }}"})
+    assert broken["error"]["code"] == "template_error"
+    assert "uid" in broken["error"]["message"]
+
+
+async def test_a_webhooks_uploads_become_files_of_the_pipeline(house, hass, hass_client_no_auth):
+    assert await async_setup_component(hass, "webhook", {})
+    await house.install(
+        "permissions: {events: [webhook]}\n"
+        "triggers: [{trigger: webhook, webhook_id: scans, local_only: false, run: heard}]"
+    )
+    contents = [b"%PDF\xff\x00" * 200_000, b""]
+    form = FormData({"note": "Two pages"})
+    for content in contents:
+        form.add_field("page", content, filename="scan.pdf", content_type="application/pdf")
+    await (await hass_client_no_auth()).post("/api/webhook/scans", data=form)
+
+    [cause] = await causes(house)
+    assert cause["data"]["note"] == "Two pages"
+    for page, content in zip(cause["data"]["page"], contents, strict=True):
+        assert (page["name"], page["size"]) == ("scan.pdf", len(content))
+        [stored] = Path(hass.config.path("wcdcos")).rglob(page["path"])
+        assert ("p1" in str(stored.parents[2]), stored.read_bytes()) == (True, content)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
+from homeassistant.util.hass_dict import HassKey
 
 from ...kernel import Event, Problem
 from ..setup.runtime import DOMAIN, WcdcosEntry
 
-_FIXABLE = ("sandbox_unavailable", "keeps_crashing")
+_OWN_FORM = ("sandbox_unavailable", "keeps_crashing")
+_CAUSES: HassKey[dict[str, str]] = HassKey("wcdcos_causes")
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Issue:
     placeholders: dict[str, str]
     severity: ir.IssueSeverity = ir.IssueSeverity.ERROR
     fixable: bool = False
+    cause: str | None = None
+    """What an app said. Any user can list Repairs, so this shows only in the Repair's form."""
 
 
 @callback
@@ -28,17 +32,30 @@ def show_issues(hass: HomeAssistant, kind: str, issues: Mapping[str, Issue]) -> 
         its_kind, _, subject = issue_id.partition(":")
         if domain == DOMAIN and its_kind == kind and subject not in issues:
             ir.async_delete_issue(hass, DOMAIN, issue_id)
+            causes(hass).pop(issue_id, None)
     for subject, issue in issues.items():
+        if issue.cause is not None:
+            causes(hass)[f"{kind}:{subject}"] = issue.cause
         ir.async_create_issue(
             hass,
             DOMAIN,
             f"{kind}:{subject}",
             data={"key": issue.key, "subject": subject},
-            is_fixable=issue.fixable,
+            is_fixable=issue.fixable or issue.cause is not None,
             severity=issue.severity,
             translation_key=issue.key,
             translation_placeholders=issue.placeholders,
         )
+
+
+def causes(hass: HomeAssistant) -> dict[str, str]:
+    return hass.data.setdefault(_CAUSES, {})
+
+
+def form_placeholders(hass: HomeAssistant, issue: ir.IssueEntry) -> dict[str, str]:
+    """Only administrators can open a Repair's form."""
+    cause = {"cause": as_code(causes(hass).get(issue.issue_id, ""))}
+    return cause | (issue.translation_placeholders or {})
 
 
 def as_code(text: str) -> str:
@@ -84,13 +101,9 @@ async def async_remove_entry(hass: HomeAssistant) -> None:
 
 def _of_app(app: str, problem: Problem) -> Issue:
     line = f", line {problem.line}" if problem.line else ""
-    placeholders = {
-        "app": app,
-        "place": as_code(f"wcdcos/apps/{app}/{problem.file}{line}"),
-        "cause": as_code(problem.cause),
-    }
-    if problem.code in _FIXABLE:
-        return Issue(problem.code, placeholders, fixable=True)
+    placeholders = {"app": app, "place": as_code(f"wcdcos/apps/{app}/{problem.file}{line}")}
+    if problem.code in _OWN_FORM:
+        return Issue(problem.code, placeholders, cause=problem.cause)
     if problem.blocks:
-        return Issue("app_broken", placeholders)
-    return Issue("change_refused", placeholders, ir.IssueSeverity.WARNING)
+        return Issue("app_broken", placeholders, cause=problem.cause)
+    return Issue("change_refused", placeholders, ir.IssueSeverity.WARNING, cause=problem.cause)

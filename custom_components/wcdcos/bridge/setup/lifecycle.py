@@ -45,8 +45,8 @@ async def start(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     _follow_home_assistant(hass, entry, kernel)
     try:
         await _run_features("async_setup_entry", hass, entry)
-        await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
         await loading.begin(hass, entry)
+        await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     except BaseException:
         await hass.data.pop(RUNNING).kernel.close()
         raise

@@ -11,7 +11,7 @@ from ..core.identity import NAME_GRANTS, SCOPE_CAPABILITIES, SHORTHANDS, Identit
 from ..core.times import seconds_of
 from ..schedules import definition as schedules
 from ..storage.query import FIELD
-from . import connections, sensors
+from . import connections, sensors, trigger_templates
 from .shapes import FLAG, IDENTIFIER, TEXT, by_identifier, mapping
 
 NAME = {"type": "string", "pattern": "[a-z0-9]{1,32}", "title": "lower-case letters and digits"}
@@ -113,6 +113,10 @@ def parse(source: bytes | str, name: str) -> YamlFile:
     for index, trigger in enumerate(file.data["triggers"]):
         if cause := _trigger_fault(who, trigger):
             raise file.error(("triggers", index), cause)
+        try:
+            trigger_templates.check(trigger)
+        except Invalid as error:
+            raise file.error(("triggers", index), error.message) from None
         _convert_durations(file, "triggers", index, "delay")
     for export in file.data["exports"].values():
         if "allow" in export:

@@ -1,14 +1,18 @@
 """Starts the functions that apps have tied to a message, a document, a file or an HA trigger."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.values import Json
 from ..audit import log as audit
+from ..core import rows
 from ..core.app import App
 from ..core.request import Request
-from ..process.scheduler import submit
+from ..process.scheduler import endings, submit
 from ..schedules.state import SchedulesState
+from ..storage.files import give_files
+from . import trigger_templates
 from .manifest import START
 
 
@@ -20,13 +24,29 @@ def start(
     context: str | None = None,
 ) -> str:
     """Submit a trigger's job as the app. A parameter called `trigger` receives `cause`."""
-    options = {key: trigger[key] for key in START if key in trigger}
-    function, arguments = options.pop("run"), options.pop("arguments", {})
     request = Request(system, app.identity, context=context)
-    if "trigger" in app.functions[function]["parameters"].get("properties", {}):
+    if "trigger" in app.functions[trigger["run"]]["parameters"].get("properties", {}):
         # A cause that does not suit the function must fail that job, not the change that made it.
         request.attached = {"trigger": cause}
-    with system.atomic():
+    filled = None
+    try:
+        filled = trigger_templates.render(trigger, cause)
+        return _submit(request, filled)
+    except Invalid as error:
+        if filled == trigger:
+            raise
+        # So must a cause that does not suit a template.
+        request.attached = {"trigger": cause}
+        job_id = _submit(request, {"run": trigger["run"]})
+        failure = endings.failure(rows.number_of(job_id), "template_error", error.message)
+        endings.end(system, [failure])
+        return job_id
+
+
+def _submit(request: Request[SchedulesState], trigger: dict[str, Json]) -> str:
+    options = {key: trigger[key] for key in START if key in trigger}
+    function, arguments = options.pop("run"), options.pop("arguments", {})
+    with request.system.atomic():
         [job_id] = submit.submit(request, [[function, arguments]], **options)
         audit.record(request, "jobs.submit")
     return job_id
@@ -57,9 +77,18 @@ def start_matching(
 
 
 def start_if_declared(
-    system: SchedulesState, name: str, trigger: dict[str, Json], cause: Json, context: str | None
+    system: SchedulesState,
+    name: str,
+    trigger: dict[str, Json],
+    cause: Json,
+    context: str | None,
+    files: Mapping[str, bytes],
 ) -> None:
     """The app may have been saved again since the trigger fired."""
     app = system.apps.get(name)
     if app is not None and trigger in app.manifest["triggers"]:
-        start(system, app, trigger, cause, context)
+        last = system.last_job
+        job = rows.number_of(start(system, app, trigger, cause, context))
+        # A job that was kept for its key keeps its own files too.
+        if job > last:
+            give_files(system, app.identity, job, files)

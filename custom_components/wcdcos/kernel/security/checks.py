@@ -84,6 +84,15 @@ def in_scope(capability: str | None) -> Check:
     return lambda request, arguments: require_in_scope(request, capability, arguments["scope"])
 
 
+def writes_files(request: Request, arguments: Arguments) -> None:
+    """In its pipeline's scope, a job needs no grant to write into the folder named after it."""
+    process, scope = request.process, arguments["scope"]
+    is_own = process is not None and scope == f"pipeline:p{process.pipeline}"
+    if process and "path" in arguments:
+        is_own = is_own and arguments["path"].startswith(f"j{process.job}/")
+    require_in_scope(request, None if is_own else "files.write", scope)
+
+
 def require_in_scope(request: Request, capability: str | None, scope: str) -> None:
     who, process = request.who, request.process
     request.scope = scope[:100]

@@ -4,6 +4,7 @@ import base64
 import errno
 import hashlib
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from io import BufferedReader
@@ -14,6 +15,7 @@ from ...user.wcdcos.abi import FILE_CHUNK
 from ...user.wcdcos.errors import Error, Invalid
 from ...user.wcdcos.values import MAX_FILE, Json
 from ..core import disk, offload
+from ..core.identity import Identity
 from . import copies, file_moves, paths, space, uploads, watching
 from .state import Request, StorageState
 from .uploads import Hex
@@ -176,3 +178,13 @@ def note_outside_changes(system: StorageState, scope: str, changed: list[str]) -
         with suppress(Error, UnicodeEncodeError):
             if _is_news(system, scope, paths.normal(path)):
                 watching.file_changed(system, scope, paths.normal(path), None)
+
+
+def give_files(
+    system: StorageState, who: Identity, pipeline: int, files: Mapping[str, bytes]
+) -> None:
+    """Store the files that a job begins with, in the transaction that submits it."""
+    scope = f"pipeline:p{pipeline}"
+    for path, content in files.items():
+        data = base64.b64encode(content).decode()
+        write(Request(system, who, scope=scope), scope, path, data=data)

@@ -3,6 +3,7 @@
 import base64
 import builtins
 import hashlib
+import re
 from collections.abc import AsyncIterable, AsyncIterator
 from dataclasses import dataclass
 
@@ -11,12 +12,20 @@ from .errors import Error, Invalid, LimitExceeded
 from .runtime import Process
 from .values import MAX_FILE, MIB, Json
 
+_ENDINGS = {"application/pdf": ".pdf", "image/jpeg": ".jpg", "image/png": ".png"}
+
 
 @dataclass(frozen=True)
 class FileInfo:
     path: str
     size: int
     modified: float
+
+
+def file_name(given: str, content_type: str) -> str:
+    """A name to store a file under, from the one that its sender gave, if any."""
+    name = re.sub(r"[^\w ().,+-]", "_", re.split(r"[/\\]", given)[-1])[-60:].strip(" .")
+    return name or f"file{_ENDINGS.get(content_type, '')}"
 
 
 class Files:
@@ -64,17 +73,29 @@ class Files:
         if isinstance(content, bytes) and len(content) <= FILE_CHUNK:
             await self._commit(path, hashlib.sha256(content).hexdigest(), data=_encoded(content))
             return
+        staged = await self._stage(content)
+        try:
+            await self._commit(path, **staged)
+        finally:
+            # On a replay or after a failure, the upload has not become a file.
+            self._discard(staged["upload"])
+
+    async def _stage(self, content: bytes | AsyncIterable[bytes]) -> dict[str, Json]:
+        """The arguments for `_commit`. It has no effect, so a step may do it."""
         digest = hashlib.sha256()
         upload = None
         try:
             async for chunk in _chunks(content):
                 digest.update(chunk)
                 upload = await self._move("stage", upload=upload, data=_encoded(chunk))
-            await self._commit(path, digest.hexdigest(), upload=upload)
-        finally:
-            # On a replay or after a failure, the upload has not become a file.
-            if upload:
-                self._process.notify("files.discard", {"upload": upload})
+        except BaseException:
+            self._discard(upload)
+            raise
+        return {"sha256": digest.hexdigest(), "upload": upload}
+
+    def _discard(self, upload: str | None) -> None:
+        if upload:
+            self._process.notify("files.discard", {"upload": upload})
 
     async def _commit(self, path: str, sha256: str, **content: Json) -> None:
         request = {"scope": self._scope, "path": path}

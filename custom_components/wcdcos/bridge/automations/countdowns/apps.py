@@ -1,6 +1,8 @@
 """Attaches a trigger of an app.yaml so that its `for` and its times survive a restart."""
 
+import time
 from collections.abc import Callable, Coroutine, Iterable
+from dataclasses import replace
 from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
@@ -20,34 +22,50 @@ def _name(app: App, declared: Json) -> str:
     return f"{_PREFIX}{app.name}/{digest(declared)}"
 
 
-async def attach(
-    hass: HomeAssistant,
-    app: App,
-    declared: Json,
-    config: Config,
-    fire: Callable[[Config, Context | None], Coroutine[Any, Any, None]],
-    log: Callable[..., None],
-) -> CALLBACK_TYPE:
-    keeper, owner = hass.data.get(KEEPER), Owner(_name(app, declared), fire)
-    kept = KeptTriggers(keeper, owner, [config], declared) if keeper else None
+class AppTrigger:
+    """Home Assistant's trigger outlasts a reload of wcdcOS. What keeps its deadlines does not."""
 
-    async def fire_admitted(variables: Config, context: Context | None = None) -> None:
-        if not kept or kept.admits(variables):
-            await fire(variables, context)
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        app: App,
+        declared: Json,
+        config: Config,
+        fire: Callable[[Config, Context | None], Coroutine[Any, Any, None]],
+    ) -> None:
+        self._hass, self._app, self._declared, self._config = hass, app, declared, config
+        self._owner = Owner(_name(app, declared), fire)
+        self._kept: KeptTriggers | None = None
+        self._detach: CALLBACK_TYPE | None = None
 
-    name = f"the app {app.name}"
-    detach = await async_initialize_triggers(hass, [config], fire_admitted, DOMAIN, name, log)
-    if kept and detach:
-        await kept.attach()
-        kept.resume()
+    async def attach(self, log: Callable[..., None]) -> None:
+        """Call it again after `release`."""
+        if self._kept is not None:
+            return
+        if keeper := self._hass.data.get(KEEPER):
+            self._kept = KeptTriggers(keeper, self._owner, [self._config], self._declared)
+        self._detach = self._detach or await async_initialize_triggers(
+            self._hass, [self._config], self._fire, DOMAIN, f"the app {self._app.name}", log
+        )
+        if self._kept and self._detach:
+            await self._kept.attach()
+            self._kept.resume()
 
-    def stop() -> None:
-        if detach:
-            detach()
-        if kept:
-            kept.close()
+    def release(self) -> None:
+        if self._kept:
+            self._kept.close()
+        self._kept = None
 
-    return stop
+    def detach(self) -> None:
+        self.release()
+        if self._detach:
+            self._detach()
+
+    async def _fire(self, variables: Config, context: Context | None = None) -> None:
+        if self._kept is None:
+            self._owner = replace(self._owner, last_run=time.time())
+        if not self._kept or self._kept.admits(variables):
+            await self._owner.fire(variables, context)
 
 
 def keep_only(hass: HomeAssistant, apps: Iterable[App]) -> None:

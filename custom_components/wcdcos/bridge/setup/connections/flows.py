@@ -13,6 +13,7 @@ from homeassistant.helpers.selector import selector
 from homeassistant.util.ulid import ulid_now
 
 from ....kernel import Connection
+from ...repairs.issues import form_placeholders
 from ..runtime import DOMAIN, RUNNING, WcdcosEntry
 from .dialogue import Dialogue
 from .registry import connection_of, subentries
@@ -35,15 +36,14 @@ def _dialogue(
     return Dialogue(hass.data[RUNNING], connection, only) if possible else None
 
 
-def _form(dialogue: Dialogue, issue: ir.IssueEntry | None = None) -> dict[str, Any]:
+def _form(dialogue: Dialogue, of_repair: dict[str, str] | None = None) -> dict[str, Any]:
     # In a Repair, a field without a translation has no label at all.
-    placeholders = dialogue.placeholders(every_field=issue is not None)
+    placeholders = dialogue.placeholders(every_field=of_repair is not None)
     return {
         "step_id": "connect",
         "data_schema": dialogue.schema(),
         "errors": {"base": "refused"} if dialogue.failure else None,
-        "description_placeholders": ((issue and issue.translation_placeholders) or {})
-        | placeholders,
+        "description_placeholders": (of_repair or {}) | placeholders,
     }
 
 
@@ -111,7 +111,7 @@ class ConnectionFix(RepairsFlow):
         if (dialogue := self._dialogue) is None:
             return self.async_abort(reason="not_running")
         if user_input is None or not await dialogue.answer(user_input):
-            return self.async_show_form(**_form(dialogue, issue))
+            return self.async_show_form(**_form(dialogue, form_placeholders(self.hass, issue)))
         if subentry := subentries(self._entry).get(self._id):
             self.hass.config_entries.async_update_subentry(
                 self._entry, subentry, data=dialogue.data

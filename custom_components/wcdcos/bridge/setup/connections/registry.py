@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from homeassistant.config_entries import ConfigSubentry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.storage import Store
 
 from ....kernel import SETTING, Connection, Event
 from ....user.wcdcos.abi import Error, Json, dumps
-from ...repairs.issues import as_code
+from ...repairs.issues import causes
 from ..configuration import Values
 from ..runtime import DOMAIN, WcdcosEntry
 
@@ -33,6 +34,23 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     kernel = entry.runtime_data.kernel
     known = {id: it.data for id, it in subentries(entry).items()}
 
+    # These Repairs outlast a restart, and so must what their forms show.
+    store = _store(hass)
+    stored = await store.async_load() or {}
+    causes(hass).update(stored | causes(hass))
+
+    @callback
+    def keep_causes() -> None:
+        nonlocal stored
+        shown = {
+            id: cause
+            for id, cause in causes(hass).items()
+            if id.startswith(f"{SUBENTRY}:") and ir.async_get(hass).async_get_issue(DOMAIN, id)
+        }
+        if shown != stored:
+            stored = shown
+            store.async_delay_save(lambda: shown)
+
     async def changed(hass: HomeAssistant, entry: WcdcosEntry) -> None:
         nonlocal known
         now = subentries(entry)
@@ -50,11 +68,20 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     def follow(event: Event) -> None:
         if event.kind == "connection" and (subentry := subentries(entry).get(event.data["id"])):
             _show(hass, connection_of(subentry), event.data)
+            keep_causes()
 
     entry.async_on_unload(entry.add_update_listener(changed))
     entry.async_on_unload(kernel.listen(follow))
     await _hand_over(entry)
     await kernel.keep_connections(list(known))
+
+
+async def async_remove_entry(hass: HomeAssistant) -> None:
+    await _store(hass).async_remove()
+
+
+def _store(hass: HomeAssistant) -> Store[dict[str, str]]:
+    return Store(hass, 1, f"{DOMAIN}.connection_problems", private=True)
 
 
 async def _hand_over(entry: WcdcosEntry) -> None:
@@ -84,6 +111,7 @@ def _show(hass: HomeAssistant, connection: Connection, report: Json) -> None:
     if report["message"] is None:
         ir.async_delete_issue(hass, DOMAIN, issue_id)
         return
+    causes(hass)[issue_id] = report["message"]
     ir.async_create_issue(
         hass,
         DOMAIN,
@@ -97,6 +125,5 @@ def _show(hass: HomeAssistant, connection: Connection, report: Json) -> None:
         translation_placeholders={
             "app": connection.app,
             "title": connection.title,
-            "cause": as_code(report["message"]),
         },
     )

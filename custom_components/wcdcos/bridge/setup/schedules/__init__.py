@@ -15,7 +15,7 @@ from homeassistant.helpers.start import async_at_started
 
 from ....kernel import SYSTEM
 from ....user.wcdcos.abi import Error, Json, Unavailable
-from ...repairs.issues import Issue, as_code, show_issues
+from ...repairs.issues import Issue, show_issues
 from ..runtime import WcdcosEntry, refresh_on
 from .flow import SUBENTRY_TYPE, schedule_of
 
@@ -85,7 +85,7 @@ class _Schedules:
         listed = (await self._kernel.call(SYSTEM, "schedules.list", runs=1))["schedules"]
         issues = {
             f"{it['app']}/{it['id']}": Issue(
-                "schedule_refused", {"name": it["name"], "cause": as_code(it["problem"])}
+                "schedule_refused", {"name": it["name"]}, cause=it["problem"]
             )
             for it in listed
             if it["problem"]

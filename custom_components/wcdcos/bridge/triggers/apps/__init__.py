@@ -2,88 +2,121 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import probatio
-from homeassistant.core import CALLBACK_TYPE, Context, CoreState, HomeAssistant, callback
+from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
+from homeassistant.core import Context, CoreState, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.start import async_at_started
+from homeassistant.util.hass_dict import HassKey
 
 from ....kernel import MANIFEST, App, Event, Kernel
 from ....user.wcdcos.abi import Error, Invalid, YamlFile, dumps
+from ....user.wcdcos.values import Json
 from ...automations.countdowns import apps as countdowns
-from ...host.devices.observing import as_json
 from ...repairs.issues import Issue, as_code, show_issues
 from ...setup.runtime import WcdcosEntry
+from .firings import Firings
 from .grants import Config, checked_config, may_learn
 
-_LOGGER = logging.getLogger(__name__)
+_TRIGGERS: HassKey[_Triggers] = HassKey("wcdcos_app_triggers")
 
 type Key = tuple[str, str]
 """An app's name, and a trigger with the grants that it was checked against."""
 
 
+async def async_setup(hass: HomeAssistant) -> None:
+    hass.data[_TRIGGERS] = triggers = _Triggers(hass)
+    hass.bus.async_listen(EVENT_HOMEASSISTANT_FINAL_WRITE, triggers.close)
+
+
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
-    kernel = entry.runtime_data.kernel
-    attached = _Triggers(hass, kernel)
+    kernel, triggers = entry.runtime_data.kernel, hass.data[_TRIGGERS]
 
     @callback
     def follow(event: Event) -> None:
         if event.kind == "apps":
-            entry.async_create_task(hass, attached.update())
+            entry.async_create_task(hass, triggers.update())
+        elif event.kind == "storage" and not event.data:
+            entry.async_create_task(hass, triggers.firings.submit())
 
     async def started(hass: HomeAssistant) -> None:
-        await attached.update()
+        await triggers.update()
 
-    entry.async_on_unload(attached.close)
+    async def unload() -> None:
+        await (triggers.close() if entry.disabled_by else triggers.release())
+
+    triggers.kernel = kernel
+    entry.async_on_unload(unload)
     entry.async_on_unload(kernel.listen(follow))
-    await attached.update()
+    await triggers.firings.submit()
+    await triggers.update()
     entry.async_on_unload(async_at_started(hass, started))
 
 
+async def async_remove_entry(hass: HomeAssistant) -> None:
+    if triggers := hass.data.get(_TRIGGERS):
+        await triggers.close()
+
+
 class _Triggers:
-    def __init__(self, hass: HomeAssistant, kernel: Kernel) -> None:
+    """They stay attached while wcdcOS reloads, so that no event falls into the gap."""
+
+    def __init__(self, hass: HomeAssistant) -> None:
+        self.kernel: Kernel | None = None
+        self.firings = Firings(hass, self._report)
         self._hass = hass
-        self._kernel = kernel
         self._updating = asyncio.Lock()
-        self._closed = False
-        self._detach: dict[Key, CALLBACK_TYPE] = {}
+        self._attached: dict[Key, countdowns.AppTrigger] = {}
         self._issues: dict[str, Issue] = {}
 
     async def update(self) -> None:
         """A trigger that has not changed stays attached, so that its `for` goes on counting."""
         async with self._updating:
-            wanted = {} if self._closed else dict(self._declared())
-            for key in self._detach.keys() - wanted:
-                self._detach.pop(key)()
-            self._issues = {}
-            for key, (app, index) in wanted.items():
+            if (kernel := self.kernel) is None:
+                return
+            wanted = dict(self._declared(kernel))
+            self._keep_only(wanted)
+            for key, (app, declared) in wanted.items():
                 try:
-                    if key not in self._detach:
-                        self._detach[key] = await self._attach(app, index)
+                    await self._attach(key, app, declared)
                 except (Error, probatio.Invalid, HomeAssistantError) as error:
-                    await self._report(app, index, str(error))
+                    await self._note(app, declared, str(error))
             show_issues(self._hass, "trigger", self._issues)
-            if not self._closed and self._hass.state is CoreState.running:
-                countdowns.keep_only(self._hass, self._kernel.apps.values())
+            if self.kernel and self._hass.state is CoreState.running:
+                countdowns.keep_only(self._hass, kernel.apps.values())
 
-    async def close(self) -> None:
-        self._closed = True
-        await self.update()
+    async def release(self) -> None:
+        self.kernel = None
+        async with self._updating:
+            for trigger in self._attached.values():
+                trigger.release()
 
-    def _declared(self) -> Iterator[tuple[Key, tuple[App, int]]]:
+    async def close(self, _: object = None) -> None:
+        self.kernel = None
+        async with self._updating:
+            self._keep_only(())
+            self.firings = Firings(self._hass, self._report)
+            show_issues(self._hass, "trigger", {})
+
+    def _keep_only(self, wanted: Collection[Key]) -> None:
+        for key in self._attached.keys() - wanted:
+            self._attached.pop(key).detach()
+        self._issues = {}
+
+    def _declared(self, kernel: Kernel) -> Iterator[tuple[Key, tuple[App, Json]]]:
         started = self._hass.state is CoreState.running
-        for app in self._kernel.apps.values():
-            for index, trigger in enumerate(app.manifest["triggers"]):
+        for app in kernel.apps.values():
+            for trigger in app.manifest["triggers"]:
                 kind = trigger.get("trigger", trigger.get("platform"))
                 # Earlier, every entity that appears would look like a change.
                 if kind is not None and (started or kind == "homeassistant"):
-                    yield (app.name, dumps([trigger, app.manifest["permissions"]])), (app, index)
+                    yield (app.name, dumps([trigger, app.manifest["permissions"]])), (app, trigger)
 
-    async def _attach(self, app: App, index: int) -> CALLBACK_TYPE:
-        hass, declared = self._hass, app.manifest["triggers"][index]
-        config = await checked_config(hass, app.identity, declared)
+    async def _attach(self, key: Key, app: App, declared: Json) -> None:
+        hass = self._hass
         faults: list[str] = []
 
         def log(level: int, message: str, **more: Any) -> None:
@@ -93,22 +126,30 @@ class _Triggers:
         async def fire(variables: Config, context: Context | None = None) -> None:
             try:
                 if may_learn(hass, app.identity, config, variables["trigger"]):
-                    cause, origin = as_json(variables["trigger"]), context.id if context else None
-                    await self._kernel.start_trigger(app.name, declared, cause, origin)
+                    await self.firings.add(app, declared, variables["trigger"], context)
             except Error as error:
-                await self._report(app, index, error.message)
-                show_issues(hass, "trigger", self._issues)
+                await self._report(app, declared, error.message)
 
-        detach = await countdowns.attach(hass, app, declared, config, fire, log)
+        if key not in self._attached:
+            config = await checked_config(hass, app.identity, declared)
+            self._attached[key] = countdowns.AppTrigger(hass, app, declared, config, fire)
+        await self._attached[key].attach(log)
         if faults:
-            detach()
+            self._attached.pop(key).detach()
             raise Invalid(faults[0])
-        return detach
 
-    async def _report(self, app: App, index: int, cause: str) -> None:
+    async def _report(self, app: App, declared: Json, cause: str) -> None:
+        await self._note(app, declared, cause)
+        show_issues(self._hass, "trigger", self._issues)
+
+    async def _note(self, app: App, declared: Json, cause: str) -> None:
+        app = self.kernel.apps.get(app.name, app) if self.kernel else app
+        if declared not in app.manifest["triggers"]:
+            return
+        index = app.manifest["triggers"].index(declared)
         place = f"wcdcos/apps/{app.name}/{MANIFEST}"
-        if code := self._kernel.apps.get(app.name, app).code:
-            file = await self._hass.async_add_executor_job(YamlFile.read, code, MANIFEST, {})
+        if app.code:
+            file = await self._hass.async_add_executor_job(YamlFile.read, app.code, MANIFEST, {})
             place += f", line {file.line(('triggers', index))}"
-        placeholders = {"app": app.name, "place": as_code(place), "cause": as_code(cause)}
-        self._issues[f"{app.name}:{index}"] = Issue("trigger_refused", placeholders)
+        placeholders = {"app": app.name, "place": as_code(place)}
+        self._issues[f"{app.name}:{index}"] = Issue("trigger_refused", placeholders, cause=cause)

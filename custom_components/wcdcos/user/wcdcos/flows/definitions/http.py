@@ -1,22 +1,27 @@
 """The `http` step. Secrets are read as the request is sent, and kept out of what comes back."""
 
 import asyncio
+import codecs
 import json
 import urllib.request
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
-from http.client import HTTPException, InvalidURL
+from http.client import HTTPException, HTTPResponse, IncompleteRead, InvalidURL
 from urllib.error import HTTPError
-from urllib.parse import quote, quote_plus, urlencode, urlsplit
+from urllib.parse import quote, quote_plus, unquote, urlencode, urlsplit
 
+from ...abi import FILE_CHUNK
 from ...context import Context
-from ...errors import ActionFailed, Fatal, Invalid, LimitExceeded
+from ...errors import ActionFailed, Fatal, Invalid, LimitExceeded, NotFound
+from ...files import file_name
 from ...values import MAX_VALUE, MIB, Json, dumps
 from .vocabulary import listed
 
 _DEFAULT_TIMEOUT = 60
 _WORTH_RETRYING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+# Files, even where their bytes happen to be valid text.
+_FILES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 
 
 def secret_places(url: Json, given: Mapping[str, Json]) -> list[Json]:
@@ -37,12 +42,23 @@ async def request(
         started = await ctx.job(ctx.job_id).status()
         exchange = _Exchange(secrets, f"{ctx.job_id}-{started['created_at']}", seconds)
         try:
-            return await asyncio.wait_for(asyncio.to_thread(exchange.run, url, given), seconds)
+            return await asyncio.wait_for(exchange.run(ctx, url, given), seconds)
         except TimeoutError:
             message = f"The server did not answer within {seconds:g} s."
             raise ActionFailed(message, code="timeout") from None
 
-    return await ctx.step(send)
+    while True:
+        response = await ctx.step(send)
+        if not (staged := response.pop("staged", None)):
+            return response
+        try:
+            await ctx.pipeline.files._commit(response["body"]["path"], **staged)
+        except NotFound as error:
+            # A restart between the two has dropped what was downloaded.
+            if error.code != "upload_gone":
+                raise
+        else:
+            return response
 
 
 class _Exchange:
@@ -51,7 +67,41 @@ class _Exchange:
         self._key = key
         self._timeout = timeout
 
-    def run(self, url: Json, given: Mapping[str, Json]) -> dict[str, Json]:
+    async def run(self, ctx: Context, url: Json, given: Mapping[str, Json]) -> dict[str, Json]:
+        response = await asyncio.to_thread(self._open, url, given)
+        head = await asyncio.to_thread(self._read, response, MAX_VALUE + 1)
+        headers = {name.lower(): value for name, value in response.headers.items()}
+        result = {"status": response.status, "headers": self._hide(headers)}
+        if (body := _as_text(response, head)) is None:
+            return result | await self._download(ctx, response, head)
+        if len(head) > MAX_VALUE:
+            response.close()
+            raise LimitExceeded(f"The response is past the limit of {MAX_VALUE // MIB} MiB.")
+        if response.headers.get_content_type().endswith("json"):
+            with suppress(ValueError):
+                body = json.loads(body)
+        return result | {"body": self._hide(body)}
+
+    async def _download(self, ctx: Context, response: HTTPResponse, head: bytes) -> dict[str, Json]:
+        size = 0
+
+        async def chunks() -> AsyncIterator[bytes]:
+            nonlocal size
+            chunk = head
+            while chunk:
+                size += len(chunk)
+                yield chunk
+                chunk = await asyncio.to_thread(self._read, response, FILE_CHUNK)
+
+        kind = response.headers.get_content_type()
+        given = response.headers.get_filename() or unquote(urlsplit(response.url).path)
+        # A secret URL may well end in its token.
+        name = file_name("" if self._secrets else given, kind)
+        staged = await ctx.pipeline.files._stage(chunks())
+        body = {"path": f"{ctx.job_id}/{name}", "name": name, "size": size, "content_type": kind}
+        return {"body": body, "staged": staged}
+
+    def _open(self, url: Json, given: Mapping[str, Json]) -> HTTPResponse:
         # Without the default handlers for file: and ftp:, which a redirect could name.
         opener = urllib.request.OpenerDirector()
         for handler in (
@@ -63,14 +113,28 @@ class _Exchange:
             urllib.request.HTTPDefaultErrorHandler,
         ):
             opener.add_handler(handler())
+        with self._explained():
+            response: HTTPResponse = opener.open(self._build(url, given), timeout=self._timeout)
+        return response
+
+    def _read(self, response: HTTPResponse, most: int) -> bytes:
+        with self._explained():
+            data = response.read(most)
+            if len(data) < most and response.length:
+                raise IncompleteRead(data, response.length)
+        return data
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            with opener.open(self._build(url, given), timeout=self._timeout) as response:
-                return self._read(response)
+            yield
         except HTTPError as error:
             with error:
                 raise self._refusal(error) from None
-        except TimeoutError, LimitExceeded:
+        except TimeoutError:
             raise
+        except IncompleteRead:
+            raise ActionFailed("The response broke off.", code="http_error") from None
         except (ValueError, InvalidURL) as error:
             raise Invalid(self._hide(f"The request cannot be sent: {error}")) from None
         except (OSError, HTTPException) as error:
@@ -109,20 +173,8 @@ class _Exchange:
             return f"{value.get('prefix', '')}{self._secrets[value['secret']]}"
         return value if isinstance(value, str) else dumps(value)
 
-    def _read(self, response: Json) -> dict[str, Json]:
-        data = response.read(MAX_VALUE + 1)
-        if len(data) > MAX_VALUE:
-            raise LimitExceeded(f"The response is past the limit of {MAX_VALUE // MIB} MiB.")
-        body: Json = data.decode(response.headers.get_content_charset("utf-8"), "replace")
-        if response.headers.get_content_type().endswith("json"):
-            with suppress(ValueError):
-                body = json.loads(body)
-        headers = {name.lower(): value for name, value in response.headers.items()}
-        return {"status": response.status, "headers": self._hide(headers), "body": self._hide(body)}
-
     def _refusal(self, error: HTTPError) -> Exception:
-        body = self._read(error)["body"]
-        text = body if isinstance(body, str) else dumps(body)
+        text = self._hide(error.read(MAX_VALUE).decode(errors="replace"))
         message = f"The server answered {error.code} {self._hide(error.reason)}. {text[:500]}"
         passing = error.code >= HTTPStatus.INTERNAL_SERVER_ERROR or error.code in _WORTH_RETRYING
         return (ActionFailed if passing else Fatal)(message.strip(), code="http_error")
@@ -134,9 +186,22 @@ class _Exchange:
             return [self._hide(item) for item in value]
         if isinstance(value, str):
             for secret in filter(None, self._secrets.values()):
-                for spelling in (secret, quote_plus(secret), repr(secret)[1:-1]):
+                spellings = secret, quote_plus(secret), repr(secret)[1:-1], json.dumps(secret)[1:-1]
+                for spelling in spellings:
                     value = value.replace(spelling, "***")
         return value
+
+
+def _as_text(response: HTTPResponse, head: bytes) -> str | None:
+    """None if only a file can hold it unaltered."""
+    if response.headers.get_content_type().startswith(_FILES) and head:
+        return None
+    try:
+        decoder = codecs.getincrementaldecoder(response.headers.get_content_charset("utf-8"))()
+        text = decoder.decode(head, final=len(head) <= MAX_VALUE)
+    except UnicodeError, LookupError:
+        return None
+    return None if "\0" in text else text
 
 
 def _escaped(part: str) -> str:
