@@ -18,11 +18,9 @@ export interface Bars {
   labels: string[];
   /** `colour` names a variable of the theme. */
   series: { name: string; colour: string; values: number[] }[];
-  sideways?: boolean;
   format(value: number): string;
+  open(label: number, series: number): void;
 }
-
-const LONGEST_LABEL = 18;
 
 @customElement("wcdcos-bar-chart")
 export class BarChart extends View {
@@ -41,29 +39,22 @@ export class BarChart extends View {
 
   /** The table inside the canvas is what a screen reader gets. */
   override render() {
-    const { title, labels, series, format } = this.bars;
+    const { title, labels, series, format, open } = this.bars;
     return html`<div><canvas><table aria-label=${title}>
       ${labels.map(
         (label, index) =>
-          html`<tr><th>${label}</th>${series.map(({ name, values }) => html`<td>${name} ${format(values[index] ?? 0)}</td>`)}</tr>`,
+          html`<tr><th>${label}</th>${series.map(({ name, values }, at) => html`<td><button @click=${() => open(index, at)}>${name} ${format(values[index] ?? 0)}</button></td>`)}</tr>`,
       )}
     </table></canvas></div>`;
   }
 
   override updated(): void {
-    const { labels, series, sideways, format } = this.bars;
+    const { labels, series, format, open } = this.bars;
     const style = getComputedStyle(this);
     const theme = (name: string) => style.getPropertyValue(name);
     const color = theme("--secondary-text-color");
     Chart.defaults.font.family = style.fontFamily;
-    const shortened = (_: unknown, index: number) => {
-      const label = labels[index] ?? "";
-      return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
-    };
-    const names = {
-      grid: { display: false },
-      ticks: { color, callback: shortened, autoSkip: !sideways },
-    };
+    const names = { grid: { display: false }, ticks: { color } };
     const amounts = {
       grid: { color: theme("--divider-color") },
       border: { display: false },
@@ -89,8 +80,12 @@ export class BarChart extends View {
       options: {
         animation: false,
         maintainAspectRatio: false,
-        indexAxis: sideways ? "y" : "x",
-        scales: sideways ? { x: amounts, y: names } : { x: names, y: amounts },
+        scales: { x: names, y: amounts },
+        // Opening another page destroys the chart, which is still handling the click.
+        onClick: (_, [bar]) => bar && setTimeout(() => open(bar.index, bar.datasetIndex)),
+        onHover: (_, bars, { canvas }) => {
+          canvas.style.cursor = bars.length ? "pointer" : "";
+        },
         plugins: {
           legend: {
             display: series.length > 1,
@@ -106,6 +101,6 @@ export class BarChart extends View {
   }
 
   static override styles = css`
-    div { position: relative; height: 380px; }
+    div { position: relative; height: 240px; }
   `;
 }

@@ -8,7 +8,7 @@ import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { problem, searchBox } from "../shared/parts";
 import { View } from "../shared/view";
-import { type Receipt, scope } from "./books";
+import { type Receipt, scope, TRANSACTIONS, type Transaction } from "./books";
 
 const DAYS_AFTER = 3;
 
@@ -16,7 +16,19 @@ const DAYS_AFTER = 3;
 @customElement("wcdcos-receipt-picker")
 export class ReceiptPicker extends View {
   @property() near = "";
+  @property() transactionId = "";
   @state() private search = "";
+  @state() private picked = "";
+  readonly #holders = new Live(
+    this,
+    [],
+    async () => {
+      const where = { receipt_ids: { contains: this.picked }, id: { ne: this.transactionId } };
+      if (!this.picked) return [];
+      return (await find<Transaction>(this.hass, { ...TRANSACTIONS, where, limit: 5 })).documents;
+    },
+    () => this.picked,
+  );
   readonly #found = new Live(
     this,
     [],
@@ -50,7 +62,7 @@ export class ReceiptPicker extends View {
           receipts,
           ({ id }) => id,
           (receipt) => html`<label class="item">
-            <input type="radio" name="receipt" @change=${() => fire(this, "pick", receipt.id)} />
+            <input type="radio" name="receipt" @change=${() => this.#pick(receipt.id)} />
             <div class="grow"><div class="clip">${receipt.merchant}</div><div class="clip muted small">${receipt.subject}</div></div>
             <div class="end">
               ${receipt.total && money(this.hass, receipt.total, receipt.currency)}
@@ -60,7 +72,18 @@ export class ReceiptPicker extends View {
         )}
         ${receipts.length ? "" : html`<p class="padded muted">No receipt was found. Upload it first, or try other words.</p>`}
       </div>
+      ${this.#holders.value?.map(
+        (it) => html`<p class="alert waiting" role="status">
+          This receipt is on <b>${it.shop}</b>, ${money(this.hass, it.amount, it.currency)}, ${day(this.hass, it.date)}.
+          ${it.confirmed ? "You confirmed it there, so it stays there too." : "Linking takes it from there, unless it covers both."}
+        </p>`,
+      )}
     </div>`;
+  }
+
+  #pick(id: string): void {
+    this.picked = id;
+    fire(this, "pick", id);
   }
 
   static override styles = pageStyles;

@@ -4,15 +4,19 @@ import { customElement, property, state } from "lit/decorators.js";
 import { ask } from "../shared/dialog";
 import { get } from "../shared/documents";
 import { day, money } from "../shared/format";
-import { fire } from "../shared/hass";
+import { fire, href, toast } from "../shared/hass";
 import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { facts, icon, json, problem, section } from "../shared/parts";
 import { View } from "../shared/view";
 import {
   CHANGES,
+  capitalised,
+  categoriesIn,
   type Receipt,
+  type Rights,
   run,
+  SET_ASIDE,
   scope,
   statusBadge,
   TRANSACTIONS,
@@ -25,6 +29,7 @@ import "./receipt-picker";
 export class TransactionDetails extends View {
   @property() transactionId = "";
   @property() back = "";
+  @property({ attribute: false }) rights: Rights = new Set();
   @state() private busy = false;
   readonly #shown = new Live(
     this,
@@ -34,7 +39,11 @@ export class TransactionDetails extends View {
   );
 
   async #load() {
-    const row = await get<Transaction>(this.hass, { ...TRANSACTIONS, id: this.transactionId });
+    const one = (place: typeof TRANSACTIONS, id: string) =>
+      get<Transaction>(this.hass, { ...place, id });
+    const row =
+      (await one(TRANSACTIONS, this.transactionId)) ?? (await one(SET_ASIDE, this.transactionId));
+    const other = row?.transfer_with ? await one(TRANSACTIONS, row.transfer_with) : null;
     const receipts = (row?.receipt_ids ?? []).map(async (id) => {
       const [receipt, mail] = await Promise.all([
         get<Receipt>(this.hass, { scope, collection: "receipts", id }),
@@ -42,12 +51,12 @@ export class TransactionDetails extends View {
       ]);
       return { receipt, text: mail?.text };
     });
-    return { row, receipts: await Promise.all(receipts) };
+    return { row, other, receipts: await Promise.all(receipts) };
   }
 
   override render() {
     if (!this.#shown.value) return problem(this.#shown.error);
-    const { row, receipts } = this.#shown.value;
+    const { row, other, receipts } = this.#shown.value;
     const close =
       this.back &&
       html`<a class="button round" href=${this.back} aria-label="Back to the list">${icon(mdiClose)}</a>`;
@@ -65,6 +74,8 @@ export class TransactionDetails extends View {
         Date: `${day(this.hass, row.date)}${row.hold ? ", not yet booked" : ""}`,
         Account: row.account,
         "Bank's text": row.description,
+        Category: this.#isSpending(row) && capitalised(row.category ?? "other"),
+        "Counts as": this.#countsAs(row, other),
         Bought: row.summary,
         Note: row.note,
         Status: html`${statusBadge(row)} ${row.confirmed ? "confirmed" : ""}`,
@@ -75,19 +86,96 @@ export class TransactionDetails extends View {
     </div>`;
   }
 
+  #isSpending(row: Transaction): boolean {
+    return !row.transfer && (Number(row.amount) < 0 || Boolean(row.refund));
+  }
+
+  #countsAs(row: Transaction, other: Transaction | null) {
+    if (row.removed) return `Nothing: you ${row.removed} it`;
+    if (row.refund) return "A refund, which lowers what you spent";
+    if (!row.transfer) return "";
+    const side =
+      other &&
+      html` ${Number(row.amount) < 0 ? "to" : "from"} <a href=${href("ledger", "transactions", other.id)}>${other.account}</a>`;
+    return html`A transfer${side}, neither spent nor received`;
+  }
+
   #buttons(row: Transaction) {
-    const review = (name: string) => async () => {
-      this.busy = true;
-      const done = await this.attempt(() => run(this.hass, name, { transaction_id: row.id }));
-      this.busy = false;
-      if (done && row.id === this.transactionId) fire(this, "reviewed");
-    };
     const locked = this.busy || row.id !== this.transactionId;
-    return html`
-      ${row.status === "suggested" ? html`<button class="primary" ?disabled=${locked} @click=${review("confirm_match")}>Confirm</button>` : nothing}
-      ${row.receipt_ids?.length ? html`<button class="danger" ?disabled=${locked} @click=${review("reject_match")}>Wrong receipt</button>` : nothing}
-      <button @click=${() => this.#link(row)}>Choose receipt</button>
-      <button @click=${() => this.#edit(row)}>Edit</button>`;
+    const button = (needs: string, title: string, click: () => unknown, look = "") =>
+      this.rights.has(needs)
+        ? html`<button class=${look} ?disabled=${locked} @click=${click}>${title}</button>`
+        : nothing;
+    const act = (name: string, title: string, data = {}, look = "") =>
+      button(name, title, () => this.#act(row, name, data), look);
+    if (row.removed) return act("edit_transaction", "Restore", { restore: true }, "primary");
+    const corrected =
+      row.note || row.confirmed || row.rejected.length || Object.keys(row.edits).length;
+    return [
+      row.status === "suggested" && act("confirm_match", "Confirm", {}, "primary"),
+      row.receipt_ids?.length && act("reject_match", "Wrong receipt", {}, "danger"),
+      button("link_receipt", "Choose receipt", () => this.#link(row)),
+      button("edit_transaction", "Edit", () => this.#edit(row)),
+      this.#isSpending(row) &&
+        button("set_category", "Category", () => this.attempt(() => this.#categorise(row))),
+      act("mark_transfer", row.transfer ? "Not a transfer" : "Mark as transfer", {
+        transfer: !row.transfer,
+      }),
+      Number(row.amount) > 0 &&
+        !row.transfer &&
+        act("mark_refund", row.refund ? "Not a refund" : "Mark as refund", { refund: !row.refund }),
+      corrected && button("edit_transaction", "Reset", () => this.#reset(row)),
+      button("edit_transaction", "Delete", () => this.#delete(row), "danger"),
+    ].filter(Boolean);
+  }
+
+  async #act(row: Transaction, name: string, data: object): Promise<void> {
+    this.busy = true;
+    const done = await this.attempt(() =>
+      run(this.hass, name, { transaction_id: row.id, ...data }),
+    );
+    this.busy = false;
+    if (done && name.endsWith("_match") && row.id === this.transactionId) fire(this, "reviewed");
+  }
+
+  async #categorise(row: Transaction): Promise<void> {
+    const names = await categoriesIn(this.hass);
+    void ask(this, {
+      title: "Category",
+      body: html`<label>Category <select name="category">
+          <option value="">Let the ledger choose</option>
+          ${names.map((name) => html`<option value=${name} ?selected=${name === row.category}>${capitalised(name)}</option>`)}
+        </select></label>
+        <label>Or a new one <input name="own" maxlength="40" autocomplete="off" /></label>
+        <label style="flex-direction: row; gap: 8px">
+          <input type="checkbox" name="all" ?checked=${!row.edits.category} /> For everything at ${row.shop}, also in future
+        </label>`,
+      confirm: "Save",
+      submit: async ({ category, own, all }) => {
+        const data = { transaction_id: row.id, category: own?.trim() || category };
+        await run(this.hass, "set_category", { ...data, only_this: !all });
+      },
+    });
+  }
+
+  #reset(row: Transaction): void {
+    void ask(this, {
+      title: "Reset this transaction?",
+      body: html`<p>Your note, edits and choice of receipt are forgotten, and it shows what the bank said.</p>`,
+      confirm: "Reset",
+      danger: true,
+      submit: () => run(this.hass, "edit_transaction", { transaction_id: row.id, reset: true }),
+    });
+  }
+
+  #delete(row: Transaction): void {
+    void ask(this, {
+      title: "Delete this transaction?",
+      body: html`<p>It stops counting, and no import brings it back. To restore it, choose “Deleted” in the list's filter.</p>`,
+      confirm: "Delete",
+      danger: true,
+      submit: () => run(this.hass, "edit_transaction", { transaction_id: row.id, delete: true }),
+    });
   }
 
   /** Only the mail's text is ever shown, so it can neither run nor load anything. */
@@ -114,14 +202,17 @@ export class TransactionDetails extends View {
     let receipt: string | undefined;
     void ask(this, {
       title: "Choose a receipt",
-      body: html`<wcdcos-receipt-picker .hass=${this.hass} .near=${row.date}
+      body: html`<wcdcos-receipt-picker .hass=${this.hass} .near=${row.date} .transactionId=${row.id}
         @pick=${({ detail }: CustomEvent<string>) => {
           receipt = detail;
         }}></wcdcos-receipt-picker>`,
       confirm: "Link",
       submit: async () => {
         if (!receipt) throw new Error("Choose a receipt from the list.");
-        await run(this.hass, "link_receipt", { transaction_id: row.id, receipt });
+        const data = { transaction_id: row.id, receipt };
+        const linked = await run<{ taken_from: Transaction[] }>(this.hass, "link_receipt", data);
+        const lost = linked.taken_from.map((it) => `${it.shop}, ${day(this.hass, it.date)}`);
+        if (lost.length) toast(this, `The receipt was taken from ${lost.join(" and ")}.`);
       },
     });
   }

@@ -1,100 +1,92 @@
-import { mdiCheckAll, mdiDownload, mdiMagnify, mdiTrayArrowUp } from "@mdi/js";
+import { mdiCheckAll, mdiClose, mdiDownload, mdiMagnify, mdiTrayArrowUp } from "@mdi/js";
 import { css, html, nothing } from "lit";
-import { customElement, property, state } from "lit/decorators.js";
+import { customElement, property } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
-import { ask } from "../shared/dialog";
 import { find } from "../shared/documents";
-import { download } from "../shared/files";
 import { count, day, money } from "../shared/format";
-import { href, INTEGRATION_PAGE, navigate } from "../shared/hass";
+import { fire, href, INTEGRATION_PAGE, navigate } from "../shared/hass";
 import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { Pager } from "../shared/pager";
-import { choice, empty, icon, problem, searchBox } from "../shared/parts";
+import { choice, empty, icon, problem } from "../shared/parts";
 import { View } from "../shared/view";
 import {
   CHANGES,
-  run,
+  capitalised,
+  categoriesIn,
+  type Rights,
   STATUSES,
-  scope,
   statusBadge,
-  TRANSACTIONS,
   type Transaction,
 } from "./books";
+import { EVERYTHING, type Filter, KINDS, monthsInLedger, periodPicker, queryOf } from "./filter";
+import { downloadCsv } from "./spreadsheet";
+import { received, spent, sumsByUnit, total, type Unit } from "./sums";
 import "./transaction";
 
-/** The ledger, or only its suggestions, with one transaction beside it. */
+const SEARCH = "Search shops, items, notes and amounts";
+
+/** The ledger, or only its suggestions, with one transaction beside it. Fires `filter`. */
 @customElement("wcdcos-transactions")
 export class Transactions extends View {
   @property() page: "transactions" | "review" = "transactions";
   @property() chosen: string | undefined;
   @property({ attribute: false }) accounts: string[] = [];
-  @state() private search = "";
-  @state() private account = "";
-  @state() private status = "";
+  @property({ attribute: false }) rights: Rights = new Set();
+  @property({ attribute: false }) filter = EVERYTHING;
   readonly #pager = new Pager(this);
+  readonly #choices = new Live(this, CHANGES, () =>
+    Promise.all([monthsInLedger(this.hass), categoriesIn(this.hass)]),
+  );
   readonly #found = new Live(
     this,
     CHANGES,
-    () => find<Transaction>(this.hass, this.#query),
-    () => this.#query,
+    () => this.#load(),
+    () => this.#pager.at(this.#wanted),
   );
 
-  get #query() {
-    const status = this.page === "review" ? "suggested" : this.status;
-    const where = { status: status || undefined, account: this.account || undefined };
-    return this.#pager.at({
-      ...TRANSACTIONS,
-      where,
-      search: this.search,
-      order_by: "-date",
-      limit: 50,
-      with_total: true,
-    });
+  get #wanted(): Filter {
+    return this.page === "review" ? { ...EVERYTHING, kind: "suggested" } : this.filter;
+  }
+
+  async #load() {
+    const { cursor, ...wanted } = this.#pager.at(this.#wanted);
+    const query = await queryOf(this.hass, wanted);
+    const [page, units] = await Promise.all([
+      find<Transaction>(this.hass, {
+        ...query,
+        cursor,
+        order_by: "-date",
+        limit: 50,
+        with_total: true,
+      }),
+      this.page === "review" || wanted.kind === "deleted" ? [] : sumsByUnit(this.hass, query),
+    ]);
+    return { ...page, units };
   }
 
   override render() {
     const found = this.#found.value;
     const rows = found?.documents ?? [];
     const shown = this.chosen ?? rows[0]?.id;
-    const accounts = this.accounts.map((name): [string, string] => [name, name]);
-    const statuses = Object.entries(STATUSES).map(([name, { title }]): [string, string] => [
-      name,
-      title,
-    ]);
     return html`<div class="stack">
-      <div class="row wrap ${this.chosen ? "beside" : ""}">
-        ${searchBox("Search shops, items and notes", (text) => {
-          this.search = text;
-        })}
-        ${choice("Account", [["", "All accounts"], ...accounts], this.account, (it) => {
-          this.account = it;
-        })}
-        ${
-          this.page === "review"
-            ? nothing
-            : html`${choice("Status", [["", "Any status"], ...statuses], this.status, (it) => {
-                this.status = it;
-              })}
-              <button @click=${this.#export}>${icon(mdiDownload)}Export</button>`
-        }
-      </div>
+      ${this.page === "review" ? nothing : this.#filters()}
       ${problem(this.#found.error)}
       ${
         found &&
         html`<div class=${shown ? "columns" : ""}>
           <div class="card list ${this.chosen ? "beside" : ""}">
-            ${rows.length ? nothing : this.#empty()}
+            ${rows.length ? this.#sum(found.total ?? 0, found.units) : this.#empty()}
             ${repeat(
               rows,
               ({ id }) => id,
               (row) => this.#row(row, row.id === shown),
             )}
-            ${this.#pager.render(found.cursor, found.total ? count(this.hass, found.total, "transaction") : "")}
+            ${this.#pager.render(found.cursor)}
           </div>
           ${
             shown &&
-            html`<wcdcos-transaction class=${this.chosen ? "" : "beside"} .hass=${this.hass} .transactionId=${shown}
+            html`<wcdcos-transaction class=${this.chosen ? "" : "beside"} .hass=${this.hass} .transactionId=${shown} .rights=${this.rights}
               .back=${this.chosen ? href("ledger", this.page) : ""} @reviewed=${() => this.#moveOn(rows, shown)}></wcdcos-transaction>`
           }
         </div>`
@@ -102,32 +94,97 @@ export class Transactions extends View {
     </div>`;
   }
 
+  #filters() {
+    const { filter } = this;
+    const [months = [], categories = []] = this.#choices.value ?? [];
+    const set = (changes: Partial<Filter>) => fire(this, "filter", { ...filter, ...changes });
+    const select = (
+      label: string,
+      name: "account" | "kind" | "category",
+      any: string,
+      options: [string, string][],
+    ) => choice(label, [["", any], ...options], filter[name], (it) => set({ [name]: it }));
+    const kinds = Object.entries({ ...STATUSES, ...KINDS });
+    return html`<div class="row wrap ${this.chosen ? "beside" : ""}">
+      <input class="search" type="search" placeholder=${SEARCH} aria-label=${SEARCH} .defaultValue=${filter.search}
+        @input=${({ target }: Event) => set({ search: (target as HTMLInputElement).value.trim() })} />
+      ${periodPicker(this.hass, months, filter.period, (period) => set({ period }))}
+      ${select(
+        "Account",
+        "account",
+        "All accounts",
+        this.accounts.map((it) => [it, it]),
+      )}
+      ${select(
+        "Category",
+        "category",
+        "All categories",
+        categories.map((it) => [it, capitalised(it)]),
+      )}
+      ${select(
+        "Status",
+        "kind",
+        "Any status",
+        kinds.map(([name, { title }]) => [name, title]),
+      )}
+      ${
+        filter.bar &&
+        html`<button class="chip" aria-pressed="true" title="Show the others too" @click=${() => set({ bar: undefined })}>
+          <span class="clip">${filter.bar.title}</span>${icon(mdiClose)}</button>`
+      }
+      <button @click=${() => this.attempt(() => downloadCsv(this.hass, filter))}>${icon(mdiDownload)}Export</button>
+    </div>`;
+  }
+
+  #sum(rows: number, units: Unit[]) {
+    const figure = (title: string, value: typeof spent) => {
+      const parts = units.flatMap(({ currency, account, sums }) => {
+        const amount = total(sums, value);
+        return amount ? money(this.hass, amount, currency ?? `(${account})`) : [];
+      });
+      return parts.length
+        ? html`<span><span class="muted">${title}</span> ${parts.join(" + ")}</span>`
+        : nothing;
+    };
+    return html`<header class="row wrap sum">
+      <span class="grow muted">${count(this.hass, rows, "transaction")}</span>
+      ${figure("Spent", spent)}${figure("Received", received)}
+    </header>`;
+  }
+
   #row(row: Transaction, current: boolean) {
+    const bought = row.edits.summary ? row.summary : row.items?.join(", ") || row.summary;
+    const kind = row.transfer ? "Transfer" : row.refund && "Refund";
     return html`<div class="item">
       <div class="grow">
         <a class="cover clip" href=${href("ledger", this.page, row.id)} aria-current=${current}>${row.shop}</a>
-        <div class="clip muted small">${row.items?.join(", ") || row.summary || (row.description === row.shop ? row.account : row.description)}</div>
+        <div class="clip muted small">${bought || (row.description === row.shop ? row.account : row.description)}</div>
       </div>
+      ${kind ? html`<span class="badge">${kind}</span>` : nothing}
       <span class=${row.status === "suggested" ? "" : "roomy"}>${row.status === "unmatched" || this.page === "review" ? nothing : statusBadge(row)}</span>
       <div class="end" style="min-width: 84px">
-        <div class=${Number(row.amount) > 0 ? "income" : ""}>${money(this.hass, row.amount, row.currency)}</div>
+        <div class=${row.transfer ? "muted" : Number(row.amount) > 0 ? "income" : ""}>${money(this.hass, row.amount, row.currency)}</div>
         <div class="muted small">${day(this.hass, row.date)}</div>
       </div>
     </div>`;
   }
 
   #empty() {
-    if (this.search || this.account || this.status)
-      return empty(mdiMagnify, "No such transactions", "Try other words or another filter.");
     if (this.page === "review")
       return empty(
         mdiCheckAll,
         "Nothing to review",
         "When a receipt only probably belongs to a transaction, it waits here for you.",
       );
-    const advice = html`Drop a bank statement (CSV, Excel, OFX, QIF, CAMT or MT940) and your receipts (.eml, .mbox or PDF) on this page,
+    if (this.#choices.value?.[0].length || this.filter.kind)
+      return empty(mdiMagnify, "No such transactions", "Try other words or another filter.");
+    const advice = html`Drop a bank statement (CSV, Excel, PDF, OFX, QIF, CAMT or MT940) and your receipts (.eml, .mbox or PDF) on this page,
       or <a href=${INTEGRATION_PAGE}>connect a bank and a mailbox</a>.`;
-    return empty(mdiTrayArrowUp, "No transactions yet", advice);
+    return empty(
+      mdiTrayArrowUp,
+      "No transactions yet",
+      this.rights.has("upload") ? advice : "An administrator can add them.",
+    );
   }
 
   #moveOn(rows: Transaction[], from: string): void {
@@ -136,35 +193,13 @@ export class Transactions extends View {
     navigate(next ? href("ledger", "review", next.id) : href("ledger", "review"), true);
   }
 
-  #export(): void {
-    const narrowed = [
-      this.account && `of ${this.account}`,
-      this.search && `with “${this.search}”`,
-    ].filter(Boolean);
-    void ask(this, {
-      title: "Export as CSV",
-      body: html`<p>All transactions ${narrowed.join(" ")} between these days, whatever their status. Leave them empty for all time.</p>
-        <label>From <input type="date" name="start_date" /></label>
-        <label>To <input type="date" name="end_date" /></label>`,
-      confirm: "Download",
-      submit: async (days) => {
-        const given = Object.entries({ ...days, text: this.search, account: this.account }).filter(
-          ([, it]) => it,
-        );
-        const { path } = await run<{ path: string }>(
-          this.hass,
-          "export_csv",
-          Object.fromEntries(given),
-        );
-        await download(this.hass, scope, path);
-      },
-    });
-  }
-
   static override styles = [
     pageStyles,
     css`
       .income { color: var(--success-color); }
+      .sum { gap: 2px 16px; }
+      .sum .grow { flex-basis: 110px; }
+      .chip, select { max-width: 100%; }
       @container (min-width: 861px) {
         wcdcos-transaction { position: sticky; top: 8px; max-height: calc(100dvh - 80px); overflow: auto; }
       }

@@ -1,52 +1,261 @@
-import { html, nothing } from "lit";
-import { action } from "../shared/api";
+import { mdiClose } from "@mdi/js";
+import { css, html, nothing } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { call, messageOf } from "../shared/api";
 import { ask } from "../shared/dialog";
 import { upload } from "../shared/files";
-import { section } from "../shared/parts";
-import type { View } from "../shared/view";
-import { scope } from "./books";
+import { count, day, money } from "../shared/format";
+import { pageStyles } from "../shared/layout";
+import { iconButton } from "../shared/parts";
+import { View } from "../shared/view";
+import { type Imported, removeFile } from "./account-dialogs";
+import { run, scope } from "./books";
+import {
+  accountField,
+  type Preview,
+  QUESTIONS,
+  readingStyles,
+  repeated,
+  sampleRows,
+  ways,
+} from "./readings";
 
-const MAIL = /\.(eml|mbox|pdf)$/i;
+const MAIL = /\.(eml|mbox|json|jpe?g|png|webp|heic)$/i;
+/** These can be a statement, or else an invoice or a shop's order history. */
+const EITHER = /\.(pdf|zip|csv|xml)$/i;
+const LIKELY_RECEIPT =
+  /order|invoice|receipt|rechnung|factu|^(?!.*(statement|auszug|relev|afschrift)).*\.pdf$/i;
 
-/** Ask which account statements are of, store them and any mail, and sync. */
-export function uploadFiles(host: View, files: File[], folders: string[]): void {
-  const statements = files.filter((file) => !MAIL.test(file.name));
-  const mail = files.filter((file) => MAIL.test(file.name));
-  const names = (title: string, some: File[]) => {
-    const more = some.length > 5 ? ` and ${some.length - 5} more` : "";
-    return some.length
-      ? section(
-          title,
-          html`<p>${some
-            .slice(0, 5)
-            .map((file) => file.name)
-            .join(", ")}${more}</p>`,
-        )
-      : nothing;
-  };
-  const left = new Set(files);
-  void ask(host, {
-    title: "Add to the ledger",
-    body: html`${names("Statements", statements)}${names("Receipts", mail)}
-      ${
-        statements.length
-          ? html`<label>Account
-              <input name="account" list="accounts" required pattern="\\s*[^.\\s\\/\\\\][^\\/\\\\]*" title="A name without slashes" autocomplete="off" />
-              <span class="muted small">Choose one, or name a new one. Use the same name for all its statements.</span>
-            </label>
-            <datalist id="accounts">${folders.map((folder) => html`<option value=${folder}></option>`)}</datalist>`
-          : nothing
-      }`,
-    confirm: "Upload",
-    async submit({ account = "" }) {
-      // Another spelling would open a second account, and every transaction would be there twice.
-      const typed = account.trim();
-      const folder = folders.find((it) => it.toLowerCase() === typed.toLowerCase()) ?? typed;
-      for (const file of left) {
-        await upload(host.hass, scope, mail.includes(file) ? "mail" : `statements/${folder}`, file);
-        left.delete(file);
+/** A statement that is uploaded, and not yet imported. */
+interface Staged {
+  name: string;
+  path: string;
+  account: string;
+  answers: Record<string, string>;
+  preview: Preview;
+}
+
+interface Outcome {
+  name: string;
+  text: string;
+  problems: string[];
+  /** The statement to remove in order to undo it. */
+  path?: string;
+}
+
+/** Takes files, shows what they would add, imports them, and says what came of each. */
+@customElement("wcdcos-uploads")
+export class Uploads extends View {
+  @property({ attribute: false }) accounts: string[] = [];
+  @state() private staged: Staged[] = [];
+  @state() private outcomes: Outcome[] = [];
+  @state() private doing = "";
+
+  /** Ask what the files are. Receipts are read at once, and statements are previewed. */
+  add(files: File[]): void {
+    const either = files.filter(({ name }) => EITHER.test(name));
+    const sure = files.filter((file) => !either.includes(file));
+    const kind = (file: File) => html`<div class="row"><span class="grow clip">${file.name}</span>
+      <select name="kind ${files.indexOf(file)}" aria-label=${file.name}>
+        <option value="statement">Bank statement</option>
+        <option value="mail" ?selected=${LIKELY_RECEIPT.test(file.name)}>Receipt or orders</option>
+      </select></div>`;
+    const more = sure.length > 5 ? ` and ${sure.length - 5} more` : "";
+    void ask(this, {
+      title: "Add to the ledger",
+      body: html`${
+        files.every(({ name }) => MAIL.test(name))
+          ? nothing
+          : accountField(
+              this.accounts,
+              "For statements: choose one, or name a new one. You see a preview first.",
+              false,
+            )
       }
-      await action(host.hass, "run_accounting_sync", {});
-    },
-  });
+        ${
+          sure.length
+            ? html`<p>${sure
+                .slice(0, 5)
+                .map(({ name }) => name)
+                .join(", ")}${more}</p>`
+            : nothing
+        }
+        ${either.map(kind)}`,
+      confirm: "Upload",
+      submit: async (fields) => {
+        const mail = files.filter(
+          (it, at) => MAIL.test(it.name) || fields[`kind ${at}`] === "mail",
+        );
+        const statements = files.filter((file) => !mail.includes(file));
+        const account = fields.account?.trim() ?? "";
+        if (statements.length && !account)
+          throw new Error("Name the account that the statement is of.");
+        void this.#take(statements, account, mail);
+      },
+    });
+  }
+
+  async #take(statements: File[], account: string, mail: File[]): Promise<void> {
+    this.outcomes = [];
+    for (const file of statements)
+      await this.#work(file.name, "Reading", async () => {
+        const path = await upload(this.hass, scope, "uploads", file);
+        const preview = await run<Preview>(this.hass, "preview_file", { path, account });
+        this.staged = [...this.staged, { name: file.name, path, account, answers: {}, preview }];
+      });
+    const paths: string[] = [];
+    const receipts = () => call(this.hass, "documents.count", { scope, collection: "receipts" });
+    const before = mail.length ? await receipts() : 0;
+    for (const file of mail)
+      await this.#work(file.name, "Uploading", async () =>
+        paths.push(await upload(this.hass, scope, "mail", file)),
+      );
+    if (!paths.length) return;
+    const name = mail.length > 1 ? count(this.hass, paths.length, "file") : (mail[0]?.name ?? "");
+    await this.#work(name, "Reading", async () => {
+      type Report = { annotated: number; problems: { source: string; message: string }[] };
+      const { annotated, problems } = await run<Report>(this.hass, "sync", {});
+      const found = count(this.hass, (await receipts()) - before, "new receipt");
+      this.#tell({
+        name,
+        text: `${found}. ${count(this.hass, annotated, "transaction")} got a receipt.`,
+        problems: problems
+          .filter(({ source }) => paths.includes(source))
+          .map((it) => `${it.source}: ${it.message}`),
+      });
+    });
+  }
+
+  /** One file's failure is its outcome, and stops no other. */
+  async #work(name: string, verb: string, work: () => Promise<unknown>): Promise<void> {
+    this.doing = `${verb} ${name}…`;
+    try {
+      await work();
+    } catch (error) {
+      this.#tell({ name, text: "That did not work.", problems: [messageOf(error)] });
+    }
+    this.doing = "";
+  }
+
+  #tell(outcome: Outcome): void {
+    this.outcomes = [...this.outcomes, outcome];
+  }
+
+  #revise(file: Staged, changes: Partial<Staged>): Promise<void> {
+    return this.#work(file.name, "Reading", async () => {
+      const { path, account, answers } = { ...file, ...changes };
+      const preview = await run<Preview>(this.hass, "preview_file", { path, account, ...answers });
+      this.staged = this.staged.map((it) => (it === file ? { ...file, ...changes, preview } : it));
+    });
+  }
+
+  #import(file: Staged): Promise<void> {
+    return this.#work(file.name, "Importing", async () => {
+      const { name, path, account, answers, preview } = file;
+      // Only the repeats that the user has seen are allowed.
+      const data = { path, account, ...answers, allow_repeats: Boolean(preview.repeats?.length) };
+      const done = await run<Imported>(this.hass, "import_file", data);
+      const known = done.rows - done.new_transactions;
+      const added = `${count(this.hass, done.new_transactions, "new transaction")} in ${preview.accounts?.join(", ")}.`;
+      const text = done.question
+        ? "Not imported yet."
+        : `${added}${known > 0 ? ` It had ${count(this.hass, known, "row")} already.` : ""}`;
+      this.staged = this.staged.filter((it) => it !== file);
+      this.#tell({ name, text, problems: done.problems, path: done.path });
+    });
+  }
+
+  #discard(file: Staged): Promise<void> {
+    return this.#work(file.name, "Discarding", async () => {
+      await run(this.hass, "remove_file", { path: file.path });
+      this.staged = this.staged.filter((it) => it !== file);
+    });
+  }
+
+  #undo(outcome: Outcome, path: string): Promise<void> {
+    return this.#work(outcome.name, "Removing", async () => {
+      const undone = { name: outcome.name, text: await removeFile(this, path), problems: [] };
+      this.outcomes = this.outcomes.map((it) => (it === outcome ? undone : it));
+    });
+  }
+
+  override render() {
+    const { staged, outcomes, doing } = this;
+    const clear = staged.filter(({ preview }) => preview.rows && !preview.repeats?.length);
+    const importAll = async () => {
+      for (const file of clear) await this.#import(file);
+    };
+    this.toggleAttribute("empty", !staged.length && !outcomes.length && !doing);
+    return html`<div class="stack">
+      ${outcomes.map((it) => this.#outcome(it))}
+      ${doing ? html`<p class="alert running" role="status">${doing}</p>` : nothing}
+      ${clear.length > 1 ? html`<div>${this.#button(`Import ${clear.length} files`, importAll, "primary")}</div>` : nothing}
+      ${staged.map((it) => this.#preview(it))}
+    </div>`;
+  }
+
+  #button(title: string, click: () => unknown, look = "") {
+    return html`<button class=${look} ?disabled=${Boolean(this.doing)} @click=${click}>${title}</button>`;
+  }
+
+  #outcome(outcome: Outcome) {
+    const { name, text, problems, path } = outcome;
+    return html`<div class="alert row ${problems.length ? "waiting" : "succeeded"}" role="status">
+      <div class="grow"><p><b>${name}</b>: ${text}</p>${bullets(problems)}</div>
+      ${path && this.#button("Undo", () => this.#undo(outcome, path))}
+      ${iconButton(mdiClose, "Dismiss", () => {
+        this.outcomes = this.outcomes.filter((it) => it !== outcome);
+      })}
+    </div>`;
+  }
+
+  #preview(file: Staged) {
+    const { question, samples, rows, problems, repeats = [] } = file.preview;
+    const answer = (choice: string, title: string) =>
+      this.#button(title, () =>
+        this.#revise(file, { answers: { ...file.answers, [question ?? ""]: choice } }),
+      );
+    return html`<section class="card padded stack" aria-label="Preview of ${file.name}">
+      <h3>${file.name} <span class="muted">for ${file.preview.accounts?.join(", ") || file.account}, not imported yet</span></h3>
+      ${question && samples ? html`<p>${QUESTIONS[question]}</p>${ways(this.hass, samples, answer)}` : nothing}
+      ${rows === undefined ? nothing : this.#contents(file.preview)}
+      ${problems.length && !question ? html`<div class="alert ${rows ? "waiting" : "failed"}">${bullets(problems)}</div>` : nothing}
+      ${repeats.map(
+        (
+          it,
+        ) => html`<div class="alert waiting row wrap"><p class="grow">${repeated(this.hass, it)}</p>
+          ${this.#button(`Put it in ${it.account}`, () => this.#revise(file, { account: it.account }), "primary")}</div>`,
+      )}
+      <div class="row wrap">
+        ${rows ? this.#button(repeats.length ? "Import anyway" : "Import", () => this.#import(file), repeats.length ? "" : "primary") : nothing}
+        ${Object.keys(file.answers).length ? this.#button("Answer again", () => this.#revise(file, { answers: {} })) : nothing}
+        ${this.#button("Discard", () => this.#discard(file), "danger")}
+      </div>
+    </section>`;
+  }
+
+  #contents({ rows = 0, new_transactions = 0, first, last, currencies = [], ...preview }: Preview) {
+    if (!first || !last) return html`<p>It holds no transactions.</p>`;
+    const sum = (amount = "0") => money(this.hass, amount, currencies[0]);
+    return html`<p><b>${count(this.hass, new_transactions, "new transaction")}</b> of ${count(this.hass, rows, "row")},
+        ${day(this.hass, first)} to ${day(this.hass, last)}.
+        ${currencies.length > 1 ? nothing : `All rows: ${sum(preview.money_out)} out, ${sum(preview.money_in)} in.`}</p>
+      ${sampleRows(this.hass, preview.sample ?? [])}`;
+  }
+
+  static override styles = [
+    pageStyles,
+    readingStyles,
+    css`
+      /* Its dialog has to show even then. */
+      :host([empty]) { position: absolute; }
+      section > .samples { max-width: 560px; }
+      .wrap > .grow { flex-basis: 240px; }
+      h3 span { font-weight: 400; }
+    `,
+  ];
+}
+
+function bullets(lines: string[]) {
+  return lines.length ? html`<ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>` : nothing;
 }

@@ -4,8 +4,13 @@ import type { Hass } from "./hass";
 
 const LARGEST = 100 * 1024 * 1024;
 
-/** Store a file in a folder, under another name if its own is taken. */
-export async function upload(hass: Hass, scope: string, folder: string, file: File): Promise<void> {
+/** Store a file in a folder, under another name if its own is taken. Gives its path. */
+export async function upload(
+  hass: Hass,
+  scope: string,
+  folder: string,
+  file: File,
+): Promise<string> {
   if (file.size > LARGEST)
     throw new Error(`"${file.name}" is past the limit of 100 MiB for a file.`);
   const body = new FormData();
@@ -13,7 +18,8 @@ export async function upload(hass: Hass, scope: string, folder: string, file: Fi
   const response = await hass.fetchWithAuth("/api/file_upload", { method: "POST", body });
   if (!response.ok) throw new Error(`"${file.name}" was not uploaded: ${await response.text()}`);
   const { file_id } = await response.json();
-  await action(hass, "upload_file", { scope, file: file_id, ...(folder && { folder }) });
+  const data = { scope, file: file_id, ...(folder && { folder }) };
+  return (await action<{ path: string }>(hass, "upload_file", data, true)).path;
 }
 
 export async function download(hass: Hass, scope: string, path: string): Promise<void> {

@@ -1,5 +1,6 @@
 """The ledger, from an empty one to its export, in a real browser."""
 
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -51,6 +52,9 @@ def test_a_dropped_statement_is_annotated_reviewed_charted_and_exported(ha, visi
     page.get_by_text("No transactions yet").dispatch_event("drop", dropped)
     page.get_by_role("dialog").get_by_label("Account").fill("giro")
     page.keyboard.press("Enter")
+    preview = page.get_by_role("region", name="Preview of statement.csv")
+    expect(preview).to_contain_text("3 new transactions of 3 rows", timeout=120_000)
+    preview.get_by_role("button", name="Import").click()
 
     lamp = page.locator(".item", has_text="Brass chandelier")
     expect(lamp).to_contain_text("-1.249,90 €", timeout=120_000)
@@ -62,6 +66,7 @@ def test_a_dropped_statement_is_annotated_reviewed_charted_and_exported(ha, visi
 
     page.get_by_role("searchbox").fill("chandelier")
     expect(page.locator("wcdcos-transactions .item")).to_have_count(1)
+    page.get_by_role("searchbox").fill("")
 
     page.get_by_role("link", name="Review 1").click()
     expect(page.get_by_role("article", name="Receipt")).to_contain_text("Day ticket")
@@ -79,19 +84,22 @@ def test_a_dropped_statement_is_annotated_reviewed_charted_and_exported(ha, visi
     page.get_by_role("button", name="Link").click()
     details.get_by_role("button", name="Edit").click()
     page.get_by_label("Note", exact=True).fill("For the hall")
+    page.get_by_label("What was bought").fill("Brass chandelier, a gift")
     page.keyboard.press("Enter")
     expect(details.locator("dl")).to_contain_text("For the hall")
     expect(details).to_contain_text("Has receipt")
+    expect(lamp).to_contain_text("a gift")
 
     page.get_by_role("link", name="Spending").click()
     expect(page.locator("table[aria-label='By month'] tr").last).to_contain_text("Spent 36,70 €")
-    expect(page.locator("table[aria-label='By shop'] th").first).to_have_text("Lumen Lamps")
-
-    page.get_by_role("link", name="Transactions").click()
-    page.get_by_role("button", name="Export").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    assert "Day ticket" in Path(download.value.path()).read_text()
+    page.get_by_label("Period").select_option("Nov 2026")
+    page.get_by_role("group", name="By shop").get_by_role("button", name="Larch Garden").click()
+    expect(page.locator("wcdcos-transactions header")).to_have_text(
+        "1 transaction Spent 32,50 €", use_inner_text=True
+    )
+    page.get_by_role("button", name="Larch Garden (EUR)").click()
+    page.get_by_role("searchbox").fill("4,20")
+    expect(page.locator("wcdcos-transactions .item")).to_have_text([re.compile("BAKERY")])
     ha.command("frontend/set_user_data", key="language", value=None)
 
 
@@ -104,6 +112,41 @@ def test_a_statement_with_doubtful_dates_asks_how_to_read_them(visit):
     chooser.value.set_files({"name": "card.csv", "mimeType": "text/csv", "buffer": statement})
     page.get_by_role("dialog").get_by_label("Account").fill("card")
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Day first").click(timeout=120_000)
+    page.get_by_role("button", name="Month first").click(timeout=120_000)
+    page.get_by_role("button", name="Import", exact=True).click()
+    kiosk = page.locator(".item", has_text="KIOSK")
+    expect(kiosk).to_contain_text("Jan 2, 2025")
 
-    expect(page.locator(".item", has_text="KIOSK")).to_contain_text("Feb 1, 2025")
+    page.get_by_role("link", name="Accounts").click()
+    page.get_by_role("region", name="card").get_by_role("button", name="Read again").click()
+    page.get_by_role("radio", name="Day first").check()
+    page.get_by_role("dialog").get_by_role("button", name="Read again").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_role("link", name="Transactions").click()
+    page.get_by_role("group", name="card").get_by_role("button", name="EUR").click()
+    expect(kiosk).to_contain_text(re.compile(r"-€3\.00\s+Feb 1, 2025"))
+
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Removed, with 1 transaction.")).to_be_visible()
+    expect(kiosk).to_have_count(0)
+
+
+def test_a_reader_sees_no_buttons_but_export_which_gives_what_the_action_does(ha, visit):
+    statement = 'Date,Description,Amount,Currency\n2024-05-01,"=1+""2""",-3,EUR\n'
+    ha.write_files({"wcdcos/files/accounting/statements/shared/a.csv": statement})
+    ha.call("wcdcos.run_accounting_sync", {}, response=True, timeout=120)
+    reader = ha.add_user("Ledger reader", admin=False)
+    ha.call("wcdcos.create_group", {"group": "readers"})
+    ha.call("wcdcos.add_group_member", {"group": "readers", "user": reader.user_id})
+    grant = {"group": "readers", "capability": "documents.read", "target": "app:accounting"}
+    ha.call("wcdcos.grant", grant)
+    page = visit("/wcdcos/ledger", reader)
+
+    expect(page.locator("wcdcos-transaction h3")).to_be_visible()
+    expect(page.locator("wcdcos-ledger button")).to_have_text(["Export"])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+
+    exported = ha.call("wcdcos.run_accounting_export_csv", {}, response=True)["result"]["csv"]
+    assert Path(download.value.path()).read_bytes().decode("utf-8-sig") == exported
+    assert "\"'=1+" in exported

@@ -84,7 +84,7 @@ collections:
     indexes: [date, status, confirmed]
     search: [description, counterparty, memo, reference, summary, items, merchant, note, shop]
     decimals: [amount, size]
-  set_aside: {indexes: [withdrawn]}
+  set_aside: {indexes: [withdrawn], decimals: [amount, size]}
   entries: {indexes: [date, hold]}
   receipts:
     indexes: [date, message_id, asked]

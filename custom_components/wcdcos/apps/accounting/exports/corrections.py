@@ -162,6 +162,7 @@ async def edit_transaction(
     note: str | None = None,
     merge_into: str | None = None,
     delete: bool = False,
+    restore: bool = False,
     reset: bool = False,
 ) -> Data:
     """Correct, merge or delete a transaction.
@@ -176,6 +177,7 @@ async def edit_transaction(
         note: A note of your own.
         merge_into: The id of the transaction that this one repeats. That one stays.
         delete: Stop counting it. No later import brings it back.
+        restore: Count it again after deleting or merging it.
         reset: First undo all that you have done to it, deleting and merging included.
     """
     if date and date.year not in YEARS:
@@ -188,11 +190,11 @@ async def edit_transaction(
     given["date"] = date.isoformat() if date else None
     given["amount"] = None if amount is None else format_amount(amount)
     edits = {name: value for name, value in given.items() if value is not None}
-    if not (edits or note is not None or merge_into or delete or reset):
-        raise Invalid("Say what to change: a field, merge_into, delete or reset.")
+    if not (edits or note is not None or merge_into or delete or restore or reset):
+        raise Invalid("Say what to change: a field, merge_into, delete, restore or reset.")
 
     async def edit(old: Stored) -> list[tuple[Stored, Data]]:
-        new = dict(old.data)
+        new = old.data | ({"removed": None} if restore else {})
         if reset:
             new |= NO_CHOICES | await ctx.step(_from_bank, ctx, transaction_id)
         new["edits"] = new["edits"] | edits
@@ -202,7 +204,7 @@ async def edit_transaction(
             return _merged((old, new), (other, other.data))
         return [(old, new | {"removed": "deleted"} if delete else new)]
 
-    return await _correct(ctx, transaction_id, edit, uncounted_too=reset or delete)
+    return await _correct(ctx, transaction_id, edit, uncounted_too=reset or delete or restore)
 
 
 async def _from_bank(ctx: Context, id: str) -> Data:

@@ -1,7 +1,7 @@
 """From what people ask for to a query of the transactions."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -25,7 +25,6 @@ type Category = Annotated[str | None, "A category, such as groceries or eating o
 type Status = Literal["pending", "matched", "suggested", "unmatched"]
 
 _PERIOD = re.compile(r"(\d{4})(?:[-/.](0?[1-9]|1[0-2]))?")
-_CENTS = re.compile(r"\d[.,]\d\d?\D*$")
 _NAMES = ("shop", "counterparty", "description")
 
 
@@ -46,13 +45,15 @@ class Filter:
 
     @property
     def search(self) -> str | None:
-        text = None if self._is_amount else self.text
-        return " ".join(filter(None, (text, self.item, self.merchant))) or None
+        return " ".join(filter(None, (self.text, self.item, self.merchant))) or None
 
-    @property
-    def _is_amount(self) -> bool:
-        """A whole number may be an order's or a branch's, so that is searched for as a word."""
-        return bool(self.text and _CENTS.search(self.text) and parse_amount(self.text))
+    async def resolved(self, ctx: Context) -> Filter:
+        """Text that is a figure means an amount if there is one, and else a number in the words."""
+        amount = parse_amount(self.text or "") or parse_amount(self.text or "", ".")
+        if not amount or self.amount is not None:
+            return self
+        figure = replace(self, text=None, amount=amount)
+        return figure if await ctx.app.collection(TRANSACTIONS).count(figure._amounts()) else self
 
     async def where(self, ctx: Context) -> Data:
         where = self._dates() | self._amounts()
@@ -88,9 +89,7 @@ class Filter:
 
     def _amounts(self) -> Data:
         """People name what they paid without its sign. A minus says that the sign is meant."""
-        searched = parse_amount(self.text or "") if self._is_amount else None
-        exact = searched if self.amount is None else self.amount
-        given = {"eq": exact, "gte": self.min_amount, "lte": self.max_amount}
+        given = {"eq": self.amount, "gte": self.min_amount, "lte": self.max_amount}
         bounds = {test: value for test, value in given.items() if value is not None}
         field = "amount" if any(value < 0 for value in bounds.values()) else "size"
         return {field: {test: str(value) for test, value in bounds.items()}} if bounds else {}

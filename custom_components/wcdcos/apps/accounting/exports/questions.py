@@ -66,6 +66,7 @@ async def find_transactions(
     wanted = Filter(
         text, item, merchant, month, start_date, end_date, account, status, *amounts, category
     )
+    wanted = await wanted.resolved(ctx)
 
     async def find() -> Data:
         ledger, where = ctx.app.collection(TRANSACTIONS), await wanted.where(ctx)
@@ -114,7 +115,7 @@ async def totals(
     """
     await labelling.label_once(ctx)
     wanted = Filter(text, item, merchant, month, start_date, end_date, account, category=category)
-    return await ctx.step(_totals, ctx, wanted, by)
+    return await ctx.step(_totals, ctx, await wanted.resolved(ctx), by)
 
 
 async def _totals(ctx: Context, wanted: Filter, by: Grouping | None) -> Data:

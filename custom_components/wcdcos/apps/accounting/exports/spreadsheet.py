@@ -48,6 +48,7 @@ async def export_csv(
         account=account,
         category=category,
     )
+    wanted = await wanted.resolved(ctx)
     pages = [await ctx.step(_page, ctx, wanted, None)]
     while pages[-1].cursor:
         pages.append(await ctx.step(_page, ctx, wanted, pages[-1].cursor))

@@ -19,6 +19,7 @@ from ..ledger.plans import Piece, Plan, write_all
 from ..ledger.store import ACCOUNTS, ENTRIES, STATEMENT_FILES, Data
 from ..ledger.turns import in_turn
 from ..money import DecimalMark, format_amount
+from ..rows import Row
 from ..sources.statement_files import accounts_of, import_statements, move_reading
 from ..sources.statement_shelf import FOLDER, Content, Reading, Shelf, folder_of, rows_of, sample
 from ..statements.model import CHOICES, Ambiguous, SignConvention, StatementError
@@ -99,8 +100,15 @@ async def _preview(
         "sample": [sample(row) for row in rows[:_SHOWN_ROWS]],
         "repeats": repeats,
         "problems": statement.problems,
+        "read_as": {it: used.get(it) or _sign_of(ways[it], rows) for it in ways if ways[it]},
         "alternatives": {question: samples for question, samples in ways.items() if samples},
     }
+
+
+def _sign_of(samples: dict[str, list[Data]], rows: list[Row]) -> str | None:
+    """The answer that reads a file as it was read without one."""
+    read = [sample(row) for row in rows]
+    return next((it for it, shown in samples.items() if all(row in read for row in shown)), None)
 
 
 async def _target(

@@ -22,6 +22,7 @@ from .shops import Spellings
 from .store import LABELLED, LESSONS, RECURRING, REVISION, STATE, TRANSACTIONS, Data, each
 
 _BILLS = ("housing", "utilities", "insurance", "fees and taxes")
+_FLOWS = ("transfer", "refund", "income")
 _AT_ONCE = 500
 
 
@@ -174,7 +175,7 @@ async def _having(ctx: Context, field: str, values: Iterable[str]) -> list[Docum
 
 async def _label_flows(ctx: Context) -> _Updates:
     found: dict[str, Document] = {}
-    concerned: list[Data] = [{"amount": {"gt": 0}}, {"transfer": True}, {"refund": True}]
+    concerned: list[Data] = [{"amount": {"gt": 0}}, *({it: True} for it in _FLOWS)]
     for where in concerned:
         found |= {it["id"]: it async for it in each(ctx, TRANSACTIONS, where)}
     arrivals = [it for it in found.values() if Decimal(it["amount"]) > 0]
@@ -196,7 +197,10 @@ async def _label_flows(ctx: Context) -> _Updates:
         transfer = it["edits"].get("transfer", it["id"] in pairs)
         refund = not transfer and Decimal(it["amount"]) > 0
         refund = refund and it["edits"].get("refund", flows.is_refund(it, purchases[it["shop"]]))
-        return {"transfer": transfer, "refund": refund, "transfer_with": pairs.get(it["id"])}
+        income = not (transfer or refund) and Decimal(it["amount"]) > 0
+        found = {"transfer": transfer, "refund": refund, "transfer_with": pairs.get(it["id"])}
+        # Most transactions are no income, and are spared the field.
+        return found | {"income": income or None}
 
     return _differing((it, labels(it)) for it in found.values())
 
