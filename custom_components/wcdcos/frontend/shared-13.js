@@ -1,4 +1,4 @@
-import{$a as i,Fa as r,_a as s,cb as o}from"./shared-17.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
+import{Ha as r,ab as s,bb as i,eb as o}from"./shared-17.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
 /*! Bundled license information:
 
 lit-html/directives/keyed.js:

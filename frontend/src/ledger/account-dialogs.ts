@@ -78,6 +78,7 @@ export function confirmAccountRemoval(
 
 export async function removeFile(host: View, path: string): Promise<string> {
   const done = await run<{ removed_transactions: number }>(host.hass, "remove_file", { path });
+  if (!done.removed_transactions) return "Removed. No transaction went with it.";
   return `Removed, with ${count(host.hass, done.removed_transactions, "transaction")}.`;
 }
 

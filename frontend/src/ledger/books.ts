@@ -12,7 +12,16 @@ export const TRANSACTIONS = { scope, collection: "transactions" };
 export const SET_ASIDE = { scope, collection: "set_aside" };
 
 export const CATEGORIES = [
-  ...["groceries", "eating out", "housing", "utilities", "transport", "health", "home", "shopping"],
+  ...[
+    "groceries",
+    "eating out",
+    "housing",
+    "utilities",
+    "transport",
+    "health",
+    "household",
+    "shopping",
+  ],
   ...["leisure", "travel", "pets", "insurance", "fees and taxes", "cash", "other"],
 ];
 

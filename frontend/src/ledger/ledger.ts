@@ -129,6 +129,7 @@ export class Ledger extends View {
         outline: 2px dashed var(--primary-color); outline-offset: -6px;
         background: color-mix(in srgb, var(--primary-color) 8%, transparent);
       }
+      @container (max-width: 560px) { .subpages a { flex: auto; padding-inline: 4px; font-size: 13px; text-align: center; } }
       .tools { justify-content: end; }
       wcdcos-sync-status { flex: 1 1 280px; }
     `,

@@ -64,6 +64,12 @@ export class Spending extends View {
         <p class="muted small">Transfers between your accounts are left out, and refunds are taken off.</p>
       </div>
       ${problem(error)}
+      ${
+        units.length > 1
+          ? html`<p><span class="muted">Spent in all, each charted below:</span>
+              ${units.map(({ currency, account, sums }) => money(this.hass, total(sums, spent), currency ?? `(${account})`)).join(" + ")}</p>`
+          : nothing
+      }
       ${units.length ? nothing : html`<div class="card">${empty(mdiChartBar, "Nothing in this period", "Choose another.")}</div>`}
       ${units.map((unit) => this.#unit(unit, period, charted))}
     </div>`;
@@ -165,7 +171,7 @@ export class Spending extends View {
     pageStyles,
     css`
       .heading { gap: 0 24px; margin-top: 8px; }
-      .heading .grow { flex-basis: 200px; }
+      .heading .grow { flex-basis: 340px; }
       .halves { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); gap: 12px; align-items: start; }
       .list > .item { min-height: 36px; padding-block: 0; border: 0; }
       .item .cover { flex: 0 0 38%; font-weight: 400; }

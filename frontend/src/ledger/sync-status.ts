@@ -45,7 +45,7 @@ export class SyncStatus extends View {
               <p>Syncing. ${link}</p>${job.progress && progressBar(job.progress.done, job.progress.total)}
             </div>`
           : report &&
-            html`<p class="muted small">Synced at ${time(this.hass, report.finished_at)}: ${count(this.hass, report.new_transactions, "new transaction")}. ${link}</p>`
+            html`<p class="muted small">Synced at ${time(this.hass, report.finished_at)}${report.new_transactions ? `: ${count(this.hass, report.new_transactions, "new transaction")}` : ""}. ${link}</p>`
       }
       ${job?.state === "failed" ? html`<div class="alert failed">The sync failed: ${job.error?.message} ${link}</div>` : nothing}
       ${

@@ -129,11 +129,16 @@ export class TransactionDetails extends View {
     ].filter(Boolean);
   }
 
+  /** The next tap must meet the transaction as it is now. */
+  async #run<T>(name: string, data: object): Promise<T> {
+    const result = await run<T>(this.hass, name, data);
+    await this.#shown.refresh();
+    return result;
+  }
+
   async #act(row: Transaction, name: string, data: object): Promise<void> {
     this.busy = true;
-    const done = await this.attempt(() =>
-      run(this.hass, name, { transaction_id: row.id, ...data }),
-    );
+    const done = await this.attempt(() => this.#run(name, { transaction_id: row.id, ...data }));
     this.busy = false;
     if (done && name.endsWith("_match") && row.id === this.transactionId) fire(this, "reviewed");
   }
@@ -153,7 +158,7 @@ export class TransactionDetails extends View {
       confirm: "Save",
       submit: async ({ category, own, all }) => {
         const data = { transaction_id: row.id, category: own?.trim() || category };
-        await run(this.hass, "set_category", { ...data, only_this: !all });
+        await this.#run("set_category", { ...data, only_this: !all });
       },
     });
   }
@@ -164,7 +169,7 @@ export class TransactionDetails extends View {
       body: html`<p>Your note, edits and choice of receipt are forgotten, and it shows what the bank said.</p>`,
       confirm: "Reset",
       danger: true,
-      submit: () => run(this.hass, "edit_transaction", { transaction_id: row.id, reset: true }),
+      submit: () => this.#run("edit_transaction", { transaction_id: row.id, reset: true }),
     });
   }
 
@@ -174,7 +179,7 @@ export class TransactionDetails extends View {
       body: html`<p>It stops counting, and no import brings it back. To restore it, choose “Deleted” in the list's filter.</p>`,
       confirm: "Delete",
       danger: true,
-      submit: () => run(this.hass, "edit_transaction", { transaction_id: row.id, delete: true }),
+      submit: () => this.#run("edit_transaction", { transaction_id: row.id, delete: true }),
     });
   }
 
@@ -210,7 +215,7 @@ export class TransactionDetails extends View {
       submit: async () => {
         if (!receipt) throw new Error("Choose a receipt from the list.");
         const data = { transaction_id: row.id, receipt };
-        const linked = await run<{ taken_from: Transaction[] }>(this.hass, "link_receipt", data);
+        const linked = await this.#run<{ taken_from: Transaction[] }>("link_receipt", data);
         const lost = linked.taken_from.map((it) => `${it.shop}, ${day(this.hass, it.date)}`);
         if (lost.length) toast(this, `The receipt was taken from ${lost.join(" and ")}.`);
       },
@@ -235,7 +240,7 @@ export class TransactionDetails extends View {
           ([name, value]) => value !== before[name]?.replace(/[\r\n]/g, ""),
         );
         if (changed.length)
-          await run(this.hass, "edit_transaction", {
+          await this.#run("edit_transaction", {
             transaction_id: row.id,
             ...Object.fromEntries(changed),
           });

@@ -132,7 +132,7 @@ async def test_one_correction_teaches_a_shop_also_once_a_receipt_renames_it(book
     assert (await books.run("totals", category="Hobby"))["spent"] == {"EUR": "29.00"}
 
     await books.run("set_category", transaction_id=first)
-    assert await books.ledger("category") == ["home", "gifts", "health", "home"]
+    assert await books.ledger("category") == ["household", "gifts", "health", "household"]
 
 
 async def test_recurring_charges_show_the_next_one_and_a_rise(books):

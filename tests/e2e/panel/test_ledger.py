@@ -93,6 +93,7 @@ def test_a_dropped_statement_is_annotated_reviewed_charted_and_exported(ha, visi
     page.get_by_role("link", name="Spending").click()
     expect(page.locator("table[aria-label='By month'] tr").last).to_contain_text("Spent 36,70 €")
     page.get_by_label("Period").select_option("Nov 2026")
+    expect(page.get_by_role("group", name="By shop")).not_to_contain_text("Lumen Lamps")
     page.get_by_role("group", name="By shop").get_by_role("button", name="Larch Garden").click()
     expect(page.locator("wcdcos-transactions header")).to_have_text(
         "1 transaction Spent 32,50 €", use_inner_text=True
@@ -135,7 +136,7 @@ def test_a_reader_sees_no_buttons_but_export_which_gives_what_the_action_does(ha
     statement = 'Date,Description,Amount,Currency\n2024-05-01,"=1+""2""",-3,EUR\n'
     ha.write_files({"wcdcos/files/accounting/statements/shared/a.csv": statement})
     ha.call("wcdcos.run_accounting_sync", {}, response=True, timeout=120)
-    reader = ha.add_user("Ledger reader", admin=False)
+    reader = ha.add_user("bookkeeper", admin=False)
     ha.call("wcdcos.create_group", {"group": "readers"})
     ha.call("wcdcos.add_group_member", {"group": "readers", "user": reader.user_id})
     grant = {"group": "readers", "capability": "documents.read", "target": "app:accounting"}

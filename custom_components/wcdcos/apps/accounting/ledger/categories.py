@@ -48,7 +48,7 @@ _WORDS = {
         fitness gym salon barber* friseur coiffeur cvs walgreens rossmann""",
         "vitamin* ibuprofen paracetamol tabletten shampoo toothpaste haircut prescription",
     ),
-    "home": (
+    "household": (
         """hardware furniture home kitchen garden* nursery baumarkt möbel* gartencenter bricolage
         ferreteria elektro ikea obi bauhaus hornbach lowes""",
         """lamp* chandelier kettle toaster pan skillet knife towel* pillow* duvet rug shelf curtain*

@@ -33,6 +33,7 @@ _BRANCH = frozenset(
         supercenter sagt danke us usa de gmbh
     """)
 )
+_NO_NAME = frozenset(words_of("sav savings chk checking account thank you received"))
 _OWN_WORD = 6
 """A shorter word alone, such as "Delta", may well begin the name of another shop."""
 
@@ -59,7 +60,7 @@ def payee_of(counterparty: str, description: str) -> str:
     else:
         if len(name) > 2 and _STATE.fullmatch(name[-1]) and name[-1] != "CO":
             name = name[:-2]
-    if not name:
+    if _NO_NAME.issuperset(words_of(" ".join(name))):
         name = [word for word in words if not _is_number(word)]
     return " ".join(name).strip(" -,:;&*")[:200] or (counterparty or description)[:200]
 
