@@ -1,6 +1,7 @@
 """`ctx.ask`, when the model is missing or answers badly."""
 
 import json
+from pathlib import Path
 
 import pytest
 from homeassistant.components import ai_task
@@ -46,3 +47,40 @@ async def test_an_unavailable_model_is_named(house, hass, model):
 
 async def test_an_answer_that_is_no_json_is_not_taken(house, model):
     assert "It is not JSON." in (await failure(house, model=model.entity_id))["message"]
+
+
+class Reader(ai_task.AITaskEntity):
+    _attr_name = "Reader"
+    _attr_supported_features = (
+        ai_task.AITaskEntityFeature.GENERATE_DATA | ai_task.AITaskEntityFeature.SUPPORT_ATTACHMENTS
+    )
+
+    async def _async_generate_data(self, task, chat_log):
+        [self.attachment] = task.attachments
+        content = await self.hass.async_add_executor_job(self.attachment.path.read_text)
+        return ai_task.GenDataTaskResult("1", f"{self.attachment.mime_type} {content}")
+
+
+async def test_a_file_of_the_app_is_lent_to_the_model(house, hass, model):
+    await hass.data[ai_task.const.DATA_COMPONENT].async_add_entities([reader := Reader()])
+    asked = {"model": reader.entity_id, "attachments": ["a.png"]}
+    assert (await failure(house, **asked))["code"] == "permission_denied"
+
+    await house.install("permissions: {models: true, app: [files.read]}")
+    folder = Path(hass.config.path("wcdcos/files/probe"))
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "a.png").write_text("a till slip")
+    (folder / "link.png").symlink_to(folder / "a.png")
+    assert (await house.do("ask", prompt="Read it.", **asked))["result"] == "image/png a till slip"
+    assert not reader.attachment.path.exists()
+
+    codes = [
+        (await failure(house, **asked | change))["code"]
+        for change in (
+            {"attachments": ["b.png"]},
+            {"attachments": ["link.png"]},
+            {"attachments": ["../../secrets.json"]},
+            {"model": model.entity_id},
+        )
+    ]
+    assert codes == ["not_found", "permission_denied", "permission_denied", "no_attachments"]

@@ -3,14 +3,15 @@
 from functools import partial
 from json import JSONDecodeError
 
-from homeassistant.const import STATE_UNAVAILABLE
+from homeassistant.const import ATTR_SUPPORTED_FEATURES, STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
-from ...kernel import HostCall
+from ...kernel import HostCall, Kernel
 from ...user.wcdcos.abi import ActionFailed, Invalid, Json, Mismatch, conform
 from ..compat.preferred_model import preferred_model
 from ..setup.runtime import WcdcosEntry
+from .attachments import lent
 from .devices.actors import context_for
 from .structures import Structure
 
@@ -22,10 +23,10 @@ _HOW_TO_CHOOSE = 'Choose one under Settings > System > AI tasks, or name one as 
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
-    entry.runtime_data.kernel.host["ha.ask"] = partial(_ask, hass)
+    entry.runtime_data.kernel.host["ha.ask"] = partial(_ask, hass, entry.runtime_data.kernel)
 
 
-async def _ask(hass: HomeAssistant, call: HostCall) -> Json:
+async def _ask(hass: HomeAssistant, kernel: Kernel, call: HostCall) -> Json:
     request = call.arguments
     if _AI_TASK not in hass.config.components:
         raise _no_model(hass, request["model"])
@@ -38,16 +39,22 @@ async def _ask(hass: HomeAssistant, call: HostCall) -> Json:
         raise _no_model(hass, model)
     if hass.states.is_state(model, STATE_UNAVAILABLE):
         raise ActionFailed(f"The model {model} is unavailable.", code="unavailable")
+    paths, state = request.get("attachments", []), hass.states.get(model)
+    features = state.attributes.get(ATTR_SUPPORTED_FEATURES, 0) if state else 0
+    if paths and not features & ai_task.AITaskEntityFeature.SUPPORT_ATTACHMENTS:
+        raise Invalid(f"The model {model} takes no attachments.", code="no_attachments")
     structure = Structure(request["output"])
     try:
-        result = await ai_task.async_generate_data(
-            hass,
-            task_name=call.function,
-            entity_id=model,
-            instructions=request["prompt"],
-            structure=structure.for_provider(),
-            context=await context_for(hass, call),
-        )
+        async with lent(hass, kernel, call.who, paths) as attachments:
+            result = await ai_task.async_generate_data(
+                hass,
+                task_name=call.function,
+                entity_id=model,
+                instructions=request["prompt"],
+                structure=structure.for_provider(),
+                attachments=attachments or None,
+                context=await context_for(hass, call),
+            )
     except HomeAssistantError as error:
         if not isinstance(error.__cause__, JSONDecodeError):
             raise ActionFailed(f"The model {model} failed: {error}", code="model_failed") from None

@@ -42,6 +42,8 @@ class AskOptions(TypedDict, total=False):
     """Raise `TimeoutError` after this long, and do not try again."""
     check: bool
     """With False, an answer that does not fit is given as it came, instead of failing."""
+    attachments: list[str]
+    """Paths in the app's files, such as photos, for the model to look at."""
 
 
 class _OutOfTime(TimedOut):

@@ -1,6 +1,6 @@
 """The syscalls that the host, Home Assistant, serves. Each opens a call in the job's record."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from ....user.wcdcos.values import Json, checked_json
 from ...core.request import Name, Seconds, Wait
@@ -85,9 +85,13 @@ def ask(
     model: Name | None = None,
     timeout: Seconds | None = None,
     check: bool = True,
+    attachments: Annotated[list[str], {"maxItems": 10}] | None = None,
 ) -> Wait:
     request.detail = {"model": model}
     arguments = {"prompt": prompt, "output": output, "model": model, "check": check}
+    if attachments:
+        request.who.require("files.read", request.who.name)
+        arguments["attachments"] = request.detail["attachments"] = attachments
     return _open(request, "ha.ask", arguments, timeout=timeout)
 
 
