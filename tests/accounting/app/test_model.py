@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.accounting.app.books import receipt, table
@@ -65,3 +67,60 @@ async def test_a_model_that_is_down_is_a_problem_and_the_rules_still_match(books
     await choose_model(books)
     report = await books.sync(FILES)
     assert (report["annotated"], report["problems"][0]["source"]) == (1, "ai_task.local")
+
+
+async def test_refused_receipts_hold_up_no_other(books):
+    asked = []
+
+    def model(prompt, schema):
+        asked.append(prompt)
+        if "Knife" in prompt:
+            raise ActionFailed("The model refused.", code="model_failed")
+        return {"summary": "A kettle from Fernhill"}
+
+    books.system.home.model = model
+    await choose_model(books)
+    knives = {
+        f"mail/k{n}.eml": receipt("Edge", "04-01", ("Knife", "5.00"), number=f"K-100{n}")
+        for n in range(4)
+    }
+    report = await books.sync(FILES | knives)
+    assert await books.ledger("summary") == ["A kettle from Fernhill"]
+    assert "Your receipt from Edge" in report["problems"][0]["message"]
+    for _ in range(3):
+        report = await books.sync()
+    assert (len(asked), report["problems"]) == (1 + 4 * 3, [])
+
+
+PHOTO = b"\xff\xd8\xff\xe0 a till slip"
+SLIP = {"merchant": "Fernhill", "date": "2027-03-10", "currency": "EUR", "total": "24.00"}
+SLIP |= {"items": [{"name": "Kettle", "quantity": 1, "amount": "24.00"}]}
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        {"mail/slip.jpg": PHOTO},
+        {"mail/1.eml": mail("Your receipt", "Attached.", attachments={"slip.jpg": PHOTO})},
+    ],
+    ids=["loose", "attached"],
+)
+async def test_a_photo_waits_for_a_model_and_is_read_once(books, prompts, file):
+    report = await books.sync({"statements/giro/a.csv": FILES["statements/giro/a.csv"]} | file)
+    assert "only a language model can read" in report["problems"][0]["message"]
+    assert (prompts, await books.ledger("status")) == ([], ["unmatched"])
+
+    await choose_model(books)
+    prompts.answer = SLIP
+    assert (await books.sync())["problems"] == []
+    await books.sync({f"mail/copy of {Path(name).name}": it for name, it in file.items()})
+    assert await books.ledger("status", "summary") == [("matched", "Fernhill: Kettle")]
+    assert (len(prompts), list(books.folder.glob("scans/*"))) == (1, [])
+
+
+async def test_a_photo_in_other_mail_goes_to_no_model(books, prompts):
+    await choose_model(books)
+    report = await books.sync(
+        {"mail/1.eml": mail("Holiday", "Look!", attachments={"a.jpg": PHOTO})}
+    )
+    assert (prompts, report["problems"]) == ([], [])

@@ -88,9 +88,7 @@ def test_oversized_message_in_a_mailbox_costs_only_itself(monkeypatch):
     assert small.receipts == [only_receipt(ORDER)]
 
 
-@pytest.mark.parametrize(
-    "data", [b"", b"\x89PNG\r\n\x1a\n\x00\x00", b"Date,Amount\n1,2\n", b"<a/>"]
-)
+@pytest.mark.parametrize("data", [b"", b"\x7fELF\x02\x01\x00\x00", b"Date,Amount\n1,2\n", b"<a/>"])
 def test_file_that_is_no_mail_is_named(data):
     (reading,) = read("holiday.eml", data)
     (problem,) = reading.problems

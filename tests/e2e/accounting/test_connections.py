@@ -1,5 +1,6 @@
 """From Home Assistant's forms to a real Dovecot, and to stand-ins for the banks and a model."""
 
+import base64
 import json
 import re
 import time
@@ -11,6 +12,7 @@ import pytest
 from tests.accounting.app.books import receipt, table
 from tests.accounting.banks.servers import EnableBankingServer, SimpleFinServer
 from tests.accounting.mail.dovecot import dovecot  # noqa: F401
+from tests.data.households.builder import mail
 from tests.e2e.accounting.calls import ledger, run
 from tests.e2e.ollama import ScriptedOllama, add_model
 from wcdcos_tools.harness import wait_until
@@ -214,3 +216,23 @@ def test_a_model_that_is_chosen_in_the_options_words_the_summary(ha):
 
     assert [it["summary"] for it in ledger(ha, account="pocket")] == ["A hammer from Toolery"]
     assert "Hammer" in ollama.prompt(0)
+
+
+def test_the_model_reads_a_photo(ha):
+    photo = b"\xff\xd8\xff\xe0" + bytes(range(256)) * 4096
+    files = {"statements/wallet/a.csv": table("03-23,CORNER DELI,-6.40")}
+    files["mail/2.eml"] = mail("Receipt", "From lunch.", attachments={"slip.jpg": photo})
+    answer = {"merchant": "Corner Deli", "date": "2027-03-22", "total": "6.40"}
+    with ScriptedOllama() as ollama:
+        entry = ha.add_integration("ollama", {"url": ollama.url})
+        form = Form(ha, "/api/config/config_entries/options/flow", {"handler": entry_id(ha)})
+        model = add_model(ha, entry, "ai_task_data", "eyes")
+        form.submit(app="accounting")
+        assert form.submit(model=model) == "create_entry"
+        ollama.script(*[answer | {"items": [{"name": "Soup", "amount": "6.40"}]}] * 5)
+
+        ha.write_files({f"wcdcos/files/accounting/{path}": it for path, it in files.items()})
+        run(ha, "sync")
+
+    assert [it["summary"] for it in ledger(ha, account="wallet")] == ["Corner Deli: Soup"]
+    assert list(map(base64.b64decode, ollama.requests[0]["messages"][-1]["images"])) == [photo]

@@ -4,6 +4,7 @@ A plan reads what is stored and yields what is left to do. Only its pieces are r
 a crash a new plan goes on from the last piece, whatever has become of the files since.
 """
 
+import base64
 import json
 import zlib
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -38,6 +39,8 @@ class Piece:
     new: int = 0
     problems: list[Problem] = field(default_factory=list)
     need: Need | None = None
+    files: dict[str, str] = field(default_factory=dict)
+    """In base64, by path. They are written first."""
 
     def insert(self, collection: str, documents: list[Data]) -> None:
         if documents:
@@ -65,15 +68,17 @@ class Piece:
     def pack(self) -> bytes:
         """For a job's record, where it would else take as much room as the documents do."""
         said = asdict(Outcome(self.new, self.problems, self.need))
-        return zlib.compress(json.dumps([self.writes, said]).encode(), 3)
+        return zlib.compress(json.dumps([self.writes, said, self.files]).encode(), 3)
 
     @classmethod
     def unpack(cls, packed: bytes) -> Piece:
-        writes, said = json.loads(zlib.decompress(packed))
+        writes, said, files = json.loads(zlib.decompress(packed))
         problems = [Problem(**it) for it in said["problems"]]
-        return cls(writes, said["new"], problems, said["need"] and Need(**said["need"]))
+        return cls(writes, said["new"], problems, said["need"] and Need(**said["need"]), files)
 
     async def write(self, ctx: Context) -> None:
+        for path, content in self.files.items():
+            await ctx.app.files.write(path, base64.b64decode(content))
         async with ctx.app.batch() as batch:
             for method, arguments, keywords in self.writes:
                 getattr(batch, method)(*arguments, **keywords)

@@ -5,10 +5,10 @@ import re
 from dataclasses import replace
 from email.message import Message
 
-from ..receipts.documents import is_pdf, read_document
+from ..receipts.documents import MAX_DOCUMENT_BYTES, is_pdf, picture_suffix, read_document
 from ..receipts.kinds import NotAReceipt, own_words, refuse_by_subject
 from ..receipts.merging import merge
-from ..receipts.model import Reading, Receipt, Unreadable, scanned
+from ..receipts.model import MADE_UP, Reading, Receipt, Scan, Unreadable, scanned
 from ..receipts.page import Envelope, flatten
 from ..receipts.words import kinds as words
 from .body import read_body
@@ -18,9 +18,13 @@ from .mime import content_of, decoded, envelope_of, header, leaves, parse, text_
 MAX_MAIL_BYTES = 40 * 2**20
 MAX_ATTACHMENTS = 50
 MAX_FORWARDS = 4
+MAX_SCANS = 5
 
 TOO_LARGE = Unreadable("oversized", f"is larger than {MAX_MAIL_BYTES >> 20} MiB")
-NOT_MAIL = Unreadable("not_mail", "is not a mail (.eml, .mbox), a PDF or an e-invoice")
+_UNREAD_SCAN = Unreadable("scanned", "is a scan with no text, and was passed over")
+NOT_MAIL = Unreadable(
+    "not_mail", "is not a mail (.eml, .mbox), a PDF, a photo, an e-invoice or an order history"
+)
 
 
 def read_message(raw: bytes, name: str = "The message") -> Reading:
@@ -43,7 +47,7 @@ def _read_whole(raw: bytes, name: str) -> Reading:
     message, reading = parse(raw), Reading()
     if not any(key in message for key in ("from", "subject", "message-id")):
         return Reading(problems=[NOT_MAIL.problem(name)])
-    _read(message, reading, depth=0)
+    refused = not _read(message, reading, depth=0)
     found = re.search(r"[^<>\s]+", header(message, "message-id").rpartition("<")[2])
     message_id = f"<{found[0]}>" if found else ""
     headers = [message_id, *(header(message, key) for key in ("from", "date", "subject"))]
@@ -51,17 +55,24 @@ def _read_whole(raw: bytes, name: str) -> Reading:
         identified(receipt, "\n".join([*headers, str(number), receipt.text]).encode(), message_id)
         for number, receipt in enumerate(reading.receipts)
     ]
+    reading.scans = [
+        replace(scan, receipt=identified(scan.receipt, scan.content, message_id))
+        for scan in reading.scans[:MAX_SCANS]
+    ]
+    reading.refused = message_id if refused else ""
     return reading
 
 
 def identified(receipt: Receipt, content: bytes, message_id: str = "") -> Receipt:
     """The receipt with the id that its content gives it."""
     digest = hashlib.sha256(content).hexdigest()[:32]
-    return replace(receipt, id=digest, message_id=message_id or f"<{digest}@receipt.invalid>")
+    return replace(receipt, id=digest, message_id=message_id or f"<{digest}{MADE_UP}")
 
 
-def _read(message: Message, reading: Reading, depth: int) -> None:
+def _read(message: Message, reading: Reading, depth: int) -> bool:
+    """False if the mail shows that it is no receipt."""
     envelope = replace(envelope_of(message), forwarded=depth > 0)
+    reading.sent = reading.sent or envelope.sent
     texts: dict[str, list[str]] = {"text/html": [], "text/plain": []}
     attachments = []
     for part in leaves(message):
@@ -78,7 +89,7 @@ def _read(message: Message, reading: Reading, depth: int) -> None:
         envelope, body = read_body(envelope, *("\n".join(found) for found in texts.values()))
         refuse_by_subject(own_words(envelope.subject))
     except NotAReceipt:
-        return
+        return False
     attached = _read_attachments(attachments[:MAX_ATTACHMENTS], envelope, reading, bool(body))
     reading.receipts += [
         replace(
@@ -93,6 +104,7 @@ def _read(message: Message, reading: Reading, depth: int) -> None:
         )
         for receipt in merge(attached + body)
     ]
+    return True
 
 
 def _named(receipt: Receipt, envelope: Envelope) -> tuple[str, ...]:
@@ -106,29 +118,48 @@ def _read_attachments(
     parts: list[tuple[str, Message]], envelope: Envelope, reading: Reading, body_read: bool
 ) -> list[Receipt]:
     receipts: list[Receipt] = []
-    pictures: list[str] = []
+    scans: list[Scan] = []
+    mail = Receipt(
+        merchant=envelope.name,
+        subject=envelope.subject,
+        sender=envelope.address,
+        date=envelope.sent,
+    )
     for filename, part in parts:
         name = f'"{filename or "An attachment"}" in the mail "{envelope.subject}"'
         described = f"{filename.lower()} {part.get_content_type()}"
-        if part.get_content_maintype() == "image":
-            pictures += [name] * (part.get_content_disposition() == "attachment")
-            continue
         if "encrypted" in described or "pkcs7-mime" in described:
             reading.problems.append(Unreadable("encrypted", "is encrypted").problem(name))
             continue
+        if (
+            "content-id" in part
+            and part.get_content_disposition() != "attachment"
+            and (part.get_content_maintype() == "image")
+        ):
+            continue
         data = content_of(part)
+        if suffix := picture_suffix(data):
+            scans.append(Scan(name, data, suffix, mail))
+            continue
         if not (re.search(r"[./](?:pdf|xml)\b", described) or is_pdf(data)):
             continue
         try:
             receipts += read_document(data, envelope)
         except Unreadable as error:
-            reading.problems.append(error.problem(name))
+            if error.code == "scanned":
+                scans.insert(0, Scan(name, data, ".pdf", mail))
+            else:
+                reading.problems.append(error.problem(name))
         except Overdue:
             reading.problems.append(TOO_SLOW.problem(name))
         except NotAReceipt:
             continue
     subject = flatten(envelope.subject)
     expected = words.INVOICE.search(subject) or words.RECEIPT.search(subject)
-    if pictures and expected and not receipts and not body_read:
-        reading.problems.append(scanned().problem(pictures[0]))
+    # Other pictures are the family's own, and are not to be sent anywhere.
+    if scans and expected and not receipts and not body_read:
+        reading.scans += [scan for scan in scans if len(scan.content) <= MAX_DOCUMENT_BYTES]
+        reading.problems.append(scanned().problem(scans[0].name))
+    elif scans and scans[0].suffix == ".pdf":
+        reading.problems.append(_UNREAD_SCAN.problem(scans[0].name))
     return receipts

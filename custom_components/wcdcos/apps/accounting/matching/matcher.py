@@ -97,6 +97,9 @@ class _Books:
             # A parcel's annotation names its order too, so confirming it confirms both.
             linked -= {each.order for each in linked if each.total and not each.refund}
             linked -= {each for each in linked if not each.total and each.order in linked}
+            # A Message-ID names every order in its mail, and the amount tells which is meant.
+            if len(linked) > 1 and all(each.hinted("shared") for each in linked):
+                linked = {each for each in linked if each.total == payment.size} or linked
             for purchase in sorted(linked, key=lambda each: each.rank):
                 self._record(_confirmed(weigh(payment, purchase), alone=len(linked) == 1))
 

@@ -54,9 +54,11 @@ class Purchase:
     @property
     def items(self) -> tuple[Item, ...]:
         """From the receipt that lists most, preferring the shop's to a payment service's."""
-        return max(
-            self.receipts, key=lambda r: (len(r.items), not _doubted(r), not from_service(r))
-        ).items
+
+        def rank(r: Receipt) -> tuple[int, bool, bool, bool]:
+            return len(r.items), not _doubted(r), not from_service(r), "exported" in r.hints
+
+        return max(self.receipts, key=rank).items
 
     @property
     def proofs(self) -> list[Receipt]:

@@ -38,3 +38,10 @@ def read_document(data: bytes, envelope: Envelope) -> list[Receipt]:
             if receipt := read_einvoice(xml):
                 return [replace(receipt, text="\n".join(lines)[:MAX_TEXT] or receipt.text)]
     return read_page(envelope, lines, document=True)
+
+
+def picture_suffix(data: bytes) -> str:
+    """For the kinds of picture that models take. Empty for anything else."""
+    if data[8:12] == b"WEBP" or data[4:12] in (b"ftypheic", b"ftypmif1"):
+        return ".webp" if data[8:12] == b"WEBP" else ".heic"
+    return {b"\xff\xd8\xff": ".jpg", b"\x89PN": ".png"}.get(data[:3], "")

@@ -44,7 +44,8 @@ _WEEKDAY = re.compile(
 LETTERS = re.compile(r"[^\W\d]{2}")
 FIELD = re.compile(r"([^:\t]{2,30}?) ?[:\t][ \t]*(.+)")
 _ADDRESS = re.compile(
-    r"\b\d{5} [A-ZÀ-Ý]|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}$|\b\d{4} ?[A-Z]{2} |, [A-Z]{2}(?: \d{5})?$|@\w|\d{4}-\d{3} "
+    r"\b\d{5} [A-ZÀ-Ý]|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}$"
+    r"|\b\d{4} ?[A-Z]{2} |, [A-Z]{2}(?: \d{5})?$|@\w|\d{4}-\d{3} "
 )
 
 
@@ -57,7 +58,7 @@ def name_and_quantity(label: str) -> tuple[str, int | None]:
             break
     cells = [cell.strip(" :-–—·•,@(×") for cell in text.split("\t")]
     cells = [cell for cell in cells if LETTERS.search(cell) and not CODE.fullmatch(cell)]
-    cells = [cell for cell in cells if not (is_detail(cell) or _is_date(cell))] or cells
+    cells = [cell for cell in cells if not (is_detail(cell) or is_date(cell))] or cells
     # A word or two may be only the brand. After a longer name, the rest describes it.
     rest = [cell for cell in cells[1:2] if len(cells[0].split()) < 3 and not is_bare(cell)]
     cells = cells[:1] + [it for it in rest if names_product(cells[0]) or _goes_on(it)]
@@ -85,7 +86,7 @@ def is_detail(text: str) -> bool:
     )
 
 
-def _is_date(line: str) -> bool:
+def is_date(line: str) -> bool:
     flat = flatten(line)
     words = re.findall(r"[a-z]{3,}", _WEEKDAY.sub("", flat))
     if find_dates(flat, None) or re.search(r"\d:\d\d", flat):
@@ -104,7 +105,7 @@ def may_name_item(line: str) -> bool:
         return False
     if line[-1] in ":!?," or (line[-1] == "." and line[-3:] != "..." and len(line.split()) > 4):
         return False
-    if _ADDRESS.search(line) or _is_heading(line) or _is_date(line):
+    if _ADDRESS.search(line) or _is_heading(line) or is_date(line):
         return False
     if fields.ABOUT_ORDER.match(flatten(line)):
         return False
@@ -136,7 +137,7 @@ class Names:
         """The name and count in the entry's row, or else over it."""
         name, quantity = name_and_quantity(entry.label)
         unnamed = entry.role == "amount" or not name or is_bare(name) or is_detail(name)
-        if unnamed or _is_date(name) or entry.label.startswith(("\t x ", "\t × ")):
+        if unnamed or is_date(name) or entry.label.startswith(("\t x ", "\t × ")):
             name, counted = self.above(entry.line, quantity)
             return name, counted
         return name, quantity
@@ -159,7 +160,7 @@ class Names:
                 name = name if len(field[1].split()) > 2 else ""
             if above and fields.PERSON.fullmatch(flatten(self.lines[above - 1]).strip(" :")):
                 break
-            if is_bare(name) or is_detail(line) or _is_date(line) or above in self.priced:
+            if is_bare(name) or is_detail(line) or is_date(line) or above in self.priced:
                 continue
             # Right over a price stands its product, even one called "Billy" or "Order of Play".
             prose = len(line.split()) > 6 or line[-1] in ":!?,." or _is_heading(line)

@@ -11,6 +11,9 @@ from ..money import format_amount
 READER = 2
 """Goes up when receipts are read so much better that the stored ones should be read again."""
 
+MADE_UP = "@receipt.invalid>"
+"""Ends the Message-ID of a receipt that came without one."""
+
 MAX_TEXT = 4000
 MAX_ITEMS = 100
 MAX_NAME = 200
@@ -83,8 +86,8 @@ class Receipt:
     hints: tuple[str, ...] = ()
     """Any of `doubtful` (may be no receipt), `implied` (does not say so in words), `plain` (has no
     mark of a purchase), `forwarded`, `shared` (its mail has other orders), `paid` (on the spot),
-    `split` (ships in parts), `tip` (may get one), `summed` (its items add up) and `vague` (they
-    say no more than "2 × Adult")."""
+    `split` (ships in parts), `tip` (may get one), `summed` (its items add up), `vague` (they say
+    no more than "2 × Adult") and `exported` (from a shop's own table)."""
     text: str = ""
     """For display, at most MAX_TEXT characters. Matching does not need it."""
 
@@ -137,12 +140,29 @@ class Problem:
     message: str
 
 
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """A picture that may show a receipt. Only a model can read it."""
+
+    name: str
+    content: bytes
+    suffix: str
+    receipt: Receipt
+    """Its ids, and what its mail says."""
+    path: str = ""
+    """Where it is, if it is a file of its own."""
+
+
 @dataclass(slots=True)
 class Reading:
-    """What one mail or loose document holds. Both lists are empty for ordinary mail."""
+    """What one mail or loose document holds. The lists are empty for ordinary mail."""
 
     receipts: list[Receipt] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    scans: list[Scan] = field(default_factory=list)
+    sent: dt.date | None = None
+    refused: str = ""
+    """The Message-ID of a mail that is known to be no receipt, such as a bank's alert."""
 
 
 class Unreadable(Exception):
@@ -157,7 +177,7 @@ class Unreadable(Exception):
 
 
 def scanned() -> Unreadable:
-    return Unreadable("scanned", "is a scan or a picture, with no text to read")
+    return Unreadable("scanned", "is a scan or a picture, which only a language model can read")
 
 
 def _spell(value: Decimal | None) -> str | None:

@@ -85,15 +85,16 @@ def _journey(lines: list[str], flat: str) -> str:
         if re.fullmatch("[A-Z]{3}", cell) and _is_place(below) and len(below) > 3:
             airports.append(f"{below} ({cell})")
     routes = [stop for cell in cells if (found := _ROUTE.search(cell)) for stop in found.groups()]
-    labelled, timed = [], []
+    labelled: list[str] = []
+    timed: list[str] = []
     for cell, below in pairwise([*cells, ""]):
         label, place = flatten(cell).strip(" :"), _TIME.sub("", below).strip()
         if fields.END_OF_TRIP.fullmatch(label) and place:
             labelled += [place] * _is_place(place)
         if _TIME.search(cell) or _TIME.fullmatch(below):
             timed += filter(_is_place, [_TIME.sub("", cell).strip()])
-    for found in (airports, routes[:4], labelled, timed):
-        if len(stops := list(dict.fromkeys(filter(None, found)))) > 1:
+    for places in (airports, routes[:4], labelled, timed):
+        if len(stops := list(dict.fromkeys(filter(None, places)))) > 1:
             return "Flight " * bool(fields.FLIGHT.search(flat)) + " – ".join(stops[:MAX_STOPS])
     return ""
 

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import io
 from collections.abc import AsyncIterator, Buffer, Iterator
+from dataclasses import replace
 from functools import partial
 
 from wcdcos import Context, Error, FileInfo
@@ -12,7 +13,7 @@ from ..ledger import receipts
 from ..ledger.history import MOST_PROBLEMS
 from ..ledger.plans import Piece, Plan, Problem, carry_out
 from ..ledger.store import MAIL_FILES, Data, each
-from ..receipts.model import Reading, Receipt
+from ..receipts.model import READER, Reading, Scan
 from .folders import files_in, stamp
 
 FOLDER = "mail"
@@ -30,9 +31,10 @@ async def unread(ctx: Context) -> list[str]:
 
 
 async def _listing(ctx: Context) -> dict[str, FileInfo]:
-    """The files, each by an id that changes with it."""
+    """The files, each by an id that changes with it, and with what can read it."""
+    reader = READER, bool(ctx.settings.get("model"))
     return {
-        hashlib.sha256(f"{file.path} {stamp(file)}".encode()).hexdigest()[:24]: file
+        hashlib.sha256(f"{file.path} {stamp(file)} {reader}".encode()).hexdigest()[:24]: file
         for file in await files_in(ctx, FOLDER)
     }
 
@@ -50,7 +52,7 @@ async def _plan(ctx: Context) -> Plan:
     piece = Piece()
     async for failed in each(ctx, MAIL_FILES, {"failed": True}):
         if file := files.get(failed["id"]):
-            piece.problems += [Problem(file.path, message) for message in failed["problems"]]
+            piece.problems += [Problem(file.path, it) for it in failed["problems"]]
     yield piece
 
 
@@ -71,27 +73,43 @@ async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
     small = [file.path for file in files.values() if file.size <= SMALL]
     fetched = await asyncio.gather(*map(ctx.app.files.read, small), return_exceptions=True)
     contents = dict(zip(small, fetched, strict=True))
-    found: list[Receipt] = []
+    found: list[Reading] = []
     read: list[Data] = []
     unreached: list[Problem] = []
     for id, file in files.items():
         problems: list[str] = []
         try:
             async for reading in _readings(ctx, file, contents.pop(file.path, None)):
-                found += reading.receipts
+                reading.scans = [_placed(scan, file) for scan in reading.scans]
+                async for piece in receipts.store_scans(ctx, [reading]):
+                    yield piece
                 problems += [problem.message for problem in reading.problems]
-                if len(found) > receipts.AT_ONCE:
-                    yield await receipts.add(ctx, found)
-                    found = []
+                found += _portions(reading)
+                while len(found) > receipts.AT_ONCE:
+                    yield await receipts.store(ctx, found[: receipts.AT_ONCE])
+                    del found[: receipts.AT_ONCE]
         except Error as error:
             unreached.append(Problem(file.path, error.message))
             continue
         failure = {"failed": True, "problems": problems[:MOST_PROBLEMS]} if problems else {}
         read.append({"id": id} | failure)
-    piece = await receipts.add(ctx, found)
+    piece = await receipts.store(ctx, found)
     piece.insert(MAIL_FILES, read)
     piece.problems = unreached
     yield piece
+
+
+def _portions(reading: Reading) -> list[Reading]:
+    """What is to be stored. An export has too many receipts for one commit."""
+    if reading.receipts and "exported" in reading.receipts[0].hints:
+        return [Reading([receipt]) for receipt in reading.receipts]
+    return [replace(reading, scans=[])] if reading.receipts or reading.refused else []
+
+
+def _placed(scan: Scan, file: FileInfo) -> Scan:
+    """A picture that is the file itself needs no copy."""
+    typed = file.path.lower().replace(".jpeg", ".jpg").endswith(scan.suffix)
+    return replace(scan, path=file.path) if typed and len(scan.content) == file.size else scan
 
 
 async def _readings(

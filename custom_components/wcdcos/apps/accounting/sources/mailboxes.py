@@ -69,6 +69,8 @@ async def _plan(ctx: Context, connection: Connection, now: float) -> Plan:
             return
         for mails in batched(batch.mails, receipts.AT_ONCE, strict=False):
             readings = [await _read(raw) for raw in mails]
+            async for piece in receipts.store_scans(ctx, readings):
+                yield piece
             piece = await receipts.store(ctx, readings)
             _note(piece, connection, [it for read in readings for it in read.problems])
             yield piece
