@@ -94,7 +94,7 @@ issues:
     description: |-
       {cause}
 
-      New work is refused and jobs are paused. Free some disk space or check the disk. wcdcOS tries again every minute and goes on by itself.
+      New work is refused and jobs are paused. Durable automations and scripts still run, but a restart would end their runs. Free some disk space or check the disk. wcdcOS tries again every minute and goes on by itself.
   database_too_new:
     title: The database is from a newer wcdcOS
     description: |-

@@ -6,13 +6,18 @@ actions:
     fields:
       sequence:
         name: Actions
-        description: The actions to run. Their templates are rendered now; for templates that are to be evaluated later, use a script.
+        description: The actions to run. Their templates are rendered now; for templates that are to be evaluated later, give the automation the label Durable instead, or use a script.
         selector: {action: {}}
       script:
         name: Script
         description: A script to run instead of the actions. The job keeps a copy of it as it is now.
         example: script.water_the_garden
         selector: {entity: {filter: {domain: script}}}
+      block:
+        name: Block
+        description: The alias of a disabled "sequence" step in this automation or script, to run instead of the actions. Its templates are rendered when their steps run.
+        example: The announcement
+        selector: {text: {}}
       variables:
         name: Variables
         description: Values for the script's fields and templates.
@@ -46,7 +51,7 @@ actions:
       options: {use: job_options}
   confirm:
     name: Ask for approval
-    description: Asks a person and waits. Without a yes, nothing after this step runs, unless the answer goes into a response variable. Inside a submitted sequence, the wait survives restarts.
+    description: Asks a person and waits. Without a yes, nothing after this step runs, unless the answer goes into a response variable. In a durable automation or script, or a submitted sequence, the wait survives restarts.
     icon: mdi:cellphone-check
     fields:
       message:
@@ -76,6 +81,11 @@ actions:
         name: Timeout
         description: How long to wait. No answer means no. The default is one day.
         selector: {duration: {enable_day: true}}
+      key:
+        name: Key
+        description: While a question with this key is open, this one is not asked and counts as a no. Not for a step of a submitted sequence.
+        example: garage
+        selector: {text: {}}
   answer_approval:
     name: Answer approval
     description: Approves or declines a request. The caller must be among those who may answer it.

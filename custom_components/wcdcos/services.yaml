@@ -546,6 +546,10 @@ submit_sequence:
         entity:
           filter:
             domain: script
+    block:
+      example: The announcement
+      selector:
+        text: {}
     variables:
       example: '{"minutes": 30}'
       selector:
@@ -655,6 +659,10 @@ confirm:
       selector:
         duration:
           enable_day: true
+    key:
+      example: garage
+      selector:
+        text: {}
 answer_approval:
   fields:
     token:

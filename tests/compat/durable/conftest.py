@@ -183,6 +183,8 @@ class Home:
 @pytest.fixture
 async def home(hass):
     hass.set_state(CoreState.running)
+    # It would note a stack for each of the many turns of the loop.
+    hass.loop.set_debug(False)
     home = Home(hass)
     await home.set_up()
     yield home

@@ -217,6 +217,17 @@ async def test_an_action_whose_outcome_is_hidden(home, action, data, repeats):
     assert ("not repeated" in json.dumps(job["processes"])) != repeats
 
 
+async def test_a_native_run_of_the_same_script_stays_out_of_the_job(home):
+    script = {"s": {"mode": "parallel", "sequence": [{"sequence": [say("{{ n }}"), GATE]}]}}
+    await home.define({"action": "script.s", "data": {"n": 1}}, say(3), script=script)
+    await home.go()
+    await home.act("script.turn_on", entity_id="script.s", variables={"n": 2})
+    assert home.said == [1, 2]
+    await home.restart()
+    await home.settle()
+    assert home.current("script.s") == 1
+
+
 async def test_a_delay_keeps_its_deadline(home):
     await home.define(say(1), HOUR, say(2))
     await home.go()
@@ -232,7 +243,8 @@ async def test_a_delay_keeps_its_deadline(home):
 async def test_only_a_resumed_run_waits_for_its_devices(home, monkeypatch):
     states = home.hass.states
     close = say("close", "valve.close_valve", target={"entity_id": ["valve.a", "valve.gone"]})
-    test = {"condition": "state", "entity_id": "sensor.b", "state": "dry"}
+    read = {"variables": {"which": "sensor.b"}}, {"variables": {"b": "{{ states(which) }}"}}
+    test = {"sequence": [*read, {"condition": "template", "value_template": "{{ b == 'dry' }}"}]}
     states.async_set("valve.a", "open")
     states.async_set("sensor.b", "dry")
     await home.define(say(1), HOUR, close, test, say(2))

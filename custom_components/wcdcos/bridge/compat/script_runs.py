@@ -87,6 +87,8 @@ class Keeper(Protocol):
     async def before_call(self, run: Run) -> ServiceParams | None:
         """The call to make, or None to pass over it."""
 
+    async def call_failed(self, run: Run) -> None: ...
+
     async def before_effect(self, run: Run, kind: str) -> bool:
         """Whether to take a `device`, `scene` or `event` step."""
 
@@ -261,9 +263,14 @@ class Run(_ScriptRun):
             if turn > frame.step.get("turn", 0):
                 frame.step["turn"], frame.blocks = turn, {}
         block = frame.blocks.setdefault(key, Frame())
-        # The run is made before the next `await`, so no other can take this one's place.
         runs = _runs_of(script)
-        runs.adopt = lambda run: take(run).keep(self.keeper, block, self.entity_id)
+
+        def adopt(run: _ScriptRun) -> None:
+            # It comes before the next `await`. Later runs of this block are not ours.
+            runs.adopt = None
+            take(run).keep(self.keeper, block, self.entity_id)
+
+        runs.adopt = adopt
         try:
             await super()._async_run_script(script, parallel=parallel)
         finally:
@@ -311,8 +318,12 @@ class Run(_ScriptRun):
                 "data": _Given(call["service_data"], self._hass),
                 "target": _Given(call["target"], self._hass),
             }
-            with self._acting():
-                await super()._async_step_call_service()
+            try:
+                with self._acting():
+                    await super()._async_step_call_service()
+            except HomeAssistantError:
+                await self.keeper.call_failed(self)
+                raise
 
     async def _async_step_device(self) -> None:
         await self._effect("device", super()._async_step_device)

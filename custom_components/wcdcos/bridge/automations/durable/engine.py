@@ -11,7 +11,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import probatio
-from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, HassJob, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import trace
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
@@ -45,9 +45,11 @@ class Engine:
         self.hass = hass
         self.journal = Journal(hass)
         self.is_enabled = True
+        self.is_closing = False
         self.started: asyncio.Future[None] = hass.loop.create_future()
         self._gates: WeakKeyDictionary[Script, Gate] = WeakKeyDictionary()
         self._held: dict[Job, asyncio.Task[None]] = {}
+        hass.async_add_shutdown_job(HassJob(callback(lambda: setattr(self, "is_closing", True))))
         async_at_started(hass, callback(lambda _: self.started.set_result(None)))
 
     async def open(self, kernel: Kernel, on_close: Callable[[CALLBACK_TYPE], object]) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, ExitStack
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from homeassistant.core import State
@@ -22,6 +23,7 @@ from ...compat.script_entities import Source
 from ...compat.script_runs import Frame, Run
 from ...host.devices.observing import as_json
 from ...host.devices.targets import is_available
+from ...setup.runtime import DOMAIN
 from ..sequences.packing import pack, unpack
 from . import checkpoints, effects, loading, outline, trigger_waits
 from .checkpoints import now
@@ -99,7 +101,7 @@ class Job:
             dumps(position),
             self._notes,
             is_resumed=self._is_resumed,
-            new=None if self.id else self._description(),
+            new=self._description,
         )
         self._notes, self._is_resumed, self._is_sent = [], False, True
         return snapshot
@@ -120,6 +122,7 @@ class Job:
         }
         return f'{json.dumps(rest | more)[:-1]}, "root": {frames}}}'
 
+    @cached_property
     def _description(self) -> hosted.NewJob:
         source, context = self.source, self.root.origin["context"]
         steps = outline.steps_of(self.hass, source)
@@ -229,6 +232,12 @@ class Job:
         # A template such as "one more than now" must see what happened during the commit.
         moved = any(old is not hass.states.get(it) for it, old in zip(aimed, before, strict=True))
         return self._render(run) if moved and not run.resumed else call
+
+    async def call_failed(self, run: Run) -> None:
+        """The kernel halts before scripts are stopped, which fails the actions that wait for it."""
+        if self.engine.is_closing and run.config["action"].startswith(f"{DOMAIN}."):
+            await asyncio.wait([run.stopping])
+            raise asyncio.CancelledError
 
     def _render(self, run: Run) -> ServiceParams:
         return service.async_prepare_call_from_config(self.hass, run.config, run.variables)

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,8 +11,9 @@ from homeassistant.const import ATTR_RESTORED, EVENT_SERVICE_REGISTERED, EVENT_S
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.script import Script
+from homeassistant.helpers.script_variables import ScriptVariables
+from homeassistant.helpers.template import Template
 
-from ....user.wcdcos.abi import Error
 from ...compat.script_entities import Source
 from ...host.devices import targets
 from ...host.devices.targets import is_available
@@ -34,32 +35,41 @@ def mentioned(hass: HomeAssistant, text: str) -> set[str]:
 
 def mentioned_by(hass: HomeAssistant, source: Source) -> set[str]:
     if source.script not in _IN_CONFIG:
-        parts = source.config.get("variables"), *source.script.sequence
-        _IN_CONFIG[source.script] = {it for part in parts for it in mentioned(hass, repr(part))}
+        texts = set(_texts(source.config))
+        _IN_CONFIG[source.script] = {it for text in texts for it in mentioned(hass, text)}
     return _IN_CONFIG[source.script]
 
 
 def read_by(hass: HomeAssistant, step: Mapping[str, Any], variables: Mapping[str, Any]) -> set[str]:
     """What a step names, itself or through a variable. The steps inside it do not count."""
-    text = repr(_without_blocks(step))
+    text = " ".join(_texts(step, _BLOCKS))
     words = set(re.findall(r"\w+", text))
     # A trigger holds the states that it had, which do not need their entities.
     values = [it for name, it in variables.items() if name in words and name != "trigger"]
     if "trigger.entity_id" in text and isinstance(variables.get("trigger"), Mapping):
         values.append(variables["trigger"].get("entity_id"))
-    return mentioned(hass, text) | mentioned(hass, repr(values))
+    return mentioned(hass, text) | mentioned(hass, " ".join(_texts(values)))
 
 
-def _without_blocks(config: Any) -> Any:
-    if isinstance(config, list):
-        return [*map(_without_blocks, config)]
-    if isinstance(config, Mapping):
-        return {key: _without_blocks(it) for key, it in config.items() if key not in _BLOCKS}
-    return config
+def _texts(value: Any, skipped: tuple[str, ...] = ()) -> Iterator[str]:
+    match value:
+        case str():
+            yield value
+        case Template():
+            yield value.template
+        case ScriptVariables():
+            yield from _texts(value.as_dict())
+        case Mapping():
+            for key, item in value.items():
+                yield from () if key in skipped else _texts((key, item), skipped)
+        case list() | tuple() | set():
+            for item in value:
+                yield from _texts(item, skipped)
 
 
 def targets_of(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> set[str]:
-    with suppress(Error):
+    # It is for the action to say what is wrong with its data.
+    with suppress(Exception):
         return targets.resolve(hass, action, data).entities
     return set()
 

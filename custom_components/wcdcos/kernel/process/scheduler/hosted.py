@@ -38,8 +38,8 @@ class Snapshot(NamedTuple):
     waiting_for: str
     notes: list[str]
     is_resumed: bool
-    new: NewJob | None
-    """Given until the host knows that the job is stored."""
+    new: NewJob
+    """For when the job is not stored yet."""
 
 
 @dataclass
@@ -85,9 +85,9 @@ class HostedJobs:
 
 def _save(system: SchedulerState, snapshot: Snapshot) -> str | None:
     job = _find(system, snapshot.token)
-    if job is None and snapshot.new:
+    if job is None:
         job = _insert(system, snapshot.new, snapshot.state)
-    elif job is None or system.db.value("SELECT finished_at FROM jobs WHERE id = ?", (job,)):
+    elif system.db.value("SELECT finished_at FROM jobs WHERE id = ?", (job,)):
         return None
     else:
         states.report(system, job, snapshot.state)
