@@ -36,8 +36,9 @@ export class Automations extends View {
   );
   #subscriptions: Promise<() => Promise<void>>[] = [];
 
-  override connectedCallback(): void {
-    super.connectedCallback();
+  /** An element that is defined late gets its `hass` only with its first update. */
+  override updated(): void {
+    if (this.#subscriptions.length || !this.isConnected) return;
     this.#subscriptions = EVENTS.map((type) =>
       this.hass.connection.subscribeEvents(() => this.#found.refresh(), type),
     );
@@ -45,7 +46,8 @@ export class Automations extends View {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    for (const each of this.#subscriptions) each.then((stop) => stop()).catch(() => undefined);
+    for (const each of this.#subscriptions.splice(0))
+      each.then((stop) => stop()).catch(() => undefined);
   }
 
   override render() {
@@ -129,7 +131,7 @@ export class Automations extends View {
   #advice({ wraps, by_variable, takes_labels }: Item) {
     return html`${
       wraps
-        ? html`<p class="alert waiting small">It wraps steps in “Submit sequence”. Their templates are filled in when they are submitted, and its mode does not apply to them. Move them out of that action and make it durable instead.</p>`
+        ? html`<p class="alert waiting small">It wraps steps in “Submit sequence”. Its mode does not apply to them, and templates written in there are filled in at the submit. Unwrap them and make it durable instead.</p>`
         : nothing
     }
     ${by_variable ? html`<p class="muted small">Durable by its variable <code>wcdcos_durable</code>.</p>` : nothing}

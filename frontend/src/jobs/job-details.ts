@@ -21,6 +21,8 @@ import type { InspectedJob } from "./types";
 export class JobDetails extends View {
   @property() jobId = "";
   @property({ type: Boolean }) mayChange = false;
+  /** The page has no other job, and its title names this one. */
+  @property({ type: Boolean }) alone = false;
   readonly #people = new Live(this, [], () => loadPeople(this.hass));
   readonly #job = new Live(
     this,
@@ -35,7 +37,7 @@ export class JobDetails extends View {
     const changes = this.mayChange ? changesFor(job) : [];
     return html`<div class="card padded stack">
       <div class="row wrap">
-        <h3>${job.label ?? job.function}</h3>
+        ${this.alone ? nothing : html`<h3>${job.label ?? job.function}</h3>`}
         ${stateBadge(job.state)}<span class="grow"></span>
         ${this.mayChange && job.state === "failed" ? html`<button @click=${() => this.#dismiss()}>Dismiss</button>` : nothing}
         ${changes.map(
@@ -56,7 +58,7 @@ export class JobDetails extends View {
       ${this.#facts(job)}
       ${this.#arguments(job)}
       ${job.result === null ? nothing : section("Result", json(job.result))}
-      ${job.traceback ? section("Traceback", json(job.traceback)) : nothing}
+      ${job.traceback && !job.steps ? section("Traceback", json(job.traceback)) : nothing}
       ${
         job.processes.length
           ? section(
@@ -85,7 +87,7 @@ export class JobDetails extends View {
       [source?.url.includes("/script/") ? "Script" : "Automation"]:
         source &&
         (hass.user.is_admin ? html`<a href=${source.url}>${source.name}</a>` : source.name),
-      Job: `${job.job_id}, ${job.function}`,
+      Job: job.steps ? job.job_id : `${job.job_id}, ${job.function}`,
       "Started by": job.parent_id
         ? html`Job ${jobLink(job.parent_id)}`
         : nameOf(job.caller, this.#people.value),

@@ -18,6 +18,8 @@ export function reasonsInWords(hass: Hass, reasons: Reason[], outlook: Outlook[]
       ({ text, at, until }) =>
         `${capitalized(text)}${at ? ` at ${time(hass, at)}` : ""}${until ? `, until ${time(hass, until)} at the latest` : ""}`,
     );
+  const late = reasons.find(({ kind }) => kind === "late");
+  if (late) return [inWords(hass, late)];
   const jobs = reasons.flatMap(({ job_id }) => job_id ?? []);
   const others = reasons.filter(({ job_id }) => !job_id).map((reason) => inWords(hass, reason));
   const links = [...join(jobs.slice(0, MOST_NAMED).map(jobLink), ", ")];
@@ -34,7 +36,7 @@ function inWords(hass: Hass, { kind, name, until, cause }: Reason): string {
     "jobs.back_off": `Tries again at ${when}`,
     "time.sleep": `Sleeps until ${when}`,
     decision: "Held back, since it may have run already. Retry it to let it go on, or cancel it",
-    late: "Held, since it is overdue. It asks whether to go on",
+    late: "Held, since it is overdue. Answer it under Approvals",
     turn: "Waits for the run before it to end",
     start: "Waits for Home Assistant to finish starting",
     app: `The app ${name} cannot run. ${cause}`,

@@ -48,10 +48,10 @@ export class Run extends View {
   }
 
   #body(graph: Graph) {
-    const details = html`<wcdcos-job-details .hass=${this.hass} .jobId=${this.jobId} .mayChange=${graph.may_change}></wcdcos-job-details>`;
     // An automation's steps say more than a graph of one node.
-    if (graph.nodes.length === 1 && graph.nodes[0]?.function.startsWith("home."))
-      return html`<div class="alone">${details}</div>`;
+    const alone = graph.nodes.length === 1 && graph.nodes[0]?.function.startsWith("home.") === true;
+    const details = html`<wcdcos-job-details .alone=${alone} .hass=${this.hass} .jobId=${this.jobId} .mayChange=${graph.may_change}></wcdcos-job-details>`;
+    if (alone) return html`<div class="alone">${details}</div>`;
     const within = { pipeline_id: graph.pipeline_id, group: this.group };
     return html`<div class="columns">
       <div class="stack overview">

@@ -14,15 +14,19 @@ export function stepList(steps: Step[]): TemplateResult {
   return html`<ol class="steps">${steps.map(stepItem)}</ol>`;
 }
 
-function stepItem({ text, alias, status, blocks }: Step): TemplateResult {
+function stepItem({ text, alias, status, blocks, parallel }: Step): TemplateResult {
   const mark = status && MARKS[status];
-  return html`<li aria-current=${status === "now" && !blocks.length ? "step" : "false"}>
+  // Of the branches of a step under way, only those that it has taken.
+  const taken = blocks.filter((block) => block.some((step) => step.status === "now"));
+  const isAround = taken.length > 0;
+  const shown = isAround && !parallel ? taken : blocks;
+  return html`<li aria-current=${status === "now" && !isAround ? "step" : "false"}>
     <div class="row ${mark?.tone ?? "queued"}">
       <span style="color: var(--tone)">${icon(mark?.icon ?? mdiCircleSmall)}</span>
       <p class="grow">${text} ${alias ? html`<span class="muted small">${alias}</span>` : nothing}</p>
-      ${mark ? html`<span class="badge">${mark.title}</span>` : nothing}
+      ${mark && !isAround ? html`<span class="badge">${mark.title}</span>` : nothing}
     </div>
-    ${blocks.map(stepList)}
+    ${shown.map(stepList)}
   </li>`;
 }
 

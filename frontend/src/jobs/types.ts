@@ -24,6 +24,7 @@ export interface Step {
   alias: string | null;
   status: "done" | "now" | "next" | null;
   blocks: Step[][];
+  parallel: boolean;
 }
 
 export interface Span {

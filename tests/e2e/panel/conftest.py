@@ -11,8 +11,9 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="package")
 def ha(tmp_path_factory):
-    configuration = FOR_BROWSERS + "input_boolean: {lamp: }"
+    configuration = FOR_BROWSERS + "input_boolean: {lamp: }\nscript: !include scripts.yaml"
     with HomeAssistant(tmp_path_factory.mktemp("ha"), configuration=configuration) as ha:
+        ha.write_files({"scripts.yaml": ""})
         ha.start()
         ha.add_integration()
         yield ha

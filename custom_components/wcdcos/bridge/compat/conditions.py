@@ -26,7 +26,7 @@ STATE = "state"
 
 
 def _check(hass: HomeAssistant) -> bool:
-    base = condition.EntityConditionBase
+    base: Any = condition.EntityConditionBase
     takes = ["hass", "entity", "req_state", "for_period", "attribute", "variables"]
     return (
         list(inspect.signature(condition.state).parameters) == takes

@@ -61,7 +61,10 @@ async def own_answer(
     from homeassistant.components.conversation.chat_log import current_chat_log
 
     chat_log = current_chat_log.get()
-    barred = unless and (lambda result: unless(result.intent.name))
+
+    def barred(result: RecognizeResult) -> bool:
+        return unless is not None and unless(result.intent.name)
+
     if chat_log and (
         own := await async_handle_intents(hass, heard, chat_log, intent_filter=barred)
     ):

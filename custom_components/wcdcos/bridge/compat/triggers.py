@@ -19,13 +19,14 @@ type Config = dict[str, Any]
 def _check(hass: HomeAssistant) -> bool:
     from homeassistant.components import automation
 
-    entity: Any = automation.AutomationEntity  # type: ignore[attr-defined]
+    entity: Any = automation.AutomationEntity
+    base: Any = triggers.EntityTriggerBase
     kept = {"_trigger_config", "_trigger_variables", "_condition"}
     return (
         kept <= set(entity.__static_attributes__)
         and "async_trigger" in entity._async_trigger_if_enabled.__code__.co_names
-        and {"_target", "_options"} <= set(triggers.EntityTriggerBase.__static_attributes__)
-        and hasattr(triggers.EntityTriggerBase, "count_matches")
+        and {"_target", "_options"} <= set(base.__static_attributes__)
+        and hasattr(base, "count_matches")
     )
 
 

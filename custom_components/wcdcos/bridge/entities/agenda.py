@@ -11,7 +11,7 @@ from ...kernel import SYSTEM, Event
 from ...user.wcdcos.errors import NotFound
 from ...user.wcdcos.values import Json
 from ..actions.errors import translated_errors
-from ..automations.telling.progress import progress_of
+from ..automations.telling.progress import FUNCTIONS, progress_of
 from ..automations.telling.words import capitalized
 from ..setup.runtime import WcdcosEntry
 from .base import KernelEntity
@@ -64,7 +64,9 @@ class Agenda(KernelEntity, CalendarEntity):
                     dt_util.as_local(start),
                     dt_util.as_local(start + _LENGTH),
                     summary=entry["name"] or entry["function"],
-                    description=entry.get("description", entry["function"]),
+                    description=entry.get("text")
+                    if entry["function"] in FUNCTIONS
+                    else entry["function"],
                     uid=f"{entry['id']} {start.isoformat()}",
                 )
             )
@@ -72,7 +74,7 @@ class Agenda(KernelEntity, CalendarEntity):
 
     async def _waking(self, since: datetime, until: datetime) -> list[Json]:
         """Durable runs that go on at a known time."""
-        query = {"function": "home.run", "state": "waiting", "limit": _MOST_RUNS}
+        query: dict[str, Json] = {"function": "home.run", "state": "waiting", "limit": _MOST_RUNS}
         entries = []
         for job in (await self._kernel.call(SYSTEM, "jobs.list", **query))["jobs"]:
             with suppress(NotFound):
@@ -83,7 +85,7 @@ class Agenda(KernelEntity, CalendarEntity):
                         "id": job["job_id"],
                         "name": job["label"],
                         "function": job["function"],
-                        "description": capitalized(it["text"]),
+                        "text": capitalized(it["text"]),
                     }
                     for it in progress.outlook()
                     if it.get("at") and since <= datetime.fromisoformat(it["at"]) < until

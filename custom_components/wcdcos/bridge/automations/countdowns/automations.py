@@ -17,7 +17,7 @@ from ...compat import conditions, script_entities
 from ...compat import triggers as compat
 from ...compat.script_entities import Source
 from ...setup.runtime import DOMAIN
-from ..durable import labels, outline
+from ..durable import labels, lateness, outline
 from .conditions import KeptConditions
 from .keeper import Keeper, Owner
 from .triggers import KeptTriggers
@@ -32,12 +32,7 @@ def wraps(hass: HomeAssistant, source: Source) -> bool:
 
 
 def awaited_scripts(hass: HomeAssistant, source: Source) -> list[Source]:
-    found = [source]
-    for caller in found:
-        for step in outline.flatten(outline.steps_of(hass, caller)):
-            called = outline.awaited_by(hass, step.get("action", ""), outline.entities_of([step]))
-            found += [it for it in called if it not in found]
-    return found[1:]
+    return list({it for it, _ in outline.reachable(hass, source)} - {source})
 
 
 @dataclass
@@ -184,6 +179,7 @@ class KeptAutomations:
             variables,
             devices=set(script.referenced_entities).union(*tested),
             last_run=ran.timestamp() if ran and ran < self._since else 0,
+            most_late=lateness.limit_of(kept.source.config.get("variables")),
             begins=begins,
         )
 

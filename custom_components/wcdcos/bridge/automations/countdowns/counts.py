@@ -6,6 +6,7 @@ found there at a start is ours to fire.
 """
 
 import logging
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -29,7 +30,11 @@ _LOGGER = logging.getLogger(__name__)
 
 
 def period_of(config: Config) -> Any:
-    return config.get("for") or (config.get("options") or {}).get("for")
+    """The `for` of a trigger or a condition. The editor writes one of zero for none."""
+    period = config.get("for") or (config.get("options") or {}).get("for")
+    with suppress(probatio.Invalid, TypeError):
+        return cv.positive_time_period(period)
+    return period
 
 
 def _without_for(config: Config) -> Config:
@@ -123,6 +128,8 @@ class Counts:
             cause["for"] = cv.positive_time_period(render_complex(period_of(self.config), given))
         except HomeAssistantError, probatio.Invalid:
             return  # Home Assistant's own trigger logs it.
+        if not cause["for"]:
+            return
         reads = self._hold(cause).reads()
         states = {it: self.keeper.hass.states.get(it) for it in reads}
         note = {

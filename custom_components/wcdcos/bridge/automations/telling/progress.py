@@ -40,6 +40,8 @@ class Progress:
 
     def outlook(self) -> list[Json]:
         """What happens next, for each branch: `text`, and the time that it is `at` or `until`."""
+        if self.job["state"] == "blocked":
+            return []
         if self.job["state"] == "scheduled" and not self.job["started_at"]:
             first = self._acting(self.steps)
             return (
@@ -52,11 +54,11 @@ class Progress:
     def told(self) -> list[Json]:
         """The steps, each with its `text`, its `status` if that is known, and its `blocks`."""
         marks = {id(step): "now" for step, _ in self.places}
-        for step, _ in self.places:
+        for step, reason in self.places:
             for block, index in self._way_to(step):
                 marks |= {id(it): "done" for it in block[:index]}
                 marks[id(block[index])] = "now"
-            if following := self._after(step):
+            if reason["kind"] != "script" and (following := self._after(step)):
                 marks.setdefault(id(following), "next")
         if self.job["state"] == "succeeded":
             for step in self.steps:
@@ -73,6 +75,7 @@ class Progress:
                 "text": words.capitalized(words.statement(self.hass, step)),
                 "alias": step.get("alias"),
                 "status": marks.get(id(step)),
+                "parallel": step["kind"] == "parallel",
                 "blocks": [self._told(it["steps"], marks) for it in step.get("blocks", ())],
             }
             for step in steps

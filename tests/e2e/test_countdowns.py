@@ -1,0 +1,39 @@
+"""`for` and time triggers over a real kill -9."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+from wcdcos_tools.harness import wait_until
+
+CONFIGURATION = """
+homeassistant: {time_zone: UTC}
+counter: {open: {restore: false}, alarm: {restore: false}}
+automation:
+  - id: open
+    variables: {wcdcos_durable: true}
+    triggers: {trigger: state, entity_id: binary_sensor.door, from: "off", to: "on", for: 4}
+    actions: {action: counter.increment, entity_id: counter.open}
+  - id: alarm
+    variables: {wcdcos_durable: true}
+    triggers: {trigger: time, at: sensor.alarm}
+    actions: {action: counter.increment, entity_id: counter.alarm}
+"""
+
+
+def test_what_fell_due_while_home_assistant_was_dead_fires(launch_ha):
+    ha = launch_ha(configuration=CONFIGURATION)
+    ha.set_state("binary_sensor.door", "off")
+    ha.set_state("binary_sensor.door", "on")
+    due = datetime.now(UTC) + timedelta(seconds=4)
+    alarm = {"state": due.isoformat(), "attributes": {"device_class": "timestamp"}}
+    ha.rest("POST", "/api/states/sensor.alarm", alarm)
+    # One writer stores all in order, so the deadlines are on disk when this is answered.
+    ha.call("wcdcos.put_document", {"collection": "c", "id": "1", "data": {}})
+    ha.kill()
+    time.sleep(max(0, (due - datetime.now(UTC)).total_seconds()))
+    ha.start()
+
+    wait_until(lambda: ha.state("counter.alarm") == "1")
+    assert ha.state("counter.open") == "0"
+    ha.set_state("binary_sensor.door", "on")
+    wait_until(lambda: ha.state("counter.open") == "1")
