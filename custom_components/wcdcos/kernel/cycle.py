@@ -11,12 +11,12 @@ from .core.clock import Clock
 from .core.state import Event
 from .core.times import NEVER
 from .core.writer import Thunk
-from .messaging import channels
+from .messaging import channels, subscriptions
 from .process.scheduler import deadlock, queues, retention, timers
 from .process.workers import crashes, dispatch, lifecycle
 from .recovery import checking, incidents, opening, restart
 from .schedules import firing
-from .storage import file_moves, upkeep
+from .storage import file_moves, history, space, upkeep
 from .system import System
 
 _LOGGER = logging.getLogger(__name__)
@@ -34,6 +34,9 @@ _TIMERS: list[Callable[[System], float | None]] = [
     retention.prune,
     audit.prune,
     channels.prune,
+    subscriptions.prune,
+    history.tend,
+    space.tend,
     upkeep.tend,
     checking.check_later,
 ]
@@ -70,6 +73,9 @@ class Cycle:
         system.now = self._clock.time()
         self._changes = system.db.connection.total_changes
         system.db.run("BEGIN")
+        if system.steady_time.follow(system.now, self._clock.elapsed()):
+            system.next_due = 0
+        space.look(system)
         # While the disk fails, reads go on and jobs pause.
         if not self._recovered and (self._armed == NEVER or system.now >= self._retry_at):
             file_moves.finish_all(system)
@@ -91,6 +97,11 @@ class Cycle:
             dispatch.dispatch(system)
         sends = lifecycle.flush(system)
         wrote = system.db.connection.total_changes != self._changes
+        system.steady_time.save(system.now, wrote)
+        if wrote:
+            free = system.db.free_bytes()
+            space.note_freed(system, free)
+            history.note_size(system, system.db.size() - free)
         system.db.commit()
 
         follow_ups, system.after_commit = system.after_commit, []
@@ -103,7 +114,7 @@ class Cycle:
         if self._failure and self._recovered and wrote:
             _LOGGER.info("Storage works again")
             self._failure, self._retry_after = None, _FIRST_RETRY
-            system.emit("storage")
+            system.emit("storage", space.problem(system))
         if system.jobs_changed:
             system.jobs_changed = False
             system.emit("jobs")

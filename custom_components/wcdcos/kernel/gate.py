@@ -7,12 +7,13 @@ from ..user.wcdcos.errors import Error, Invalid, NotFound, PermissionDenied
 from ..user.wcdcos.schema import conform
 from ..user.wcdcos.values import MIB, Json, checked_json
 from .audit import log as audit
+from .core import offload
 from .core.identity import Identity
 from .core.offload import Done, Offload
 from .core.request import Arguments, Kind, Request, Syscall
 from .core.writer import is_storage_failure
-from .recovery import backups
 from .security import groups
+from .storage import space
 from .syscalls import SYSCALLS
 from .system import System
 
@@ -45,6 +46,8 @@ def find(name: str) -> Syscall:
 def invoke(request: Request[System], name: str, syscall: Syscall, arguments: Arguments) -> Json:
     """Give the handler's value, its `Wait` or `Offload`, or the `Error` that is the answer."""
     system = request.system
+    if offload.has_only_waited(request.offloaded):
+        request.offloaded = None
     system.batching.note_call(system.now, syscall.batched)
     try:
         arguments = conform(syscall.schema, arguments)
@@ -55,7 +58,11 @@ def invoke(request: Request[System], name: str, syscall: Syscall, arguments: Arg
         with nullcontext() if syscall.kind is Kind.READ else system.atomic():
             syscall.needs(request, arguments)
             if syscall.moves_files:
-                backups.wait_if_under_way(request)
+                offload.wait_until(system.backup)
+            if syscall.grows:
+                space.require_room(request, arguments)
+            elif syscall.frees:
+                space.make_room(system)
             outcome = syscall.handler(request, **arguments)
             if syscall.audited and request.changed:
                 audit.record(request, name)

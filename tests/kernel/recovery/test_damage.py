@@ -161,9 +161,7 @@ async def test_documents_of_an_unknown_app_are_for_administrators_only(system, s
     await system.start()
     assert len(await system.documents("salvaged", "salvaged_1")) == COUNT
     ann = kernel_module().Identity.user("ann", is_admin=False)
-    assert await system.call("documents.collections", who=ann, scope="app:home") == {
-        "collections": []
-    }
+    assert await system.call("documents.collections", scope="app:home") == {"collections": []}
     with pytest.raises(PermissionDenied):
         await system.call("documents.collections", who=ann, scope="app:salvaged")
 

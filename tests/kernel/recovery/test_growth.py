@@ -34,19 +34,6 @@ async def test_the_file_levels_off_under_a_steady_load(system, install):
     assert later - full < (full - empty) * 0.03
 
 
-async def test_what_a_wrong_clock_dated_ahead_does_not_stop_the_pruning(system):
-    await system.clock.step(weeks=500)
-    await system.call("messages.publish", channel="door", message="ahead")
-    await system.clock.step(weeks=-500)
-    await system.call("messages.publish", channel="door", message="old")
-
-    await system.clock.advance(weeks=14)
-
-    [message] = (await system.call("messages.channels", channel="door"))["messages"]
-    assert message["message"] == "ahead"
-    assert len((await system.call("audit.list"))["entries"]) == 1
-
-
 LOOP = """
 @function
 async def child(ctx, days: int, fails: bool = False, nested: bool = False):

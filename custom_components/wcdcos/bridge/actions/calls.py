@@ -6,6 +6,7 @@ from typing import Any
 
 import probatio
 from homeassistant.core import (
+    Context,
     HomeAssistant,
     ServiceCall,
     ServiceResponse,
@@ -13,8 +14,10 @@ from homeassistant.core import (
     callback,
 )
 
-from ...kernel import Identity, Kernel
+from ...kernel import HOME, Identity, Kernel
 from ...user.wcdcos.abi import Json
+from ..compat import script_stack
+from ..host.devices.actors import job_of
 from ..setup.identities import identity_of
 from ..setup.runtime import DOMAIN, get_runtime
 from .errors import translated_errors
@@ -59,8 +62,18 @@ def register_action(
         with translated_errors():
             who = await identity_of(hass, call.context)
             kernel = get_runtime(hass).kernel
+            if "users" in who.groups and await _is_from_a_script(kernel, call.context):
+                who = who.in_script()
             answer = await handler(ActionCall(hass, kernel, who, dict(call.data), call))
         return answer if call.return_response else None
 
     schema = None if fields is None else probatio.Schema(fields)
     hass.services.async_register(DOMAIN, name, serve, schema, response)
+
+
+async def _is_from_a_script(kernel: Kernel, context: Context) -> bool:
+    """From one in Home Assistant's configuration, whether it runs there or as a job."""
+    if script_stack.is_in_script():
+        return True
+    job_id = job_of(context)
+    return job_id is not None and bool(await kernel.unfinished_with(HOME, "script", [job_id]))

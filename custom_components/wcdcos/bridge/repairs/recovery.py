@@ -1,5 +1,6 @@
 """Backups, and the Repair after a restore or a salvage."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def _folders(hass: HomeAssistant) -> tuple[Path, Path]:
     return Path(hass.config.path(DOMAIN)), Path(hass.config.cache_path(DOMAIN))
 
 
-async def before_backup(hass: HomeAssistant) -> None:
+async def before_backup(hass: HomeAssistant, is_running: Callable[[], bool | None]) -> None:
     await hass.async_add_executor_job(mark_backup, *_folders(hass))
     if runtime := hass.data.get(RUNNING):
         await runtime.kernel.begin_backup()

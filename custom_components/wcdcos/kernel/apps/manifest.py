@@ -1,5 +1,6 @@
 """app.yaml: its schema, and the grants that it stands for."""
 
+import re
 from pathlib import Path
 
 from ...user.wcdcos.errors import Invalid
@@ -16,6 +17,7 @@ from .shapes import FLAG, IDENTIFIER, TEXT, by_identifier, mapping
 
 NAME = {"type": "string", "pattern": "[a-z0-9]{1,32}", "title": "lower-case letters and digits"}
 
+_SIZE = "([1-9][0-9]{0,8}) ?([MmGg])i?[Bb]"
 _TEXTS: Schema = {"type": "array", "items": TEXT}
 _SECONDS: Schema = {}
 """A duration in any form. `read` checks it and turns it into seconds."""
@@ -50,6 +52,12 @@ _SECTIONS: dict[str, Schema] = {
     "requirements": _TEXTS,
     "network": FLAG,
     "memory": {"type": "integer", "minimum": 64, "maximum": 8192},
+    "storage": {
+        "anyOf": [
+            {"type": "integer", "minimum": 1},
+            {"type": "string", "pattern": _SIZE, "title": "a size such as 500 MB or 4 GB"},
+        ]
+    },
     "secrets": {"type": "array", "items": IDENTIFIER},
     "settings": _by_name(
         mapping(name=TEXT, description={"type": "string"}, selector={"type": "object"}, default={}),
@@ -88,7 +96,7 @@ SCHEMA = mapping(
     name=NAME,
     **{name: {"anyOf": [schema, {"type": "null"}]} for name, schema in _SECTIONS.items()},
 )
-_EMPTY = {"string": "", "array": [], "object": {}, "boolean": False, "integer": None}
+_EMPTY = {"string": "", "array": [], "object": {}, "boolean": False}
 
 
 def read(folder: Path, name: str) -> YamlFile:
@@ -109,6 +117,8 @@ def parse(source: bytes | str, name: str) -> YamlFile:
     if file.data["name"] != name:
         raise file.error(("name",), f'The name must be that of the folder, "{name}".')
     file.data = complete(file.data)
+    if size := re.fullmatch(_SIZE, str(file.data["storage"])):
+        file.data["storage"] = int(size[1]) * (1024 if size[2] in "Gg" else 1)
     who = identity_of(file.data)
     for index, trigger in enumerate(file.data["triggers"]):
         if cause := _trigger_fault(who, trigger):
@@ -152,7 +162,7 @@ def _convert_durations(file: YamlFile, section: str, place: str | int, *keys: st
 
 def complete(manifest: dict[str, Json]) -> dict[str, Json]:
     whole: dict[str, Json] = {
-        name: manifest.get(name) or _EMPTY[it["type"]] for name, it in _SECTIONS.items()
+        name: manifest.get(name) or _EMPTY.get(it.get("type", "")) for name, it in _SECTIONS.items()
     }
     for name in ("settings", "collections", "queues", "exports"):
         whole[name] = {key: entry or {} for key, entry in whole[name].items()}

@@ -12,7 +12,7 @@ from ..core.request import Request
 from ..process.scheduler import endings, submit
 from ..schedules.state import SchedulesState
 from ..storage.files import give_files
-from . import trigger_templates
+from . import loops, trigger_templates
 from .manifest import START
 
 
@@ -41,6 +41,22 @@ def start(
         failure = endings.failure(rows.number_of(job_id), "template_error", error.message)
         endings.end(system, [failure])
         return job_id
+
+
+def _start_unless_looping(
+    system: SchedulesState,
+    app: App,
+    trigger: dict[str, Json],
+    cause: Json,
+    context: str | None,
+    by: int | None,
+) -> int | None:
+    """`by` is the job whose doing set the trigger off."""
+    if (lineage := loops.lineage(system, app, trigger["run"], by)) is None:
+        return None
+    job = rows.number_of(start(system, app, trigger, cause, context))
+    loops.remember(system, job, lineage)
+    return job
 
 
 def _submit(request: Request[SchedulesState], trigger: dict[str, Json]) -> str:
@@ -73,7 +89,8 @@ def start_matching(
         ):
             continue
         # A queue of its own keeps the changes in order.
-        start(system, app, {"queue": f"trigger {index + 1}"} | trigger, cause, context)
+        queued = {"queue": f"trigger {index + 1}"} | trigger
+        _start_unless_looping(system, app, queued, cause, context, process.job if process else None)
 
 
 def start_if_declared(
@@ -83,12 +100,14 @@ def start_if_declared(
     cause: Json,
     context: str | None,
     files: Mapping[str, bytes],
+    by: str | None = None,
 ) -> None:
     """The app may have been saved again since the trigger fired."""
     app = system.apps.get(name)
     if app is not None and trigger in app.manifest["triggers"]:
         last = system.last_job
-        job = rows.number_of(start(system, app, trigger, cause, context))
+        behind = rows.number_of(by) if by else None
+        job = _start_unless_looping(system, app, trigger, cause, context, behind)
         # A job that was kept for its key keeps its own files too.
-        if job > last:
+        if job and job > last:
             give_files(system, app.identity, job, files)

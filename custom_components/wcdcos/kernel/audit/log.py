@@ -1,11 +1,14 @@
 """Who did what, and who was refused."""
 
 import json
+from functools import partial
 from typing import Annotated, Literal
 
 from ...user.wcdcos.errors import PermissionDenied
 from ...user.wcdcos.values import Json, dumps
 from ..core import rows, scans
+from ..core.ageing import prune_log
+from ..core.database import IN_LIST
 from ..core.request import PageSize
 from ..core.times import Moment, iso, next_day, timestamp_of
 from .state import AuditState, Request
@@ -25,11 +28,13 @@ def record(request: Request, syscall: str, denied: bool = False) -> None:
         if job is not None:
             detail = detail | {"job_id": rows.job_id(job)}
         job = process.job
+    entry = request.who.name, syscall, request.scope, job, denied, dumps(detail)
     system.db.run(
-        "INSERT INTO audit (at, who, syscall, scope, job, denied, detail) VALUES (?,?,?,?,?,?,?)",
-        (system.now, request.who.name, syscall, request.scope, job, denied, dumps(detail)),
+        "INSERT INTO audit (at, skew, who, syscall, scope, job, denied, detail)"
+        " VALUES (?,?,?,?,?,?,?,?)",
+        (system.now, system.steady_time.skew, *entry),
     )
-    system.wake_at(next_day(system.now + KEEP_SECONDS))
+    system.wake_at(system.on_the_clock(next_day(system.steady + KEEP_SECONDS)))
 
 
 def record_denial(request: Request, syscall: str, denial: PermissionDenied) -> None:
@@ -98,16 +103,8 @@ def list_entries(
 
 
 def prune(system: AuditState) -> float | None:
-    """Drop old entries, and say when to look again."""
-    # One that a wrong clock dated far ahead must not keep all later ones from going.
-    ageing = "FROM audit WHERE at <= ?1 ORDER BY id LIMIT"
-    oldest = system.db.value(f"SELECT at {ageing} 1", (system.now,))
-    if oldest is None:
-        return None
-    if oldest >= system.now - KEEP_SECONDS:
-        return next_day(oldest + KEEP_SECONDS)
-    system.db.run(
-        f"DELETE FROM audit WHERE id IN (SELECT id {ageing} 2000) AND at < ?2",
-        (system.now, system.now - KEEP_SECONDS),
-    )
-    return system.now
+    return prune_log(system, "audit", KEEP_SECONDS, partial(delete, system))
+
+
+def delete(system: AuditState, ids: list[int]) -> None:
+    system.db.run(f"DELETE FROM audit WHERE id {IN_LIST}", (dumps(ids),))

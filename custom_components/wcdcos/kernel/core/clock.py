@@ -18,6 +18,9 @@ class Clock(Protocol):
     def time(self) -> float:
         """Seconds since the epoch."""
 
+    def elapsed(self) -> float:
+        """Seconds on a stopwatch, which setting the clock does not move."""
+
     def call_at(self, when: float, callback: Callable[[], None]) -> Cancel: ...
 
     def watch(self, on_step: Callable[[float], None]) -> Cancel:
@@ -27,6 +30,9 @@ class Clock(Protocol):
 class SystemClock:
     def time(self) -> float:
         return time.time()
+
+    def elapsed(self) -> float:
+        return time.monotonic()
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Cancel:
         delay = max(when - time.time(), 0)

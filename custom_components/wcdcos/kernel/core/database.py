@@ -24,8 +24,9 @@ canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(","
 # A commit touches a dozen pages, so small ones spare an SD card.
 PAGE_SIZE = 1024
 
+AUTO_VACUUM = "auto_vacuum = INCREMENTAL"
+_NEW_FILE_PRAGMAS = f"page_size = {PAGE_SIZE}", AUTO_VACUUM
 _PRAGMAS = (
-    f"page_size = {PAGE_SIZE}",
     "journal_mode = WAL",
     "synchronous = FULL",
     "wal_autocheckpoint = 4000",
@@ -69,6 +70,7 @@ class Database:
         return _version(connection) > len(_migrations())
 
     def _connect(self) -> None:
+        is_new = not self.path.exists() or not self.path.stat().st_size
         self.connection = sqlite3.connect(self.path, autocommit=True, cached_statements=512)
         self.connection.row_factory = sqlite3.Row
         self.run = self.connection.execute
@@ -76,7 +78,7 @@ class Database:
         # Otherwise SQLite plans a query on a partial index anew for each set of parameters.
         self.connection.setconfig(sqlite3.SQLITE_DBCONFIG_ENABLE_QPSG, True)
         try:
-            for pragma in _PRAGMAS:
+            for pragma in (*_NEW_FILE_PRAGMAS, *_PRAGMAS) if is_new else _PRAGMAS:
                 self.run(f"PRAGMA {pragma}")
         except BaseException:
             self.connection.close()
@@ -105,9 +107,11 @@ class Database:
         return found[0][0] if found else None
 
     def size(self) -> int:
-        return int(
-            self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
-        )
+        return PAGE_SIZE * int(self.value("PRAGMA page_count"))
+
+    def free_bytes(self) -> int:
+        """The part of `size` that holds nothing."""
+        return PAGE_SIZE * int(self.value("PRAGMA freelist_count"))
 
     def commit(self) -> None:
         self.run("COMMIT")

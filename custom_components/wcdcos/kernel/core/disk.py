@@ -1,9 +1,12 @@
-"""Writes that survive a power cut."""
+"""Writes that survive a power cut, and room that is there when the disk is full."""
 
 import os
 import sqlite3
+import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 
 def sync(path: Path) -> None:
@@ -35,3 +38,28 @@ def failure(code: int, message: str) -> sqlite3.DatabaseError:
     error = sqlite3.DatabaseError(message)
     error.sqlite_errorcode = code
     return error
+
+
+class Reserve:
+    """Disk space kept by a file without a name, which no backup sees and no crash leaves."""
+
+    def __init__(self) -> None:
+        self._file: BinaryIO | None = None
+        self.size = 0
+
+    @property
+    def is_open(self) -> bool:
+        return self._file is not None
+
+    def open(self, folder: Path) -> None:
+        self._file = self._file or tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+
+    def resize(self, size: int) -> None:
+        if self._file and sys.platform == "linux":
+            if size > self.size:
+                os.posix_fallocate(self._file.fileno(), 0, size)
+            self.size = self._file.truncate(size)
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()

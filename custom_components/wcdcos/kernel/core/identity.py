@@ -10,6 +10,9 @@ from ...user.wcdcos.values import Json, dumps
 
 HOME = "home"
 """The app that owns the keys, queues and schedules of callers who are no app."""
+IN_SCRIPT = "@script"
+"""A user is in this group for a call that an administrator's script makes for them."""
+
 DOCUMENT_CAPABILITIES = tuple(f"documents.{it}" for it in ("read", "insert", "update", "delete"))
 FILE_CAPABILITIES = ("files.read", "files.write", "files.delete")
 SCOPE_CAPABILITIES = DOCUMENT_CAPABILITIES + FILE_CAPABILITIES
@@ -42,6 +45,9 @@ class Identity:
     @classmethod
     def user(cls, user_id: str, is_admin: bool) -> Identity:
         return cls(f"user:{user_id}", frozenset(["admins" if is_admin else "users"]))
+
+    def in_script(self) -> Identity:
+        return Identity(self.name, self.groups | {IN_SCRIPT})
 
     @property
     def app(self) -> str | None:

@@ -5,6 +5,7 @@ runs in another thread, and the call is made again from the top, now with the re
 """
 
 import asyncio
+import threading
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from .request import Request
 
 type Done = asyncio.Future[Any]
+
+_WAITED = object()
 
 
 class Offload(Exception):
@@ -67,3 +70,13 @@ class Offloader:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+
+
+def wait_until(over: threading.Event | None) -> None:
+    """If there is such an event, end this call, and make it again from the top once that is set."""
+    if over is not None:
+        raise Offload(lambda: over.wait() and _WAITED)
+
+
+def has_only_waited(done: Done | None) -> bool:
+    return done is not None and not done.exception() and done.result() is _WAITED

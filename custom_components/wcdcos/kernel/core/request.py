@@ -45,6 +45,8 @@ class Process:
     settings: dict[str, Json]
     version: App
     """The version of its app that it runs."""
+    stored_in_margin: int = 0
+    """The bytes that it has stored while the disk was nearly full."""
     secrets_read: frozenset[str] = frozenset()
 
 
@@ -119,6 +121,10 @@ class Syscall:
     """Its arguments are stored for others to read, so secrets are taken out of them."""
     moves_files: bool = False
     """It waits while a backup is being made."""
+    grows: bool = False
+    """It takes up disk, so it must leave the room that is kept free."""
+    frees: bool = False
+    """It stops or deletes something, so it may use the reserve of a full disk."""
     batched: bool = False
     """The jobs that a stream of these calls submits may start in groups."""
     in_steps: bool = False

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from ...user.wcdcos.values import Json
+from .ageing import SteadyTime
 from .app import App, Problem
 from .database import Database
 from .offload import Offloader
@@ -60,6 +61,14 @@ class CoreState:
             " RETURNING value"
         )
         self._turn: int = self.boot << 34
+        self.steady_time = SteadyTime(self.db)
+
+    @property
+    def steady(self) -> float:
+        return self.now - self.steady_time.skew
+
+    def on_the_clock(self, steady: float) -> float:
+        return steady + self.steady_time.skew
 
     def turn(self, count: int = 1) -> int:
         """The first of `count` numbers above all earlier ones, across restarts and clock steps."""

@@ -10,7 +10,7 @@ from ..core import rows
 from ..core.identity import matches
 from ..core.request import Name, Seconds, Turn
 from ..core.times import iso
-from . import channels
+from . import channels, subscriptions
 from .state import MessagingState, Request
 
 type Channel = Annotated[Name, {"pattern": r"[^*\x00]+", "title": "a channel's name, without *"}]
@@ -52,29 +52,27 @@ def receive(
     subscription: Name | None = None,
     after: Turn | None = None,
 ) -> Json:
-    db, process = request.system.db, request.job
+    process = request.job
     if after is None:
         after = start(request)
     state: dict[str, Json] = {"channel": channel, "after": after}
     if subscription is not None:
         state["subscription"] = [process.app, subscription, channel]
-        db.run(
-            "INSERT OR IGNORE INTO subscriptions VALUES (?,?,?,?)", (*state["subscription"], after)
-        )
+        if lapsed := subscriptions.use(request.system, state["subscription"], after):
+            return lapsed
     return channels.poll_or_wait(request.system, _next_message, state, timeout)
 
 
 def _next_message(system: MessagingState, state: dict[str, Json]) -> Json:
     subscription, after = state.get("subscription"), state["after"]
-    where = "WHERE app = ? AND name = ? AND channel = ?"
     if subscription:
-        after = system.db.value(f"SELECT position FROM subscriptions {where}", subscription)
+        after = subscriptions.position(system, subscription)
     found = channels.read(system, state["channel"], after, 1)
     if not found:
         return None
     if subscription:
         position = found.details["position"] if isinstance(found, Error) else found[0]["id"]
-        system.db.run(f"UPDATE subscriptions SET position = ? {where}", (position, *subscription))
+        subscriptions.move(system, subscription, position)
     if isinstance(found, Error):
         return found
     [row] = found

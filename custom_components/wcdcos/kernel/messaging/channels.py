@@ -5,9 +5,12 @@ from collections.abc import Callable
 
 from ...user.wcdcos.errors import Error
 from ...user.wcdcos.values import MIB, Json, dumps
+from ..core.ageing import prune_log
 from ..core.database import IN_LIST, Row
+from ..core.identity import matches
 from ..core.request import Wait
 from ..core.times import next_day
+from ..process.jobs.states import UNFINISHED
 from ..process.journal import records
 from ..security.checks import KERNEL_CHANNELS
 from .state import MessagingState
@@ -25,9 +28,8 @@ def append(system: MessagingState, channel: str, sender: str, body: str) -> int:
     """Store a message. Readers hear of it through `wake_readers`."""
     db, id = system.db, system.turn()
     plain = not channel.startswith(KERNEL_CHANNELS)
-    db.run(
-        "INSERT INTO messages VALUES (?,?,?,?,?,?)", (id, channel, plain, sender, system.now, body)
-    )
+    row = id, channel, plain, sender, system.now, body, system.steady_time.skew
+    db.run("INSERT INTO messages VALUES (?,?,?,?,?,?,?)", row)
     [(count, size)] = db.rows(
         "INSERT INTO channels VALUES (?1, ?2, 1, ?3, 0, ?4) ON CONFLICT DO UPDATE SET"
         " messages = messages + 1, size = size + ?3, last_at = ?4 RETURNING messages, size",
@@ -37,7 +39,7 @@ def append(system: MessagingState, channel: str, sender: str, body: str) -> int:
     while count > most or size > MOST_BYTES:
         _trim(system, "channel = ? ORDER BY id LIMIT ?", channel, max(count // 100, 1))
         [(count, size)] = db.rows("SELECT messages, size FROM channels WHERE name = ?", (channel,))
-    system.wake_at(next_day(system.now + KEEP_SECONDS))
+    system.wake_at(system.on_the_clock(next_day(system.steady + KEEP_SECONDS)))
     return id
 
 
@@ -54,7 +56,7 @@ def _trim(system: MessagingState, selection: str, *parameters: object) -> None:
     )
 
 
-def _matching(column: str, pattern: str) -> tuple[str, str]:
+def matching(column: str, pattern: str) -> tuple[str, str]:
     if "*" not in pattern:
         return f"{column} = ?", pattern
     return f"plain AND +{column} GLOB ?", _as_glob(pattern)
@@ -66,11 +68,11 @@ def _as_glob(pattern: str) -> str:
 
 def read(system: MessagingState, pattern: str, after: int, limit: int) -> list[Row] | Error:
     """The messages after a position, or the error that says that some are gone."""
-    condition, value = _matching("name", pattern)
+    condition, value = matching("name", pattern)
     gap_end = system.db.value(
         f"SELECT min(trimmed_to) FROM channels WHERE {condition} AND trimmed_to > ?", (value, after)
     )
-    condition, value = _matching("channel", pattern)
+    condition, value = matching("channel", pattern)
     found, size = [], 0
     # What a pattern's other channels still hold from before the gap comes first.
     cursor = system.db.run(
@@ -83,12 +85,15 @@ def read(system: MessagingState, pattern: str, after: int, limit: int) -> list[R
             break
     cursor.close()
     if gap_end and not found:
-        return Error(
+        return missed(
             f'This reader fell behind what "{pattern}" keeps, so it has missed some messages.',
-            code="messages_missed",
-            position=gap_end,
+            gap_end,
         )
     return found
+
+
+def missed(message: str, position: int) -> Error:
+    return Error(message, code="messages_missed", position=position)
 
 
 def poll_or_wait(
@@ -128,16 +133,34 @@ def drop(system: MessagingState, names: list[str]) -> None:
 
 def prune(system: MessagingState) -> float | None:
     """Drop old messages, and say when to look again. Those to a job stay as long as it does."""
-    # One that a wrong clock dated far ahead must not keep all later ones from going.
-    ageing = "channel NOT GLOB 'process:*' AND at <= ?1 ORDER BY id LIMIT"
-    oldest = system.db.value(f"SELECT at FROM messages WHERE {ageing} 1", (system.now,))
-    if oldest is None:
-        return None
-    if oldest >= system.now - KEEP_SECONDS:
-        return next_day(oldest + KEEP_SECONDS)
-    old = f"id IN (SELECT id FROM messages WHERE {ageing} 2000) AND at < ?2"
-    _trim(system, old, system.now, system.now - KEEP_SECONDS)
-    # An empty channel is remembered for a while, so that a late reader learns of the gap.
-    long_ago = system.now - 12 * KEEP_SECONDS
-    system.db.run("DELETE FROM channels WHERE messages = 0 AND last_at < ?", (long_ago,))
-    return system.now
+
+    def delete(ids: list[int]) -> None:
+        _trim(system, f"id {IN_LIST}", dumps(ids))
+        _forget_empty(system)
+
+    return prune_log(system, "messages", KEEP_SECONDS, delete, "channel NOT GLOB 'process:*'")
+
+
+def _forget_empty(system: MessagingState) -> None:
+    """An empty channel is remembered while a reader may yet have to learn what it has missed."""
+    db = system.db
+    readers = db.rows("SELECT channel, min(position) FROM subscriptions GROUP BY channel")
+    oldest_jobs = db.rows(
+        f"SELECT app, min(since) FROM jobs WHERE state IN {UNFINISHED} GROUP BY +app"
+    )
+    positions = [
+        *map(tuple, readers),
+        *map(tuple, db.rows("SELECT DISTINCT channel, 0 FROM watches")),
+    ]
+    for name, since in oldest_jobs:
+        grants = system.apps[name].identity.grants["receive"] if name in system.apps else ("*",)
+        positions += [(pattern, since) for pattern in grants]
+    forgotten = [
+        name
+        for name, trimmed_to in db.rows(
+            "SELECT name, trimmed_to FROM channels WHERE messages = 0 AND last_at < ?",
+            (system.now - 12 * KEEP_SECONDS,),
+        )
+        if not any(at < trimmed_to and matches(pattern, name) for pattern, at in positions)
+    ]
+    drop(system, forgotten)

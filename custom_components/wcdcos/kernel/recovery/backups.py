@@ -5,16 +5,21 @@ the database file stands still and only its log grows, any beginning of which is
 state, and changes to files wait.
 """
 
+import logging
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from ...user.wcdcos.values import dumps
 from ..core import disk
-from ..core.offload import Offload
-from .state import RecoveryState, Request
+from ..core.clock import Clock
+from .state import RecoveryState
+
+_LOGGER = logging.getLogger(__name__)
 
 _MARK = "backup-under-way"
-_OVER = object()
+_ASK_SECONDS = 60
+_PATIENCE_SECONDS = {False: 0, None: 3600, True: 86_400}
 
 
 def mark(root: Path, cache: Path) -> None:
@@ -70,9 +75,22 @@ def end(system: RecoveryState) -> None:
     system.db.reopen()
 
 
-def wait_if_under_way(request: Request) -> None:
-    done, backup = request.offloaded, request.system.backup
-    if done is not None and not done.exception() and done.result() is _OVER:
-        request.offloaded = None
-    if backup is not None:
-        raise Offload(lambda: backup.wait() and _OVER)
+class Deadline:
+    """Ends a backup that was given up without a word, as when another integration refuses it.
+
+    `is_running` says whether the backup is still being made, or gives None if it cannot tell.
+    """
+
+    def __init__(
+        self, clock: Clock, is_running: Callable[[], bool | None], give_up: Callable[[], object]
+    ) -> None:
+        self._clock, self._is_running, self._give_up = clock, is_running, give_up
+        self._began = clock.elapsed()
+        self.cancel = clock.call_at(clock.time() + _ASK_SECONDS, self._ask)
+
+    def _ask(self) -> None:
+        if self._clock.elapsed() - self._began < _PATIENCE_SECONDS[self._is_running()]:
+            self.cancel = self._clock.call_at(self._clock.time() + _ASK_SECONDS, self._ask)
+        else:
+            _LOGGER.warning("A backup began and never reported its end. Going on without it")
+            self._give_up()

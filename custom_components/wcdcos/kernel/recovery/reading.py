@@ -1,12 +1,14 @@
 """Reads the tables of a damaged database, as far as SQLite can."""
 
+import os
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..core.database import MIGRATIONS, PAGE_SIZE, read_only
+from ..core.database import AUTO_VACUUM, MIGRATIONS, PAGE_SIZE, read_only
 
 JSON_COLUMNS = {
     "apps": ("manifest", "functions"),
@@ -19,27 +21,87 @@ JSON_COLUMNS = {
     "records": ("wait", "answer"),
     "schedules": ("definition", "place"),
 }
+# What ran before and after the first format's SQL: in 0.2.0, in a new file, in a compacted one.
+_LAYOUTS = ("", ""), (f"PRAGMA {AUTO_VACUUM}", ""), ("", f"PRAGMA {AUTO_VACUUM}; VACUUM")
+_ROOTS_END = 256 * PAGE_SIZE
 _UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError)
 
 
 def prepare(damaged: Path, tables: Collection[str]) -> list[str]:
     """Make a working copy as readable as can be. Give those of `tables` that its format lacks."""
-    first_format = damaged.with_name("first-format.db")
-    with closing(sqlite3.connect(first_format, autocommit=True)) as first:
-        first.execute(f"PRAGMA page_size = {PAGE_SIZE}")
-        first.execute("PRAGMA synchronous = OFF")
-        first.executescript(min(MIGRATIONS.glob("*.sql")).read_text())
-        objects = first.execute("SELECT name, rootpage FROM sqlite_schema").fetchall()
-    present = [table for table in tables if _has_table(damaged, table)]
-    lacking = [table for table in tables if table not in present]
-    if any(name in lacking for name, _ in objects):
-        _lend_schema(first_format.read_bytes(), {root for _, root in objects}, damaged)
-        lacking = []
-    # Loose pages are looked for in the file itself, so move its log into it.
+    lacking = [table for table in tables if not _has_table(damaged, table)]
+    schemas = [_first_schema(steps) for steps in _LAYOUTS]
+    if any(name in lacking for _, name, *_ in schemas[0]):
+        _lend_schema(damaged, schemas)
+        return []
+    _empty_log(damaged)
+    return lacking
+
+
+def _empty_log(damaged: Path) -> None:
+    """Loose pages are looked for in the file itself, so move its log into it."""
     with suppress(*_UNREADABLE), closing(sqlite3.connect(damaged, autocommit=True)) as old:
         old.execute("PRAGMA writable_schema = ON")
         old.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    return lacking
+
+
+def _first_schema(steps: tuple[str, str]) -> list[Any]:
+    before, after = steps
+    first_format = min(MIGRATIONS.glob("*.sql")).read_text()
+    with closing(_blank()) as first:
+        first.executescript(f"{before}; {first_format}; {after}")
+        return first.execute("SELECT * FROM sqlite_schema WHERE rootpage").fetchall()
+
+
+def _blank() -> sqlite3.Connection:
+    connection = sqlite3.connect(":memory:", autocommit=True)
+    connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
+    return connection
+
+
+def _lend_schema(damaged: Path, schemas: list[list[Any]]) -> None:
+    """Every database of ours began as the first format, which says where its tables are."""
+    with closing(_blank()) as blank:
+        blank.execute("PRAGMA user_version = 1")
+        first_page = bytearray(blank.serialize())
+    # A page count of zero makes SQLite go by the size of the file.
+    first_page[28:32] = bytes(4)
+    _overwrite(damaged, 0, first_page[:32])
+    _overwrite(damaged, 40, first_page[40:])
+    _empty_log(damaged)
+    for suffix in ("-wal", "-shm"):
+        damaged.with_name(damaged.name + suffix).unlink(missing_ok=True)
+    with damaged.open("r+b") as file:
+        start = file.read(_ROOTS_END)
+        # The schema goes onto new pages at the end, so that it covers nothing.
+        file.truncate(max(-(-file.seek(0, os.SEEK_END) // PAGE_SIZE) * PAGE_SIZE, _ROOTS_END))
+    _overwrite(damaged, 0, first_page)
+    with closing(sqlite3.connect(damaged, autocommit=True)) as old:
+        old.execute("PRAGMA synchronous = OFF")
+        old.execute("PRAGMA writable_schema = ON")
+        schema = max(schemas, key=partial(_roots_that_fit, start))
+        old.executemany("INSERT INTO sqlite_schema VALUES (?,?,?,?,?)", schema)
+    free_list = start[32:40]
+    _overwrite(damaged, 32, free_list)
+
+
+def _overwrite(path: Path, offset: int, content: bytes | bytearray) -> None:
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(content)
+
+
+def _roots_that_fit(start: bytes, schema: list[Any]) -> int:
+    """A page's first byte tells a tree with row numbers from one with keys."""
+    return sum(
+        start[(root - 1) * PAGE_SIZE :][:1]
+        in (
+            (b"\x05", b"\x0d")
+            if kind == "table" and "WITHOUT ROWID" not in sql
+            else (b"\x02", b"\x0a")
+        )
+        for kind, _, _, root, sql in schema
+    )
 
 
 def _has_table(damaged: Path, table: str) -> bool:
@@ -48,19 +110,6 @@ def _has_table(damaged: Path, table: str) -> bool:
         old.execute(f"SELECT * FROM {table} LIMIT 0")
         return True
     return False
-
-
-def _lend_schema(first_format: bytes, roots: set[int], damaged: Path) -> None:
-    """Every database of ours began as the first format, whose pages say where its tables are."""
-    with damaged.open("r+b") as file:
-        free_list = file.read(40)[32:]
-        for start in range(0, len(first_format), PAGE_SIZE):
-            if start // PAGE_SIZE + 1 not in roots:
-                file.seek(start)
-                file.write(first_format[start : start + PAGE_SIZE])
-        # A page count of zero makes SQLite go by the size of the file.
-        file.seek(28)
-        file.write(bytes(4) + free_list)
 
 
 def names_of_collections(old: sqlite3.Connection) -> Iterator[dict[str, Any]]:

@@ -1,6 +1,8 @@
-"""Whether the schedules have been looked at since the start."""
+"""What schedules and triggers keep in memory."""
 
-from dataclasses import dataclass
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..core import request
 from ..storage.state import StorageState
@@ -9,6 +11,8 @@ from ..storage.state import StorageState
 @dataclass(kw_only=True)
 class SchedulesState(StorageState):
     schedules_have_fired: bool = False
+    lineages: OrderedDict[int, Any] = field(default_factory=OrderedDict)
+    """By job, the triggers that led to it."""
 
 
 Request = request.Request[SchedulesState]

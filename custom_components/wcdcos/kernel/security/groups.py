@@ -6,7 +6,7 @@ from typing import Annotated
 from ...user.wcdcos.errors import Invalid, NotFound, PermissionDenied
 from ...user.wcdcos.schema import suggest
 from ...user.wcdcos.values import Json
-from ..core.identity import SCOPE_CAPABILITIES, SHORTHANDS, Identity
+from ..core.identity import IN_SCRIPT, SCOPE_CAPABILITIES, SHORTHANDS, Identity
 from ..core.request import Name
 from .checks import admins, require_in_scope
 from .state import Request, SecurityState
@@ -26,7 +26,7 @@ BUILT_IN: dict[str, list[tuple[str, str]]] = {
         ("publish", "*"),
         ("receive", "*"),
     ],
-    "users": [*_USE_HOME, ("sequences", "*")],
+    "users": [("sequences", "*")],
     "voice": [],
 }
 _ON_SCOPES = (*SCOPE_CAPABILITIES, *SHORTHANDS, "jobs.read", "jobs.cancel")
@@ -45,6 +45,8 @@ def with_grants(system: SecurityState, who: Identity) -> Identity:
             db.column('SELECT "group" FROM members WHERE user = ?', (who.name,))
         )
         grants: dict[str, tuple[str, ...]] = {}
+        if IN_SCRIPT in groups:
+            grants = {capability: (target,) for capability, target in _USE_HOME}
         for group in groups:
             for granted, target in BUILT_IN.get(group, []) + _stored_grants(system, group):
                 for capability in SHORTHANDS.get(granted, (granted,)):

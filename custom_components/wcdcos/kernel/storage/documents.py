@@ -18,7 +18,7 @@ from ...user.wcdcos.values import Json, checked_json
 from ..core.database import Row, canonical
 from ..core.request import Name, Turn, arguments_schema
 from ..security.checks import may_in_scope, require_in_scope
-from . import bloom, collections, fields, finding, hot, watching, words
+from . import bloom, collections, fields, finding, hot, quota, watching, words
 from .collections import Collection
 from .finding import DocumentId
 from .state import Request
@@ -109,6 +109,7 @@ def delete(
     request.changed = old is not None
     if old is None or target is None:
         return {"document": None}
+    quota.count_documents(system, scope, -quota.size_of(old["data"]))
     system.db.run("DELETE FROM documents WHERE number = ?", (old["number"],))
     hot.of(system).forget((target.id, id))
     words.index(system, target, old["number"], None, new=False)
@@ -195,6 +196,8 @@ def _store(
     text: str,
 ) -> int:
     system = request.system
+    growth = quota.size_of(text) - quota.size_of(old["data"] if old else None)
+    quota.count_documents(system, target.scope, growth)
     version = system.turn()
     if old:
         number = old["number"]

@@ -16,7 +16,7 @@ from ...user.wcdcos.errors import Error, Invalid
 from ...user.wcdcos.values import MAX_FILE, Json
 from ..core import disk, offload
 from ..core.identity import Identity
-from . import copies, file_moves, paths, space, uploads, watching
+from . import copies, file_moves, paths, quota, space, uploads, watching
 from .state import Request, StorageState
 from .uploads import Hex
 
@@ -98,6 +98,7 @@ def _write_staged(request: Request, scope: str, path: str, staged: Path, in_piec
                 return
             if same:
                 disk.sync(staged)
+        quota.require(system, scope, _growth(system, scope, path, staged.name))
         place(request, scope, path, staged.name)
     except Error:
         uploads.drop(system, staged.name)
@@ -149,10 +150,19 @@ def _change(request: Request, scope: str, path: str, staged: str | None) -> None
     request.detail["path"] = path
     with paths.explained(path):
         copies.make_durable(system, scope, path)
+    growth = _growth(system, scope, path, staged)
+    system.after_commit.append(partial(quota.count_files, system, scope, growth))
     file_moves.schedule(system, scope, path, staged)
     watching.file_changed(system, scope, path, request)
     if scope.startswith("app:"):
         system.after_commit.append(partial(_is_news, system, scope, path))
+
+
+def _growth(system: StorageState, scope: str, path: str, staged: str | None) -> int:
+    growth = (uploads.folder(system) / staged).stat().st_size if staged else 0
+    with suppress(OSError):
+        growth -= (paths.folder_of(system.root, scope) / path).lstat().st_size
+    return growth
 
 
 def _stamp_of(system: StorageState, scope: str, path: str) -> object:

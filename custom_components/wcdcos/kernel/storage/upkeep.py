@@ -7,7 +7,7 @@ from functools import partial
 
 from ...user.wcdcos.values import dumps
 from ..core.database import IN_LIST
-from . import bloom, cache, collections, copies, paths, uploads
+from . import bloom, cache, collections, copies, paths, quota, uploads
 from .state import StorageState
 
 # Short enough that most copies go before the system writes them out.
@@ -22,6 +22,7 @@ def executions_ended(system: StorageState) -> None:
 def drop_scopes(system: StorageState, scopes: list[str]) -> None:
     """Those of pruned processes and pipelines."""
     collections.drop_scopes(system, scopes)
+    quota.drop_scopes(system, scopes)
     system.db.run(f"DELETE FROM cache WHERE scope {IN_LIST}", (dumps(scopes),))
     system.after_commit.append(partial(_remove_folders, system, scopes))
 

@@ -87,13 +87,13 @@ def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Endin
 
 
 def _store(system: SchedulerState, endings: list[Ending]) -> None:
-    prune_at = next_hour(system.now + KEEP_SECONDS)
+    prune_at = next_hour(system.steady + KEEP_SECONDS)
     alike: dict[tuple[State, str | None, str | None], list[int]] = {}
     for job, state, result, error in endings:
         alike.setdefault((state, result, dumps(error) if error else None), []).append(job)
     for outcome, jobs in alike.items():
         states.end(system, jobs, *outcome, prune_at)
-    system.wake_at(prune_at)
+    system.wake_at(system.on_the_clock(prune_at))
 
 
 def _meet_links(system: SchedulerState, targets: list[int], condition: str) -> None:

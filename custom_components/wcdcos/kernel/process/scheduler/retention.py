@@ -10,40 +10,54 @@ from .endings import KEEP_SECONDS
 from .state import SchedulerState
 
 KEEP_FAILED_SECONDS = 30 * 86_400
+TOPS_AT_ONCE = 200
 _JOBS_AT_ONCE = 2000
 _PIPELINE = "WITH tree AS (SELECT id FROM jobs WHERE pipeline = ?)"
 
 
 def let_children_go(system: SchedulerState, parent: int) -> None:
     """A job that starts over may never end, so each child so far is pruned as if it were a root."""
-    prune_at = next_hour(system.now + KEEP_SECONDS)
+    prune_at = next_hour(system.steady + KEEP_SECONDS)
     columns.prune_children_at(system, parent, prune_at)
-    system.wake_at(prune_at)
+    system.wake_at(system.on_the_clock(prune_at))
 
 
 def prune(system: SchedulerState) -> float | None:
     if system.backup:
         return None
-    db = system.db
+    sql = "SELECT id FROM jobs WHERE prune_at <= ? ORDER BY prune_at LIMIT ?"
+    prune_now(system, system.db.column(sql, (system.steady, TOPS_AT_ONCE)), early=False)
+    earliest = system.db.value("SELECT min(prune_at) FROM jobs WHERE prune_at NOT NULL")
+    return None if earliest is None else system.on_the_clock(earliest)
+
+
+def prune_now(system: SchedulerState, tops: list[int], early: bool) -> int:
+    """Delete these jobs with all below them, unless needed or, if not `early`, too young.
+
+    Says how many of `tops` it got through.
+    """
     jobs: list[int] = []
     roots = []
-    sql = "SELECT id, parent FROM jobs WHERE prune_at <= ? ORDER BY prune_at LIMIT 200"
-    for top, parent in db.rows(sql, (system.now,)):
-        tree = _PIPELINE if parent is None else rows.tree()
-        if (until := _kept_until(system, tree, top)) > system.now:
+    for done, top in enumerate(tops):
+        if len(jobs) >= _JOBS_AT_ONCE:
+            tops = tops[:done]
+            break
+        if (row := system.db.row("SELECT parent FROM jobs WHERE id = ?", (top,))) is None:
+            continue
+        tree = _PIPELINE if row["parent"] is None else rows.tree()
+        if (until := _kept_until(system, tree, top, early)) <= system.steady:
+            roots += [top] if row["parent"] is None else []
+            jobs += system.db.column(f"{tree} SELECT id FROM tree", (top,))
+        elif not early:
             columns.prune_later(system, top, next_hour(until))
-        elif len(jobs) < _JOBS_AT_ONCE:
-            roots += [top] if parent is None else []
-            jobs += db.column(f"{tree} SELECT id FROM tree", (top,))
     if jobs:
         _delete(system, roots, jobs)
-    earliest: float | None = db.value("SELECT min(prune_at) FROM jobs WHERE prune_at NOT NULL")
-    return earliest
+    return len(tops)
 
 
-def _kept_until(system: SchedulerState, tree: str, top: int) -> float:
+def _kept_until(system: SchedulerState, tree: str, top: int, early: bool) -> float:
     [(unfinished, failed, last)] = system.db.rows(
-        f"{tree} SELECT max(finished_at IS NULL), max(state = 'failed'), max(finished_at)"
+        f"{tree} SELECT max(finished_at IS NULL), max(state = 'failed'), max(finished_at - skew)"
         " FROM tree CROSS JOIN jobs USING (id)",
         (top,),
     )
@@ -53,8 +67,8 @@ def _kept_until(system: SchedulerState, tree: str, top: int) -> float:
         (top,),
     )
     if referred_to:
-        return system.now + 86_400
-    return float(last) + (KEEP_FAILED_SECONDS if failed else KEEP_SECONDS)
+        return system.steady + 86_400
+    return 0 if early else float(last) + (KEEP_FAILED_SECONDS if failed else KEEP_SECONDS)
 
 
 def _delete(system: SchedulerState, roots: list[int], jobs: list[int]) -> None:

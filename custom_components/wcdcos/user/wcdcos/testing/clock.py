@@ -8,6 +8,7 @@ from functools import partial
 class VirtualClock:
     def __init__(self, start: datetime, settle: Callable[[], Awaitable[None]]) -> None:
         self._time = start.timestamp()
+        self._stepped = 0.0
         self._settle = settle
         self._timers: dict[object, tuple[float, Callable[[], None]]] = {}
         self._watchers: list[Callable[[float], None]] = []
@@ -33,6 +34,7 @@ class VirtualClock:
         """Set the clock, forwards or backwards, with no time passing."""
         change = _length(seconds, duration)
         self._time += change
+        self._stepped += change
         for watcher in self._watchers:
             watcher(change)
         await self.advance()
@@ -41,6 +43,9 @@ class VirtualClock:
 
     def time(self) -> float:
         return self._time
+
+    def elapsed(self) -> float:
+        return self._time - self._stepped
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Callable[[], object]:
         key = object()
