@@ -61,6 +61,19 @@ issues:
             {cause}
 
             Its other jobs go on after each pause. Save a fixed version, or submit this form to go on at once with the app as it is.
+  trigger_loop:
+    title: A trigger of the wcdcOS app {app} kept starting itself
+    fix_flow:
+      abort: *aborts
+      step:
+        confirm:
+          title: A trigger of {app} kept starting itself
+          description: |-
+            {place}
+
+            {cause}
+
+            It still starts for anything else that sets it off. Change the trigger or its function so that the one does not lead back to the other, or submit this form to dismiss this notice.
   sandbox_unavailable:
     title: The wcdcOS app {app} would run without a sandbox
     fix_flow:
@@ -94,7 +107,7 @@ issues:
     description: |-
       {cause}
 
-      New work is refused and jobs are paused. Durable automations and scripts still run, but a restart would end their runs. Free some disk space or check the disk. wcdcOS tries again every minute and goes on by itself.
+      New work is refused, and jobs pause once there is no room for them either. Durable automations and scripts still run, but a restart would end their runs. Free some disk space or check the disk. wcdcOS tries again every minute and goes on by itself.
   database_too_new:
     title: The database is from a newer wcdcOS
     description: |-

@@ -13,7 +13,7 @@ shared_fields:
     selector: {text: {}}
   scope:
     name: Scope
-    description: Whose data it is. Automations and users share app:home, the default.
+    description: Whose data it is. That of automations and scripts is app:home, the default.
     example: app:accounting
     selector: {text: {}}
   limit:

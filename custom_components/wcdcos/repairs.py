@@ -120,6 +120,7 @@ _FIXES: dict[str, Callable[[WcdcosEntry, str], RepairsFlow]] = {
     "keeps_crashing": _Resume,
     "missing_secret": _SetSecrets,
     "sandbox_unavailable": _RunUnsandboxed,
+    "trigger_loop": _Resume,
 }
 
 

@@ -11,7 +11,7 @@ from homeassistant.util.hass_dict import HassKey
 from ...kernel import Event, Problem
 from ..setup.runtime import DOMAIN, WcdcosEntry
 
-_OWN_FORM = ("sandbox_unavailable", "keeps_crashing")
+_OWN_FORM = ("sandbox_unavailable", "keeps_crashing", "trigger_loop")
 _CAUSES: HassKey[dict[str, str]] = HassKey("wcdcos_causes")
 
 
