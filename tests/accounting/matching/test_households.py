@@ -103,5 +103,5 @@ def test_assignment_is_the_best_possible():
 
 def test_matching_imports_without_any_library():
     folder = Path(accounting.__file__).parent.parent
-    code = "import accounting.matching.matcher, accounting.receipts.model_answers, accounting.mail"
+    code = "import accounting.matching.matcher, accounting.model_answers, accounting.mail"
     subprocess.run([sys.executable, "-S", "-E", "-c", code], cwd=folder, check=True)

@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 
 from accounting.mail.message import read_message
+from accounting.model_answers import checked, from_scan, wording
 from accounting.receipts.model import Item, Receipt
-from accounting.receipts.model_answers import checked, from_scan, wording
 from tests.data.households.builder import mail
 
 TEXT = """Order 5512

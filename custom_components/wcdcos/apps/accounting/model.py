@@ -10,8 +10,8 @@ from .ledger import receipts
 from .ledger.plans import Piece, Problem
 from .ledger.receipts import SCANS
 from .ledger.store import RECEIPT_TEXTS, RECEIPTS
+from .model_answers import checked, from_scan, wording
 from .receipts.model import Receipt
-from .receipts.model_answers import checked, from_scan, wording
 
 # A mailbox of years must not keep one sync busy for hours, nor run up a bill unseen.
 MOST_PER_SYNC = 100

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from ..receipts.certainty import is_worth_reading
-from ..receipts.merging import merge
 from ..receipts.model import MAX_TEXT, Receipt
 from ..receipts.page import Envelope, split_lines
 from ..receipts.reader import read_page
 from ..receipts.schema_org import read_structured
 from .forwarded import unquote, unwrap
+from .merging import merge
 
 
 def read_body(envelope: Envelope, html: str, plain: str) -> tuple[Envelope, list[Receipt]]:

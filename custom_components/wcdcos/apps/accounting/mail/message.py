@@ -7,12 +7,12 @@ from email.message import Message
 
 from ..receipts.documents import MAX_DOCUMENT_BYTES, is_pdf, picture_suffix, read_document
 from ..receipts.kinds import NotAReceipt, own_words, refuse_by_subject
-from ..receipts.merging import merge
 from ..receipts.model import MADE_UP, Reading, Receipt, Scan, Unreadable, scanned
 from ..receipts.page import Envelope, flatten
 from ..receipts.words import kinds as words
 from .body import read_body
 from .guard import TOO_SLOW, Overdue, guarded
+from .merging import merge
 from .mime import content_of, decoded, envelope_of, header, leaves, parse, text_of
 
 MAX_MAIL_BYTES = 40 * 2**20

@@ -11,6 +11,7 @@ from typing import Literal
 
 from . import kinds
 from .doubts import (
+    asks_other_means,
     awaits_payment,
     awaits_reader,
     denies_amount,
@@ -18,13 +19,12 @@ from .doubts import (
     hints_at_failure,
     leaves_open,
     states,
-    turns_to_bank,
 )
 from .entries import Entry
 from .figures import may_hold_money
 from .page import Envelope, flatten
 from .references import find_cards, labelled_numbers
-from .sums import adds_up
+from .roles import SETTLING
 from .words import amounts, doubts, fields
 from .words import kinds as words
 
@@ -50,6 +50,7 @@ class Findings:
     numbered: bool
     has_card: bool
     refund: bool
+    adds_up: bool
     document: bool
 
 
@@ -98,14 +99,15 @@ def _evidence(page: Findings) -> Certainty:
     if not rows and denies_amount(flats):
         return "doubtful"
     told = any(_tells_of_payment(flats[entry.line]) for entry in page.entries)
-    told = told or _is_tally(page)
+    told = told or any(amounts.CARD.search(flatten(row.label)) for row in rows)
+    told = told or (page.adds_up and not rows and bool(doubts.MONEY.search(text)))
     identified = page.numbered or page.has_card
-    if page.envelope.bulk and not (identified or page.total or titled or _prices_payment(page)):
+    if page.envelope.bulk and not (identified or page.total or titled or told):
         return "doubtful"
     if titled or words.SETTLED.search(text):
         return "stated"
     # Thanks for an order do not say that it went through, nor that it is a new one.
-    if turns_to_bank(flats) or (page.envelope.bulk and doubts.REORDER.search(subject)):
+    if asks_other_means(flats) or (page.envelope.bulk and doubts.REORDER.search(subject)):
         return "doubtful"
     if words.CONFIRMED.search(text):
         return "stated"
@@ -124,7 +126,7 @@ def _evidence(page: Findings) -> Certainty:
     named = kinds.announces_purchase(words.THANKS.sub("", subject), flats)
     marks = (told, named, page.has_card, page.document, states(words.PAID_FOR, text))
     ordered = page.numbered and (fields.ORDER_NUMBER.search(text) or "shipping" in roles)
-    if any(marks) or ordered or _is_collected(page) or words.AT_THE_TILL.search(text):
+    if any(marks) or ordered or _is_collected(page):
         return "implied"
     # With no mark of a purchase, talk of paying or of booking is about what is still to come.
     return "doubtful" if awaits_payment(flats) else "plain"
@@ -132,41 +134,20 @@ def _evidence(page: Findings) -> Certainty:
 
 def _is_offer(page: Findings, text: str, *, told: bool) -> bool:
     """Whether a page that neither states nor denies a purchase reads like a quote or a cart."""
-    if page.has_card or words.AT_THE_TILL.search(text):
+    if page.has_card:
         return False
     if doubts.PROPOSAL.search(text) or doubts.LAST_STEP.search(text):
-        return True
-    ordered = fields.ORDER_NUMBER.search(page.subject) and labelled_numbers(page.subject)
-    if doubts.DISCLAIMER.search(text) and not ordered:
         return True
     if told or _is_collected(page) or kinds.announces_purchase(page.subject, page.flats):
         return False
     offered = words.QUOTE.search(text) or words.ADVERT.search(text)
-    return bool(offered) and not (page.numbered and fields.ORDER_NUMBER.search(text))
-
-
-def _is_tally(page: Findings) -> bool:
-    """A note that adds up its prices in a sentence, and says how they were paid."""
-    total = page.total
-    if not total or not total.in_sentence:
-        return False
-    said = " ".join(page.flats[total.line : total.line + 2])
-    return adds_up(page.entries) and bool(doubts.MONEY.search(said))
+    ordered = page.numbered and fields.ORDER_NUMBER.search(text)
+    return bool(doubts.DISCLAIMER.search(text) or (offered and not ordered))
 
 
 def _is_collected(page: Findings) -> bool:
-    """A bill that the shop will debit. An advert promises that too, but lists no amounts."""
-    listed = any(not entry.in_sentence for entry in page.entries)
-    text = "\n".join(page.flats)
-    known = listed or fields.OWN_ACCOUNT.search(text)
-    return bool(known) and not page.envelope.bulk and states(words.COLLECTING, text)
-
-
-def _prices_payment(page: Findings) -> bool:
-    """Whether one sentence has both an amount and a payment, unlike "You bought A. B is 9.95"."""
-    lines = {page.flats[entry.line] for entry in page.entries}
-    sentences = (each for line in lines for each in re.split(r"(?<=[a-z]{3})[.!?] ", line))
-    return any(_tells_of_payment(each) and re.search(r"\d[.,]\d|[€$£]", each) for each in sentences)
+    """A bill that the shop will debit. A circular promises that too."""
+    return not page.envelope.bulk and states(words.COLLECTING, "\n".join(page.flats))
 
 
 def _tells_of_payment(flat: str) -> bool:
@@ -181,8 +162,6 @@ def _signs(page: Findings) -> int:
     heading = "" if page.document and not total else subject
     titled = kinds.is_titled(heading, flats)
     confirmed = words.CONFIRMED.search(f"{heading}\n{text}") or words.PAYMENT_METHOD.search(text)
-    confirmed = confirmed or words.THANKS_FOR_VISIT.search(text)
-    done = [e for e in page.entries if e.in_sentence and words.DONE.search(flats[e.line])]
     repaid = page.refund and (
         amounts.REFUND.search(f"{subject}\n{text}")
         or any(doubts.MONEY.search(flats[entry.line]) for entry in page.entries)
@@ -190,15 +169,15 @@ def _signs(page: Findings) -> int:
     strong = (page.numbered, page.has_card, titled, confirmed, repaid, "paid" in rows)
     weak = (
         total or "amount" in rows,
-        done,
-        any(entry.role == "paid" for entry in done),
+        not page.envelope.bulk
+        and any(it.in_sentence and it.role in SETTLING for it in page.entries),
+        any(amounts.CARD.search(flatten(entry.label)) for entry in page.entries),
         page.document,
         words.PAYMENT.search(heading),
         kinds.announces_purchase(heading, flats),
-        adds_up(page.entries) or rows & {"tax", "shipping", "tip"},
-        amounts.PAID.search(text) or words.BOUGHT.search(text) or words.PAID_FOR.search(text),
-        fields.OWN_ACCOUNT.search(text),
-        words.AT_THE_TILL.search(text) or _is_tally(page),
+        page.adds_up or rows & {"tax", "shipping", "tip"},
+        any(it.search(text) for it in (amounts.PAID, words.PAID_FOR, words.RECEIPT)),
+        page.adds_up and not rows,
         _is_collected(page),
     )
     score = 2 * sum(map(bool, strong)) + sum(map(bool, weak))

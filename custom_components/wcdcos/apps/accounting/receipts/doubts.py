@@ -36,17 +36,8 @@ def hints_at_failure(flats: list[str]) -> bool:
     return False
 
 
-def turns_to_bank(flats: list[str]) -> bool:
-    """Whether it tells what the reader's bank did, or asks for another way to pay."""
-    return any(
-        words.OTHER_MEANS.search(each)
-        or (words.READERS_BANK.search(each) and not _foretells_statement(each))
-        for each in _requests(flats)
-    )
-
-
-def _foretells_statement(sentence: str) -> bool:
-    return any(it.search(sentence) for it in (fields.ON_STATEMENT, words.ROUTINE_AT_BANK))
+def asks_other_means(flats: list[str]) -> bool:
+    return any(map(words.OTHER_MEANS.search, _requests(flats)))
 
 
 def awaits_reader(subject: str, flats: list[str], *, ordered: bool) -> bool:

@@ -101,7 +101,8 @@ def _row_entries(number: int, line: str, figures: list[Figure], above: str) -> l
     for figure in figures:
         label, start, carried = carried + line[start : figure.start], figure.end, ""
         head, _, word = label.rstrip(" :").replace("\t", "\t ").rpartition(" ")
-        if figure is not figures[-1] and words.OLD_PRICE.fullmatch(flatten(word)):
+        if figure is not figures[-1] and words.ASIDE.fullmatch(flatten(word)):
+            # An old price, before the one that counts.
             carried = f"{head}\t"
             continue
         continues = (

@@ -14,7 +14,7 @@ _CODES = (
     "|ARS|CLP|COP|ZAR|ILS|AED|THB|KRW|TRY|MAD"
 )
 _SYMBOL = r"(?:US ?|CA?|AU?|NZ|HK|MX|[RS])?\$|[€£¥₹₩₺]"
-_BEFORE = rf"{_SYMBOL}|\b(?:{_CODES}|[Ee]uro?|S?Fr\.|[Kk]r\.?)"
+_BEFORE = rf"{_SYMBOL}|\b(?:{_CODES}|[Ee]uro?|S?Fr\.|[Kk]r\.?|Rs\.?)"
 _AFTER = rf"{_SYMBOL}|(?:{_CODES}|[Ee]uros?|EURO|eur|[Dd]ollars?|zł|Kč|kr|Ft)\b"
 _NUMBER = (
     r"\d{1,3}(?:[.,'’\u202f]\d{3}){1,3}(?:[.,]\d\d)?"
@@ -29,12 +29,13 @@ _MONEY = re.compile(
     rf"(?:(?: |\t(?=\S+(?:\t|$)))?(?P<after>{_AFTER})(?!\d| ?\d+[.,]\d\d(?! ?(?:{_AFTER}))))?"
 )
 _MAY_HOLD_MONEY = re.compile(
-    rf"\d[.,]\d\d|\d,[-–]|[€$£¥₹₩₺\x80]|{_CODES}|[Ee]uro|dollar|[Kk]r\b|Fr\.|zł|Kč|Ft\b"
+    rf"\d[.,]\d\d|\d,[-–]|[€$£¥₹₩₺\x80]|{_CODES}|[Ee]uro|dollar|[Kk]r\b|Fr\.|Rs\b|zł|Kč|Ft\b"
 )
 _UNIT = re.compile(
     r" ?%|[./:]\d|[^\W\d]{2}"
     r"| ?(?:k?g|[mc]?l|[mck]?m|lbs?|oz|k[wW]h|m[23²³]|mi|miles|GB|h|hrs?|Std|Uhr|uur|[ap]m)\b"
 )
+_WORDS = {"fr": "CHF", "rs": "INR", "dollar": "$", "dollars": "$"}
 SHARED_SYMBOLS = {
     "$": frozenset({"USD", "CAD", "AUD", "NZD", "MXN", "SGD", "HKD", "ARS", "CLP", "COP"}),
     "kr": frozenset({"SEK", "NOK", "DKK", "ISK"}),
@@ -84,7 +85,7 @@ def find_amounts(line: str) -> list[Figure]:
 
 def _currency(mark: str) -> str:
     word = mark.replace(" ", "").rstrip(".").lower()
-    return currency_code(word) or {"fr": "CHF", "dollar": "$", "dollars": "$"}.get(word, word)
+    return currency_code(word) or _WORDS.get(word, word)
 
 
 def same_currency(one: str | None, other: str | None) -> bool:

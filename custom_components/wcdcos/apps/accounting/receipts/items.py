@@ -14,6 +14,7 @@ from .words import amounts
 MAX_ROWS = 200
 MAX_SUMS = 400
 MAX_ENDS = 30
+MAX_LEFT_OUT = 3
 ZERO = Decimal(0)
 CENT = Decimal("0.01")
 
@@ -37,8 +38,8 @@ class Row:
         """What it may add to a sum, each with how much that speaks for the reading."""
         entry, value = self.entry, self.entry.value
         if self.is_goods:
-            counted = [price * (self.quantity or 1) for price in self.prices]
-            return [*((price, 1) for price in self.prices + counted), (ZERO, -1.5)]
+            counted = [(price * (self.quantity or 1), 0.99) for price in self.prices]
+            return [*((price, 1) for price in self.prices), *counted, (ZERO, -1.5)]
         if entry.role in _EXTRAS:
             return [(-value if entry.negative else value, 0.1), (ZERO, 0)]
         if entry.role in _SUMS:
@@ -134,6 +135,9 @@ def _run(rows: list[Row], targets: set[Decimal], off: Decimal) -> tuple[float, R
     reached: dict[Decimal, tuple[float, Run]] = {ZERO: (0, [])}
     best: tuple[float, Run] = (0, [])
     for row in reversed(rows):
+        if row.entry.role == "total" and row.entry.value in targets and not row.entry.loose:
+            # What stands over the same total has been added up there.
+            break
         before, reached = reached, {}
         for value, merit in row.ways():
             for amount, (score, run) in before.items():
@@ -147,7 +151,9 @@ def _run(rows: list[Row], targets: set[Decimal], off: Decimal) -> tuple[float, R
         ):
             score, run = reached[amount]
             rounded = sum(bool(value) for _, value in run) > 2
-            if score > best[0] and (rounded or not off) and _goods(run):
+            # With more rows left out, some of the rest would come to any sum.
+            whole = sum(each.is_goods and not value for each, value in run) <= MAX_LEFT_OUT
+            if score > best[0] and whole and (rounded or not off) and _goods(run):
                 best = score, run
     return best
 

@@ -63,7 +63,9 @@ def is_alert(envelope: Envelope, subject: str, flats: list[str], entries: list[E
     billed = kinds.INVOICE.search(subject) or fields.PAYMENT_SERVICE.search(sender)
     if billed or any(each.value and each.role in ("subtotal", "shipping") for each in entries):
         return False
-    signs = set(kinds.ALERT.findall("\n".join([subject, sender, *flats])))
+    # An alert is short. In a long mail's small print, the same words are about other things.
+    said = flats if len(flats) < 45 else flats[:OPENING_LINES]
+    signs = set(kinds.ALERT.findall("\n".join([subject, sender, *said])))
     shop = kinds.RECEIPT.search(subject) or any(each.role == "total" for each in entries)
     return len(signs) + bool(kinds.BANK.search(sender)) >= 2 + bool(shop)
 

@@ -190,7 +190,7 @@ def _in_sentences(entries: list[Entry], total: Entry | None) -> Iterator[Item]:
     """The things that a personal note prices one by one, if they come close to its total."""
     clauses = [e for e in entries if e.in_sentence and e.role in ("item", "amount")]
     clauses = [entry for entry in clauses if entry is not total]
-    if not total or not 0.8 < sum(e.value for e in clauses) / total.value < 1.2:
+    if not total or not 0.5 < sum(e.value for e in clauses) / total.value < 1.2:
         return
     for entry in clauses:
         clause = [part for part in _CLAUSE.split(entry.label) if not is_bare(part)][-1:]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .figures import find_amounts
 from .page import Envelope, flatten
-from .words import doubts, fields, kinds, phrases
+from .words import fields, kinds, phrases
 
 MAX_NAME = 80
 MAX_ALIASES = 8
@@ -15,7 +15,6 @@ _JOINER = r"(?:[&+]|and|und|et|'t|en|y|e|de|del|du|la|van|di|da|do|of|the) "
 _NAME = rf"{_CAPITAL}(?: (?:{_JOINER})*{_CAPITAL})*"
 _NAME_AT = re.compile(_NAME)
 _NAME_BEFORE = re.compile(rf"{_NAME},? $")
-_APPOSITION = re.compile(rf"(?: \w+){{1,2}}, {_NAME}")
 _TO = re.compile(
     r" (?:to|from|at|with|an|bei|von|chez|a|aupres de|de|aan|bij|van|en|presso|da|para|na|no|em) "
     r"(?=\S)"
@@ -55,7 +54,7 @@ def find_parties(envelope: Envelope, lines: list[str], *, letterhead: bool) -> P
     payees = [name for name in payees if not _overlap(name, own)]
     via = [service, *_payment_methods(lines, flats)]
     aliases = [own, head, domain, *_statement_names(lines, flats), *companies]
-    aliases += _signature(lines, flats) + _masthead(lines) + _venues(envelope.subject)
+    aliases += _signature(lines, flats) + _venues(envelope.subject)
     merchant = own
     if payees and _is_go_between(own, envelope.subject, lines):
         merchant, via = payees[0], [own, domain, *via]
@@ -160,7 +159,7 @@ def _companies(lines: list[str], flats: list[str]) -> list[str]:
 def _statement_names(lines: list[str], flats: list[str]) -> list[str]:
     names = []
     for line, flat in zip(lines, flats, strict=True):
-        if said := fields.ON_STATEMENT.search(flat) or _own_company(line, flat):
+        if said := fields.ON_STATEMENT.search(flat):
             shouted = re.findall(
                 r"\b(?![A-Z]{2,3}\b(?![ *&.]+[A-Z]))[A-Z][A-Z\d*&.]+(?: [A-Z\d*&.]+\b)*", line
             )
@@ -168,14 +167,6 @@ def _statement_names(lines: list[str], flats: list[str]) -> list[str]:
             before = [name for name in _NAME_AT.findall(line, 0, said.start()) if " " in name]
             names += shouted or _NAME_AT.findall(line, said.end())[-2:] or before[-1:]
     return [name for name in names if not (_is_commonplace(name) or name.isdigit())][:3]
-
-
-def _own_company(line: str, flat: str) -> re.Match[str] | None:
-    """The start of "our publisher, Eastwind Media." in a sentence about the payment."""
-    ours = fields.OUR.search(flat)
-    if not ours or not doubts.MONEY.search(flat) or fields.PAYMENT_SERVICE.search(flat):
-        return None
-    return ours if _APPOSITION.fullmatch(line, ours.end()) else None
 
 
 def _payment_methods(lines: list[str], flats: list[str]) -> list[str]:
@@ -198,12 +189,6 @@ def _letterhead(lines: list[str]) -> str:
             if name and len(name) <= MAX_NAME and not _is_commonplace(name):
                 return name
     return ""
-
-
-def _masthead(lines: list[str]) -> list[str]:
-    """The first line, if it is a name: a till service may give the shop nowhere else."""
-    name = _name_at(lines[0], 0) if lines else ""
-    return [name] if len(name) > 5 and name == lines[0] and not _is_commonplace(name) else []
 
 
 def _venues(subject: str) -> list[str]:

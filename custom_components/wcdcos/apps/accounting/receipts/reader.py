@@ -18,7 +18,7 @@ from .page import Envelope, flatten
 from .parties import find_parties
 from .references import find_cards, find_numbers, issue_date, payment_days
 from .roles import row_role
-from .sums import adds_up, reconcile
+from .sums import reconcile
 from .totals import labelled_total, other_amounts, unlabelled_total
 from .words import fields
 from .words import kinds as words
@@ -65,7 +65,7 @@ def _read(
     if not document and kinds.is_alert(envelope, subject, flats, entries):
         raise kinds.NotAReceipt
     refund = kinds.is_refund(subject, flats, entries)
-    reconcile(entries, refund=refund)
+    adds_up = reconcile(entries, refund=refund)
     total = labelled_total(entries, refund=refund)
     numbers, cards = find_numbers(text, envelope), find_cards(flat)
     sure = certainty(
@@ -78,6 +78,7 @@ def _read(
             numbered=bool(numbers),
             has_card=bool(cards),
             refund=refund,
+            adds_up=adds_up,
             document=document,
         )
     )
@@ -87,7 +88,7 @@ def _read(
     if not refund:
         kinds.refuse_by_text(subject, flats, numbered=bool(numbers), paid=bool(paid))
     kind: Kind = "refund" if refund else kinds.kind_of(subject, flats, entries)
-    if not total and (not document or kinds.is_titled("", flats) or adds_up(entries)):
+    if not total and (not document or kinds.is_titled("", flats) or adds_up):
         # The prices in a parcel's list are not its total.
         stated = [e for e in entries if kind != "shipment" or e.in_sentence or e.role != "item"]
         total = unlabelled_total(stated)

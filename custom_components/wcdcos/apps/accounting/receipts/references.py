@@ -5,7 +5,7 @@ import re
 
 from .figures import find_dates
 from .page import Envelope, flatten
-from .words import fields, kinds
+from .words import fields
 
 MAX_NUMBERS = 6
 
@@ -26,9 +26,6 @@ _DIGITS = re.compile(r"\b(?:\d{2,}-)*\d{6,}(?:-\d+)*\b|(?<=\()\d{5}(?=\))")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?\d{1,3})?")
 # The Belgian and Dutch payment references.
 _STRUCTURED = re.compile(r"\b\d{3}/\d{4}/\d{5}\b|(?<![A-Z\d] )\b\d{4}(?: \d{4}){3}\b(?! \d)")
-_FIELD_CODE = re.compile(
-    r"^([^\d:\t\n]{3,30})[:\t][ \t]*#?([A-Z]{0,4}-?\d{4}[\d/-]{0,12})$", re.MULTILINE
-)
 _NOT_A_NUMBER = re.compile(
     r"\d+\.\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d|20\d\d|\d\d/20\d\d"
 )
@@ -48,8 +45,7 @@ def find_numbers(text: str, envelope: Envelope) -> tuple[str, ...]:
         labelled_numbers(text)
         or _for_transfer(text)
         or _numbers(_ANY_NUMBER, text[:800])[:1]
-        or _code(text[:400])
-        or _field_code(text[:1500])
+        or tuple(_CODE.findall(text[:400]) or _DIGITS.findall(envelope.subject))[:1]
     )
     reference = _structured(text)
     # A label finds only the first group of a reference that has spaces.
@@ -86,22 +82,6 @@ def _unusual(text: str) -> tuple[str, ...]:
         label, code = flatten(found["label"]), found["code"]
         wordlike = code.isalpha() and len(re.findall("[AEIOU]", code)) * 4 > len(code)
         if fields.NUMBER.search(label) and not (wordlike or fields.STANDING_NUMBER.search(label)):
-            return (code,)
-    return ()
-
-
-def _code(text: str) -> tuple[str, ...]:
-    lines = text.split("\n")
-    told = [lines[0], *(line for line in lines[1:] if len(line.split()) > 4 and "\t" not in line)]
-    told = ["" if kinds.ADVERT.search(flatten(line)) else line for line in told]
-    return tuple((_CODE.findall("\n".join(told)) or _DIGITS.findall(told[0]))[:1])
-
-
-def _field_code(text: str) -> tuple[str, ...]:
-    """A field that holds only a code, whatever it is called."""
-    for label, code in _FIELD_CODE.findall(text):
-        others = (fields.STANDING_NUMBER, fields.DETAIL, fields.CARD, kinds.ADVERT)
-        if len(code) > 5 and not any(each.search(flatten(label)) for each in others):
             return (code,)
     return ()
 

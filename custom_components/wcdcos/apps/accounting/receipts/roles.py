@@ -135,4 +135,4 @@ def sentence_role(before: str, after: str) -> Role:
         return "paid"
     if words.TOTAL.search(whole):
         return "total"
-    return "amount" if words.AMOUNT.search(close) or words.STATED.search(whole) else "item"
+    return "amount" if words.AMOUNT.search(close) else "item"

@@ -1,7 +1,5 @@
 """Which of a page's amounts is the total, and what else the bank may have charged."""
 
-from decimal import Decimal
-
 from .entries import Entry
 from .model import Amount, AmountRole
 from .page import flatten
@@ -9,6 +7,7 @@ from .roles import SETTLING
 from .words import amounts as words
 
 MAX_AMOUNTS = 24
+REACH = 3
 _KEPT: dict[str, AmountRole] = {
     "subtotal": "subtotal", "shipping": "shipping", "tax": "tax", "discount": "discount",
     "gift_card": "gift_card", "tip": "tip", "instalment": "instalment",
@@ -75,48 +74,32 @@ def other_amounts(entries: list[Entry], total: Entry | None) -> tuple[Amount, ..
 
 
 def _charges(entries: list[Entry], total: Entry) -> list[Amount]:
-    charges = []
-    settling = [entry for entry in entries if entry.role in SETTLING and entry.value]
-    reductions = [entry for entry in entries if entry.role in ("gift_card", "discount")]
-    sums = [entry.value for entry in settling if entry.role == "total"]
-    smaller = [value for value in sums if value < total.value]
+    """The other amounts that may be what was charged. The bank's own confirms one, or none."""
+    sums = [
+        entry
+        for entry in entries
+        if entry.role in SETTLING and 0 < entry.value != total.value
+        if not words.GIFT.search(flatten(entry.label))
+        if (total.role == "refund") == (entry.role == "refund")
+        if not entry.in_sentence
+        or entry.currency != total.currency
+        or entry.value < total.value * 2
+    ]
+    parts = [entry for entry in sums if entry.role == "total" and entry.value < total.value]
     shipping = [entry.value for entry in entries if entry.role == "shipping"]
-    # Other totals are those of parcels if they make up this one. Else the bank may confirm any.
-    in_parts = len(smaller) > 1 and total.value - sum(smaller) in {0, *shipping}
-    for entry in settling:
-        if entry.value == total.value or (total.role == "refund") != (entry.role == "refund"):
-            continue
-        same_money = entry.currency in (None, total.currency)
-        if entry.in_sentence and same_money and entry.value > total.value * 3 / 2:
-            continue
-        part = entry.role == "total" and same_money and in_parts
-        charges.append(Amount("part" if part else "charge", entry.value, entry.currency))
-    # What is taken off or added below the total is not in it yet.
-    later = [entry for entry in entries if entry.line >= total.line or total.in_sentence]
-    taken = {entry.value for entry in later if entry.role == "gift_card"}
-    taken |= {entry.value for entry in later if entry.role == "discount" and entry.negative}
-    first_line = total.line + 1 + sum(entry.role == "tax" for entry in later)
-    below = [
-        e for e in later if e.role == "item" and total.line < e.line <= first_line
-        if not e.in_sentence
-    ]  # fmt: skip
-    tips = [entry.value for entry in later if entry.role == "tip" and not entry.in_sentence]
-    values = [total.value - sum(taken, Decimal(0)), *(total.value - value for value in taken)]
-    values += [total.value - entry.value for entry in below[:1]]
-    values += [total.value + tip for tip in tips[:1]]
-    if _gift_left_in(entries, total):
-        values += [total.value - entry.value for entry in reductions if entry.role == "gift_card"]
-    return charges + [
+    if len(parts) < 2 or total.value - sum(it.value for it in parts) not in (0, *shipping):
+        parts = []
+    # What stands below the total is not in it yet: a tip, or a credit of any name.
+    below = [it for it in entries if it.line > total.line or total.in_sentence]
+    near = [it for it in below if it.role != "tax" and it.line <= total.line + REACH][:1]
+    near = near if total.role in SETTLING else []
+    credits = [it for it in entries if it.role == "gift_card"]
+    credits += [it for it in below if it.negative and it.role != "shipping"]
+    values = {total.value - it.value for it in credits + near if it.role != "tip"}
+    values |= {total.value - sum({it.value for it in credits if it in below})}
+    values |= {total.value + it.value for it in below if it.role == "tip" and not it.in_sentence}
+    return [Amount("part" if it in parts else "charge", it.value, it.currency) for it in sums] + [
         Amount("charge", value, total.currency)
         for value in sorted(values)
-        if value > 0 and value != total.value
+        if 0 < value != total.value
     ]
-
-
-def _gift_left_in(entries: list[Entry], total: Entry) -> bool:
-    """Whether the rows add up to the total without the gift card, which then pays part of it."""
-    goods = sum(entry.value for entry in entries if entry.role == "item" and not entry.in_sentence)
-    return 0 < goods <= total.value and total.value - goods in {
-        sum(entry.value for entry in entries if entry.role in roles)
-        for roles in (("shipping", "fee"), ("shipping", "fee", "tax"))
-    }

@@ -3,7 +3,7 @@
 from . import phrases
 
 TOTAL = phrases("""
-    totals?, tot(?=\\.), altogether, in all, all in, sum, gesamt*, summe, insgesamt, zusammen,
+    totals?, tot(?=\\.), altogether, in all, all in, sum, gesamt*, insgesamt, zusammen,
     end(?:betrag|summe|preis), brutto*, *summe,
     (?:rechnungs|bestell|auftrags|einkaufs|kauf|buchungs|sendungs|liefer)(?:betrag|wert),
     wert (?:der|dieser) (?:sendung|lieferung|bestellung),
@@ -43,13 +43,12 @@ DUE = phrases("""
     a transferir
 """)
 AMOUNT = phrases("""
-    amount, price, cost, fare, betrag, preis, fahrpreis, kosten, *beitrag, abschlag*, montant,
-    prix, tarif, bedrag, prijs, *bedrag, ritprijs, importe, precio, cuota, monto,
-    importo, prezzo, costo, valor, preco, montante, entgelt,
-    (?:kauf|reise|ticket|eintritts|abo|monats)preis, (?:ticket|toegangs|entree|aankoop)prijs,
-    kostprijs, (?:les|school)geld, contributie, honorar, pvp, coste, mensualidad, somme, cout,
-    cotisation, (?:park|kurs|teilnahme|monats|jahres)gebuhr*, (?:parkeer|rit|abonnements)kosten,
-    prix de la course
+    amount, price, cost, fare, betrag, preis, fahrpreis, kosten, *beitrag, abschlag*, montant, prix,
+    tarif, prijs, *bedrag, ritprijs, importe, precio, cuota, monto, importo, prezzo, costo, valor,
+    preco, montante, entgelt, (?:kauf|reise|ticket|eintritts|abo|monats)preis,
+    (?:ticket|toegangs|entree|aankoop)prijs, kostprijs, (?:les|school)geld, contributie, honorar,
+    pvp, coste, mensualidad, somme, cout, cotisation, (?:park|kurs|teilnahme|monats|jahres)gebuhr*,
+    (?:parkeer|rit|abonnements)kosten, prix de la course
 """)
 SUBTOTAL = phrases("""
     sub[- ]?tot*, items? (?:sub)?total, merchandise, before (?:tax|vat), excl*, exkl*, ex vat,
@@ -72,11 +71,11 @@ SHIPPING = phrases("""
     frais d'(?:envoi|expedition), expedition, verzend*, *bezorgd, bezorg*, levering*, *verzending,
     envio, entrega, portes, mensajeria, corriere, courier, frete, spedizione, consegna, trasporto,
     transporte, transport, dhl, dpd, gls, postnl, bpost, colissimo, chronopost, mondial relay,
-    correos, seur, fedex, usps, royal mail, *porto, port et emballage, point relais, airmail,
-    vracht*, thuislevering, afhaalpunt, frais d'acheminement, port(?=$), liefer(?:geld|pauschale),
-    zustell(?:ung|gebuhr*|kosten), spedition*, (?:bucher|waren)sendung, verzenden, pakketpost,
-    brievenbuspak*, reparto, paqueteria, lettre suivie, correo(?=$), affranchissement, transporteur,
-    pak(?:et|ket)dienst, envoi(?=$), agencia(?=$)
+    correos, seur, fedex, usps, royal mail, (?!importo)*porto, port et emballage, point relais,
+    airmail, vracht*, thuislevering, afhaalpunt, frais d'acheminement, port(?=$),
+    liefer(?:geld|pauschale), zustell(?:ung|gebuhr*|kosten), spedition*, (?:bucher|waren)sendung,
+    pakketpost, brievenbuspak*, reparto, paqueteria, lettre suivie, correo(?=$), affranchissement,
+    transporteur, pak(?:et|ket)dienst, envoi(?=$), agencia(?=$)
 """)
 FEE = phrases("""
     cleaning fee, (?:buyer )?protection(?: acheteurs?| fee), kauferschutz, kopersbescherming,
@@ -96,9 +95,9 @@ DISCOUNT = phrases("""
 """)
 GIFT = phrases("""
     gift ?(?:card|certificate|voucher)s?, e-?gift, store credit, (?:account )?credits?(?! card),
-    vouchers?, (?:rewards?|points) (?:applied|redeemed|used), wallet,
-    *gutschein*, geschenkkarte, *guthaben, (?:carte|cheque|bon)s?[- ]cadeaux?, bon d'achat,
-    cagnotte, avoir utilise, (?:cadeau|kado)(?:kaart|bon|card)*, waardebon, boekenbon, *tegoed,
+    vouchers?, (?:rewards?|points) (?:applied|redeemed|used), wallet, *gutschein*, geschenkkarte,
+    *guthaben, (?:carte|cheque|bon)s?[- ]cadeaux?, bon d'achat, cagnotte, avoir utilise,
+    (?:cadeau|kado)(?:kaart|bon|card)*, waardebon, boekenbon, *tegoed,
     (?:tarjeta|cheque|vale) (?:de )?regalo, vale, monedero, bono, saldo (?:aplicado|utilizado),
     (?:carta|buono) (?:regalo|acquisto), buono, (?:cartao|cheque)[- ](?:de )?(?:presente|oferta),
     avoir deduit, e-?carte, tarjeta obsequio, tegoedbon, cadeaucheque, geschenk(?:bon|cheque)
@@ -150,13 +149,12 @@ ASIDE = phrases("""
     last (?:bill|payment), (?:orders?|spend) (?:over|above|of), worth, was(?=:|$), rrp, msrp,
     (?:list|regular|original|retail) price, original (?:order|total|amount|payment), suggested,
     exchange rate, conversion rate, refer, win, up to, limit, year to date, this year,
-    next (?:bill|charge|invoice)*,
-    gespart, sparen, sparst, ersparnis, punkte, ruckgeld, gegeben, statt, uvp, restguthaben,
-    stammkapital, wechselkurs, ursprunglich*, nachste*, economi[es]*, au lieu de, rendu, capital,
-    taux de change, prochaine?, indemnite, initiale?, bespaar*, punten, wisselgeld, adviesprijs,
-    wisselkoers, oorspronkelijk*, volgende, ahorr*, puntos, cambio, proxim[oa], a partir de,
-    superior*, risparmi*, punti, capitale, cap. soc, prossim[oa], poup*, pontos, troco, vanaf,
-    a partire da, ab(?=$), des(?=$), from(?=$)
+    next (?:bill|charge|invoice)*, gespart, sparen, sparst, ersparnis, punkte, ruckgeld, gegeben,
+    statt, uvp, restguthaben, stammkapital, wechselkurs, ursprunglich*, nachste*, economi[es]*,
+    au lieu de, rendu, capital, taux de change, prochaine?, indemnite, initiale?, bespaar*, punten,
+    wisselgeld, adviesprijs, wisselkoers, oorspronkelijk*, volgende, ahorr*, puntos, cambio,
+    proxim[oa], a partir de, superior*, risparmi*, punti, capitale, cap. soc, prossim[oa], poup*,
+    pontos, troco, vanaf, a partire da, ab(?=$), des(?=$), from(?=$)
 """)
 # Words that add nothing to a label.
 FILLER = phrases("""
@@ -176,29 +174,8 @@ CONDITION = phrases("""
     en cas, als, indien, mocht, wanneer, en caso, se(?= (?:il|la|non|hai|o|a|nao|ja|tiver) ),
     in caso, qualora, caso
 """)
-# A sentence with one of these states what something came to.
-STATED = phrases("""
-    soit, comes? to, came to, amounts? to, (?:bill|invoice|order|purchase) (?:of|for|is), renewed,
-    betragt, in hohe von, (?:rechnung|bestellung) uber, macht, buchen, ziehen, s'eleve, montant,
-    (?:facture|commande) de, bedraagt, ter waarde van, (?:factuur|bestelling) van, schrijven,
-    asciende, importe, (?:factura|pedido|compra|fatura) de, ammonta, importo, valor
-""")
 # An amount called this is the one that counts, whatever else its label says.
 THE_AMOUNT = phrases("amount, *betrag, *bedrag, montant, somme, importe, monto, importo, montante")
-OLD_PRICE = phrases(
-    "was, rrp, msrp, statt, uvp, vorher, au lieu de, avant, adviesprijs, antes, prima"
-)
-# From two up.
-COUNTS = tuple(
-    phrases(listing)
-    for listing in (
-        "two, zwei, beiden?, twee, deux, dos, due, dois, duas",
-        "three, drei, drie, trois, tres, tre",
-        "four, vier, quatre, cuatro, quattro, quatro",
-        "five, funf, vijf, cinq, cinco, cinque",
-        "six, sechs, zes, seis, sei",
-    )
-)
 # As a row's last word: it is charged on top of what was bought.
 SURCHARGE = phrases("""
     (?:fees?|surcharges?|tax|taxes|tolls?|levy|fund|duty|adjustments?|packing)$,

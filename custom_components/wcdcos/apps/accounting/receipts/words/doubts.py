@@ -6,33 +6,31 @@ Most are harmless alone, and count only in the combinations that `doubts.py` loo
 from . import phrases
 
 NEGATION = phrases("""
-    not, never, no(?![.:°]| ?[#\\d]| [a-z]+-?\\d), nothing, cannot, [a-z]+n't, nicht, nichts,
-    kein*, aucun*, rien, n'a pu,
-    n'avons pu, niet, niets, geen, sin, nada, ningun*, non, nessun*, nao, nenhum*,
-    n(?:e |')(?:[a-z']+ )(?:[a-z']+ )?(?:[a-z']+ )?pas, pas (?:de|encore|pu|ete), toujours pas
+    not, never, no(?![.:°]| ?[#\\d]| [a-z]+-?\\d), nothing, cannot, [a-z]+n't, nicht, nichts, kein*,
+    aucun*, rien, n'a pu, n'avons pu, niet, niets, geen, sin, nada, ningun*, non, nessun*, nao,
+    nenhum*, n(?:e |')(?:[a-z']+ )(?:[a-z']+ )?(?:[a-z']+ )?pas, pas (?:de|encore|pu|ete),
+    toujours pas
 """)
 # What a payment or an order has been, when all went well.
 OUTCOME = phrases("""
     received, work(?:ed)?, succeed*, authori[sz]ed, approved, accepted, completed?, finished,
-    processed, charged, taken, collected, placed, go(?:ne)? through,
-    eingegangen, erhalten, funktioniert, autorisiert, genehmigt, freigegeben, akzeptiert, eingelost,
-    abgeschlossen, abgeschickt, durchgefuhrt, ausgefuhrt, belastet, abgebucht, geklappt, beglichen,
-    recu, reglee?, fonctionne, autorisee?, acceptee?, finalisee?, validee?, debitee?, prelevee?,
-    encaissee?, effectuee?, terminee?, honoree?, aboutir,
-    ontvangen, binnengek*, goedgekeurd, geaccepteerd, voltooid, afgerond, afgerekend, geplaatst,
-    verwerkt, afgeschreven, gelukt, voldaan, doorgegaan,
+    processed, charged, taken, collected, placed, go(?:ne)? through, eingegangen, erhalten,
+    funktioniert, autorisiert, genehmigt, freigegeben, akzeptiert, eingelost, abgeschlossen,
+    abgeschickt, durchgefuhrt, ausgefuhrt, belastet, abgebucht, geklappt, beglichen, recu, reglee?,
+    fonctionne, autorisee?, acceptee?, finalisee?, validee?, debitee?, prelevee?, encaissee?,
+    effectuee?, terminee?, honoree?, aboutir, ontvangen, binnengek*, goedgekeurd, geaccepteerd,
+    voltooid, afgerond, afgerekend, geplaatst, verwerkt, afgeschreven, gelukt, voldaan, doorgegaan,
     recibido, funcionado, autoriz(?:ad[oa]|o), acept(?:ad[oa]|o), completad[oa], terminad[oa],
-    finalizad[oa], cobrad[oa], cargad[oa], procesad[oa], tramitad[oa], cargo, consta,
-    ricevuto, funzionato, autorizzat[oa], completat[oa], conclus[oa], addebit[oa]*,
-    concluid[oa], processad[oa], efetuad[oa], durchgegangen, zustande, innen, incasseren, door(?=$),
-    conseguido, logrado, passee?, reussi
+    finalizad[oa], cobrad[oa], cargad[oa], procesad[oa], tramitad[oa], cargo, consta, ricevuto,
+    funzionato, autorizzat[oa], completat[oa], conclus[oa], addebit[oa]*, concluid[oa],
+    processad[oa], efetuad[oa], durchgegangen, zustande, innen, incasseren, door(?=$), conseguido,
+    logrado, passee?, reussi
 """)
 MONEY = phrases("""
     pay*, paid, charg*, bank, card, funds, money, debit*, *zahlung*, *bezahl*, *karte, lastschrift*,
-    abbuch*, geld, betrag, paiement, reglement, prelev*, banque, carte, montant, *betal*, betaal*,
-    incass*, *kaart, bedrag, afschrijv*, pago, cobr*, cargo, banco, entidad, tarjeta, importe,
-    operacion, transa[ck]*, pagamento, banca, carta, cartao, tikkie, bizum, payconiq, twint, wero,
-    gepind, regle*, zahlungsmittel
+    abbuch*, geld, betrag, paiement, prelev*, banque, carte, montant, *betal*, betaal*, incass*,
+    *kaart, bedrag, afschrijv*, pago, cobr*, cargo, banco, entidad, tarjeta, importe, operacion,
+    transa[ck]*, pagamento, banca, carta, cartao, tikkie, bizum, twint, wero, gepind, regle*
 """)
 # Said of a card or a debit that does not pay.
 SETBACK = phrases("""
@@ -52,10 +50,9 @@ REMINDING = phrases("""
 """)
 NOT_YET = phrases("""
     until, before, bis(?! heute| jetzt), bevor, vor, erst, avant, jusqu*, tant que,
-    tot(?! op heden| nu toe), totdat, voordat, hasta,
-    antes, fino, finche, prima, ate, again, erneut, yourself, need, needed, mussen, musst, brauch*,
-    notig, hoef*, tienes? que, necesari[oa], besoin, a faire, extra, additional, further, weitere*,
-    zusatzlich*, supplementaire*, adicional*
+    tot(?! op heden| nu toe), totdat, voordat, hasta, antes, fino, finche, prima, ate, again,
+    erneut, yourself, need, needed, mussen, musst, brauch*, notig, hoef*, tienes? que, necesari[oa],
+    besoin, a faire, extra, additional, further, weitere*, zusatzlich*, supplementaire*, adicional*
 """)
 UPDATE_PAYMENT = phrases("""
     please update your (?:card|payment|billing), action (?:needed|required), try again, retry,
@@ -72,28 +69,25 @@ CALLED_OFF = phrases("""
 # In a subject: something is unfinished, unpaid or wrong.
 UNSETTLED = phrases("""
     pending, awaiting, waiting, unpaid, outstanding, on hold, suspended, paused, problem*, issue,
-    trouble, wrong, oops, (?:almost|nearly) (?:done|complete|yours), incomplete, still open,
-    ausstehend*, offene?[rn]?, unbezahlt*, wartet auf (?:die |deine |ihre )?zahlung, pausiert,
-    gesperrt, schief*, fehler, fast (?:geschafft|fertig), unvollstandig*,
+    trouble, wrong, oops, (?:almost|nearly) (?:done|complete|yours), still open, ausstehend*,
+    offene?[rn]?, unbezahlt*, wartet auf (?:die |deine |ihre )?zahlung, pausiert, gesperrt, schief*,
+    fehler, fast (?:geschafft|fertig), unvollstandig*,
     en attente(?! d'expedition| de livraison| de retrait), suspendue?, souci, incident, erreur,
-    oups, presque(?! chez| arrive), inachevee?, incomplete?,
-    wacht op betaling, openstaand*, nog open, onbetaald*, gepauzeerd, opgeschort, probleem, mis,
-    fout, oeps, bijna (?:rond|klaar|van jou), pendientes?(?! de (?:envio|entrega|recog)), impag*,
-    suspendid[oa], en espera, incidencia, error, casi(?! en casa| llega),
-    incomplet[oa], sigue abiert[oa], in sospeso, sospes[oa], pendente,
-    defaut, fallo, storung, storing, en suspens
+    oups, presque(?! chez| arrive), inachevee?, incomplete?, wacht op betaling, openstaand*,
+    nog open, onbetaald*, gepauzeerd, opgeschort, probleem, mis, fout, oeps,
+    bijna (?:rond|klaar|van jou), pendientes?(?! de (?:envio|entrega|recog)), impag*, suspendid[oa],
+    en espera, incidencia, error, casi(?! en casa| llega), incomplet[oa], sigue abiert[oa],
+    in sospeso, sospes[oa], pendente, defaut, fallo, storung, storing, en suspens
 """)
 # The page asks for a decision, or says how long its price holds.
 PROPOSAL = phrases("""
-    go ahead, to (?:accept|proceed), valid for, proposed, indicative,
-    gebunden, freibleibend*, unverbindlich*, (?:auf|uber) (?:ihren|deinen) auftrag,
-    beauftrag*, ihre anfrage, voraussichtliche kosten,
-    valable (?:[a-z\\d]+ )(?:jours|mois|semaines),
-    validite, votre accord, votre demande, a titre indicatif, previsionnel*,
-    akkoord(?! gegaan), vrijblijvend*, (?:dagen|weken|maand) geldig, uw aanvraag,
-    indicatie*, validez(?! fiscal), valid[oa] (?:durante|por), conforme, aceptacion,
-    orientativ[oa], (?:su|tu) solicitud, validita, validade,
-    (?:ware|waren) zu (?:machen|tun|tauschen), mussten? ~ (?:tauschen|ersetzen|erneuern),
+    go ahead, to (?:accept|proceed), valid for, proposed, indicative, gebunden, freibleibend*,
+    unverbindlich*, (?:auf|uber) (?:ihren|deinen) auftrag, beauftrag*, ihre anfrage,
+    voraussichtliche kosten, valable (?:[a-z\\d]+ )(?:jours|mois|semaines), validite, votre accord,
+    votre demande, a titre indicatif, previsionnel*, akkoord(?! gegaan), vrijblijvend*,
+    (?:dagen|weken|maand) geldig, uw aanvraag, indicatie*, validez(?! fiscal),
+    valid[oa] (?:durante|por), conforme, aceptacion, orientativ[oa], (?:su|tu) solicitud, validita,
+    validade, (?:ware|waren) zu (?:machen|tun|tauschen), mussten? ~ (?:tauschen|ersetzen|erneuern),
     zou ~ moeten, habria que, faudrait,
     (?:fur|voor) (?:ihr|dein|uw|je) (?:interesse|belangstelling), (?:deine|je) (?:anfrage|aanvraag),
     por (?:su|tu) (?:interes|consulta), votre interet, a prevoir, your (?:enquiry|inquiry),
@@ -102,18 +96,10 @@ PROPOSAL = phrases("""
 """)
 # The page asks for the step that would make it a purchase.
 LAST_STEP = phrases("""
-    left off, one (?:more )?(?:step|click), place (?:your |my )?order,
-    pay now, nur noch ein*,
-    jetzt (?:be)?zahlen, plus qu*, passe[rz]? (?:ma |votre )?commande,
-    nog (?:een stap|maar een), afrekenen, (?:un|ultimo) paso,
-    tramitar (?:el |mi |tu )?pedido, hasta que confirmes, provisional,
-    continuar con (?:la|tu) compra, verder met bestellen
-""")
-# Said by quotes and carts, but also in the small print of an order.
-DISCLAIMER = phrases("""
-    not (?:a bill|an invoice), keine rechnung, pas une facture, geen (?:factuur|rekening),
-    no es una factura, secure (?:payment|checkout), paiement securise, sichere zahlung, pago seguro,
-    veilig betalen
+    left off, one (?:more )?(?:step|click), place (?:your |my )?order, pay now, nur noch ein*,
+    jetzt (?:be)?zahlen, plus qu*, passe[rz]? (?:ma |votre )?commande, nog (?:een stap|maar een),
+    afrekenen, (?:un|ultimo) paso, tramitar (?:el |mi |tu )?pedido, hasta que confirmes,
+    provisional, continuar con (?:la|tu) compra, verder met bestellen
 """)
 # However a failure is put, the way out is to pay once more, or by other means.
 OTHER_MEANS = phrases("""
@@ -130,11 +116,6 @@ OTHER_MEANS = phrases("""
     zahlung (?:nachholen|wiederholen|abschliesen|erneut [a-z]+en),
     (?:relance|refai|recommence|finalise)* (?:le|votre) (?:paiement|reglement),
     betaling (?:overdoen|opnieuw|afronden), (?:repetir|repite|completar?|reintentar?) el pago
-""")
-# A receipt names the reader's bank only for its statement, its fees or its delays.
-READERS_BANK = phrases("""
-    your bank, issuer(?!:), (?:ihre?|deine?)[mr]? (?:bank|hausbank|kreditinstitut|kartenanbieter),
-    (?:votre|ta) banque, (?:je|jouw|uw) bank, [ts]u (?:banco|entidad), [ts]ua banca, [ts]eu banco
 """)
 # The shop does nothing until the reader has.
 AWAITS_READER = phrases("""
@@ -161,8 +142,5 @@ LEFT_BEHIND = phrases("""
     encore, toujours, oubli*, wacht*, nog, vergeten, mis[st]*, espera*, aun, todavia, sigue, olvid*,
     aspett*, ancora, dimentic*, ainda, esquec*
 """)
-ROUTINE_AT_BANK = phrases("""
-    bank (?:account|card), may, might, kann, konnen, peut, kan, puede, puo, pode, depend*, je nach,
-    selon, afhankelijk, segun, days, *tagen?, jours, *dagen, dias, giorni, will (?:show|list)
-""")
 TO_BOOK = phrases("book, buchen, termin, reserver, boeken, inplannen, reservar, prenotare")
+DISCLAIMER = phrases("not a bill, keine rechnung, pas une facture, geen factuur, no es una factura")

@@ -8,8 +8,8 @@ NUMBER = phrases("""
     ordered, *bestatigung, *bevestiging, *referenz, avoir, pnr, ticket, retour*, invoice, inv,
     receipt, booking, confirmation, reservation, transaction, ref, reference, credit note,
     (?:bestell|auftrags|rechnungs|beleg|buchungs|vorgangs|bon)-?(?:nummer|nr|code), bestellung,
-    auftrag, rechnung, re-?nr, rg-?nr, rg, beleg, buchung, quittung, gutschrift,
-    transaktions(?:code|nummer), verwendungszweck, referenz, commande, facture, fact, recu, dossier,
+    auftrag, re-?nr, rg-?nr, rg, beleg, buchung, quittung, gutschrift, transaktions(?:code|nummer),
+    verwendungszweck, commande, facture, fact, recu, dossier,
     (?:bestel|order|factuur|boekings|reserverings|transactie|bon)-?(?:nummer|nr|code), bestelling,
     factuur, boeking, (?:betalings)?kenmerk, referentie, mededeling, pedido, factura, fra, recibo,
     reserva, localizador, referencia, transaccion, ordine, fattura, fatt, ricevuta, prenotazione,
@@ -79,9 +79,9 @@ ON_STATEMENT = phrases("""
     (?:banco|bank*|cuenta|compte|rekening|konto),
     intitule, buchungstext, descriptor, belongs to, part of, gehort zu[mr]?, appartient,
     fait partie, hoort bij, behoort tot, pertenece, forma parte, *uittreksel, (?:ziet u|zie je),
-    (?:le |te )?(?:vera|veras|aparece), vous verrez, you will see, you'll see, sehen sie,
-    siehst du, figuran? como, figure sous, vermeld als, movimientos, enseigne, exploitee? par,
-    editee? par, (?:gestionad|operad)[oa] por, (?:cargo|cobro) (?:lo|la) (?:realiza|hace|efectua),
+    (?:le |te )?(?:vera|veras|aparece), vous verrez, you will see, you'll see, sehen sie, siehst du,
+    figuran? como, figure sous, vermeld als, movimientos, enseigne, exploitee? par, editee? par,
+    (?:gestionad|operad)[oa] por, (?:cargo|cobro) (?:lo|la) (?:realiza|hace|efectua),
     (?:afschrijving|incasso|betaling) (?:komt van|loopt via|verloopt via), merk van,
     (?:zahlung|abrechnung) (?:wickelt|ubernimmt), ein (?:shop|service) (?:der|von),
     (?:debit|prelevement) ~ effectue par, (?:rekening|creditcard|transactie)overzicht,
@@ -123,9 +123,8 @@ ITEM_COLUMN = phrases("""
 QUANTITY = phrases("""
     st, stuckzahl, qty, quantity, menge, anzahl, anz, stuck, stk, qte, quantite, aantal, stuks?,
     cantidad, cant, uds?, un, unidad(?:e|es|\\(es\\))?, quantita, q\\.?ta, pz, quantidade, qtde?,
-    pcs?,
-    pieces?, units?, unites?, unite\\(s\\), piece\\(s\\), stuk\\(s\\), exempla*,
-    ejemplar*, eenheden, hoeveelheid, ex(?=\\.)
+    pcs?, pieces?, units?, unites?, unite\\(s\\), piece\\(s\\), stuk\\(s\\), exempla*, ejemplar*,
+    eenheden, hoeveelheid, ex(?=\\.)
 """)
 PRICE = phrases("""
     [mc]m, [mc]l, gr, now, nu, jetzt, ahora, soit, prices?, unit, each, ea, per, rate, amount,
@@ -192,21 +191,15 @@ FARE = phrases("""
     noites?, viaje, corsa, viagem, *plaats(?:en)?, *platz, *platze, rang, kategorie, categorie,
     fosse, debout, balcon, butacas?, pista, grada
 """)
-OWN_ACCOUNT = phrases("""
-    (?:customer|member|account|policy|contract) (?:no|number|id),
-    (?:kunden|mitglieds|vertrags)-?(?:nummer|nr), (?:klant|lid|contract|polis)(?:nummer|nr),
-    (?:numero|n°|reference|codice) (?:de |di )?(?:client|contra|soci)*, vertragskonto, iban, mandat*
-""")
 ANY_NUMBER = phrases("n°, no\\.(?= ), nr, n\\.°, number, nummer, numero, nota")
 TRANSFER = phrases("""
     transfer, uberweis*, virement, virer, over(?:maken|schrijv*|boek*), transferencia, ingres*,
     bonifico
 """)
-OUR = phrases("our, unser*, onze, ons, notre, nuestr[oa], nostr[oa], noss[oa]")
 HELP = phrases("""
-    questions?, help, contact*, unsubscribe, cancel*, returns?, track*, review, fragen,
-    hilfe, helfen, kontakt*, kundig*, abmeld*, aide*, resili*, desinscri*, vragen, help*, opzeg*,
-    afmeld*, retour*, dudas?, preguntas?, ayud*, baja, devol*, domande, duvidas?
+    questions?, contact*, unsubscribe, cancel*, returns?, track*, review, fragen, hilfe, helfen,
+    kontakt*, kundig*, abmeld*, aide*, resili*, desinscri*, vragen, help*, opzeg*, afmeld*, retour*,
+    dudas?, preguntas?, ayud*, baja, devol*, domande, duvidas?
 """)
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
@@ -255,8 +248,8 @@ PERIOD = phrases("""
     jaarlijks, mensual, anual, mensile, mensal
 """)
 SENTENCE = phrases("""
-    this, is, are, was, has, have, will, you, your, we, our, my, ist, sind, ihre?, deine?, wir,
-    est, votre, vos, nous, je, jouw, uw, tu, su, tuo, seu
+    this, is, are, was, has, have, will, you, your, we, our, my, ist, sind, ihre?, deine?, wir, est,
+    votre, vos, nous, je, jouw, uw, tu, su, tuo, seu
 """)
 PERSON = phrases("""
     (?:guest|passenger|travell?er|customer|driver|buyer)s?(?: names?| details)?, name,

@@ -41,8 +41,8 @@ RETURN = phrases("""
     (?:emitido|realizado|tramitado) (?:tu|su|el|un) abono,
     abono(?= n\\.?°| (?:realiz|emit|efectu|tramit)*),
     abono (?:de|del|por) (?:tu |su |la )?(?:pedido|compra|devolucion|factura|importe),
-    rectificativa, reso, devolucao, widerruf*, herroeping, retractation,
-    desistimiento, terugzending, teruggave, zuruckgeschickt, zuruckgesendet, teruggestuurd, renvoi,
+    rectificativa, reso, devolucao, widerruf*, herroeping, retractation, desistimiento,
+    terugzending, teruggave, zuruckgeschickt, zuruckgesendet, teruggestuurd, renvoi,
     (?:hebben|haben) (?:je|uw|dein|ihr) pakk?et* (?:ontvangen|erhalten),
     hemos recibido (?:tu|su) paquete, colis nous est ~ parvenu, avons (?:bien )?recu votre colis
 """)
@@ -59,16 +59,15 @@ CONFIRMED = phrases("""
     stat[oa] rinnovat[oa], thanks? ~ (?:donation|gift|stay*|trip|support),
     thanks? ~ (?:order|ordering|purchase|payment|shopping|booking|riding|dining|business)*,
     (?:received|got) your (?:order|payment), (?:order|payment|booking) ~ (?:confirmed|received),
-    you (?:ordered|bought|paid|purchased), your receipt, paid (?:by|with|in full),
-    billed to, charged to, auth code,
-    dank* ~ (?:bestellung|einkauf|kauf|zahlung|auftrag|buchung),
+    you (?:ordered|bought|paid|purchased), your receipt, paid (?:by|with|in full), billed to,
+    charged to, auth code, dank* ~ (?:bestellung|einkauf|kauf|zahlung|auftrag|buchung),
     (?:bestellung|zahlung) ~ (?:erhalten|eingegangen), bezahlt (?:mit|per),
     merci ~ (?:commande|achat|paiement|reservation), bien recu, (?:regle|paye)e? par,
     (?:bedankt|dank*) ~ (?:bestelling|aankoop|betaling|boeking),
     (?:bestelling|betaling) ~ ontvangen, betaald (?:met|via),
     gracias ~ (?:pedido|compra|pago|reserva), hemos recibido, pagado con,
-    grazie ~ (?:ordine|acquist*|pagamento|prenotazione),
-    abbiamo ricevuto, pagato con, obrigad[oa] ~ (?:encomenda|compra|pedido|pagamento), recebemos,
+    grazie ~ (?:ordine|acquist*|pagamento|prenotazione), abbiamo ricevuto, pagato con,
+    obrigad[oa] ~ (?:encomenda|compra|pedido|pagamento), recebemos,
     (?:ontvingen|erhielten|recibimos) (?:uw|je|ihre|deine|su|tu)
     (?:betaling|bestelling|zahlung|bestellung|pago|pedido),
     (?:agradecemos|remercions) ~ (?:pedido|compra|pago|commande|achat|paiement|reglement),
@@ -81,16 +80,6 @@ CONFIRMED = phrases("""
     (?:renouvellement|reconduction) (?:effectue|confirme|reussi)e?,
     (?<!no )hemos (?:cobrado|cargado)
 """)
-THANKS_FOR_VISIT = phrases(
-    "(?:thanks?|dank*|merci|bedankt|gracias|grazie) ~ (?:visit*|besuch|bezoek)"
-)
-AT_THE_TILL = phrases("""
-    (?:table|tisch|tafel|mesa|tavolo|till|kasse|kassa|caisse|caja|cassa)[ :#]+\\d\\d?(?![.\\d]),
-    served by, bediente?, servi par, geholpen door, atendid[oa] por, le atendio, contactless,
-    kontaktlos, sans contact, contactloos, sin contacto, autori[sz]a[a-z]+[ :#]+\\d{4}\\d+, tse,
-    datafono, (?:bon|ticket|tique|terminal)[ :#]+\\d\\d\\d+, kassierer*, caissier*, cajer[oa],
-    le ha atendido, u (?:werd|bent) geholpen
-""")
 # Verbs in the past. Adverts and carts speak of payment too, but with nouns.
 PAID_FOR = phrases("""
     paid, charged, billed, debited, ran your card, (?:we've|we have) taken, bezahlt, gezahlt,
@@ -98,13 +87,12 @@ PAID_FOR = phrases("""
     prelevee?s?, encaissee?s?, acquittee?s?, passee?s? (?:sur|en|par) (?:votre |ta )?carte, betaald,
     afgeschreven, afgerekend, gepind, voldaan, geincasseerd, overgemaakt, pagad[oa]s?, pagaste,
     cobrad[oa]s?, cobre, cargad[oa]s?, abonad[oa]s?, hecho un bizum, pagat[oa], addebitat[oa],
-    pagou,
-    debitad[oa], (?:you|have) (?:ordered|bought|booked), renewed, verlangert, renouvele, verlengd,
-    renovad[oa], rinnovat[oa], vereffend, betaalde,
+    pagou, debitad[oa], (?:you|have) (?:ordered|bought|booked), renewed, verlangert, renouvele,
+    verlengd, renovad[oa], rinnovat[oa], vereffend, betaalde,
     (?:domiciliering|incasso|lastschrift|prelevement|adeudo|cobro|cargo|pago) ~
-    (?:uitgevoerd|ausgefuhrt|effectue|realizado|efectuado), betaalden, zahlten,
-    van (?:je|uw) (?:rekening|kaart|creditcard) (?:gehaald|afgehaald), portee?s? au debit,
-    adeudad[oa]s?, pasado ~ (?:tarjeta|cuenta|visa|recibo)
+    (?:uitgevoerd|ausgefuhrt|effectue|realizado|efectuado),
+    betaalden, zahlten, van (?:je|uw) (?:rekening|kaart|creditcard) (?:gehaald|afgehaald),
+    portee?s? au debit, adeudad[oa]s?, pasado ~ (?:tarjeta|cuenta|visa|recibo)
 """)
 PAYMENT_METHOD = phrases("""
     payment method, zahl(?:ungs)?(?:art|methode|weise), (?:mode|moyen) de (?:paiement|reglement),
@@ -112,8 +100,10 @@ PAYMENT_METHOD = phrases("""
 """)
 FAILED = phrases("""
     declined, (?:payment|charge|transaction|renewal) ~ (?:failed|unsuccessful|rejected|refused),
-    failed (?:payment|charge), (?:couldn't|could not|unable to|weren't able to|not able to|can't)
-    (?:be )?(?:process|charge|collect|take|complete|renew)*, (?:did not|didn't) go through,
+    failed (?:payment|charge),
+    (?:couldn't|could not|unable to|weren't able to|not able to|can't) (?:be
+    )?(?:process|charge|collect|take|complete|renew)*,
+    (?:did not|didn't) go through,
     (?:problem|issue|trouble) (?:with|processing) your (?:payment|card), not successful,
     fehlgeschlagen*, abgelehnt*, rucklastschrift, gescheitert, nicht erfolgreich, problem ~ zahlung,
     konnten? ~ nicht ~ (?:abbuchen|abgebucht|belaste[nt]|einziehen|eingezogen|verarbeite[nt]),
@@ -184,13 +174,12 @@ NO_BILL = phrases("""
 NOTICE = phrases("""
     reminder, overdue, past due, final notice, (?:will|to) (?:auto-?)?renew, renews, upcoming,
     expir*, (?:trial|plan) (?:ends|is ending), price (?:change|increase|drop), alert,
-    (?:card|account|bank) statement, *erinnerung,
-    *mahnung, verlangert sich, lauft ~ ab, preis(?:anderung|erhohung|anpassung), kontoauszug,
-    rappel, relance, impayee?, sera renouvele, releve de compte, *herinnering, aanmaning,
-    wordt ~ verlengd, verloopt, prijswijziging, recordatorio, se renovara, caduca, extracto,
-    promemoria, sollecito, si rinnovera, estratto conto, lembrete, sera renovad[oa], extrato,
-    proxima renovacion, arrive a echeance, (?:prochain|bientot) renouvel*, bevorstehende*,
-    binnenkort verlengd, vence
+    (?:card|account|bank) statement, *erinnerung, *mahnung, verlangert sich, lauft ~ ab,
+    preis(?:anderung|erhohung|anpassung), kontoauszug, rappel, relance, impayee?, sera renouvele,
+    releve de compte, *herinnering, aanmaning, wordt ~ verlengd, verloopt, prijswijziging,
+    recordatorio, se renovara, caduca, extracto, promemoria, sollecito, si rinnovera,
+    estratto conto, lembrete, sera renovad[oa], extrato, proxima renovacion, arrive a echeance,
+    (?:prochain|bientot) renouvel*, bevorstehende*, binnenkort verlengd, vence
 """)
 CANCELLED = phrases("""
     cancel+ed, cancel+ation, storniert, stornierung, annulee?, annulation, geannuleerd, annulering,
@@ -219,13 +208,13 @@ TIPPED_TRADE = phrases("""
     pourboires?, couverts?, serveu*, brasserie, coiff*, chauffeur, fooi, tafel, eetcafe, kapper,
     kapsalon, propinas?, mesa, camarer[oa], comensales, taberna, peluqueria, mancia, tavolo,
     copert[oi], ristorante, trattoria, osteria, parrucchier*, gorjeta, tasca, cabeleireir*,
-    haar(?:werk|studio|salon|kur|schnitt), schneiden, knippen, brushing, barberia, cafeteria, meson,
-    asador, frituur, imbiss, creperie
+    haar(?:werk|studio|salon|kur|schnitt), schneiden, knippen, brushing, cafeteria, meson, asador,
+    frituur, imbiss, creperie
 """)
 SHIPS_IN_PARTS = phrases("""
     (?:two|three|[2-4]|several|multiple|separate) (?:packages|parcels|shipments|deliveries|boxes),
-    separately, (?:when|as) ~ (?:ships?|leaves|dispatch*), (?:shipment|package|parcel) [1-4],
-    teillieferung*, (?:zwei|mehreren?|[2-4]) (?:paket|sendung|lieferung)*, getrennt*, separat*,
+    (?:when|as) ~ (?:ships?|leaves|dispatch*), (?:shipment|package|parcel) [1-4], teillieferung*,
+    (?:zwei|mehreren?|[2-4]) (?:paket|sendung|lieferung)*, getrennt*, separat*,
     (?:deux|plusieurs|[2-4]) (?:colis|envois|livraisons|expeditions), separement, deellevering*,
     (?:twee|meerdere|[2-4]) (?:pakket|zending|levering|delen)*, apart, afzonderlijk,
     (?:dos|varios|dois|[2-4]) (?:paquetes|envios|volumes), por separado,
@@ -237,10 +226,10 @@ SHIPS_IN_PARTS = phrases("""
 RECEIPT = phrases("""
     (?:je|uw) bon, *bewijs, votre ticket, addition, ticket de compra, tu ticket, liquidation, talao,
     comprobante, justificante, comprovativo, e?-?receipt, (?:tax|sales) (?:invoice|receipt),
-    *quittung, *beleg, kass(?:en|a)bon, recu, ticket de caisse, kwitantie, betaalbewijs, recibo,
-    ricevuta, scontrino, *bestatigung, *bevestiging, confirmation, confirmacion, conferma,
-    confirmacao, justificatif, votre note, kassenzettel, e-?bon, bonnetje, bon (?:van|von),
-    (?:dein|ihr) bon, su ticket, ticket de venta, kasticket, quittance, tique,
+    *quittung, *beleg, kass(?:en|a)bon, recu, ticket de caisse, kwitantie, recibo, ricevuta,
+    scontrino, *bestatigung, *bevestiging, confirmation, confirmacion, conferma, confirmacao,
+    justificatif, votre note, kassenzettel, e-?bon, bonnetje, bon (?:van|von), (?:dein|ihr) bon,
+    su ticket, ticket de venta, kasticket, quittance, tique,
     ticket (?:digital|dematerialise|electronico), kassaticket, kassastrook,
     (?:je|uw) rekening (?:bij|van), (?:rit|taxi|parkeer|tank|aankoop|betaal)bon,
     note de (?:course|taxi|restaurant), fiche de (?:caisse|course), ^ticket d[eu], toegangsbewijzen,
@@ -274,27 +263,13 @@ THANKS = phrases("""
 ROUND_TRIP = phrases("""
     tickets?, flights?, trip, journey, booking, aller, billets?, vol, reis, retourtje, vlucht, tax
 """)
-BOUGHT = phrases("""
-    receipt, quittung, beleg, recibo, ricevuta, ordered, bought, purchased, booked, sold, bestellt,
-    gekauft, gebucht, (?:avez|articles?) commandes?, renewed, verlangert, renouvele, verlengd,
-    renovad[oa], rinnovat[oa], contratado, adquirido, aangeschaft, erworben, achetee?s?, besteld,
-    gekocht, geboekt, comprado, reservado, ordinato, acquistato, encomendou, comprou
-""")
-# "We have ...", "you have ...": a report of something done, in the sentence with the amount.
-DONE = phrases("""
-    (?:we|you)(?:'ve| have)? (?:just |now )?[a-z]+ed, (?:has|have) been [a-z]+ed,
-    (?:haben|hast|habe|wurden?) ~ [a-z]+(?:t|en), (?:avons|avez|a ete) (?:bien )?[a-z]+[eiu]s?,
-    (?:hebben|hebt|heeft|is|zijn) ~ (?:ge|ver|be|ont)[a-z]+(?:[dt]|en),
-    (?:hemos|has|ha) [a-z]+(?:ado|ido), (?:abbiamo|hai|stat[oa]) [a-z]+(?:at|it|ut)[oa],
-    foi [a-z]+(?:ad|id)[oa]
-""")
 # The shop will take the money itself, which it says only of what has been ordered.
 COLLECTING = phrases("""
     ziehen ~ ein, buchen ~ ab, (?:wird|werden) ~ (?:abgebucht|eingezogen), incasseren,
     schrijven ~ af, word(?:t|en) ~ (?:afgeschreven|geincasseerd), via (?:domiciliering|incasso),
     ser(?:a|ont) (?:prelev|debit)ee?s?, (?:prelev|debit)erons,
-    (?:pasa|gira)remos el (?:recibo|cargo),
-    (?:carga|cobra)remos, se (?:cargara|cobrara|adeudara), will be (?:debited|collected)
+    (?:pasa|gira)remos el (?:recibo|cargo), (?:carga|cobra)remos, se (?:cargara|cobrara|adeudara),
+    will be (?:debited|collected)
 """)
 BANK = phrases("*bank*, banc[oa]*, banque, sparkasse, credit union, caisse, caixa, caja, *card")
 # How a bank or a card's issuer speaks of a movement on the account that it keeps.

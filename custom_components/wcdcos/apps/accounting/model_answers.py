@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from ..dates import fold, parse_date
-from ..money import currency_code, parse_amount
-from .figures import find_amounts
-from .item_names import CODE, is_date
-from .model import MAX_ITEMS, MAX_NAME, Amount, Item, Receipt
-from .page import clean
+from .dates import fold, parse_date
+from .money import currency_code, parse_amount
+from .receipts.figures import find_amounts
+from .receipts.item_names import CODE, is_date
+from .receipts.model import MAX_ITEMS, MAX_NAME, Amount, Item, Receipt
+from .receipts.page import clean
 
 MAX_SUMMARY = 300
 MAX_EXTRAS = 8

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .model import Receipt
+from ..receipts.model import Receipt
 
 
 def merge(receipts: list[Receipt]) -> list[Receipt]:
