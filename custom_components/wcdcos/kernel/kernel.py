@@ -23,6 +23,7 @@ from .core.writer import Writer
 from .cycle import Cycle
 from .process.jobs import queries
 from .process.journal.approvals import Approvals
+from .process.journal.commands import Commands
 from .process.journal.host import HostHandler
 from .process.journal.host_tasks import HostCalls
 from .process.workers import lifecycle
@@ -70,6 +71,7 @@ class Kernel:
         self.pool = Pool(launcher, self.run, inbox)
         self._host_calls = HostCalls(self.run, self.clock)
         self.approvals = Approvals(self.run)
+        self.commands = Commands(self.run)
         self.notes = HostNotes(self.run)
         self._loader = Loader(root / "apps", shipped_apps, cache / "code", launcher, self.run)
         self.host: dict[str, HostHandler] = self._host_calls.handlers

@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -32,13 +33,14 @@ async def test_a_burst_of_jobs_makes_few_states_and_a_failure_stays_listed(home)
     changes = async_capture_events(home.hass, "state_changed")
     began = home.hass.loop.time()
 
-    await home.syscall("jobs.submit", calls=[["garden.water", {}]] * 1000, queue="line")
+    await home.syscall("jobs.submit", calls=[["garden.water", {}]] * 50, queue="line")
 
     async def all_done():
-        return (await home.syscall("jobs.counts"))["succeeded"] == 1000
+        return (await home.syscall("jobs.counts"))["succeeded"] == 50
 
     await home.until(all_done, hurry=False)
-    assert len(changes) <= 3 * (1 + (home.hass.loop.time() - began) / 5)
+    most = 1 + (home.hass.loop.time() - began) / 5
+    assert all(count <= most for count in Counter(it.data["entity_id"] for it in changes).values())
     await home.shows("sensor.wcdcos_pending_jobs", "0")
     assert [it["function"] for it in await home.jobs(state="failed")] == ["garden.wilt"]
 

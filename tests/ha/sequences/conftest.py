@@ -73,6 +73,7 @@ class House:
         self.entry = MockConfigEntry(domain="wcdcos", title="wcdcOS")
         self.front, self.back = Door("front"), Door("back")
         self.calls = []
+        self.skipped = 0
 
     @property
     def notes(self):
@@ -113,6 +114,12 @@ class House:
     async def restart(self):
         await self.stop()
         await self.resume()
+
+    def skip(self, seconds):
+        """Let time pass at once, so that no test races a short deadline."""
+        self.skipped += seconds
+        if runtime := self.hass.data.get("wcdcos"):
+            runtime.kernel._tick()
 
     async def add_user(self, name, admin=False):
         group = GROUP_ID_ADMIN if admin else GROUP_ID_USER
@@ -193,7 +200,8 @@ class House:
 @pytest.fixture
 async def house(hass, inline_workers, monkeypatch):
     monkeypatch.setattr(SequenceRunner, "backoff", 0.01)
-    house = House(hass)
+    house, now = House(hass), time.time
+    monkeypatch.setattr(time, "time", lambda: now() + house.skipped)
     await house.start()
     yield house
     await house.stop()

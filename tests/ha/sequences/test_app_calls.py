@@ -114,7 +114,11 @@ async def test_an_action_that_has_returned_is_not_interrupted_while_it_expects(h
 
 async def test_retries_of_an_action_end_when_the_job_expires(house):
     await house.install(OPEN)
-    job = await house.do("action", name="test.fail", options={"retries": 99, "expires_after": 1})
+    options = {"retries": 99, "expires_after": 3600}
+    job_id = await house.begin("action", name="test.fail", options=options)
+    await house.until(lambda: len(house.calls) > 1)
+    house.skip(3600)
+    job = await house.ended(job_id)
     assert code_of(job) == "action_failed"
     house.hass.services.async_register("test", "fail", lambda call: None)
     await house.act("retry_job", house.admin, job_id=job["job_id"])

@@ -105,9 +105,9 @@ async def test_a_no_cancels_the_sequence_and_a_retry_asks_again(house, phones):
 
 
 async def test_silence_means_no_and_a_late_answer_does_nothing(house, hass, phones):
-    job_id = await ask(house, timeout=1)
+    job_id = await ask(house, timeout=3600)
     await house.stop()
-    await asyncio.sleep(1)
+    house.skip(3600)
     phones[0].tap("Approve")
     await hass.async_block_till_done()
     await house.resume()

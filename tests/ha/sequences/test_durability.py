@@ -84,11 +84,12 @@ async def test_a_job_keeps_its_deadline_or_counts_again_and_checks_the_state(hou
     counts_again = await house.submit(until_front(to="unlocked", **{"for": 1.5}), note("again"))
     await house.waiting(counts_again)
     still_open = {"condition": "state", "entity_id": "lock.back", "state": "unlocked"}
-    keeps = await house.submit({"delay": 1.5}, still_open, note("kept"))
+    keeps = await house.submit({"delay": 3600}, still_open, note("kept"))
     await house.waiting(keeps)
     house.front.report(locked=False)
     await house.stop()
     house.back.report(locked=True)
+    house.skip(3600)
     resumed = time.monotonic()
     await house.resume()
     assert (await house.ended(keeps))["state"] == "succeeded"
@@ -161,9 +162,9 @@ async def test_announcements_play_one_at_a_time(house, hass):
 
 async def test_a_time_slot_runs_late_but_never_twice(house):
     lock = {"action": "lock.lock", "entity_id": "lock.front"}
-    slot = await house.submit(lock, delay=0.5, expires_after=7200)
+    slot = await house.submit(lock, delay=600, expires_after=7200)
     await house.stop()
-    await asyncio.sleep(0.5)
+    house.skip(3600)
     await house.resume()
     assert (await house.ended(slot))["state"] == "succeeded"
     house.front.report(locked=False)

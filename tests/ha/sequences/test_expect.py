@@ -22,17 +22,25 @@ async def test_a_step_waits_for_its_action_and_target_and_uses_no_attempt(house,
     assert (job["state"], job["attempts"], house.front.orders) == ("succeeded", 1, ["lock"])
 
 
-@pytest.mark.parametrize("limit", [{"available_within": 0.05}, {"expires_after": 1, "retries": 9}])
+@pytest.mark.parametrize(
+    "limit", [{"available_within": 3600}, {"expires_after": 3600, "retries": 9}]
+)
 async def test_a_target_that_stays_away_fails_the_job(house, limit):
     house.front.report(available=False)
-    job = await house.run(LOCK, **limit)
+    job_id = await house.submit(LOCK, **limit)
+    await house.waiting(job_id)
+    house.skip(3600)
+    await house.restart()
+    job = await house.ended(job_id)
     assert job["error"]["code"] == "unavailable"
     assert "lock.front is unavailable" in job["error"]["message"]
     assert job["attempts"] == 1
 
 
 async def test_a_job_that_began_in_time_still_waits_for_a_later_step(house):
-    job_id = await house.submit({"delay": 1.1}, {"action": "test.note"}, LOCK, expires_after=1)
+    job_id = await house.submit({"delay": 7200}, {"action": "test.note"}, LOCK, expires_after=3600)
+    await house.waiting(job_id)
+    house.skip(7200)
     house.front.report(available=False)
     await house.until(lambda: house.calls)
     await house.waiting(job_id)
@@ -65,11 +73,17 @@ async def test_the_whole_sequence_repeats_when_no_step_names_the_entity(house, h
     }
 
 
-async def test_retries_end_at_the_deadline_with_the_last_state(house):
+@pytest.mark.parametrize("delay", [0, 7200])
+async def test_retries_end_at_the_deadline_with_the_last_state(house, delay):
     house.front.ignores = 1000
-    job = await house.run(LOCK, **LOCKED, retries=1000, expires_after=1)
+    job_id = await house.submit({"delay": delay}, LOCK, **LOCKED, retries=1000, expires_after=3600)
+    if delay:
+        await house.waiting(job_id)
+        house.skip(delay)
+    await house.until(lambda: len(house.front.orders) > 1)
+    house.skip(3601)
+    job = await house.ended(job_id)
     assert 'is "unlocked"' in job["error"]["message"]
-    assert 1 < len(house.front.orders) < 10
     assert datetime.fromisoformat(job["finished_at"]) >= datetime.fromisoformat(job["expires_at"])
 
     house.front.ignores = 0
@@ -98,3 +112,16 @@ async def test_a_newer_unlock_ends_the_retries(house):
 async def test_a_sequence_that_chose_not_to_act_expects_nothing(house):
     never = {"condition": "state", "entity_id": "lock.back", "state": "locked"}
     assert (await house.run(never, LOCK, **LOCKED))["state"] == "succeeded"
+
+
+async def test_a_job_that_acted_in_time_retries_a_later_step_in_full(house):
+    steps = {"action": "test.note"}, {"delay": 7200}, LOCK
+    job_id = await house.submit(*steps, **LOCKED, retries=1000, expires_after=3600)
+    house.front.ignores = 1000
+    await house.until(lambda: house.calls)
+    await house.waiting(job_id)
+    house.skip(7200)
+    await house.until(lambda: len(house.front.orders) > 1)
+    house.skip(7200)
+    house.front.ignores = 1
+    assert (await house.ended(job_id))["state"] == "succeeded"

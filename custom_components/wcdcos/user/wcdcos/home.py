@@ -82,8 +82,11 @@ class Home:
 
         async def attempt(last: Exception | None) -> Json:
             # Targets that already did as expected are left alone by the next attempt.
-            reached = last.details.get("reached", []) if isinstance(last, ActionFailed) else []
-            return await self._process.call("ha.action", request | {"reached": reached}, name)
+            details = last.details if isinstance(last, ActionFailed) else {}
+            again = {"reached": details.get("reached", [])}
+            if "order" in details:
+                again |= {"order": details["order"], "deadline": details["deadline"]}
+            return await self._process.call("ha.action", request | again, name)
 
         return await self._process.retrying(attempt)
 

@@ -2,11 +2,19 @@
 
 from functools import partial
 
+from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import HomeAssistant
 
 from ...setup.identities import app_of
 from ...setup.runtime import WcdcosEntry
-from . import acting, observing
+from . import acting, observing, waiting
+from .ordering import ORDERING, Ordering
+
+
+async def async_setup(hass: HomeAssistant) -> None:
+    hass.data[ORDERING] = ordering = Ordering(hass)
+    hass.bus.async_listen(EVENT_CALL_SERVICE, ordering.hear)
+    waiting.note_start(hass)
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
@@ -18,6 +26,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
             "ha.wait_for_event": partial(observing.serve_wait_for_event, hass),
         }
     )
+    await hass.data[ORDERING].open(entry.runtime_data.kernel)
 
 
 async def async_remove_entry(hass: HomeAssistant) -> None:

@@ -86,7 +86,10 @@ def may_hear(hass: HomeAssistant, who: Identity, event: Event[Any]) -> bool:
         if event.event_type == EVENT_CALL_SERVICE:
             action, given = f"{data['domain']}.{data['service']}", data["service_data"]
             require_action(who, action)
-            targets.require_targets(hass, who, targets.resolve(hass, action, given), given)
+            found = targets.resolve(hass, action, given)
+            targets.require_targets(hass, who, found, given)
+            if found.unknown:
+                return False
     except Error:
         return False
     return TOKEN_PREFIX not in json.dumps(as_json(data))

@@ -1,5 +1,6 @@
 """Works out which entities an action would reach."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 
 from ....kernel import Identity
-from ....user.wcdcos.abi import Invalid
+from ....user.wcdcos.abi import Invalid, NotFound
 
 SELECTORS = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
 # People use these on entities that are unavailable, to bring them back.
@@ -27,10 +28,21 @@ class Targets:
     """Each entity, group, device, area, floor or label in the data, and what it stands for."""
     on_entities: bool
     """Whether the action does the same when it is given those entities by their ids."""
+    unknown: list[str]
+    """The devices, areas, floors, labels and registry ids in the data that do not exist."""
 
     @property
     def entities(self) -> set[str]:
         return set().union(*self.named.values())
+
+    def names_for(self, entities: set[str]) -> set[str]:
+        """Entity ids for just these. A group that is wanted whole stays a group."""
+        whole = {
+            name: members
+            for name, members in self.named.items()
+            if valid_entity_id(name) and members and members <= entities
+        }
+        return {*whole, *entities.difference(*whole.values())}
 
 
 def resolve(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> Targets:
@@ -43,13 +55,18 @@ def resolve(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> Target
     if on_entities and isinstance(data.get("exclude"), Mapping):
         for kind, id in _selectors(data["exclude"]):
             excluded |= _entities_of(hass, kind, id)
-    named = {}
+    named, unknown = {}, []
     for kind, id in _selectors(data):
-        found = _entities_of(hass, kind, id, must_exist=by_entity) - excluded
+        name = id if kind == "entity_id" else f"{kind.removesuffix('_id')} {id}"
+        try:
+            found = _entities_of(hass, kind, id, must_exist=by_entity) - excluded
+        except NotFound:
+            unknown.append(name)
+            continue
         if by_entity and (kind != "entity_id" or id == ENTITY_MATCH_ALL):
             found = {entity for entity in found if serves(hass, action, entity)}
-        named[id if kind == "entity_id" else f"{kind.removesuffix('_id')} {id}"] = found
-    return Targets(named, bool(named) and on_entities)
+        named[name] = found
+    return Targets(named, bool(named or unknown) and on_entities, unknown)
 
 
 def serves(hass: HomeAssistant, action: str, entity_id: str) -> bool:
@@ -61,15 +78,15 @@ def serves(hass: HomeAssistant, action: str, entity_id: str) -> bool:
     return domain == kind or (entry is not None and entry.platform == domain)
 
 
-def missing(hass: HomeAssistant, action: str, targets: Targets) -> list[str]:
-    """The named targets that have nothing available. One dead bulb does not hold up its room."""
-    if action in _REVIVING:
-        return []
-    return [
-        name
-        for name, entities in targets.named.items()
-        if entities and not any(is_available(hass, entity) for entity in entities)
-    ]
+def can_act(hass: HomeAssistant, action: str, entities: Iterable[str]) -> bool:
+    """One dead bulb does not hold up its room."""
+    return action in _REVIVING or any(is_available(hass, entity) for entity in entities)
+
+
+def exists(hass: HomeAssistant, entity_id: str) -> bool:
+    """Whether it is there, or registered and so may come back."""
+    entry = er.async_get(hass).async_get(entity_id)
+    return hass.states.get(entity_id) is not None or (entry is not None and not entry.disabled)
 
 
 def narrowed(data: Mapping[str, Any], entities: Iterable[str]) -> dict[str, Any]:
@@ -130,12 +147,14 @@ def _entities_of(hass: HomeAssistant, kind: str, id: str, must_exist: bool = Fal
             return _ungrouped(hass, hass.states.async_entity_ids())
         entity_id = er.async_resolve_entity_id(er.async_get(hass), id)
         if entity_id is None and must_exist:
+            if re.fullmatch("[0-9a-f]{32}", id):
+                raise NotFound
             raise Invalid(f'"{id[:100]}" is no entity id.', code="invalid_data")
         return _ungrouped(hass, [entity_id] if entity_id else [])
     found = async_extract_referenced_entity_ids(hass, TargetSelection({kind: id}))
     unknown = found.missing_devices | found.missing_areas | found.missing_floors
     if must_exist and (unknown or found.missing_labels):
-        raise Invalid(f'There is no {kind.removesuffix("_id")} "{id[:100]}".', code="not_found")
+        raise NotFound
     entries = map(er.async_get(hass).async_get, found.indirectly_referenced)
     return _ungrouped(hass, (it.entity_id for it in entries if it and not it.disabled))
 

@@ -2,69 +2,76 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from homeassistant.const import EVENT_SERVICE_REGISTERED, EVENT_STATE_CHANGED, STATE_UNAVAILABLE
 from homeassistant.core import Event, EventStateChangedData, HomeAssistant, callback
+from homeassistant.helpers.entity_registry import EVENT_ENTITY_REGISTRY_UPDATED
 from homeassistant.helpers.event import async_track_state_change_event
+from homeassistant.helpers.start import async_at_started
+from homeassistant.util.hass_dict import HassKey
 
 from ....kernel import HostCall
-from ....user.wcdcos.abi import ActionFailed, Json
 
 type Expect = Mapping[str, str | list[str]]
 
 AVAILABLE_WITHIN = 300
-_WAITING = "waiting"
+_LOADING_SECONDS = 60
+_START: HassKey[tuple[float, float]] = HassKey("wcdcos_start")
+"""When wcdcOS was first set up in this run, and until when entities may still be loading."""
 
 
-def failure(call: HostCall, message: str, code: str, **details: Json) -> ActionFailed:
-    """An error that is worth another attempt, though none after the job's expiry."""
-    return ActionFailed(message, code=code, deadline=deadline_of(call), **details)
+def note_start(hass: HomeAssistant) -> None:
+    set_up = time.time()
+
+    @callback
+    def started(hass: HomeAssistant) -> None:
+        hass.data[_START] = set_up, time.time() + _LOADING_SECONDS
+
+    started(hass)
+    async_at_started(hass, started)
 
 
-def deadline_of(call: HostCall) -> float | None:
-    # A job that began in time must still close its valve after a long delay.
-    return call.expires_at if call.expires_at and call.created_at < call.expires_at else None
+def loading_until(hass: HomeAssistant, call: HostCall) -> float:
+    """Up to then, an entity that a job knew before the restart may only be late, and not gone."""
+    set_up, loaded = hass.data[_START]
+    return loaded if call.submitted_at < set_up else 0
 
 
-async def until_available(
-    hass: HomeAssistant, call: HostCall, lacking: Callable[[], list[str]], within: float | None
-) -> None:
-    """Wait until `lacking` gives no more causes. Without `within`, the expiry sets the limit."""
-    deadline = deadline_of(call)
-    left = None if deadline is None else deadline - time.time()
-    if call.saved == _WAITING and left is not None and left < 0:
-        raise failure(call, "The job expired while it waited for a device.", "unavailable")
-    if not lacking():
-        return
-    if deadline is not None:
-        await call.save(_WAITING)
-    await call.idle()
-    limits = [limit for limit in (within, left) if limit is not None]
-    arrived = asyncio.Event()
+def limit(call: HostCall, within: float | None, deadline: float | None) -> float:
+    """When a wait that begins now is over. Without `within`, the job's expiry sets that."""
+    limits = [deadline] if deadline is not None and deadline == call.expires_at else []
+    if within is not None or not limits:
+        limits.append(time.time() + (AVAILABLE_WITHIN if within is None else within))
+    return min(limits)
+
+
+@contextmanager
+def waking(hass: HomeAssistant, woken: asyncio.Event) -> Iterator[None]:
+    """Set `woken` whenever an action or an entity comes or goes."""
 
     @callback
     def wake(event: Event[Any]) -> None:
-        arrived.set()
+        woken.set()
 
     listeners = (
-        hass.bus.async_listen(EVENT_STATE_CHANGED, wake, _came_back),
+        hass.bus.async_listen(EVENT_STATE_CHANGED, wake, _came_or_went),
         hass.bus.async_listen(EVENT_SERVICE_REGISTERED, wake),
+        hass.bus.async_listen(EVENT_ENTITY_REGISTRY_UPDATED, wake),
     )
     try:
-        causes = await _until_none(lacking, arrived, min(limits, default=AVAILABLE_WITHIN))
+        yield
     finally:
         for stop in listeners:
             stop()
-    if causes:
-        raise failure(call, f"Gave up waiting: {'; '.join(causes)}.", "unavailable")
 
 
 @callback
-def _came_back(data: EventStateChangedData) -> bool:
-    return data["old_state"] is None or data["old_state"].state == STATE_UNAVAILABLE
+def _came_or_went(data: EventStateChangedData) -> bool:
+    old = data["old_state"]
+    return old is None or old.state == STATE_UNAVAILABLE or data["new_state"] is None
 
 
 def unmet(hass: HomeAssistant, expect: Expect) -> list[str]:
@@ -75,7 +82,7 @@ def unmet(hass: HomeAssistant, expect: Expect) -> list[str]:
     ]
 
 
-async def until_expected(hass: HomeAssistant, expect: Expect, within: float) -> list[str]:
+async def until_expected(hass: HomeAssistant, expect: Expect, until: float) -> list[str]:
     """The entities that did not reach their states in time."""
     pending = dict(expect)
     changed = asyncio.Event()
@@ -93,7 +100,12 @@ async def until_expected(hass: HomeAssistant, expect: Expect, within: float) -> 
     note()
     stop = async_track_state_change_event(hass, list(pending), note)
     try:
-        return await _until_none(lambda: list(pending), changed, within)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(until - time.time()):
+                while pending:
+                    changed.clear()
+                    await changed.wait()
+        return list(pending)
     finally:
         stop()
 
@@ -105,17 +117,6 @@ def describe_unmet(hass: HomeAssistant, expect: Expect, entity_ids: list[str]) -
         return f'{entity_id} was to be "{wanted}", but {seen}.'
 
     return " ".join(map(describe, entity_ids))
-
-
-async def _until_none(
-    remaining: Callable[[], list[str]], changed: asyncio.Event, seconds: float
-) -> list[str]:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            while remaining():
-                changed.clear()
-                await changed.wait()
-    return remaining()
 
 
 def _listed(wanted: str | list[str]) -> list[str]:

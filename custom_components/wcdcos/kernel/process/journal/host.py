@@ -11,9 +11,10 @@ from ....user.wcdcos.errors import Error, PermissionDenied
 from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json, dumps
 from ...audit import log as audit
 from ...core import rows
+from ...core.database import Row
 from ...core.identity import Identity
 from ..jobs.states import wake
-from . import records
+from . import notes, records
 from .state import JournalState, Request
 
 if TYPE_CHECKING:
@@ -44,6 +45,9 @@ class HostCall:
     """What an earlier run of the handler gave to `save`."""
     begun: bool
     _calls: HostCalls = field(repr=False)
+    submitted_at: float
+    deadline: float | None
+    """No attempt at this call is to begin after it."""
 
     @property
     def job_id(self) -> str:
@@ -67,6 +71,15 @@ class HostCall:
     async def idle(self) -> None:
         """From here until `begin`, the job counts as waiting and its timeout is paused."""
         await self._change({}, idle=True)
+
+    async def log(self, message: str) -> None:
+        """Add a warning to the job's log."""
+
+        def add(system: JournalState) -> None:
+            if number := system.db.value("SELECT executions FROM jobs WHERE id = ?", (self.job,)):
+                notes.add_line(system, self.who.namespace, self.job, number, message, "warning")
+
+        await self._calls.persist(add)
 
     async def finish(self, value: Json, by: Identity | None = None, **detail: Json) -> bool:
         """Answer now, from anywhere, and tell whether it was still open. `by` is audited."""
@@ -136,7 +149,8 @@ def finish_call(
 def launch(system: JournalState, job: int, seq: int) -> None:
     """Have the host serve an open call, or answer it as interrupted."""
     [row] = system.db.rows(
-        "SELECT wait, app, function, caller, origin, context, expires_at FROM records"
+        "SELECT wait, app, function, caller, origin, context, expires_at, created_at,"
+        " coalesce(jobs.due_at, created_at) AS due_at FROM records"
         " JOIN jobs ON jobs.id = job WHERE job = ? AND seq = ?",
         (job, seq),
     )
@@ -148,9 +162,21 @@ def launch(system: JournalState, job: int, seq: int) -> None:
         app.identity if app else Identity(f"app:{row['app']}"),
         *(rows.name_of(row), row["caller"], row["origin"], row["context"], state["created_at"]),
         *(row["expires_at"], state.get("saved"), False, system.host),
+        *(row["created_at"], _deadline(system, job, row, state["created_at"])),
     )
     interrupted = state.get("begun", False) and not state["repeatable"]
     system.on_loop.append(partial(system.host.start, call, interrupted))
+
+
+def _deadline(system: JournalState, job: int, row: Row, made_at: float) -> float | None:
+    expires_at: float | None = row["expires_at"]
+    if expires_at is None or made_at < expires_at:
+        return expires_at
+    # A job that has opened a valve in time must still close it after a long delay.
+    acted = "SELECT 1 FROM audit WHERE job = ? AND at < ? AND detail ->> 'context' IS NOT NULL"
+    if system.db.value(f"{acted} AND detail ->> 'action' IS NOT NULL", (job, expires_at)):
+        return None
+    return made_at + expires_at - float(min(row["due_at"], expires_at))
 
 
 def relaunch(system: JournalState, jobs: list[int] | None = None) -> None:

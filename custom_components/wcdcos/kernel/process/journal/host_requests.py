@@ -26,10 +26,13 @@ def action(
     available_within: Seconds,
     expect_within: Seconds,
     reached: list[str],
+    order: int | None = None,
+    deadline: float | None = None,
 ) -> Wait:
     arguments = {"name": name, "data": data, "expect": expect, "repeatable": repeatable}
     arguments |= {"available_within": available_within, "expect_within": expect_within}
-    return _open(request, "ha.action", arguments | {"reached": reached})
+    again = {"reached": reached, "order": order, "deadline": deadline}
+    return _open(request, "ha.action", arguments | again)
 
 
 def state(request: Request, entity_id: Name) -> Wait:

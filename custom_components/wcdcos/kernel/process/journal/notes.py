@@ -7,7 +7,7 @@ from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json, dumps
 from ...core.request import Name, Seconds, Wait
 from ..jobs import columns
 from .records import Recorded
-from .state import Request
+from .state import JournalState, Request
 
 LINES_KEPT = 1000
 LINE_LENGTH = 4000
@@ -36,17 +36,20 @@ def record_step(request: Request, value: Any = None, error: dict[str, Any] | Non
 
 
 def log(request: Request, message: str, level: Name = "info") -> None:
-    system, process = request.system, request.job
-    text = system.vault.redact(process.app, message)[:LINE_LENGTH]
-    line = 1 + (system.db.value("SELECT max(line) FROM logs WHERE job = ?", (process.job,)) or 0)
+    process = request.job
+    add_line(request.system, process.app, process.job, process.number, message, level)
+
+
+def add_line(
+    system: JournalState, app: str, job: int, process: int, message: str, level: str
+) -> None:
+    text = system.vault.redact(app, message)[:LINE_LENGTH]
+    line = 1 + (system.db.value("SELECT max(line) FROM logs WHERE job = ?", (job,)) or 0)
     system.db.run(
-        "INSERT INTO logs VALUES (?,?,?,?,?,?)",
-        (process.job, line, process.number, system.now, level, text),
+        "INSERT INTO logs VALUES (?,?,?,?,?,?)", (job, line, process, system.now, level, text)
     )
     if line > LINES_KEPT:
-        system.db.run(
-            "DELETE FROM logs WHERE job = ? AND line <= ?", (process.job, line - LINES_KEPT)
-        )
+        system.db.run("DELETE FROM logs WHERE job = ? AND line <= ?", (job, line - LINES_KEPT))
     system.jobs_changed = True
 
 

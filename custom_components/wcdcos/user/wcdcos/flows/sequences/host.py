@@ -1,6 +1,6 @@
 """What a sequence asks of Home Assistant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...errors import ActionFailed
 from ...runtime import Process
@@ -14,7 +14,9 @@ class Host:
 
     process: Process
     options: dict[str, Json]
-    """`repeatable` and `available_within`, for every action."""
+    """For every action: see `Action.options` in the bridge."""
+    last: dict[str, Json] = field(default_factory=dict)
+    """The `order` and the `deadline` of the latest action."""
 
     async def value(self, place: str, node: dict[str, Json], variables: Variables) -> Json:
         """A part of a step: a `value` that was fixed at submit, or a `config` to render now."""
@@ -34,11 +36,13 @@ class Host:
 
     async def act(self, handler: str, place: str, label: str, request: dict[str, Json]) -> Json:
         async def attempt(last: Exception | None) -> Json:
-            reached = last.details.get("reached") if isinstance(last, ActionFailed) else None
-            again = {"reached": reached} if reached else {}
+            again = last.details if isinstance(last, ActionFailed) else {}
             return await self.effect(handler, place, label, self.options | request | again)
 
-        return await self.process.retrying(attempt)
+        done = await self.process.retrying(attempt)
+        if done and "command" in done:
+            self.last = {"order": done["command"]["order"], "deadline": done["deadline"]}
+        return done
 
     async def effect(self, handler: str, place: str, label: str, request: dict[str, Json]) -> Json:
         return await self._call("home.effect", handler, place, label, request)

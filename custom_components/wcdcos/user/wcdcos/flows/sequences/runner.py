@@ -36,6 +36,7 @@ class _Run:
     """One execution. It starts from `progress` in its arguments, which an earlier one left.
 
     tries: how often `expect` has been unmet.
+    again: the `order` and the `deadline` of the actions that are repeated for that.
     trail, variables, kept: a checkpoint in a loop, and how many calls the record kept.
     unmet, result: the steps are done, and these entities need their last action again.
     """
@@ -47,7 +48,11 @@ class _Run:
         self._tries: int = self._progress.get("tries", 0)
         self._expect: dict[str, Json] = arguments.get("expect", {})
         options = {name: arguments.get(name) for name in ("repeatable", "available_within")}
-        self._host = Host(ctx._process, options)
+        self._again: dict[str, Json] = self._progress.get("again", {})
+        # As in Home Assistant, a step whose target is gone does not keep the others from running.
+        alone = [step["kind"] for step in arguments["steps"]] in (["action"], ["device"])
+        options |= {"expect": bool(self._expect), "skip_missing": not alone}
+        self._host = Host(ctx._process, options | self._again)
         self._last_actions = self._progress.get("last_actions", dict.fromkeys(self._expect))
         given = arguments.get("inherited", {}) | arguments["variables"]
         self._variables = Variables(dict(self._progress.get("variables", given)))
@@ -64,10 +69,15 @@ class _Run:
         expect = {it: to for it, to in self._expect.items() if completed or self._last_actions[it]}
         if not expect:
             return result
+        commands = {it: (self._last_actions[it] or {}).get("command") for it in expect}
         request = {"expect": expect, "within": self._arguments["expect_within"]}
+        request["commands"] = {it: command for it, command in commands.items() if command}
         if not (failure := await self._host.effect("home.expect", "", "expect", request)):
             return result
-        tries = await self._pause_or_give_up(failure)
+        again = self._again or self._host.last
+        tries = await self._pause_or_give_up(failure | again)
+        # A retry by hand is a new command.
+        self._again = again if tries else {}
         if not all(self._last_actions[entity_id] for entity_id in failure["unmet"]):
             raise StartOver(self._with(tries=tries))
         done = {"result": result, "completed": completed, "last_actions": self._last_actions}
@@ -105,7 +115,7 @@ class _Run:
             await process.start_over_keeping(kept, arguments)
 
     def _with(self, **progress: Json) -> dict[str, Json]:
-        arguments = self._arguments | {"progress": progress}
+        arguments = self._arguments | {"progress": progress | {"again": self._again}}
         checked_json(arguments, "The sequence with its variables")
         return arguments
 
@@ -113,10 +123,15 @@ class _Run:
         actions = [self._last_actions[entity_id] for entity_id in unmet]
         for number, action in enumerate(actions):
             if action not in actions[:number]:
-                own = [it for it in unmet if self._last_actions[it] == action]
+                own = [it for it, its in zip(unmet, actions, strict=True) if its == action]
                 reached = [target for target in action["targets"] if target not in own]
                 request = action["request"] | {"reached": reached}
-                await self._host.act("home.action", f"again.{number}", request["name"], request)
+                if self._again and action.get("command"):
+                    request["order"] = action["command"]["order"]
+                place = f"again.{number}"
+                done = await self._host.act("home.action", place, request["name"], request)
+                for entity_id in own:
+                    self._last_actions[entity_id] = action | {"command": done.get("command")}
 
     async def _pause_or_give_up(self, failure: dict[str, Json]) -> int:
         """Wait for the next attempt, and give the number of those that have failed."""

@@ -48,7 +48,11 @@ class Steps:
         ahead = _wait_ahead(step, place, variables)
         done = await self.host.act("home.action", place, request["name"], request | ahead)
         for entity_id in self.last_actions.keys() & done["targets"]:
-            self.last_actions[entity_id] = {"request": request, "targets": done["targets"]}
+            self.last_actions[entity_id] = {
+                "request": request,
+                "targets": done["targets"],
+                "command": done.get("command"),
+            }
         if "response_variable" in step:
             variables.assign(step["response_variable"], done["response"])
 
