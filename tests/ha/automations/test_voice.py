@@ -130,3 +130,19 @@ async def test_assist_asks_when_several_jobs_fit(home, say, hass_admin_user):
     assert await say("the last one", hass_admin_user) == "Cancelled Porch light."
     assert [it["job_id"] for it in await home.jobs(state="cancelled")] == [jobs[2]["job_id"]]
     assert "Cancelled" not in await say("all of them", hass_admin_user)
+
+
+async def test_a_durable_run_is_cancelled_by_its_automations_name(home, say, hass_admin_user):
+    await home.automate(
+        {
+            "alias": "Porch light",
+            "variables": {"wcdcos_durable": True},
+            "triggers": {"trigger": "event", "event_type": "dusk"},
+            "actions": [{"delay": 3600}, {"action": "test.note"}],
+        }
+    )
+    home.hass.bus.async_fire("dusk")
+    await home.until(lambda: home.jobs(state="waiting"))
+    assert await say("what's pending", hass_admin_user) == "One job is pending: Porch light."
+    assert await say("cancel the porch light", hass_admin_user) == "Cancelled Porch light."
+    await home.until(lambda: home.jobs(state="cancelled"))

@@ -336,3 +336,24 @@ async def test_an_apps_trigger_keeps_its_count(home, house):
     await house.install("")
     await house.settle()
     assert await home.stored() == 0
+
+
+async def test_a_wrap_keeps_its_count_without_the_label(home):
+    wrap = {"action": "wcdcos.submit_sequence", "data": {"sequence": [NOTE]}}
+    await home.automate(OPEN, durable=False, actions=[wrap])
+    await home.set("on")
+    await home.restart(down=601)
+    await home.house.until(lambda: home.house.notes)
+    assert len(await home.wait(700)) == 1
+
+
+async def test_a_script_that_it_waits_for_counts_from_before_the_restart(home, hass):
+    test = {"condition": "state", "entity_id": DOOR, "state": "on", "for": 600}
+    await home.house.define(check=[test, {"action": "test.note", "data": {"n": "held"}}])
+    await home.automate(
+        {"trigger": "event", "event_type": "ask"}, actions={"action": "script.check"}
+    )
+    await home.set("on")
+    await home.restart(down=601)
+    hass.bus.async_fire("ask")
+    assert await home.wait(0) == ["held"]

@@ -26,7 +26,7 @@ async def start(hass: HomeAssistant) -> None:
     for language in await hass.async_add_executor_job(languages.load, hass.config.language):
         listener = _Listener(hass, language)
         async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, listener.follow_apps)
-        refresh_on(hass, lambda it: it.kind in ("jobs", "apps"), listener.follow_jobs, cooldown=1)
+        refresh_on(hass, lambda it: it.kind in ("jobs", "apps"), listener.follow_jobs, 0.25)
         listener.register()
         await listener.follow_jobs()
 

@@ -19,7 +19,7 @@ from ...compat.script_entities import Source
 from ...setup.runtime import DOMAIN
 from ..durable import labels, lateness, outline
 from .conditions import KeptConditions
-from .keeper import Keeper, Owner
+from .keeper import Keeper, Owner, is_loaded
 from .triggers import KeptTriggers
 
 _PREFIXES = tuple(f"{domain}." for domain in script_entities.DOMAINS)
@@ -116,7 +116,8 @@ class KeptAutomations:
             self._kept.pop(entity_id).close()
             self._keeper.notes.forget(kept.owner)
             kept = None
-        if source is None:
+        # Until its first state, an automation that is being added only seems to be off.
+        if source is None or not is_loaded(hass.states.get(entity_id)):
             return
         if kept is None:
             owner = f"{source.domain}.{source.item_id}" if source.item_id else entity_id
