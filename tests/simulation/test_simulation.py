@@ -22,7 +22,7 @@ async def test_nothing_is_lost_doubled_or_stuck(scratch, first):
         except Exception as error:
             error.add_note(f"seed {seed}")
             raise
-    assert happened.keys() >= {"crash before", "crash after", "disk full", "kill"}
+    assert happened.keys() >= {"crash before", "crash after", "disk full", "kill", "stayed"}
 
 
 async def seeded_workload(folder, mishaps):
@@ -60,6 +60,10 @@ def never_interrupt(original):
     return lambda self, call, interrupted: original(self, call, False)
 
 
+def always_fits(original):
+    return lambda system, process, reason: original(system, process, None)
+
+
 def skip(original):
     return lambda *_: None
 
@@ -71,6 +75,7 @@ def skip(original):
         ("process.journal.host_tasks", "HostCalls.start", never_interrupt),
         ("recovery.restart", "recover", skip),
         ("process.journal.records", "wake", skip),
+        ("process.workers.trials", "replayed", always_fits),
         ("storage.file_moves", "finish_all", skip),
     ],
 )

@@ -11,6 +11,7 @@ from wcdcos import Conflict
 from wcdcos.errors import Unavailable
 from wcdcos.testing import System
 
+from .app.edits import variant
 from .plans import Planned, Planner, outcome_of, own_steps
 
 APP = Path(__file__).parent / "app"
@@ -31,11 +32,13 @@ class World:
         self.system = System(folder)
         self.system.home.actions["sim.act"] = lambda _: asyncio.sleep(0)
         self.answered = {}
+        self.versions = []
         self.commits = 0
         self.mishaps = {}
         """By the number of a commit: "crash before", "crash after", "disk full" or "kill"."""
         self.happened = Counter()
         self.expiring = set()
+        self.revived = set()
         self._out_of_turn = False
         self._dead = False
 
@@ -47,7 +50,11 @@ class World:
 
     async def install(self):
         files = {it.name: it.read_text() for it in APP.glob("*.*")}
-        files["main.py"] += f"# Edited at commit {self.commits}\n"
+        # Now and then the last edit is undone.
+        is_undone = len(self.versions) > 1 and self.random.random() < 0.2
+        latest = self.versions[-1] if self.versions else []
+        self.versions.append(self.versions[-2] if is_undone else [*latest, len(self.versions)])
+        files["edits.py"] += f"EDITS = {self.versions[-1]}\n"
         await self.system.install("sim", files)
 
     async def __aexit__(self, *_):
@@ -61,6 +68,7 @@ class World:
 
     def _sabotage(self):
         kernel = self.system.kernel
+        kernel.listen(lambda event: event.kind == "revived" and self.revived.update(event.data))
         db = kernel._system.db
         commit = db.commit
 
@@ -118,7 +126,7 @@ class World:
         random, system = self.random, self.system
         choice = random.choices(
             ["submit", "wait", "cancel", "retry", "restart", "step", "edit", "mishap"],
-            [6, 4, 2, 1, 1, 1, 0.3, 6],
+            [6, 4, 2, 1, 1, 1, 2, 6],
         )[0]
         if choice == "submit":
             await self.submit()
@@ -172,6 +180,10 @@ class World:
         stuck = [await system.job(id) for id, job in jobs.items() if not job["finished_at"]]
         assert not stuck, f"a job is stuck: {stuck[-1]}"
         assert not self._out_of_turn, "a queue's order or a limit on concurrency was broken"
+        assert len(list(system.folder.glob("versions/sim/*"))) == 1, "an old version is left"
+        self.happened["stayed"] += sum(
+            "new code" in (it["old_version"] or "") for it in jobs.values()
+        )
         labels = Counter(job["label"] for job in jobs.values())
         assert max(labels.values(), default=1) == 1, "a submit is doubled"
 
@@ -198,6 +210,9 @@ class World:
             for kind, name, *_ in steps:
                 assert kind != "guard" or name not in effects or name in marks, "no clean-up"
 
+    def _was_retried(self, job):
+        return job["job_id"] in self.revived and len(self.versions) > 1
+
     def _check_job(self, job, ended, effects, actions):
         plan = self.planner.plans[job["label"]]
         steps = list(own_steps(plan["steps"]))
@@ -211,6 +226,8 @@ class World:
             )
             planned |= job["error"]["code"] == "expired" and job["label"] in self.expiring
             assert job["error"]["code"] != "expired" or not job["started_at"], "it expired late"
+            # A retry stops if an edit has changed what the job had already done.
+            planned |= job["error"]["code"] == "replay_diverged" and self._was_retried(job)
             assert planned or job["error"]["code"] in EXCUSES, f"it failed for no reason: {job}"
             return
         try:
@@ -220,6 +237,13 @@ class World:
         # A retry may change a child's outcome after its parent has seen it.
         assert retried or job["result"] == expected, (
             f"a wrong result: {job['result']}, not {expected}"
+        )
+        names = {name for _, name, *_ in steps}
+        marks = {it for it in effects if " " in it and it.split()[0] in names}
+        runs = [{variant(edits, name) for name in names} - {None} for edits in self.versions]
+        # What other branches did after the failure need not recur in a retry.
+        assert marks in runs or (self._was_retried(job) and any(it <= marks for it in runs)), (
+            "its effects are those of no one version"
         )
         for kind, name, *_ in steps:
             assert kind not in ("count", "insert") or name in effects, "an effect is lost"

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from ..user.wcdcos.errors import Unavailable
+from .apps import versions
 from .audit import log as audit
 from .core.clock import Clock
 from .core.state import Event
@@ -95,6 +96,8 @@ class Cycle:
                 for source in _TIMERS:
                     system.wake_at(source(system))
             dispatch.dispatch(system)
+        if system.versions_changed and self._recovered:
+            versions.sweep(system)
         sends = lifecycle.flush(system)
         wrote = system.db.connection.total_changes != self._changes
         system.steady_time.save(system.now, wrote)

@@ -12,7 +12,7 @@ from .core.identity import Identity
 from .core.offload import Done, Offload
 from .core.request import Arguments, Kind, Request, Syscall
 from .core.writer import is_storage_failure
-from .security import groups
+from .security import groups, redaction
 from .storage import space
 from .syscalls import SYSCALLS
 from .system import System
@@ -52,9 +52,7 @@ def invoke(request: Request[System], name: str, syscall: Syscall, arguments: Arg
     try:
         arguments = conform(syscall.schema, arguments)
         if request.process:
-            system.vault.refuse_in_names(request.process.app, arguments)
-        if syscall.stores and request.process:
-            arguments = system.vault.redact_arguments(request.process, arguments)
+            redaction.refuse_in_call(request.process.secrets_read, name, arguments, syscall.stores)
         with nullcontext() if syscall.kind is Kind.READ else system.atomic():
             syscall.needs(request, arguments)
             if syscall.moves_files:

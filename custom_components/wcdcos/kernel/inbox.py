@@ -18,8 +18,8 @@ from .core.request import Kind, Request, Wait
 from .core.writer import BATCH_SECONDS
 from .process.jobs import executions
 from .process.jobs.executions import Execution, Worker
-from .process.journal import host, notes, records
-from .process.workers import crashes, outcomes
+from .process.journal import host, notes, records, replays
+from .process.workers import crashes, outcomes, trials
 from .process.workers.launch import LaunchError
 from .process.workers.wire import parse
 from .syscalls import SYSCALLS
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from .system import System
 
 MOST_CALLS = 250_000
+MOST_RECORD = 128 * MIB
 _ADVICE = "A loop that runs for long should call ctx.start_over."
 _MOST_BYTES_A_TURN = 4 * MIB
 
@@ -76,7 +77,11 @@ def _handle(
             crashes.start_failed(system, worker, broken(fields[0]))
     # A job's identity comes from our own records: a worker speaks only for the jobs it was given.
     elif (process := worker.jobs.get(fields[0])) and process not in results:
-        if kind == "call":
+        if kind == "fetch":
+            replays.send_answers(system, process, fields[1])
+        elif worker.trial:
+            _in_trial(system, process, kind, fields[1:])
+        elif kind == "call":
             _call(system, process, *fields[1:])
         elif kind == "done":
             results[process] = fields[1]
@@ -89,7 +94,7 @@ def _handle(
                 records.abandon(system, process, tuple(fields[1:]), runs_on)
         elif kind == "failed":
             outcomes.reported_failure(system, process, fields[1])
-        else:
+        elif kind == "again":
             outcomes.start_over(system, process, *fields[1:])
 
 
@@ -145,11 +150,32 @@ def _call(
     if isinstance(outcome, Wait) and outcome.topic == records.HOST_TOPIC:
         host.launch(system, process.job, seq)
     process.count_calls(1)
+    _keep_in_bounds(system, process, request)
+
+
+def _in_trial(system: System, process: Execution, kind: str, fields: list[Json]) -> None:
+    """Whatever the worker says, nothing but the trial's own outcome changes."""
+    if kind == "tried":
+        trials.replayed(system, process, fields[0])
+    elif kind == "call" and fields[4] is None and gate.find(fields[1]).in_trials:
+        _call(system, process, *fields)
+    elif kind != "abandon":
+        trials.replayed(system, process, "The new code does not run as far as the job has come.")
+
+
+def _keep_in_bounds(system: System, process: Execution, request: Request[System]) -> None:
     if process.calls == MOST_CALLS // 10:
         used = f"The job has made a tenth of the {MOST_CALLS:,} recorded calls that it may make."
         notes.log(request, f"{used} {_ADVICE}", "warning")
-    elif process.calls > MOST_CALLS:
-        _stop_runaway(system, process)
+    share = max(process.calls / MOST_CALLS, process.size / MOST_RECORD)
+    if share <= 1:
+        return
+    limit = f"{MOST_CALLS:,} calls" if process.calls > MOST_CALLS else f"{MOST_RECORD // MIB} MiB"
+    error = LimitExceeded(f"The job's record has passed the limit of {limit}. {_ADVICE}")
+    # Its clean-up has as much room again.
+    if not records.add_stop(system, process.job, error) and share > 2:
+        executions.retire(system, process.worker)
+        outcomes.fail(system, process, {"code": error.code, "message": error.message}, False)
 
 
 def _offload(system: System, process: Execution, slow: Offload, call: partial[None]) -> None:
@@ -161,12 +187,6 @@ def _offload(system: System, process: Execution, slow: Offload, call: partial[No
         return system.run(partial(call_again, done=done))
 
     system.on_loop.append(partial(system.offloader.start, f"app:{process.app}", slow.work, then))
-
-
-def _stop_runaway(system: System, process: Execution) -> None:
-    message = f"The job made more than the limit of {MOST_CALLS:,} recorded calls. {_ADVICE}"
-    executions.retire(system, process.worker)
-    outcomes.fail(system, process, {"code": LimitExceeded.code, "message": message}, False)
 
 
 def exited(system: System, worker: Worker, reason: str, hung: bool) -> None:

@@ -11,12 +11,13 @@ from pathlib import Path
 from ..user.wcdcos.errors import Unavailable
 from ..user.wcdcos.values import Json, dumps
 from . import gate, inbox
-from .apps import catalog, connections, triggers
+from .apps import catalog, connections, triggers, versions
 from .apps.loader import Loader
 from .core.app import App, Problem
 from .core.clock import Cancel, Clock, SystemClock
 from .core.identity import Identity
 from .core.offload import Offload
+from .core.request import Kind
 from .core.state import Event
 from .core.times import NEVER
 from .core.writer import Writer
@@ -33,6 +34,7 @@ from .recovery import backups, opening, restart
 from .security.vault import Vault
 from .storage import files
 from .storage.host_notes import HostNotes
+from .syscalls import SYSCALLS
 from .system import System
 
 _LOGGER = logging.getLogger(__name__)
@@ -73,7 +75,9 @@ class Kernel:
         self.approvals = Approvals(self.run)
         self.commands = Commands(self.run)
         self.notes = HostNotes(self.run)
-        self._loader = Loader(root / "apps", shipped_apps, cache / "code", launcher, self.run)
+        self._loader = Loader(
+            root / "apps", shipped_apps, root / versions.FOLDER, cache / "code", launcher, self.run
+        )
         self.host: dict[str, HostHandler] = self._host_calls.handlers
         """Whoever embeds the kernel puts its handlers of `ha.*` and `home.*` syscalls here."""
 
@@ -95,7 +99,7 @@ class Kernel:
         """Open the database. The apps are as they last loaded; `reload` looks at their folders."""
 
         def open_database() -> None:
-            has_run = (self._cache / "code").exists()
+            has_run = (self.root / versions.FOLDER).exists() or (self._cache / "code").exists()
             db = opening.open_database(self.root / "wcdcos.db", has_run, self.clock.time())
             try:
                 system = System(
@@ -107,6 +111,8 @@ class Kernel:
                     vault=Vault(self.root / "secrets.json"),
                     host=self._host_calls,
                     pool=self.pool,
+                    reads=[name for name, it in SYSCALLS.items() if it.kind is Kind.READ],
+                    is_loading=lambda: self._loader.loads > 0,
                 )
                 catalog.restore(system)
                 backups.note_restore(system, self._cache)

@@ -54,7 +54,7 @@ SYSCALLS: dict[str, Syscall] = {
     "documents.batch": Syscall(documents.batch, in_scope(None), EFFECT, stores=True),
     "documents.watch": Syscall(watching.watch_documents, all_of(jobs_only, reads_documents), KEPT),
     "documents.changes": Syscall(
-        watching.document_changes, all_of(jobs_only, reads_documents), KEPT
+        watching.document_changes, all_of(jobs_only, reads_documents), KEPT, stores=True
     ),
     "documents.export": Syscall(
         export.export, all_of(admins, reads_documents), EFFECT, moves_files=True
@@ -70,7 +70,7 @@ SYSCALLS: dict[str, Syscall] = {
     # Files
     "files.list": Syscall(file_listing.list_files, reads_files, READ),
     "files.open": Syscall(files.open_file, reads_files, READ),
-    "files.read": Syscall(files.read, reads_files, DIRECT),
+    "files.read": Syscall(files.read, reads_files, DIRECT, in_trials=True),
     "files.stage": Syscall(uploads.stage, writes_files, DIRECT, moves_files=True),
     "files.discard": Syscall(uploads.discard, per_item, DIRECT, moves_files=True),
     "files.write": Syscall(files.write, writes_files, EFFECT, moves_files=True),
@@ -86,6 +86,7 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.graph": Syscall(graph.graph, on_jobs("jobs.read"), READ),
     "jobs.counts": Syscall(queries.counts, anyone, READ),
     "jobs.wait": Syscall(waits.wait, all_of(jobs_only, on_jobs("jobs.read")), KEPT),
+    "jobs.children": Syscall(queries.children, jobs_only, READ),
     "jobs.results": Syscall(waits.results, on_jobs("jobs.read"), READ),
     "functions.describe": Syscall(listing.describe_function, per_item, READ),
     "jobs.cancel": Syscall(cancel.cancel, on_jobs("jobs.cancel"), EFFECT),
@@ -108,7 +109,7 @@ SYSCALLS: dict[str, Syscall] = {
     "steps.record": Syscall(notes.record_step, jobs_only, KEPT),
     "time.now": Syscall(notes.now, jobs_only, READ),
     "time.sleep": Syscall(notes.sleep, jobs_only, KEPT, runs_on=True),
-    "secrets.read": Syscall(secrets.read, jobs_only, DIRECT, audited=True),
+    "secrets.read": Syscall(secrets.read, jobs_only, DIRECT, audited=True, in_trials=True),
     "secrets.store": Syscall(secrets.store, jobs_only, EFFECT, in_steps=True),
     "connections.list": Syscall(connections.list_own, jobs_only, READ),
     "connections.report": Syscall(connections.report, jobs_only, EFFECT),

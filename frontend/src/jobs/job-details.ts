@@ -54,6 +54,7 @@ export class JobDetails extends View {
           ? html`<div class="alert waiting">${reasonsInWords(this.hass, job.waiting_for, job.outlook).map((reason) => html`<p>${reason}</p>`)}</div>`
           : nothing
       }
+      ${job.old_version ? html`<div class="alert">${job.old_version}</div>` : nothing}
       ${job.steps ? section("Steps", stepList(job.steps)) : nothing}
       ${this.#facts(job)}
       ${this.#arguments(job)}

@@ -18,6 +18,7 @@ export function jobRow(host: View, job: JobSummary, lead: unknown = nothing) {
     job.label && !job.function.startsWith("home.") && job.function,
     job.key,
     job.attempts > 1 && `${job.attempts} attempts`,
+    job.on_old_version && !job.finished_at && "on an old version",
   ];
   const took =
     job.started_at &&

@@ -56,6 +56,7 @@ export interface JobSummary extends Common {
   waiting_for: Reason[];
   outlook?: Outlook[];
   may_change: boolean;
+  on_old_version: boolean;
 }
 
 export interface Job extends Common {
@@ -66,6 +67,8 @@ export interface Job extends Common {
   pipeline_id: string;
   caller: string;
   queue: string | null;
+  /** Says so if it does not run the newest version of its app, and why. */
+  old_version: string | null;
   due_at: string | null;
   expires_at: string | null;
 }
@@ -94,6 +97,7 @@ export interface Graph {
   edges: { from: string; to: string; kind: "child" | "after" }[];
   node_of_job: string;
   may_change: boolean;
+  on_old_version: boolean;
 }
 
 export interface Filter {

@@ -106,7 +106,7 @@ def test_an_import_that_hangs_holds_up_neither_another_app_nor_its_own_mending(h
         ha.write_app(name, {"app.yaml": manifest, "main.py": f"from wcdcos import *\n{code}"})
 
     save("stuck", "import time\ntime.sleep(999)")
-    wait_until(lambda: list((ha.config / ".cache/wcdcos/code/stuck").glob("*/main.py")))
+    wait_until(lambda: list((ha.config / "wcdcos/versions/stuck").glob("*/main.py")))
     save("other", HELLO)
     wait_until(lambda: "run_other_hello" in actions(ha), timeout=60)
     save("stuck", HELLO)

@@ -120,7 +120,7 @@ async def test_jobs_of_a_removed_app_wait_for_its_return(system):
 
 async def test_a_copy_that_a_power_cut_emptied_is_made_again(system):
     await system.install("app", {"app.yaml": MANIFEST, "main.py": MAIN.format("whole")})
-    [copy] = system.folder.glob(".cache/code/app/*/main.py")
+    [copy] = system.folder.glob("versions/app/*/main.py")
     copy.write_text("")
     await system.restart()
     assert await system.run("app.hello") == "whole"
@@ -132,7 +132,7 @@ async def test_a_link_out_of_the_app_is_refused(system, tmp_path):
     (system.folder / "apps/app/notes.txt").symlink_to(tmp_path / "secrets.yaml")
     await system.kernel.reload()
     assert "outside the app" in system.kernel.problems["app"].message
-    assert not list(system.folder.glob(".cache/code/**/notes.txt"))
+    assert not list(system.folder.glob("versions/**/notes.txt"))
 
 
 async def test_a_signature_and_docstring_describe_the_form(system, install):

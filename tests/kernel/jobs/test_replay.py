@@ -1,7 +1,6 @@
 import pytest
 
 from wcdcos import JobFailed
-from wcdcos.testing.integration import kernel_module
 
 
 async def finish_after_restart(system, function="app.main"):
@@ -110,45 +109,65 @@ def main_that(*statements):
     return "@function\nasync def main(ctx):\n" + "".join(f"    {it}\n" for it in statements)
 
 
-A, B, END = (f"await did(ctx, '{it}')" for it in ("a", "b", "end"))
-SLEEP, READ = "await ctx.sleep(100)", "await ctx.now()"
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "expected"),
-    [
-        ([A, B, SLEEP], [B, A, SLEEP, END], ["a", "b", "end"]),
-        ([A, SLEEP], [B, SLEEP, END], ["a", "end"]),
-        ([READ, A, SLEEP], [A, SLEEP, END], ["a", "end"]),
-        ([A, SLEEP], [A, "await ctx.sleep(5000)", END], ["a", "end"]),
-    ],
-)
-async def test_a_small_edit_repeats_nothing(system, app, done, before, after, expected):
-    await app(main_that(*before))
-    job = await system.submit("app.main")
-    await app(main_that(*after))
-    await system.clock.advance(100)
-    assert (await system.result(job), done()) == (None, expected)
+SLEEP = "await ctx.sleep(100)"
 
 
 async def test_a_job_that_no_longer_fits_its_record_fails_visibly_and_cleans_up(system, app, done):
-    await app(main_that(A, SLEEP))
-    job = await system.submit("app.main")
-    await app("""
+    flag = system.folder / "flag"
+    await app(f"""
+        import os
+
         @function(retries=3)
         async def main(ctx):
             try:
-                await ctx.publish("news", 1)
+                await (ctx.publish("news", 1) if os.path.exists("{flag}") else did(ctx, "a"))
+                await ctx.sleep(100)
             except Exception:
                 pass
             finally:
-                await did(ctx, "cleaned")
+                await ctx.action("test.clean")
     """)
-    await system.clock.advance(1000)
+    job = await system.submit("app.main")
+    flag.touch()
+    await system.restart(seconds=1000)
     with pytest.raises(JobFailed, match=r"messages.publish\(news\)") as failure:
         await system.result(job)
-    assert (failure.value.code, done()) == ("replay_diverged", ["a", "cleaned"])
+    assert failure.value.code == "replay_diverged"
+    assert [name for name, _ in system.home.calls] == ["test.did", "test.clean"]
     assert await system.call("messages.channels") == {"channels": []}
+
+
+async def test_an_approval_is_never_paired_with_another_question(system, app, done):
+    await app("""
+        import time
+
+        @function
+        async def main(ctx):
+            if await ctx.confirm(f"Pay {time.time_ns()}?"):
+                await did(ctx, "paid")
+    """)
+    job = await system.submit("app.main")
+    await system.restart()
+    system.home.approvals[0].answer(True)
+    assert ((await system.job(job))["error"]["code"], done()) == ("replay_diverged", [])
+
+
+async def test_a_call_that_was_paired_by_name_leaves_no_two_records_alike(system, app, done):
+    flag = system.folder / "flag"
+    await app(f"""
+        import os
+
+        @function
+        async def main(ctx):
+            await ctx.sleep(2 if os.path.exists("{flag}") else 100)
+            await ctx.sleep(100)
+            await did(ctx, "end")
+    """)
+    await system.submit("app.main")
+    flag.touch()
+    await system.restart(seconds=100)
+    await system.restart(seconds=100)
+    assert done() == ["end"]
 
 
 async def test_a_steps_exception_is_caught_by_the_same_handler_on_a_replay(system, app):
@@ -277,10 +296,3 @@ async def test_a_loop_with_a_long_record_is_not_replayed_at_every_turn(system, a
     job = await system.submit("app.main")
     await system.clock.advance(minutes=400)
     assert (await system.job(job))["processes"][-1]["number"] < 150
-
-
-async def test_a_loop_that_never_starts_over_is_stopped_with_that_advice(system, app, monkeypatch):
-    monkeypatch.setattr(kernel_module("inbox"), "MOST_CALLS", 50)
-    await app(main_that("while True:", "    await ctx.now()"))
-    with pytest.raises(JobFailed, match="start_over"):
-        await system.run("app.main")

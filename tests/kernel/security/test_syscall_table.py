@@ -109,6 +109,7 @@ ROWS = {
     "messages.publish": (GRANTED | ADMIN | {"automations"}, {"channel": "c"}),
     "messages.receive": (GRANTED, {"channel": "c"}),
     "messages.start": (JOBS, {}),
+    "jobs.children": (JOBS, {}),
     "messages.channels": (GRANTED | ADMIN | {"automations"}, {"channel": "c"}),
     "messages.request": (OWNER, JOB | {"message": 1, "timeout": 1}),
     "messages.reply": (JOBS, {"to": 1}),

@@ -4,6 +4,8 @@ import asyncio
 
 from wcdcos import Fatal, JobFailed, function
 
+from .edits import EDITS, variant
+
 
 async def draw(name):
     return f"drawn {name}"
@@ -15,6 +17,8 @@ async def carry_out(ctx, steps):
 
 async def perform(ctx, kind, name, *details):
     effects = ctx.app.collection("effects")
+    if mark := variant(EDITS, name):
+        await effects.increment(mark, "times")
     if kind == "count":
         return await effects.increment(name, "times")
     if kind == "insert":

@@ -8,9 +8,10 @@ from ..core.identity import HOME
 from ..process.jobs import columns
 from ..process.scheduler import queues
 from ..process.workers.crashes import set_problem
-from ..schedules.state import SchedulesState
 from ..storage import collections
 from . import manifest as manifests
+from . import versions
+from .state import AppsState
 
 _HOME_APP = App(
     HOME,
@@ -36,20 +37,26 @@ _HOME_APP = App(
 )
 
 
-def restore(system: SchedulesState) -> None:
-    apps = {HOME: _HOME_APP}
-    for name, digest, manifest, functions in system.db.rows("SELECT * FROM apps"):
-        apps[name] = App(
-            name, digest, manifests.complete(json.loads(manifest)), json.loads(functions)
-        )
-    system.apps = apps
+def restore(system: AppsState) -> None:
+    stored = map(versions.from_row, system.db.rows("SELECT * FROM apps"))
+    system.apps = {HOME: _HOME_APP} | {app.name: app for app in stored}
 
 
-def install(system: SchedulesState, app: App) -> None:
-    """Make this the version that new executions run."""
+def recover(system: AppsState) -> None:
+    """After a start, or a failed commit, which may have undone an install."""
+    stored = dict(map(tuple, system.db.rows("SELECT name, digest FROM apps")))
+    for app in system.apps.values():
+        if app.code and stored.get(app.name) != app.digest:
+            install(system, app)
+    versions.load(system)
+
+
+def install(system: AppsState, app: App) -> None:
+    """Make this the version that new jobs run."""
     stored = app.name, app.digest, dumps(app.manifest), dumps(app.functions)
     current = system.db.row("SELECT * FROM apps WHERE name = ?", (app.name,))
     if current is None or tuple(current) != stored:
+        versions.replace_newest(system, app.name, app.digest)
         system.db.run("INSERT OR REPLACE INTO apps VALUES (?,?,?,?)", stored)
         collections.declare(system, app.identity.name, app.manifest["collections"])
         functions = json.loads(current["functions"]) if current else {}
@@ -60,29 +67,29 @@ def install(system: SchedulesState, app: App) -> None:
             queues.set_limits(system, f"{app.name}/{name}", **app.manifest["queues"].get(name, {}))
     system.apps = system.apps | {app.name: app}
     system.crashes.pop(app.name, None)
+    system.failed_starts.pop((app.name, app.digest), None)
     set_problem(system, app.name, None)
     system.wake_at(system.now)  # for its schedules
     system.emit("apps")
 
 
-def _follow_renames(system: SchedulesState, app: App, earlier: dict[str, dict[str, Json]]) -> None:
-    """Unfinished jobs move to a new function that has the `fingerprint` of one that is gone."""
+def _follow_renames(system: AppsState, app: App, earlier: dict[str, dict[str, Json]]) -> None:
+    """Jobs yet to begin move to a new function that has the `fingerprint` of one that is gone."""
     new = {it.get("fingerprint"): name for name, it in app.functions.items() if name not in earlier}
     for name in earlier.keys() - app.functions.keys():
         if (fingerprint := earlier[name].get("fingerprint")) and fingerprint in new:
             columns.rename_function(system, app.name, name, new[fingerprint])
 
 
-def _follow_concurrency(
-    system: SchedulesState, app: App, earlier: dict[str, dict[str, Json]]
-) -> None:
+def _follow_concurrency(system: AppsState, app: App, earlier: dict[str, dict[str, Json]]) -> None:
     for name, function in app.functions.items():
         if function.get("concurrency") not in (None, earlier.get(name, {}).get("concurrency")):
             queues.limit_function(system, app.name, name)
 
 
-def remove(system: SchedulesState, name: str) -> None:
+def remove(system: AppsState, name: str) -> None:
     """Its data and its unfinished jobs stay, in case it comes back."""
+    versions.replace_newest(system, name, None)
     system.db.run("DELETE FROM apps WHERE name = ?", (name,))
     system.apps = {key: app for key, app in system.apps.items() if key != name}
     set_problem(system, name, None)

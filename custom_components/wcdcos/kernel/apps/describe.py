@@ -42,6 +42,7 @@ _FUNCTION: Schema = {
         "concurrency": _optional("integer", minimum=1, maximum=1_000_000),
         "accepts": {"type": "object"},
         "fingerprint": _TEXT,
+        "restarts": {"type": "boolean"},
         "calls": {"type": "array", "items": _CALL},
     },
     "required": ["kind", "description", "parameters"],

@@ -1,6 +1,7 @@
 """Brings the catalog into line with the apps' folders."""
 
 import asyncio
+import shutil
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
@@ -16,9 +17,9 @@ from ..core.app import MANIFEST, App, Problem, hosted_names
 from ..core.state import Run
 from ..process.workers.crashes import set_problem
 from ..process.workers.launch import Launcher, LaunchError, WorkerSpec
-from ..schedules.state import SchedulesState
 from . import catalog, manifest, references, snapshots
 from .describe import describe
+from .state import AppsState
 
 
 class Loader:
@@ -27,12 +28,16 @@ class Loader:
         folder: Path,
         shipped: Path | None,
         store: Path,
+        former_store: Path,
         launcher: Launcher,
-        run: Run[SchedulesState],
+        run: Run[AppsState],
     ) -> None:
         self._folder = folder
         self._shipped = shipped
         self._store = store
+        self._former_store = former_store
+        """Where format 1 kept its copies."""
+        self.loads = 0
         self._launcher = launcher
         self._run = run
         self._lock = asyncio.Lock()
@@ -59,6 +64,14 @@ class Loader:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def _reload(self, only: Collection[str] | None) -> None:
+        self.loads += 1
+        try:
+            await self._update_all(only)
+        finally:
+            self.loads -= 1
+        await self._run(_note_copies)
+
+    async def _update_all(self, only: Collection[str] | None) -> None:
         async with self._lock:
             own = await asyncio.to_thread(snapshots.app_folders, self._folder)
             shipped = await asyncio.to_thread(snapshots.app_folders, self._shipped)
@@ -76,11 +89,8 @@ class Loader:
         callers = [app for app in deferred if self._newest[app.name] == app]
         self._refused.update(await self._run(partial(_install_callers, deferred=callers)))
         await self._run(partial(_report_taken, taken={*hosted, *shipped}, own=set(own)))
-        async with self._lock:
-            # Another reload's copies are not in use yet.
-            if len(self._tasks) == 1:
-                copies = await self._run(_copies_in_use)
-                await asyncio.to_thread(snapshots.keep_only, self._store, copies)
+        if only is None:
+            await asyncio.to_thread(shutil.rmtree, self._former_store, ignore_errors=True)
 
     async def _update(
         self, name: str, folder: Path | None, shipped: bool, deferred: list[App]
@@ -110,8 +120,9 @@ class Loader:
 
     async def _describe(self, app: App) -> App | None:
         """The app with its functions, unless a newer version has come meanwhile."""
+        spec = await self._run(partial(WorkerSpec.of, app=app, newest=app))
         async with self._describing:
-            task = asyncio.create_task(describe(self._launcher, WorkerSpec.of(app, "UTC")))
+            task = asyncio.create_task(describe(self._launcher, spec))
             self._importing[app.name] = app.digest, task
             try:
                 await asyncio.wait([task])
@@ -141,7 +152,7 @@ class Loader:
         except (Invalid, LaunchError, OSError) as error:
             previous = None
             if known:
-                kept = await asyncio.to_thread(snapshots.find, store, known.digest)
+                kept = await asyncio.to_thread(self._copy_of, known)
                 previous = replace(known, code=kept, shipped=shipped)
             await self._run(
                 partial(_keep, name=name, previous=previous, problem=_problem(error, file))
@@ -151,6 +162,11 @@ class Loader:
             return app
         await self._run(partial(catalog.install, app=app))
         return None
+
+    def _copy_of(self, app: App) -> Path | None:
+        if former := snapshots.find(self._former_store / app.name, app.digest):
+            snapshots.take(former, self._store / app.name)
+        return snapshots.find(self._store / app.name, app.digest)
 
 
 def _check_name(name: str) -> None:
@@ -174,7 +190,7 @@ def _problem(error: Exception, file: YamlFile | None) -> Problem:
     return Problem(error.code, str(error), line=line)
 
 
-def _keep(system: SchedulesState, name: str, previous: App | None, problem: Problem) -> None:
+def _keep(system: AppsState, name: str, previous: App | None, problem: Problem) -> None:
     """The new version is broken, so the last good one goes on."""
     if previous is not None and system.apps.get(name) != previous:
         system.apps = system.apps | {name: previous}
@@ -182,7 +198,7 @@ def _keep(system: SchedulesState, name: str, previous: App | None, problem: Prob
     set_problem(system, name, replace(problem, blocks=blocks))
 
 
-def _install_callers(system: SchedulesState, deferred: list[App]) -> list[str]:
+def _install_callers(system: AppsState, deferred: list[App]) -> list[str]:
     """Gives the names of those that were refused."""
     apps = system.apps | {app.name: app for app in deferred}
     refused = []
@@ -199,7 +215,7 @@ def _install_callers(system: SchedulesState, deferred: list[App]) -> list[str]:
     return refused
 
 
-def _report_taken(system: SchedulesState, taken: set[str], own: set[str]) -> None:
+def _report_taken(system: AppsState, taken: set[str], own: set[str]) -> None:
     for name in hosted_names(system) - own:
         set_problem(system, name, None)
     for name in taken & own:
@@ -207,6 +223,5 @@ def _report_taken(system: SchedulesState, taken: set[str], own: set[str]) -> Non
         set_problem(system, name, Problem("invalid_app", cause))
 
 
-def _copies_in_use(system: SchedulesState) -> set[Path]:
-    apps = [*system.apps.values(), *(worker.app for worker in system.workers)]
-    return {app.code for app in apps if app.code}
+def _note_copies(system: AppsState) -> None:
+    system.copies_changed = system.versions_changed = True

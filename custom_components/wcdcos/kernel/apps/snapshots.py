@@ -2,12 +2,13 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...user.wcdcos.abi import VERSION
 from ...user.wcdcos.values import MIB
 from ...user.wcdcos.yamlfile import DefinitionError
+from ..core import disk
 
 MOST_BYTES = 100 * MIB
 
@@ -44,8 +45,12 @@ def _files(folder: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def digest_of(folder: Path) -> str:
+    return _digest(_files(folder))
+
+
+def _digest(files: Iterable[tuple[str, bytes]]) -> str:
     digest = hashlib.sha256(str(VERSION).encode())
-    for relative, content in _files(folder):
+    for relative, content in files:
         digest.update(f"{len(content)}:{relative}\0".encode(errors="surrogateescape") + content)
     return digest.hexdigest()[:16]
 
@@ -60,15 +65,17 @@ def take(folder: Path, store: Path) -> Path:
     """The copy of a folder as it is now. Its name is its digest."""
     if copy := find(store, digest_of(folder)):
         return copy
-    draft = store / "draft"
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    for relative, content in _files(folder):
-        (draft / relative).parent.mkdir(parents=True, exist_ok=True)
-        (draft / relative).write_bytes(content)
-    copy = store / digest_of(draft)
+    # Written in place, as a backup fails if a file goes away. `find` tells a part from a whole.
+    files = list(_files(folder))
+    copy = store / _digest(files)
     shutil.rmtree(copy, ignore_errors=True)
-    return draft.rename(copy)
+    copy.mkdir(parents=True)
+    for relative, content in files:
+        (copy / relative).parent.mkdir(parents=True, exist_ok=True)
+        (copy / relative).write_bytes(content)
+    for path in (*copy.rglob("*"), copy, *copy.parents[:3]):
+        disk.sync(path)
+    return copy
 
 
 def keep_only(root: Path, copies: set[Path]) -> None:

@@ -22,6 +22,8 @@ _HELPER = {"kind": "internal", "description": "", "parameters": {"type": "object
 
 @dataclass(frozen=True)
 class App:
+    """One version of an app."""
+
     name: str
     digest: str
     manifest: dict[str, Json]
@@ -71,14 +73,24 @@ class Problem:
 
 
 def resolve(
-    system: CoreState, name: str, default_app: str | None, by: Process | None = None
+    system: CoreState,
+    name: str,
+    default_app: str | None,
+    by: Process | None = None,
+    attached: bool = False,
 ) -> tuple[App, str]:
-    """The app and function that a name such as "garden.water" stands for."""
+    """The app and function that a name such as "garden.water" stands for.
+
+    A child that is `attached` to the job that asks, in the same app, shares that job's version.
+    """
     app_name, dot, function = name.partition(".")
     if not dot and default_app:
         app_name, function = default_app, name
     app = system.apps.get(app_name)
-    if app is not None and (function in app.functions or _may_use_helpers(app, by)):
+    if app and attached and by and by.app == app_name:
+        app = by.version
+    is_own_helper = by is not None and by.app == app_name and by.has_own_definition
+    if app is not None and (function in app.functions or is_own_helper):
         return app, function
     if app is None and app_name in system.problems:
         cause = system.problems[app_name].message
@@ -92,11 +104,10 @@ def settings_of(system: CoreState, app: App) -> dict[str, Json]:
     return defaults | system.settings.get(app.name, {})
 
 
-def _may_use_helpers(app: App, by: Process | None) -> bool:
-    """A job that is no plain function may outlive its definition, and the helpers of that."""
-    if by is None or by.app != app.name:
-        return False
-    return bool(app.description_of(by.function)["kind"] != "function")
+def requirements_in_use(system: CoreState, name: str) -> list[list[str]]:
+    """Those of each version of an app that a job may still run on."""
+    versions = [system.apps.get(name), *system.old_versions.get(name, {}).values()]
+    return [app.manifest["requirements"] for app in versions if app]
 
 
 def hosted_names(system: CoreState) -> set[str]:

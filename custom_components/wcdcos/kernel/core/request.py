@@ -47,7 +47,10 @@ class Process:
     """The version of its app that it runs."""
     stored_in_margin: int = 0
     """The bytes that it has stored while the disk was nearly full."""
-    secrets_read: frozenset[str] = frozenset()
+    has_own_definition: bool = False
+    """Format 1 recorded its text, which may need helpers that no version describes."""
+    secrets_read: dict[str, str] = field(default_factory=dict)
+    """Their names, by value."""
 
 
 @dataclass(slots=True)
@@ -118,7 +121,7 @@ class Syscall:
     audited: bool = False
     """Audit it although it is no `EFFECT`."""
     stores: bool = False
-    """Its arguments are stored for others to read, so secrets are taken out of them."""
+    """Its arguments are stored for others to read, so it is refused if they hold a secret."""
     moves_files: bool = False
     """It waits while a backup is being made."""
     grows: bool = False
@@ -129,6 +132,8 @@ class Syscall:
     """The jobs that a stream of these calls submits may start in groups."""
     in_steps: bool = False
     """A step may call it although it is an effect, as doing so twice is harmless."""
+    in_trials: bool = False
+    """It only reads, and every replay makes it again, so a trial replay may too."""
     runs_on: bool = False
     """It stays open when its job stops waiting: made again, it would start anew."""
     schema: Schema = field(init=False)

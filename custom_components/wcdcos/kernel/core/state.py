@@ -43,6 +43,11 @@ class CoreState:
     active: bool = False
     """Whether jobs may run. Until then they are only stored."""
     apps: dict[str, App] = field(default_factory=dict)
+    """The newest version of each."""
+    old_versions: dict[str, dict[str, App]] = field(default_factory=dict)
+    """By app and digest: the earlier versions that jobs still run on."""
+    versions_changed: bool = False
+    """A hint that one of those may no longer be needed."""
     problems: dict[str, Problem] = field(default_factory=dict)
     settings: dict[str, dict[str, Json]] = field(default_factory=dict)
     backup: threading.Event | None = None

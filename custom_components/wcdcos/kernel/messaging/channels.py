@@ -106,7 +106,7 @@ def poll_or_wait(
 
 
 def wake_readers(system: MessagingState, channel: str, poll: Poll) -> None:
-    db, vault = system.db, system.vault
+    db = system.db
     columns = "SELECT job, seq, app, wait, turn FROM records JOIN jobs ON jobs.id = job"
     readers = db.rows(f"{columns} WHERE topic = ?", (f"={channel}",))
     if not channel.startswith(KERNEL_CHANNELS):
@@ -114,7 +114,7 @@ def wake_readers(system: MessagingState, channel: str, poll: Poll) -> None:
             f"{columns} WHERE topic > '*' AND topic < '+' AND ? GLOB substr(topic, 2)", (channel,)
         )
     for job, seq, app, stored, _ in sorted(readers, key=lambda reader: reader["turn"]):
-        state = vault.unmask(app, json.loads(stored))
+        state = json.loads(system.vault.unseal(app, stored)[0])
         position = state["after"]
         if (answer := poll(system, state)) is not None:
             records.answer(system, job, seq, answer)

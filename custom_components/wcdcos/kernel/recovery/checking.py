@@ -56,8 +56,9 @@ def _is_sound(connection: sqlite3.Connection, whole: bool = True) -> bool:
         if connection.execute(f"PRAGMA quick_check({part})").fetchone()[0] != "ok":
             return False
     # SQLite checks how pages hang together, and not what they hold.
-    for table, columns in JSON_COLUMNS.items():
-        torn = " OR ".join(f"NOT json_valid(coalesce({column}, 0))" for column in columns)
+    # The file may be of an earlier format.
+    for table in JSON_COLUMNS.keys() & (it[1] for it in connection.execute("PRAGMA table_list")):
+        torn = " OR ".join(f"NOT json_valid(coalesce({it}, 0))" for it in JSON_COLUMNS[table])
         sql = f"SELECT 1 FROM {table} WHERE {torn} LIMIT 1"
         if (whole or table in _READ_AT_START) and connection.execute(sql).fetchall():
             return False

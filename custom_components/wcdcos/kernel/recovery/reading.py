@@ -11,6 +11,7 @@ from typing import Any
 from ..core.database import AUTO_VACUUM, MIGRATIONS, PAGE_SIZE, read_only
 
 JSON_COLUMNS = {
+    "answers": ("answer",),
     "apps": ("manifest", "functions"),
     "audit": ("detail",),
     "cache": ("value",),
@@ -20,6 +21,7 @@ JSON_COLUMNS = {
     "messages": ("body",),
     "records": ("wait", "answer"),
     "schedules": ("definition", "place"),
+    "versions": ("manifest", "functions"),
 }
 # What ran before and after the first format's SQL: in 0.2.0, in a new file, in a compacted one.
 _LAYOUTS = ("", ""), (f"PRAGMA {AUTO_VACUUM}", ""), ("", f"PRAGMA {AUTO_VACUUM}; VACUUM")

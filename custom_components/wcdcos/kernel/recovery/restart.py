@@ -1,5 +1,6 @@
 """Picks up where the database says that things stand, after a start or a failed commit."""
 
+from ..apps import catalog
 from ..process.jobs import states
 from ..process.journal import host
 from .state import RecoveryState
@@ -15,6 +16,7 @@ def recover(system: RecoveryState) -> None:
         (system.now,),
     )
     states.requeue(system, db.column("SELECT id FROM jobs WHERE state = 'running'"))
+    catalog.recover(system)
     # A write even when there is nothing to recover, as only that shows that the disk works.
     db.run("INSERT OR REPLACE INTO meta VALUES ('recovered_at', ?)", (system.now,))
     if system.active:
@@ -41,5 +43,6 @@ def forget_memory(system: RecoveryState) -> None:
         worker.gone = True
     for each in (system.workers, system.executions, system.memo, system.new_waits, system.parking):
         each.clear()
+    system.trials.clear()
     for later in system.follow_ups():
         later.clear()

@@ -112,6 +112,7 @@ def _reconcile(new: Database) -> None:
         # So that the host hears of a job whose checkpoint is lost, and ends it.
         "INSERT OR IGNORE INTO checkpoints (job, token) SELECT id, id FROM jobs"
         " WHERE app = 'home' AND function = 'run' AND state != 'succeeded'",
+        "DELETE FROM answers WHERE job NOT IN (SELECT job FROM records)",
         "DELETE FROM links WHERE job NOT IN (SELECT id FROM jobs)"
         " OR target NOT IN (SELECT id FROM jobs UNION SELECT 0)",
         # A job asks again for what it was awaiting, and so learns if that is lost.

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from ..apps.state import AppsState
 from ..core import request
-from ..schedules.state import SchedulesState
 
 
 @dataclass(kw_only=True)
-class RecoveryState(SchedulesState):
+class RecoveryState(AppsState):
     check_at: float | None = None
     """When to check the database for damage; 0 if that is not to be done."""
 

@@ -14,9 +14,9 @@ def read(request: Request, name: Name) -> str:
     request.detail["secret"] = name
     secrets = request.system.vault.secrets(app)
     if name in secrets:
-        request.job.secrets_read |= {secrets[name]}
+        _note_read(request, name, secrets[name])
         return secrets[name]
-    if name not in request.job.version.manifest["secrets"]:
+    if name not in request.system.apps.get(app, request.job.version).manifest["secrets"]:
         raise PermissionDenied(
             f'The app "{app}" has no secret "{name}". '
             f"To allow it, add {name} under secrets in apps/{app}/app.yaml."
@@ -39,3 +39,9 @@ def store(
         vault.store(app, name, value)
     except OSError as error:
         raise Unavailable(f"The secret was not stored: {error.strerror}.") from error
+    _note_read(request, name, value)
+
+
+def _note_read(request: Request, name: str, value: str | None) -> None:
+    if value:
+        request.job.secrets_read[value] = name

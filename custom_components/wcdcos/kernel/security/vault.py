@@ -1,26 +1,23 @@
-"""Holds secrets outside the database, and takes them out of whatever goes into it."""
+"""Holds secrets outside the database, and keeps them out of what goes into it."""
 
 import hashlib
 import json
 import logging
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.values import Json, dumps
 from ..core.disk import write_atomically
-from ..core.request import Process
-from . import redaction
+from . import redaction, sealing
 from .redaction import REDACTED, each_text, spellings
 
 _LOGGER = logging.getLogger(__name__)
 
-# Arguments that are stored as they are. Redacting one would make two different names the same.
-_NAMES = frozenset(("collection", "id", "path", "channel", "subscription", "queue", "level"))
-_MARK = "\x00secret:"
-_MASK = re.compile(f"{_MARK}(?:([0-9]+):([^\x00]*))?\x00")
+# Format 1 stored a secret in a record as its name and the number of its spelling.
+_NAMED = re.compile("\x00secret:(?:([0-9]+):([^\x00]*))?\x00")
+_NAMED_MARK = "\\u0000secret:"
 
 
 class Vault:
@@ -29,8 +26,7 @@ class Vault:
         self._configured: dict[str, Mapping[str, str]] = {}
         self._stored = _read(file)
         self._seen: dict[str, dict[str, None]] = {}
-        self._patterns: dict[tuple[str, bool], re.Pattern[str] | None] = {}
-        self._masks: dict[str, dict[str, str]] = {}
+        self._seal = sealing.Seal(file.with_name("records.key"))
         for app in self._stored:
             self._remember(app)
 
@@ -57,69 +53,43 @@ class Vault:
             self._stored = stored
             self._remember(app)
 
-    def _remember(self, app: str) -> None:
+    def _remember(self, app: str, more: Iterable[str] = ()) -> None:
         # A replaced secret may still be in a running job's hands.
-        values = [*self._configured.get(app, {}).values(), *self.secrets(app).values()]
+        values = [*self._configured.get(app, {}).values(), *self.secrets(app).values(), *more]
         earlier = [value for value in self._seen.get(app, {}) if value not in values]
         self._seen[app] = dict.fromkeys(filter(None, earlier[-100:] + values))
-        self._patterns.clear()
-        self._masks[app] = {
-            spelling: f"{_MARK}{index}:{name}\x00"
-            for name, secret in self.secrets(app).items()
-            for index, spelling in reversed(list(enumerate(spellings(secret))))
-            if "\x00" not in name
-        }
 
     def redact(self, app: str, value: Json) -> Json:
-        """For logs, errors and results: short secrets go too, where they stand as a word."""
-        return self._replace(app, value, True, lambda found: REDACTED)
+        """For logs, errors and audit entries."""
+        return redaction.redact(self._seen.get(app, ()), value)
 
-    def redact_arguments(self, process: Process, arguments: dict[str, Json]) -> dict[str, Json]:
-        """For a call that stores data. A short secret counts only if this job has read it."""
-        if not self._seen.get(process.app):
-            return arguments
-        return {
-            name: value if name == "scope" else self._without_long(process.app, value)
-            for name, value in redaction.without_short(arguments, process.secrets_read).items()
-        }
+    def seal(self, app: str, text: str, read: Mapping[str, str]) -> str:
+        """JSON as a record stores it: encrypted if it holds a secret. The job has `read` these."""
+        held = [it for it in {*self._seen.get(app, ()), *read} if redaction.occurs_in(text, it)]
+        # Text from a stranger that looks like one of our marks must come back as it is.
+        if held or sealing.MARK in text or _NAMED_MARK in text:
+            return self._seal.close(text, {it: read[it] for it in held if it in read})
+        return text
 
-    def refuse_in_names(self, app: str, arguments: dict[str, Json]) -> None:
-        for name in _NAMES.intersection(arguments) if self._seen.get(app) else ():
-            if self._without_long(app, arguments[name]) != arguments[name]:
-                raise Invalid(f'"{name}" holds a secret, and a secret is never stored.')
-
-    def _without_long(self, app: str, value: Json) -> Json:
-        return self._replace(app, value, False, lambda found: REDACTED)
-
-    def mask(self, app: str, value: Json) -> Json:
-        """For a job's record: `unmask` puts the secrets back on a replay."""
-        if not self._seen.get(app):
-            return value
-        # Text from a stranger that looks like a mask must not come back as a secret.
-        value = each_text(value, lambda text: text.replace(_MARK, f"{_MARK}\x00"))
-        masks = self._masks[app]
-        return self._replace(app, value, True, lambda found: masks.get(found[0], REDACTED))
-
-    def unmask(self, app: str, value: Json) -> Json:
+    def unseal(self, app: str, stored: str) -> tuple[str, dict[str, str]]:
+        """Exactly what was sealed, and the secrets in it that its job had read."""
+        if stored.startswith(sealing.MARK, 1):
+            text, read = self._seal.open(stored)
+            if not read.keys() <= self._seen.get(app, {}).keys():
+                self._remember(app, read)
+            return text, read
+        if _NAMED_MARK not in stored:
+            return stored, {}
         secrets = self.secrets(app)
 
         def restore(found: re.Match[str]) -> str:
             index, name = found.groups()
             if index is None:
-                return _MARK
+                return "\x00secret:"
             forms = spellings(secrets[name]) if name in secrets else []
             return forms[int(index)] if index in map(str, range(len(forms))) else REDACTED
 
-        return each_text(value, lambda text: _MASK.sub(restore, text))
-
-    def _replace(
-        self, app: str, value: Json, short: bool, by: Callable[[re.Match[str]], str]
-    ) -> Json:
-        if (app, short) not in self._patterns:
-            self._patterns[app, short] = redaction.pattern(list(self._seen.get(app, ())), short)
-        if (pattern := self._patterns[app, short]) is None:
-            return value
-        return each_text(value, lambda text: pattern.sub(by, text))
+        return dumps(each_text(json.loads(stored), lambda text: _NAMED.sub(restore, text))), {}
 
 
 def _read(file: Path) -> dict[str, dict[str, dict[str, str]]]:

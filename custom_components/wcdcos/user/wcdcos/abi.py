@@ -5,16 +5,19 @@ starts with its kind. `job` is the job's number.
 
 Kernel to worker:
     ["load", app, folder, describe]
-    ["record", job, seq, syscall, label, digest, is_effect, status, spare, answer]  before "start"
-    ["start", job, {function, arguments, pipeline, caller, retries, timeout, settings, cursors}]
+    ["record", job, seq, syscall, label, digest, is_effect, status, spare, exact, answer]
+    ["start", job, {function, arguments, pipeline, caller, retries, timeout, settings, cursors,
+        notes, trial, unwound, reads}]  after the job's records
     ["answer", job, seq, answer]        {"value": ...} or {"error": ...}
+    ["answers", job, 0, {seq: answer}]  recorded ones, which a "fetch" asked for
     ["idle", job, seq, is_idle]         whether an open call counts as waiting
 
 Worker to kernel:
     ["ready", functions]                ["broken", error]
     ["call", job, seq, syscall, arguments, label, digest, has_seen_cancel]
     ["abandon", job, seq, syscall, label, digest]
-    ["parked", job, messages_received]
+    ["parked", job, messages_received]  ["fetch", job, seqs]
+    ["tried", job, reason]              ends a trial; without a reason, the new code fits
     ["done", job, result]               ["failed", job, {error, retryable, forget, spare, last}]
     ["again", job, arguments, cursors, {seq: digest}]   with the calls that stay in its record
     ["retire"]
@@ -86,7 +89,12 @@ FILE_CHUNK = MIB // 2
 
 # Records that no call makes.
 CANCEL_SEQ = 0
+"""Tells the job to unwind. Its answer is the error to end with, or null for a cancel."""
 SETTINGS_SEQ = -1
+DEFINITION_SEQ = -2
+
+APPROVAL = "ha.confirm"
+"""Its answer belongs to the very question that was shown, and to the code that asked it."""
 
 WITHDRAWN = "withdrawn"
 """The error code of a call that a cancel has kept from beginning."""

@@ -87,7 +87,10 @@ class Context(Home, Messaging):
         ids: list[str] = []
         pairs = ([call.function, call.arguments] for call in calls)
         for group in batches(pairs, "A job's arguments", part=1):
-            ids += await self._process.call("jobs.submit", wire | {"calls": group}, group[0][0])
+            request = wire | {"calls": group}
+            tags = [call.tag for call in calls[len(ids) : len(ids) + len(group)]]
+            tagged = request | {"tags": tags} if all(tags) else request
+            ids += await self._process.call("jobs.submit", tagged, group[0][0], identity=request)
         return [Job(self._process, id, call.returns) for id, call in zip(ids, calls, strict=False)]
 
     def job(self, id: str) -> Job[Any]:

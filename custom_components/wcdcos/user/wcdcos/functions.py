@@ -34,12 +34,13 @@ def seconds_of(duration: Duration | None) -> float | None:
 class Call[R = Any]:
     """A request for work. `Call("accounting.totals", month="2026-11")` names any export."""
 
-    __slots__ = ("arguments", "function", "returns")
+    __slots__ = ("arguments", "function", "returns", "tag")
 
     def __init__(self, function: str, /, **arguments: Json) -> None:
         self.function = function
         self.arguments = arguments
         self.returns: Hint = Any
+        self.tag: str | None = None
 
     def __repr__(self) -> str:
         return f"Call({self.function!r})"

@@ -3,6 +3,7 @@
 from ....user.wcdcos.values import Json, dumps
 from ...core.database import IN_LIST
 from .state import JobsState
+from .states import ENDED_BADLY, ON_NEWEST, UNFINISHED
 
 
 def count_attempt(system: JobsState, job: int) -> None:
@@ -53,8 +54,45 @@ def give_slots_to_begun(system: JobsState, app: str, function: str) -> None:
 
 def rename_function(system: JobsState, app: str, old: str, new: str) -> None:
     sql = "UPDATE jobs SET function = ? WHERE app = ? AND function = ? AND finished_at IS NULL"
-    system.db.run(sql, (new, app, old))
+    system.db.run(f"{sql} AND version IS NULL", (new, app, old))
     system.jobs_changed = True
+
+
+def keep_on_version(system: JobsState, app: str, digest: str) -> None:
+    """The newest version is being replaced. Begun jobs and their children go on belonging to it."""
+    system.db.run(
+        f"UPDATE jobs SET version = ?2 WHERE state IN {UNFINISHED + ENDED_BADLY} AND +app = ?1"
+        " AND version IS NULL AND (started_at IS NOT NULL"
+        " OR ?1 = (SELECT app FROM jobs AS parents WHERE parents.id = jobs.parent))",
+        (app, digest),
+    )
+    system.jobs_changed = True
+
+
+def share_version(system: JobsState, parent: int, children: range) -> None:
+    """Those in its app belong to the same old version, and stay on it for the same reason."""
+    system.db.run(
+        "UPDATE jobs SET (version, tried, stays) = (SELECT version, tried, stays FROM jobs"
+        " WHERE id = ?1) WHERE id BETWEEN ?2 AND ?3"
+        " AND +app = (SELECT app FROM jobs WHERE id = ?1)",
+        (parent, children[0], children[-1]),
+    )
+
+
+def move_to_newest(system: JobsState, jobs: list[int]) -> None:
+    system.db.run(f"UPDATE jobs SET {ON_NEWEST} WHERE id {IN_LIST}", (dumps(jobs),))
+    system.jobs_changed = system.versions_changed = True
+
+
+def stay(system: JobsState, jobs: list[int], newest: str, reason: str) -> None:
+    """They cannot move to the version with this digest."""
+    sql = f"UPDATE jobs SET tried = ?, stays = ? WHERE id {IN_LIST} AND version IS NOT NULL"
+    system.db.run(sql, (newest, reason, dumps(jobs)))
+    system.jobs_changed = True
+
+
+def tag(system: JobsState, jobs: range, tags: list[str]) -> None:
+    system.db.run_each("UPDATE jobs SET tag = ? WHERE id = ?", zip(tags, jobs, strict=True))
 
 
 def shift_due_times(system: JobsState, seconds: float) -> None:

@@ -17,6 +17,10 @@ class Worker:
     app: App
     alone: bool
     """It runs jobs one by one, because they were in a worker that died."""
+    newest: App
+    """The newest version of its app when it started. It retires with that one."""
+    trial: bool = False
+    """It only tries whether jobs of earlier versions can move to its own."""
     ready: bool = False
     retiring: bool = False
     gone: bool = False
@@ -41,6 +45,8 @@ class Execution(Process):
 
     worker: Worker = field(kw_only=True)
     calls: int = 0
+    size: int = 0
+    """The bytes of its record."""
     sent: int = 0
     parked_at: int | None = None
     """How many messages the worker had heard when it said that the job only waits."""
@@ -107,3 +113,13 @@ def retire(system: JobsState, worker: Worker) -> None:
     if not worker.retiring:
         worker.retiring = True
         states.stir(system, worker.app.name)
+
+
+def evict(system: JobsState, processes: list[Execution]) -> None:
+    """Take waiting jobs out of their workers, so that they replay when they wake."""
+    # An answer that a worker will now never get is in the job's record.
+    woken = {process for process, _ in system.outgoing}.intersection(processes)
+    for worker in {process.worker for process in processes}:
+        retire(system, worker)
+    leave(system, processes, "parked")
+    states.requeue(system, [process.job for process in woken])

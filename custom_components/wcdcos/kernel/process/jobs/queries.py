@@ -130,6 +130,14 @@ def list_jobs(
     }
 
 
+def children(request: Request, after: int = 0) -> Json:
+    """A page of the asking job's children, oldest first: `[number, label, tag, state]`."""
+    sql = (
+        "SELECT id, label, tag, state FROM jobs WHERE parent = ? AND id > ? ORDER BY id LIMIT 5000"
+    )
+    return list(map(list, request.system.db.rows(sql, (request.job.job, after))))
+
+
 def counts(request: Request, put_away: bool = True) -> Json:
     """How many jobs are in each state, with or without those that are replaced or dismissed."""
     hidden = "(SELECT count(*) FROM put_away WHERE state = job_counts.state)"
@@ -163,11 +171,20 @@ def _describe(job: Row, after: list[str]) -> dict[str, Json]:
         "key": job["key"] and job["key"].partition("/")[2],
         "queue": job["queue"] and job["queue"].partition("/")[2],
         "priority": job["priority"],
+        "old_version": job["version"] and _on_old_version(job),
         **{
             name: iso(job[name])
             for name in ("created_at", "due_at", "expires_at", "started_at", "finished_at")
         },
     }
+
+
+def _on_old_version(job: Row) -> str:
+    if job["finished_at"] is not None:
+        return f"It ran on an old version of its app. {job['stays'] or ''}".strip()
+    if job["stays"]:
+        return f"It stays on an old version of its app. {job['stays']}"
+    return "It is on an old version of its app, and moves on when it wakes if that is safe."
 
 
 def waiting_for(system: JobsState, job: Row) -> list[dict[str, Json]]:
@@ -249,4 +266,6 @@ def open_calls(system: JobsState, job_id: str) -> list[dict[str, Json]]:
         " WHERE job = ? AND wait IS NOT NULL LIMIT 20",
         (rows.number_of(job_id),),
     )
-    return [dict(row) | {"saved": rows.parsed(row["saved"])} for row in found]
+    app = system.db.value("SELECT app FROM jobs WHERE id = ?", (rows.number_of(job_id),))
+    saved = (system.vault.unseal(app, row["saved"] or "null")[0] for row in found)
+    return [dict(row) | {"saved": rows.parsed(it)} for row, it in zip(found, saved, strict=True)]

@@ -19,6 +19,8 @@ type State = Literal[
 UNFINISHED: tuple[State, ...] = ("blocked", "scheduled", "queued", "running", "waiting")
 ENDED_BADLY: tuple[State, ...] = ("failed", "cancelled")
 
+ON_NEWEST = "version = NULL, tried = NULL, stays = NULL"
+
 DECISION = 0
 """A held job is blocked on this job, which never ends."""
 
@@ -118,8 +120,9 @@ def requeue(system: JobsState, jobs: list[int]) -> None:
 
 
 def start_over(system: JobsState, job: int, arguments: str, cursors: str) -> None:
-    changes = "arguments = ?, cursors = ?, reruns = 0, strikes = 0, error = NULL"
+    changes = f"arguments = ?, cursors = ?, reruns = 0, strikes = 0, error = NULL, {ON_NEWEST}"
     _move(system, "start_over", [job], changes, arguments, cursors)
+    system.versions_changed = True
 
 
 def rerun(system: JobsState, job: int, pause: float, error: Json) -> None:

@@ -12,7 +12,7 @@ from ...core.identity import Identity
 from ...core.request import Name
 from ...core.state import Run
 from ...core.times import iso
-from ...security import groups
+from ...security import groups, redaction
 from . import records
 from .state import JournalState, Request
 
@@ -70,7 +70,7 @@ def _add(
 ) -> dict[str, Json]:
     """Give an open call its token. Unless `exclusive`, whoever holds `approvals` may answer too."""
     given = call.arguments
-    title, message = system.vault.redact(call.who.namespace, [given["title"], given["message"]])
+    title, message = redaction.redact(call.secrets, [given["title"], given["message"]])
     token = TOKEN_PREFIX + secrets.token_hex(16)
     asked = dumps(users), exclusive, dumps(phones)
     system.db.run(

@@ -13,6 +13,7 @@ from ...audit import log as audit
 from ...core import rows
 from ...core.database import Row
 from ...core.identity import Identity
+from ...security import redaction
 from ..jobs.states import wake
 from . import notes, records
 from .state import JournalState, Request
@@ -31,8 +32,8 @@ class HostCall:
     seq: int
     handler: str
     arguments: dict[str, Json]
-    redacted_data: Json
-    """An action's data without the app's secrets."""
+    secrets: dict[str, str]
+    """Those in its arguments that the job has read: their names, by value."""
     who: Identity
     """The job's app, with its grants."""
     function: str
@@ -52,6 +53,11 @@ class HostCall:
     @property
     def job_id(self) -> str:
         return rows.job_id(self.job)
+
+    @property
+    def redacted_data(self) -> Json:
+        """An action's data, for where it is logged."""
+        return redaction.redact(self.secrets, self.arguments.get("data"))
 
     async def begin(self, *, repeatable: bool, **detail: Json) -> None:
         """Record the intent to act. From here a crash interrupts it, unless `repeatable`."""
@@ -106,7 +112,10 @@ def _change(
     # Nothing new begins during a shutdown: it would only end as interrupted.
     if stored is None or (detail is not None and not system.active):
         return False
-    state = json.loads(stored) | system.vault.mask(call.who.namespace, changes)
+    state = json.loads(stored) | changes
+    if "saved" in changes:
+        sealed = system.vault.seal(call.who.namespace, dumps(changes["saved"]), call.secrets)
+        state["saved"] = json.loads(sealed)
     system.db.run(
         "UPDATE records SET wait = ?, idle = coalesce(?, idle) WHERE job = ? AND seq = ?",
         (dumps(state), idle, *key),
@@ -155,13 +164,18 @@ def launch(system: JournalState, job: int, seq: int) -> None:
         (job, seq),
     )
     app = system.apps.get(row["app"])
-    state = system.vault.unmask(row["app"], json.loads(row["wait"]))
+    state = json.loads(row["wait"])
+    try:
+        arguments, secrets = system.vault.unseal(row["app"], dumps(state["arguments"]))
+        saved, _ = system.vault.unseal(row["app"], dumps(state.get("saved")))
+    except Error as error:
+        records.answer(system, job, seq, error)
+        return
     call = HostCall(
-        *(job, seq, state["handler"], state["arguments"]),
-        system.vault.redact(row["app"], state["arguments"].get("data")),
+        *(job, seq, state["handler"], json.loads(arguments), secrets),
         app.identity if app else Identity(f"app:{row['app']}"),
         *(rows.name_of(row), row["caller"], row["origin"], row["context"], state["created_at"]),
-        *(row["expires_at"], state.get("saved"), False, system.host),
+        *(row["expires_at"], json.loads(saved), False, system.host),
         *(row["created_at"], _deadline(system, job, row, state["created_at"])),
     )
     interrupted = state.get("begun", False) and not state["repeatable"]

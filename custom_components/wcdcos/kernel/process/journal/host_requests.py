@@ -1,8 +1,9 @@
 """The syscalls that the host, Home Assistant, serves. Each opens a call in the job's record."""
 
+import json
 from typing import Annotated, Any
 
-from ....user.wcdcos.values import Json, checked_json
+from ....user.wcdcos.values import Json, checked_json, dumps
 from ...core.request import Name, Seconds, Wait
 from ..jobs.states import pending_cancel
 from . import records
@@ -13,7 +14,9 @@ def _open(request: Request, handler: str, arguments: dict[str, Json], **wait: An
     checked_json(arguments, "The request", spare_levels=2)
     if not request.has_seen_cancel and pending_cancel(request.system, request.job.job):
         raise records.withdrawn()
-    state = {"handler": handler, "arguments": arguments, "created_at": request.system.now}
+    system, process = request.system, request.job
+    sealed = json.loads(system.vault.seal(process.app, dumps(arguments), process.secrets_read))
+    state = {"handler": handler, "arguments": sealed, "created_at": system.now}
     return Wait(state, topic=records.HOST_TOPIC, **{"idle": False} | wait)
 
 

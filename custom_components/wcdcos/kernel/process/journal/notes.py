@@ -3,10 +3,11 @@
 from typing import Any
 
 from ....user.wcdcos.abi import SETTINGS_SEQ
-from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json, dumps
+from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json
 from ...core.request import Name, Seconds, Wait
 from ..jobs import columns
-from .records import Recorded
+from . import records
+from .answers import Recorded
 from .state import JournalState, Request
 
 LINES_KEPT = 1000
@@ -59,9 +60,7 @@ def progress(request: Request, done: float, total: float) -> None:
 
 def keep_settings(request: Request) -> None:
     """A replay must see the settings that the job's decisions were based on."""
-    system, process = request.system, request.job
-    system.db.run(
-        "INSERT OR IGNORE INTO records (job, seq, syscall, label, digest, effect, turn, answer)"
-        " VALUES (?, ?, 'settings', '', '', 0, 0, ?)",
-        (process.job, SETTINGS_SEQ, dumps(system.vault.mask(process.app, process.settings))),
-    )
+    process = request.job
+    sql = "SELECT 1 FROM records WHERE job = ? AND seq = ?"
+    if not request.system.db.value(sql, (process.job, SETTINGS_SEQ)):
+        records.set_note(request.system, process.job, SETTINGS_SEQ, "settings", process.settings)

@@ -1,17 +1,16 @@
 """A job's record: its calls and their answers, which a replay hands back."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ....user.wcdcos.abi import CANCEL_SEQ, MAX_FRAME, SETTINGS_SEQ, WITHDRAWN
-from ....user.wcdcos.errors import Error, Invalid, LimitExceeded
-from ....user.wcdcos.values import MIB, Json, dumps
+from ....user.wcdcos.abi import CANCEL_SEQ, SETTINGS_SEQ, WITHDRAWN
+from ....user.wcdcos.errors import Error
+from ....user.wcdcos.values import Json, dumps
 from ...core.database import IN_LIST, among
 from ...core.request import Wait
 from ..jobs.states import wake
+from . import answers
 from .state import JournalState
 
 if TYPE_CHECKING:
@@ -19,44 +18,11 @@ if TYPE_CHECKING:
 
 HOST_TOPIC = "host"
 JOBS_TOPIC = "jobs"
-_MASKED = "\\u0000secret:"
-_MOST_ANSWER = MAX_FRAME - MIB
 _ABANDONED = "(wait IS NULL AND answer IS NULL)"
 
 
-@dataclass(frozen=True, slots=True)
-class Recorded:
-    """An answer that is already in its wire form: {"value": ...} or {"error": ...}."""
-
-    answer: dict[str, Json]
-
-
-def _encoded(outcome: Json) -> tuple[dict[str, Json], str]:
-    """An answer and its text. One that cannot be sent becomes an error, and fails no batch."""
-    if isinstance(outcome, Error):
-        answer = {"error": outcome.to_wire()}
-    else:
-        answer = outcome.answer if isinstance(outcome, Recorded) else {"value": outcome}
-    try:
-        text = dumps(answer)
-        size = len(text.encode())
-    except (ValueError, TypeError, RecursionError) as error:
-        return _encoded(Invalid(f"The answer is not JSON: {error!s:.200}", code="not_json"))
-    if size > _MOST_ANSWER:
-        limit = f"the limit is {_MOST_ANSWER // MIB} MiB"
-        return _encoded(LimitExceeded(f"The answer takes {size:,} bytes; {limit}."))
-    return answer, text
-
-
-def _texts(system: JournalState, app: str, outcome: Json) -> tuple[str, str]:
-    """An answer as it is sent, and as it is stored."""
-    answer, text = _encoded(outcome)
-    masked = system.vault.mask(app, answer)
-    return text, text if masked is answer else dumps(masked)
-
-
 def send_unrecorded(system: JournalState, process: Execution, seq: int, outcome: Json) -> None:
-    send(system, process, seq, _encoded(outcome)[1])
+    send(system, process, seq, answers.encode(outcome))
 
 
 def send(system: JournalState, process: Execution, seq: int, answer: str) -> None:
@@ -74,18 +40,19 @@ def add(
     seq, syscall, label, digest = call
     head = process.job, seq, syscall, system.vault.redact(process.app, label), digest, effect
     if not isinstance(outcome, Wait):
-        text, stored = _texts(system, process.app, outcome)
+        text = answers.encode(outcome)
         system.db.run(
             "INSERT OR REPLACE INTO records"
             " (job, seq, syscall, label, digest, effect, turn, answer) VALUES (?,?,?,?,?,?,?,?)",
-            (*head, system.turn(), stored),
+            (*head, system.turn(), answers.store(system, process.job, text)),
         )
         send(system, process, seq, text)
         return
     due_at = None if outcome.timeout is None else system.now + outcome.timeout
-    state = dumps(system.vault.mask(process.app, outcome.state))
+    state = dumps(outcome.state)
     system.db.run(
-        "INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,0,?,?,?,?,?,?,NULL)",
+        "INSERT OR REPLACE INTO records (job, seq, syscall, label, digest, effect,"
+        " turn, idle, due_at, anchor, topic, wait) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
         (*head, system.turn(), outcome.idle, due_at, system.boot, outcome.topic, state),
     )
     system.wake_at(due_at)
@@ -93,25 +60,23 @@ def add(
 
 def answer(system: JournalState, job: int, seq: int, outcome: Json) -> bool:
     """Answer an open call, and tell whether it still was one."""
-    process = system.executions.get(job)
-    app = process.app if process else system.db.value("SELECT app FROM jobs WHERE id = ?", (job,))
-    text, stored = _texts(system, app, outcome)
-    if not _close(system, job, seq, stored):
+    text = answers.encode(outcome)
+    if not _close(system, job, seq, text):
         return False
-    if process:
+    if process := system.executions.get(job):
         send(system, process, seq, text)
     else:
         wake(system, job)
     return True
 
 
-def _close(system: JournalState, job: int, seq: int, stored: str | None) -> bool:
+def _close(system: JournalState, job: int, seq: int, text: str | None) -> bool:
     call = "WHERE job = ? AND seq = ? AND wait IS NOT NULL"
     if (row := system.db.row(f"SELECT topic FROM records {call}", (job, seq))) is None:
         return False
     system.db.run(
         f"UPDATE records SET answer = ?, turn = ?, wait = NULL, due_at = NULL, topic = NULL {call}",
-        (stored, system.turn(), job, seq),
+        (text and answers.store(system, job, text), system.turn(), job, seq),
     )
     _stop_waiting(system, job, seq, row["topic"])
     return True
@@ -145,16 +110,42 @@ def abandon(
         _close(system, process.job, seq, None)
 
 
-def add_cancel(system: JournalState, job: int) -> None:
-    system.db.run(
-        "INSERT OR IGNORE INTO records (job, seq, syscall, label, digest, effect, turn, answer)"
-        " VALUES (?, ?, 'cancel', '', '', 0, ?, 'null')",
-        (job, CANCEL_SEQ, system.turn()),
+def _add_own(system: JournalState, job: int, seq: int, name: str, turn: int, answer: str) -> bool:
+    return bool(
+        system.db.run(
+            "INSERT OR IGNORE INTO records (job, seq, syscall, label, digest, effect, turn, answer)"
+            " VALUES (?, ?, ?, '', '', 0, ?, ?)",
+            (job, seq, name, turn, answer),
+        ).rowcount
     )
+
+
+def add_stop(system: JournalState, job: int, error: Error | None = None) -> bool:
+    """Have a job unwind and end with `error`, or as cancelled. False if it has been told before."""
+    answer = dumps(error and error.to_wire())
+    if not _add_own(system, job, CANCEL_SEQ, "cancel", system.turn(), answer):
+        return False
     if process := system.executions.get(job):
-        send(system, process, CANCEL_SEQ, "null")
+        send(system, process, CANCEL_SEQ, answer)
     else:
         wake(system, job)
+    return True
+
+
+def stop_short(system: JournalState, job: int, error: Error) -> bool:
+    """For a job that took its worker down: have it unwind from its last call, and go no further."""
+    sql = "SELECT seq FROM records WHERE job = ? AND seq > 0 ORDER BY turn DESC LIMIT 1"
+    if (last := system.db.value(sql, (job,))) is None or not add_stop(system, job, error):
+        return False
+    system.db.run(
+        "UPDATE records SET turn = ? WHERE job = ? AND seq = ? AND answer IS NOT NULL",
+        (system.turn(), job, last),
+    )
+    return True
+
+
+def add_cancel(system: JournalState, job: int) -> None:
+    add_stop(system, job)
     # An action that has not begun must not slip through while the cancel is on its way.
     for seq in system.db.column(
         "UPDATE records SET effect = 0 WHERE job = ? AND +topic = ? AND wait ->> 'begun' IS NULL"
@@ -168,24 +159,18 @@ def withdrawn() -> Error:
     return Error("The job was cancelled before this call began.", code=WITHDRAWN)
 
 
-def replay_messages(system: JournalState, app: str, job: int) -> tuple[list[str], Json]:
-    """The job's record as messages for a worker, and the settings that it has kept, if any."""
-    messages, settings = [], None
-    for row in system.db.run("SELECT * FROM records WHERE job = ? ORDER BY turn", (job,)):
-        stored = row["answer"] or "null"
-        if _MASKED in stored:
-            stored = dumps(system.vault.unmask(app, json.loads(stored)))
-        if row["seq"] == SETTINGS_SEQ:
-            settings = json.loads(stored)
-            continue
-        if row["wait"] is not None:
-            status = "idle" if row["idle"] else "busy"
-        else:
-            status = "abandoned" if row["answer"] is None else "answered"
-        head = ["record", job, row["seq"], row["syscall"], row["label"], row["digest"]]
-        head += [bool(row["effect"]), status, bool(row["spare"])]
-        messages.append(f"{dumps(head)[:-1]},{stored}]")
-    return messages, settings
+def set_note(system: JournalState, job: int, seq: int, name: str, value: Json) -> None:
+    """Keep something that every later replay is told at its start."""
+    _drop(system, "job = ? AND seq = ?", job, seq)
+    _add_own(system, job, seq, name, 0, answers.store(system, job, dumps(value)))
+
+
+def pair_by_content(system: JournalState, jobs: list[int]) -> None:
+    """For jobs that go on in code that may not fit their records. It need not finish a wait."""
+    system.db.run(
+        f"UPDATE records SET exact = 1, spare = spare OR answer IS NULL WHERE job {IN_LIST}",
+        (dumps(jobs),),
+    )
 
 
 def rewind(
@@ -247,8 +232,11 @@ def drop_open(system: JournalState, jobs: list[int]) -> None:
 
 def _drop(system: JournalState, condition: str, *parameters: object) -> bool:
     dropped = system.db.rows(
-        f"DELETE FROM records WHERE {condition} RETURNING job, seq, topic", parameters
+        f"DELETE FROM records WHERE {condition} RETURNING job, seq, topic, {answers.IS_NAME}",
+        parameters,
     )
-    for call in dropped:
-        _stop_waiting(system, *call)
+    for job, seq, topic, _ in dropped:
+        _stop_waiting(system, job, seq, topic)
+    if with_long_answers := {job for job, _, _, is_long in dropped if is_long}:
+        answers.drop_unused(system, with_long_answers)
     return bool(dropped)

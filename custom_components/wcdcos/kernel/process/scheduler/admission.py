@@ -25,7 +25,7 @@ class Work(NamedTuple):
     arguments: list[str]
 
 
-def check_calls(request: Request, calls: list[list[Any]]) -> list[Work]:
+def check_calls(request: Request, calls: list[list[Any]], attached: bool) -> list[Work]:
     work: list[Work] = []
     resolved: dict[str, tuple[App, str]] = {}
     last_name = None
@@ -35,7 +35,9 @@ def check_calls(request: Request, calls: list[list[Any]]) -> list[Work]:
         name, arguments = call
         if name != last_name:
             if name not in resolved:
-                resolved[name] = resolve(request.system, name, request.who.app, request.process)
+                resolved[name] = resolve(
+                    request.system, name, request.who.app, request.process, attached
+                )
                 request.scope = f"app:{resolved[name][0].name}"
                 require_run(request.who, *resolved[name])
             app, function = resolved[name]

@@ -56,7 +56,7 @@ def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Endin
     is_listed, listed = among(list(endings))
     jobs = db.rows(
         "SELECT id, app, function, caller, parent, pipeline, key, label, context, queue, held,"
-        f" holding, started_at FROM jobs WHERE id {is_listed} AND finished_at IS NULL",
+        f" holding, started_at, version FROM jobs WHERE id {is_listed} AND finished_at IS NULL",
         (listed,),
     )
     if not jobs:
@@ -68,6 +68,10 @@ def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Endin
             system.lanes[job["app"], job["function"]] = None
         if job["queue"] and not job["held"]:
             queues.note_end(system, job["queue"], ran=job["started_at"] is not None)
+
+    for app in {job["app"] for job in jobs if job["version"]}:
+        system.versions_changed = True
+        states.stir(system, app)
 
     succeeded = [ending.job for ending in ended if ending.state == "succeeded"]
     others = [ending.job for ending in ended if ending.state != "succeeded"]

@@ -83,4 +83,4 @@ def _delete(system: SchedulerState, roots: list[int], jobs: list[int]) -> None:
     scopes = [f"process:j{job}" for job in jobs] + [f"pipeline:p{root}" for root in roots]
     for hook in system.on_pruned:
         hook(scopes)
-    system.jobs_changed = True
+    system.jobs_changed = system.versions_changed = True

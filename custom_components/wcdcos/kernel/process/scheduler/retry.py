@@ -1,12 +1,14 @@
 """Runs a failed or cancelled job again, on request."""
 
+from ....user.wcdcos.abi import DEFINITION_SEQ
 from ....user.wcdcos.errors import Conflict
 from ....user.wcdcos.values import Json, dumps
 from ...core import rows
 from ...core.database import IN_LIST, Row
 from ...security.checks import may_touch, require_run
-from ..jobs import states
+from ..jobs import columns, states
 from ..jobs.states import ENDED_BADLY
+from ..journal import records
 from . import admission, cancel, held
 from .state import Request, SchedulerState
 
@@ -22,6 +24,10 @@ def retry(request: Request, job_id: str) -> Json:
         raise Conflict(
             f'Only a failed or cancelled job can be retried, and {job_id} is "{job["state"]}".'
         )
+    # A step is made anew from the fixed definition, which only its run can do.
+    parent = job["parent"] and rows.load(system, rows.job_id(job["parent"]))
+    if parent and _restarts(system, parent) and may_touch(request.who, "jobs.cancel", parent):
+        job = parent
     app = system.apps.get(job["app"])
     if app and job["caller"] == request.who.name and job["function"] in app.functions:
         require_run(request.who, app, job["function"])
@@ -48,17 +54,47 @@ def retry(request: Request, job_id: str) -> Json:
 def _behind(system: SchedulerState, job: Row) -> list[Row]:
     """Its failed dependencies, the children that it failed on, and those cancelled with it."""
     error = rows.parsed(job["error"])
+    parent = None if _restarts(system, job) else job["id"]
     return system.db.rows(
-        "SELECT id, app, caller, pipeline, depth, key, error FROM jobs"
+        "SELECT id, app, function, state, version, caller, pipeline, depth, key, error FROM jobs"
         f" WHERE +state IN {ENDED_BADLY} AND id IN ("
         " SELECT target FROM links WHERE job = ?1 AND met = 0 AND kind = 'after' UNION"
-        " SELECT id FROM jobs WHERE parent = ?1 AND ('j' || id IN (SELECT value FROM json_each(?2))"
+        " SELECT id FROM jobs WHERE parent = ?4 AND ('j' || id IN (SELECT value FROM json_each(?2))"
         " OR error ->> 'cancelled_with' = ?3))",
-        (job["id"], dumps(error.get("causes", [])), error.get("cancelled_with")),
+        (job["id"], dumps(error.get("causes", [])), error.get("cancelled_with"), parent),
     )
 
 
+def _restarts(system: SchedulerState, job: Row) -> bool:
+    """Whether a retry drops its record, as its new definition finds its earlier children itself."""
+    app = system.apps.get(job["app"])
+    if job["state"] not in ENDED_BADLY or not app:
+        return False
+    sql = "SELECT syscall = 'definition' FROM records WHERE job = ? AND seq = ?"
+    return bool(
+        app.description_of(job["function"]).get("restarts")
+        and (job["version"] or system.db.value(sql, (job["id"], DEFINITION_SEQ)))
+    )
+
+
+def _take_newest(system: SchedulerState, job: Row) -> None:
+    """Its user has probably fixed something. Only code that is gone keeps it where it was."""
+    number, newest = job["id"], system.apps.get(job["app"])
+    is_gone = not newest or job["function"] not in newest.functions
+    is_stored = job["version"] in system.old_versions.get(job["app"], {})
+    if _restarts(system, job):
+        records.drop_all(system, [number])
+        records.set_note(system, number, DEFINITION_SEQ, "restarted", True)
+        columns.move_to_newest(system, [number])
+    elif job["version"] and not (is_gone and is_stored):
+        records.pair_by_content(system, [number])
+        columns.move_to_newest(system, [number])
+
+
 def _revive(system: SchedulerState, jobs: list[int]) -> None:
+    sql = f"SELECT id, app, function, state, version FROM jobs WHERE id {IN_LIST}"
+    for job in system.db.rows(sql, (dumps(jobs),)):
+        _take_newest(system, job)
     states.revive(system, jobs)
     system.memo.pop(admission.LAST_ID_WITH_ROOM, None)
     system.emit("revived", [rows.job_id(job) for job in jobs])

@@ -9,7 +9,7 @@ from ...core.database import Row
 from ...core.request import TEN_YEARS, Name, Seconds
 from ...core.times import Moment, timestamp_of
 from ...security.checks import require_on_job
-from ..jobs import states
+from ..jobs import columns, states
 from ..jobs.states import note_ready
 from . import admission, cancel, endings
 from .state import Request
@@ -44,14 +44,17 @@ def submit(
     expires_after: Seconds | None = None,
     detach: bool = False,
     label: Name | None = None,
+    tags: list[Name] | None = None,
 ) -> list[str]:
     """Store a job for each `[function, arguments]` of `calls`, and give their ids."""
     system, who, process = request.system, request.who, request.process
     if delay is not None and at is not None:
         raise Invalid('Give "delay" or "at", not both.')
+    if tags is not None and len(tags) != len(calls):
+        raise Invalid("Give a tag for each call.")
     if key is not None and len(calls) != 1:
         raise Invalid("A key names one job, so it cannot be given to several.")
-    work = admission.check_calls(request, calls)
+    work = admission.check_calls(request, calls, attached=not detach)
     if not work:
         request.changed = False
         return []
@@ -106,6 +109,10 @@ def submit(
         system.last_job += len(arguments)
         if not (plain and system.batching.defer(system.now, (app, function))):
             note_ready(system, app, function, queue, state, due_at)
+    if tags:
+        columns.tag(system, numbers, tags)
+    if parent and parent.app in system.old_versions:
+        columns.share_version(system, parent.job, numbers)
     if links:
         system.db.run_each(
             "INSERT INTO links VALUES (?,?,?,?)",

@@ -1,15 +1,19 @@
 """Workers that die, hang or cannot start, and the problems that keep an app from running."""
 
+import logging
 from dataclasses import replace
 
+from ....user.wcdcos.errors import Error
 from ....user.wcdcos.yamlfile import DefinitionError
-from ...core.app import Problem
+from ...core.app import App, Problem
 from ..jobs import columns, states
 from ..jobs.executions import Worker
 from ..journal import records
 from . import lifecycle, outcomes
 from .launch import LaunchError
 from .state import WorkersState
+
+_LOGGER = logging.getLogger(__name__)
 
 KEEPS_CRASHING = "keeps_crashing"
 MOST_CRASHES = 10
@@ -23,10 +27,10 @@ _SLOWEST_RETRY = 3600
 def worker_started(system: WorkersState, worker: Worker) -> None:
     worker.ready = True
     name = worker.app.name
+    system.failed_starts.pop((name, worker.app.digest), None)
     problem = system.problems.get(name)
     if problem and problem.retry_at is not None and problem.code != KEEPS_CRASHING:
         set_problem(system, name, None)
-        system.crashes.pop(name, None)
     states.stir(system, name)
 
 
@@ -36,12 +40,22 @@ def start_failed(
     """Its jobs stay queued, as the cause may pass: a network that is down, say."""
     name = worker.app.name
     lifecycle.dismiss(system, worker, "died")
-    count = system.crashes[name] = system.crashes.get(name, 0) + 1
+    count = system.failed_starts.get((name, worker.app.digest), (0, 0))[0] + 1
     retry_at = system.now + min(_FIRST_RETRY * 2 ** min(count - 1, 30), _SLOWEST_RETRY)
+    system.failed_starts[name, worker.app.digest] = count, retry_at
+    system.wake_at(retry_at)
     place = error.details if isinstance(error, DefinitionError) else {"cause": str(error)}
     place = system.vault.redact(name, place)
-    if system.apps.get(name) is worker.app:
+    if system.apps.get(name) is not worker.app:
+        _LOGGER.warning("An old version of %s did not start: %s", name, place["cause"])
+    elif not worker.trial:
         set_problem(system, name, Problem(error.code, **place, blocks=True, retry_at=retry_at))
+
+
+def may_launch(system: WorkersState, app: App) -> bool:
+    """The newest version's pause after a failed start is its app's problem."""
+    _, retry_at = system.failed_starts.get((app.name, app.digest), (0, 0))
+    return app is system.apps[app.name] or retry_at <= system.now
 
 
 def worker_died(system: WorkersState, worker: Worker, reason: str, hung: bool = False) -> None:
@@ -67,8 +81,11 @@ def worker_died(system: WorkersState, worker: Worker, reason: str, hung: bool = 
     else:
         error = {"code": "worker_died", "message": f"The job ended its worker: {reason}."}
     if timed_out or (worker.alone and not others):
-        records.rewind(system, first.job)
-        outcomes.after_failure(system, first, error, retryable=True)
+        if records.stop_short(system, first.job, Error(error["message"], code=error["code"])):
+            columns.suspect(system, [first.job])
+        else:
+            records.rewind(system, first.job)
+            outcomes.after_failure(system, first, error, retryable=True)
         if not hung:
             _count_crash(system, name, reason)
     else:
@@ -118,4 +135,10 @@ def retry_blocked(system: WorkersState) -> float | None:
             # The pause is over, and the problem stays until an administrator has seen to it.
             set_problem(system, name, replace(problem, blocks=False, retry_at=None))
         states.stir(system, name)
-    return min((retry_at for retry_at in times.values() if retry_at > system.now), default=None)
+    later = [retry_at for retry_at in times.values() if retry_at > system.now]
+    for (name, _), (_, retry_at) in system.failed_starts.items():
+        if retry_at > system.now:
+            later.append(retry_at)
+        else:
+            states.stir(system, name)
+    return min(later, default=None)

@@ -1,27 +1,21 @@
 """Hands ready jobs to workers, many to a commit."""
 
-import json
-from functools import partial
+from itertools import product
 
-from ....user.wcdcos.values import dumps
-from ...core.app import App, settings_of
+from ...core.app import App
 from ...core.database import Row, among
 from ..jobs import executions, states
-from ..jobs.executions import PROCESSES_KEPT, Execution, Worker
-from ..journal import records
+from ..jobs.executions import PROCESSES_KEPT, Worker
 from ..scheduler import deadlock, hosted, queues
-from . import crashes, lifecycle
-from .launch import WorkerSpec
+from . import crashes, lifecycle, starting, trials
 from .state import WorkersState
 
 # Each function has a window of its own, so a fan-out holds up no other function or app.
 WINDOW = 256
 
-_READY = """
-SELECT id, function, pipeline, depth, caller, origin, context, queue, retries, timeout, holding,
-    executions, started_at, cursors, arguments
-FROM jobs INDEXED BY jobs_ready
-WHERE state = 'queued' AND held = 0 AND app = ? AND function = ? AND strikes = ?
+_READY = f"""
+SELECT {starting.COLUMNS} FROM jobs INDEXED BY jobs_ready
+WHERE state = 'queued' AND held = 0 AND app = ? AND function = ? AND strikes = ? AND version IS ?
 ORDER BY holding DESC, priority DESC, place LIMIT ?
 """
 _BYTES_A_TURN = 4 * 1024 * 1024
@@ -29,6 +23,7 @@ _BYTES_A_TURN = 4 * 1024 * 1024
 
 def dispatch(system: WorkersState) -> None:
     executions.park_waiting(system)
+    lifecycle.evict_outdated(system)
     system.lanes |= system.batching.release(system.now)
     # Twice, because stopping a worker that retired may free jobs for its successor.
     for _ in range(2):
@@ -47,51 +42,60 @@ def dispatch(system: WorkersState) -> None:
             break
 
 
-def _fill(system: WorkersState, app: App, function: str) -> None:
-    limit = app.functions.get(function, {}).get("concurrency")
-    for alone in (True, False):
-        worker = _find_worker(system, app, alone)
-        if worker is None:
-            room = 1
-        elif not worker.ready:
-            continue
+def _fill(system: WorkersState, newest: App, function: str) -> None:
+    versions = [*system.old_versions.get(newest.name, {}).values(), newest]
+    described = [app.functions[function] for app in versions if function in app.functions]
+    slots = limit = described[-1].get("concurrency") if described else None
+    if limit is not None:
+        sql = "SELECT count(*) FROM jobs WHERE holding = 1 AND app = ? AND function = ?"
+        names = _names_of(function, described[-1].get("fingerprint"), versions)
+        slots = limit - sum(system.db.value(sql, (newest.name, name)) for name in names)
+    for app, alone in product(versions, (True, False)):
+        is_old = app is not newest
+        worker = starting.find_worker(system, app, alone)
+        if worker is None or not worker.ready:
+            room = WINDOW if is_old else int(worker is None)
         elif alone:
             room = 0 if worker.running else 1
         else:
-            room = WINDOW - len(worker.running.get(function, ()))
-        jobs, more = _take(system, app.name, function, alone, max(room, 0), limit)
+            room = max(WINDOW - len(worker.running.get(function, ())), 0)
+        lane = app.name, function, alone, app.digest if is_old else None
+        taken, more = _take(system, lane, room, room if slots is None else slots)
+        jobs = trials.screen(system, app, taken) if taken and is_old else taken
+        if slots is not None:
+            # Those that wait for a trial or a worker keep their turn.
+            slots -= sum(not job["holding"] for job in taken)
         if worker and more:
             worker.behind.add(function)
         elif worker:
             worker.behind.discard(function)
-        if jobs and worker:
+        if jobs and worker is None:
+            if crashes.may_launch(system, app):
+                starting.launch(system, app, alone)
+        elif jobs and worker and worker.retiring:
+            system.lanes[app.name, function] = None
+        elif jobs and worker and worker.ready:
             _start(system, worker, jobs, holding=limit is not None)
-        elif jobs:
-            worker = Worker(app, alone)
-            system.workers.append(worker)
-            system.on_loop.append(
-                partial(system.pool.launch, worker, WorkerSpec.of(app, system.time_zone))
-            )
 
 
-def _find_worker(system: WorkersState, app: App, alone: bool) -> Worker | None:
-    for worker in system.workers:
-        if worker.app is app and worker.alone == alone and not worker.retiring:
-            return worker
-    return None
+def _names_of(function: str, fingerprint: str | None, versions: list[App]) -> set[str]:
+    """A renamed function shares its slots with the jobs that began under its old name."""
+    return {function} | {
+        name
+        for old in versions[:-1]
+        for name, described in old.functions.items()
+        if fingerprint and described.get("fingerprint") == fingerprint
+        if name not in versions[-1].functions
+    }
 
 
 def _take(
-    system: WorkersState, app: str, function: str, alone: bool, room: int, limit: int | None
+    system: WorkersState, lane: tuple[str, str, bool, str | None], room: int, slots: int
 ) -> tuple[list[Row], bool]:
     """The jobs to start, and whether more are ready."""
-    slots = room
-    if limit is not None:
-        sql = "SELECT count(*) FROM jobs WHERE holding = 1 AND app = ? AND function = ?"
-        slots = limit - system.db.value(sql, (app, function))
     jobs: list[Row] = []
     size, more = 0, False
-    cursor = system.db.run(_READY, (app, function, alone, room + 1))
+    cursor = system.db.run(_READY, (*lane, room + 1))
     for job in cursor:
         slots -= not job["holding"]
         size += len(job["arguments"])
@@ -104,7 +108,7 @@ def _take(
 
 
 def _start(system: WorkersState, worker: Worker, jobs: list[Row], holding: bool) -> None:
-    db, app = system.db, worker.app
+    db = system.db
     numbers = [job["id"] for job in jobs]
     states.start(system, numbers, holding)
     is_listed, listed = among(numbers)
@@ -113,35 +117,10 @@ def _start(system: WorkersState, worker: Worker, jobs: list[Row], holding: bool)
         f" SELECT id, executions, ? FROM jobs WHERE id {is_listed}",
         (system.now, listed),
     )
-    current_settings = settings_of(system, app)
     for job in jobs:
-        number, messages, settings = job["id"], list[str](), None
         if job["executions"]:
-            messages, settings = records.replay_messages(system, app.name, number)
             oldest = job["executions"] + 1 - PROCESSES_KEPT
-            db.run("DELETE FROM processes WHERE job = ? AND number <= ?", (number, oldest))
+            db.run("DELETE FROM processes WHERE job = ? AND number <= ?", (job["id"], oldest))
         if job["queue"] and job["started_at"] is None:
             queues.note_start(system, job["queue"])
-        process = Execution(
-            *(number, job["executions"] + 1, app.name, job["function"], job["pipeline"]),
-            *(job["depth"], job["caller"], job["origin"], job["context"], job["timeout"]),
-            current_settings if settings is None else settings,
-            version=app,
-            worker=worker,
-        )
-        start = {
-            "function": job["function"],
-            "pipeline": f"p{job['pipeline']}",
-            "caller": [job["caller"], job["origin"]],
-            "retries": job["retries"],
-            "timeout": job["timeout"],
-            "settings": process.settings,
-            "cursors": job["cursors"] and json.loads(job["cursors"]),
-        }
-        messages.append(f'["start",{number},{dumps(start)[:-1]},"arguments":{job["arguments"]}}}]')
-        # The worker counts the messages that follow these.
-        process.sent = -len(messages)
-        process.count_calls(len(messages) - 1)
-        system.outgoing += [(process, message) for message in messages]
-        system.executions[number] = worker.jobs[number] = process
-        executions.set_running(system, process, True)
+        system.executions[job["id"]] = starting.hand_over(system, worker, job)

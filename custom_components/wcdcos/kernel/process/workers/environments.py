@@ -9,7 +9,7 @@ import sys
 import sysconfig
 import tempfile
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -33,18 +33,21 @@ class Environments:
         self._provided: defaultdict[str, set[str]] = defaultdict(set)
         """A worker may still run in any of these, or the last good version may need one again."""
 
-    async def provide(self, app: str, requirements: Sequence[str]) -> Path | None:
-        """The app's environment, built if need be. Those from before the start are removed."""
+    async def provide(
+        self, app: str, requirements: Sequence[str], kept: Iterable[Sequence[str]] = ()
+    ) -> Path | None:
+        """The app's environment, built if need be. Earlier ones are removed, unless `kept`."""
         wanted = {text: _parse(text) for text in requirements}
         home, target = self._folder / app, None
         async with self._locks[app]:
             if wanted:
-                recipe = "\n".join([PYTHON_BUILD, *sorted(map(str, wanted.values()))])
-                target = home / hashlib.sha256(recipe.encode()).hexdigest()[:16]
+                target = home / _fingerprint(wanted)
                 if not await asyncio.to_thread((target / _COMPLETE).exists):
                     await self._build(target, wanted)
                 self._provided[app].add(target.name)
-            await asyncio.to_thread(_remove_all_but, home, self._provided[app])
+            await asyncio.to_thread(
+                _remove_all_but, home, self._provided[app].union(map(_fingerprint, kept))
+            )
         return target
 
     async def keep_only(self, apps: Collection[str]) -> None:
@@ -71,6 +74,11 @@ class Environments:
             await asyncio.to_thread(_commit, staging, target)
         finally:
             await asyncio.to_thread(shutil.rmtree, staging, ignore_errors=True)
+
+
+def _fingerprint(requirements: Iterable[str]) -> str:
+    recipe = "\n".join([PYTHON_BUILD, *sorted(str(_parse(it)) for it in set(requirements))])
+    return hashlib.sha256(recipe.encode()).hexdigest()[:16]
 
 
 def _parse(text: str) -> Requirement:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from ...core.app import App
+from ...core.app import App, requirements_in_use
+from ...core.state import CoreState
 
 
 class LaunchError(Exception):
@@ -31,11 +32,17 @@ class WorkerSpec:
     shipped: bool = False
     """Part of wcdcOS, so it may run on a system that has no sandbox."""
     time_zone: str = "UTC"
+    kept_requirements: Sequence[Sequence[str]] = ()
+    """Those of the app's other versions, whose environments must stay."""
 
     @classmethod
-    def of(cls, app: App, time_zone: str) -> WorkerSpec:
-        needs = app.manifest["requirements"], app.manifest["network"], app.manifest["memory"] or 512
-        return cls(app.name, app.code, *needs, app.shipped, time_zone)
+    def of(cls, system: CoreState, app: App, newest: App) -> WorkerSpec:
+        """Code and requirements are the version's own. What it may do is up to the newest."""
+        rights = newest.manifest["network"], newest.manifest["memory"] or 512, newest.shipped
+        kept = requirements_in_use(system, app.name)
+        return cls(
+            app.name, app.code, app.manifest["requirements"], *rights, system.time_zone, kept
+        )
 
 
 class Child(Protocol):

@@ -5,7 +5,8 @@ from functools import partial
 from ....user.wcdcos import abi
 from ...core.writer import Thunk
 from ..jobs import states
-from ..jobs.executions import IDLE_SECONDS, Execution, Worker, leave, resume, retire
+from ..jobs.executions import IDLE_SECONDS, Execution, Worker, evict, leave, resume, retire
+from . import trials
 from .state import WorkersState
 
 # A worker stays longer for a job whose replay would be long, such as a loop.
@@ -23,12 +24,11 @@ _ALONE_HANG_SECONDS = 300
 
 def dismiss(system: WorkersState, worker: Worker, outcome: str) -> list[Execution]:
     """End a worker without unwinding anything. Give the jobs that were running in it."""
+    trials.worker_gone(system, worker)
     running = worker.running_jobs()
-    # An answer that the worker will now never get is in the job's record.
-    woken = {it.job for it, _ in system.outgoing if it.worker is worker and it.job in worker.jobs}
     leave(system, running, outcome)
-    leave(system, list(worker.jobs.values()), "parked")
-    states.requeue(system, [*woken, *(process.job for process in running)])
+    states.requeue(system, [process.job for process in running])
+    evict(system, list(worker.jobs.values()))
     states.stir(system, worker.app.name)
     worker.gone = True
     system.workers.remove(worker)
@@ -47,12 +47,21 @@ def _is_crowded(system: WorkersState, worker: Worker) -> bool:
     return lingering < _MOST_LINGERING
 
 
+def evict_outdated(system: WorkersState) -> None:
+    """After an edit, a job that waits must wake in the dispatcher, which tries the new code."""
+    for worker in system.workers:
+        if system.apps.get(worker.app.name) is not worker.newest:
+            retire(system, worker)
+            waiting = [process for process in worker.jobs.values() if not process.running]
+            if waiting and worker.app.name in system.apps:
+                evict(system, waiting)
+
+
 def stop_idle(system: WorkersState) -> float | None:
     """Stop workers that have nothing to do, and say when the next one may be stopped."""
     next_stop = None
     for worker in list(system.workers):
-        outdated = system.apps.get(worker.app.name) is not worker.app
-        if outdated or _is_crowded(system, worker):
+        if _is_crowded(system, worker):
             retire(system, worker)
         if worker.running or not (worker.ready or worker.retiring):
             worker.idle_since = None
@@ -74,7 +83,7 @@ def flush(system: WorkersState) -> list[Thunk]:
     messages: dict[Worker, list[str]] = {}
     outgoing, system.outgoing = system.outgoing, []
     for process, message in outgoing:
-        if system.executions.get(process.job) is process:
+        if process.worker.jobs.get(process.job) is process:
             process.sent += 1
             resume(system, process)
             messages.setdefault(process.worker, []).append(message)

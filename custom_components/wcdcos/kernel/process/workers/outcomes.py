@@ -3,8 +3,9 @@
 from ....user.wcdcos.durations import retry_pause
 from ....user.wcdcos.errors import Invalid
 from ....user.wcdcos.schema import Schema, conform
-from ....user.wcdcos.values import Json, checked_json, dumps
+from ....user.wcdcos.values import Json, checked_json
 from ...core import rows
+from ...security import redaction
 from ..jobs import executions, states
 from ..jobs.executions import Execution
 from ..journal import records
@@ -45,7 +46,8 @@ def succeed(system: WorkersState, results: dict[Execution, Json]) -> None:
         if system.executions.get(process.job) is not process:
             continue
         try:
-            text = checked_json(system.vault.redact(process.app, result), "The result")
+            text = checked_json(result, "The result")
+            redaction.refuse(process.secrets_read, "The result", result)
         except (Invalid, RecursionError) as error:
             code = error.code if isinstance(error, Invalid) else "limit_exceeded"
             fail(system, process, {"code": code, "message": str(error)}, False)
@@ -110,7 +112,8 @@ def start_over(
 ) -> None:
     try:
         kept = conform(_KEPT, kept)
-        checked_json(arguments, "A job's arguments")
+        text = checked_json(arguments, "A job's arguments")
+        redaction.refuse(process.secrets_read, "An argument of start_over", arguments)
         positions = checked_json(cursors, "The job's places in its channels")
     except Invalid as error:
         fail(system, process, {"code": error.code, "message": error.message}, False)
@@ -118,7 +121,6 @@ def start_over(
     if system.db.value("SELECT cancelling FROM jobs WHERE id = ?", (process.job,)):
         fail(system, process, {}, False)
         return
-    text = dumps(system.vault.redact_arguments(process, {"data": arguments})["data"])
     executions.leave(system, [process], "started_over")
     records.keep_only(system, process.job, {int(seq): digest for seq, digest in kept.items()})
     system.db.run("DELETE FROM links WHERE job = ? AND kind = 'ref'", (process.job,))

@@ -14,6 +14,8 @@ _SHAPES: dict[str, tuple[tuple[type, ...] | None, ...]] = {
     "call": ((int,), (int, _NONE), (str,), (dict,), (str,), (str, _NONE), (bool,)),
     "abandon": ((int,), (int,), (str,), (str,), (str,)),
     "parked": ((int,), (int,)),
+    "fetch": ((int,), (list,)),
+    "tried": ((int,), (str, _NONE)),
     "done": ((int,), None),
     "failed": ((int,), (dict,)),
     "again": ((int,), (dict,), (dict,), (dict,)),

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..context import Context
-from ..errors import NotFound
 from ..functions import Runnable
 from ..hints import Hint
 from ..values import Json
@@ -17,21 +16,15 @@ from .definitions.operations import Operations
 
 
 class Flow:
-    """A pipeline or an agent, as a `Runnable`. Without a definition, it only finishes old runs."""
+    """A pipeline or an agent, as a `Runnable`."""
 
     backoff: float = 2
     accepts: Mapping[str, Hint] = {}
 
-    def __init__(self, name: str, definition: Definition | None = None, app: str = "") -> None:
+    def __init__(self, name: str, definition: Definition, app: str = "") -> None:
         self.name = name
-        self._definition = definition
+        self.definition = definition
         self._app = app
-
-    @property
-    def definition(self) -> Definition:
-        if self._definition is None:
-            raise NotFound(f'The file of "{self.name}" is gone.', code="unknown_function")
-        return self._definition
 
     def describe(self) -> dict[str, Json]:
         definition = self.definition
@@ -43,6 +36,7 @@ class Flow:
             "timeout": None,
             "concurrency": definition.concurrency,
             "fingerprint": hashlib.sha256(definition.text.encode()).hexdigest(),
+            "restarts": definition.kind == "pipeline",
             "calls": [
                 {
                     "function": reference.qualified(self._app),
@@ -54,24 +48,13 @@ class Flow:
         }
 
     async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json:
-        # The text is recorded, so that a run which outlives an edit replays what it began with.
-        file, text = await ctx.step(self._current)
-        definition = self._definition
-        if definition is None or (file, text) != (definition.source.name, definition.text):
-            definition = parse(file, text)
-        definition.raise_first_fault()
-        return await definition.run(ctx, arguments)
-
-    async def _current(self) -> list[str]:
-        """Its name is in the record of every run, so it must stay."""
-        return [self.definition.source.name, self.definition.text]
+        self.definition.raise_first_fault()
+        return await self.definition.run(ctx, arguments)
 
 
-def carrying_on(name: str, current: Runnable | None) -> Runnable:
-    """What runs a step, or a run that has begun, whatever has become of its file."""
-    if ":" in name:
-        return Operations(name)
-    return current if isinstance(current, Flow) else Flow(name)
+def from_format_1(name: str, recorded: Json) -> Runnable:
+    """A run that began before versions were stored has its text in its record. Or its step."""
+    return Flow(name, parse(*recorded["value"])) if recorded else Operations(name)
 
 
 def load_flows(

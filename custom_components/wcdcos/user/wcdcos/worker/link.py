@@ -16,6 +16,7 @@ from .loader import runnable_for
 from .process import Process
 from .replay import Record
 from .tracking import observe
+from .trial import Trial
 
 type Loader = Callable[[str, Path | None, bool], Mapping[str, Runnable]]
 
@@ -103,8 +104,10 @@ class Link:
 
     def _start(self, job: int, start: dict[str, Json]) -> None:
         records, self._records = self._records, []
-        if runnable := runnable_for(start["function"], self._runnables, records):
-            self.processes[job] = Process(self, job, start, runnable, records)
+        if runnable := runnable_for(start, self._runnables):
+            kind = Trial if start["trial"] else Process
+            process = self.processes[job] = kind(self, job, start, runnable, records)
+            process.begin()
             return
         cause = f'The app "{self.app}" no longer has a function "{start["function"]}".'
         error = NotFound(cause, code="unknown_function").to_wire()

@@ -10,11 +10,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..functions import DEFINED, Runnable
+from ..values import Json
 from ..yamlfile import DefinitionError
 from .mistakes import mistakes_in
-from .replay import Record
-
-_BEGINS_A_FLOW = "Flow._current"
 
 
 def load_app(app: str, folder: Path | None, thorough: bool) -> dict[str, Runnable]:
@@ -79,16 +77,13 @@ def _with_flows(
     return load_flows(app, folder, files, functions, thorough)
 
 
-def runnable_for(
-    name: str, runnables: Mapping[str, Runnable], records: list[Record]
-) -> Runnable | None:
-    """What runs a job. A pipeline or agent that has begun, and its steps, outlive their file."""
-    found = runnables.get(name)
-    if (found is None and ":" in name) or any(it.label == _BEGINS_A_FLOW for it in records):
-        from ..flows.loading import carrying_on
+def runnable_for(start: dict[str, Json], runnables: Mapping[str, Runnable]) -> Runnable | None:
+    name, recorded = start["function"], start["notes"].get("definition")
+    if recorded or (name not in runnables and ":" in name):
+        from ..flows.loading import from_format_1
 
-        return carrying_on(name, found)
-    return found
+        return from_format_1(name, recorded)
+    return runnables.get(name)
 
 
 def _locate(error: BaseException, folder: Path) -> DefinitionError:

@@ -28,14 +28,15 @@ if TYPE_CHECKING:
     from .link import Link
 
 _CLEAN_UP_SECONDS = 10
-# How long a replay waits for a branch that sleeps or does I/O outside `ctx`.
-_GRACE_SECONDS = 120
 _MOST_REQUEST = MAX_FRAME - 8 * MIB
 
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 class Process:
+    grace_seconds = 120
+    """How long a replay waits for a branch that sleeps or does I/O outside `ctx`."""
+
     def __init__(
         self,
         link: Link,
@@ -53,7 +54,7 @@ class Process:
         self.cursors: dict[str, int] = start.get("cursors") or {}
         self.steps: set[asyncio.Task[Any]] = set()
         self.calls_made = 0
-        self._replay = Replay(records)
+        self._replay = Replay(records, start["trial"], start["reads"])
         self._history = History()
         self._activity = Activity(self, self._advance, self._history.note_raised)
         self._thread = threading.get_ident()
@@ -68,10 +69,13 @@ class Process:
         self._received = 0
         self._counting = False
         self._grace: asyncio.TimerHandle | None = None
+        self._fetching = False
+
+    def begin(self) -> None:
         self._set_running(awake=True, counting=True)
         variables = Variables()
         variables.run(current.set, self._activity)
-        self._main = link.loop.create_task(self._run(), context=variables)
+        self._main = self.link.loop.create_task(self._run(), context=variables)
 
     @property
     def takes_real_time(self) -> bool:
@@ -265,11 +269,14 @@ class Process:
                 record.status = "idle" if value else "busy"
                 if record in self._awaited:
                     (self._busy.discard if value else self._busy.add)(record)
+        elif kind == "answers":
+            self._fetching = False
+            self._replay.fill(value)
         elif seq in self._requests:
             if not self._requests[seq].done():
                 self._requests[seq].set_result(value)
         elif seq == CANCEL_SEQ:
-            self._replay.answers.append(Record(seq, "", "", "", status="answered"))
+            self._replay.answers.append(Record(seq, "", "", "", status="answered", answer=value))
         elif record := self._replay.expected.pop(seq, None):
             record.status, record.answer = "answered", value
             self._replay.answers.append(record)
@@ -285,16 +292,11 @@ class Process:
         # An unrecorded answer comes at any time, so nothing may overtake it on a replay.
         if replay.active and self._requests:
             return
-        while record := replay.next_answer(self):
-            if record.seq == CANCEL_SEQ:
-                self._stop(asyncio.CancelledError())
-            elif record.future and not record.future.done():
-                record.future.set_result(record.answer)
-            record.answer = None
-            if activity.ready:
-                break
+        self._deliver()
         if replay.active or self._abandoned:
             self._free_stuck_calls()
+            if activity.frozen:
+                return
         counting = bool(
             activity.ready
             or self._busy
@@ -309,6 +311,22 @@ class Process:
             self._reported = self._received
             self._send("parked", self._received)
 
+    def _deliver(self) -> None:
+        while record := self._replay.next_answer(self):
+            if record.seq == CANCEL_SEQ:
+                self._cancelled = True
+                self._stop(unpack(record.answer) if record.answer else asyncio.CancelledError())
+            elif record.future and not record.future.done():
+                record.future.set_result(record.answer)
+            record.answer = None
+            if self._activity.ready:
+                break
+
+    def fetch(self, seqs: list[int]) -> None:
+        if not self._fetching:
+            self._fetching = True
+            self._send("fetch", seqs)
+
     def _free_stuck_calls(self) -> None:
         replay = self._replay
         if self._activity.ready or (replay.active and (self.is_outside() or replay.answers)):
@@ -319,8 +337,8 @@ class Process:
             for future in abandoned.values():
                 if not future.done():
                     future.set_result(None)
-        elif replay.is_stuck():
-            replay.unstick(self._diverge)
+        elif replay.is_stuck() and (error := replay.unstick()):
+            self._diverge(error)
 
     def _may_time_out(self) -> bool:
         return bool(self.start["timeout"]) or self._activity.has_timers()
@@ -336,7 +354,7 @@ class Process:
         loop = self.link.loop
         if self._grace is None:
             variables = self.link.outside_jobs
-            self._grace = loop.call_later(_GRACE_SECONDS, self._advance, context=variables)
+            self._grace = loop.call_later(self.grace_seconds, self._advance, context=variables)
         return loop.time() < self._grace.when() - 0.01
 
     def _set_running(self, awake: bool, counting: bool) -> None:
@@ -351,14 +369,16 @@ class Process:
 
     # Ending
 
-    def _diverge(self, message: str) -> BaseException:
-        self._stop_reason = ReplayDiverged(message)
+    def _diverge(self, error: ReplayDiverged) -> None:
+        if self.start["unwound"]:
+            # Its clean-up ran when it failed, and would now be a new effect.
+            self._end(self._failure(error))
+            return
+        self._stop_reason = error
         self._history.unwinding = True
-        self._replay.end()
-        return self._stop_reason
+        self._replay.fail_orphans(error)
 
     def _stop(self, reason: BaseException) -> None:
-        self._cancelled |= isinstance(reason, asyncio.CancelledError)
         if self._stop_reason is None:
             self._stop_reason = reason
             self._history.unwinding = True
@@ -387,6 +407,7 @@ class Process:
         failure: BaseException | None = None
         try:
             result = await self.runnable.run(Context(self), self.start["arguments"])
+            self._replay.check_complete()
             ending = f'["done",{self.job},{checked_json(result, "The result")}]'
         except StartOver as over:
             ending = dumps(["again", self.job, over.arguments, self.cursors, {}])
@@ -398,7 +419,7 @@ class Process:
         if self._stop_reason is None and self.stopwatch.overdue:
             self._stop_reason = self._timeout_error()
         reason = self._stop_reason
-        if isinstance(reason, TimedOut):
+        if isinstance(reason, Error):
             # It shows where the job stood, and whether it was cleaning up after another failure.
             reason.__context__ = failure
         if len(self._activity.tasks) > 1:

@@ -73,7 +73,9 @@ class ProcessLauncher:
                     "nor Landlock, so it would have all the rights of Home Assistant. "
                     "An administrator can accept that under Settings > System > Repairs.",
                 )
-            environment = await self.environments.provide(spec.app, spec.requirements)
+            environment = await self.environments.provide(
+                spec.app, spec.requirements, spec.kept_requirements
+            )
             await self._bytecode.refresh(self._sdk, *filter(None, [spec.code]))
             return await self._start(spec, form, self._entry, environment)
         except OSError as error:

@@ -13,6 +13,7 @@ from ..definitions import states
 from ..definitions.fields import with_defaults
 from ..definitions.inbox import Inbox
 from ..definitions.vocabulary import listed
+from .children import WHOLE, Children, parts_of
 from .conditions import Condition, is_true
 from .step import Step
 from .templates import LeftOut, Renderer
@@ -29,6 +30,7 @@ class Run:
         self._ctx = ctx
         self._pipeline = pipeline
         self._inbox = Inbox(ctx)
+        self._children = Children(ctx)
         self._results: dict[str, Json] = dict.fromkeys(pipeline.steps)
         self._errors: dict[str, Json] = dict.fromkeys(pipeline.steps)
         self._failures: dict[str, list[Error]] = {}
@@ -51,6 +53,7 @@ class Run:
         }
 
     async def finish(self) -> Json:
+        await self._children.load()
         branches: dict[str, asyncio.Task[None]] = {}
         for name, step in self._pipeline.steps.items():
             before = [branches[other] for other in step.after]
@@ -107,8 +110,13 @@ class Run:
         return bool(self._errors[step.name]) or not all(it["approved"] for it in answers)
 
     async def _take(self, step: Step) -> None:
+        if done := self._children.done(step):
+            self._refusals[step.name].clear()
+            self._results[step.name] = self._unwrap(step, await done)
+            return
         renderer = Renderer(self._ctx, self._pipeline.source, step.name)
-        if not step.filters_items and not await _holds(step, renderer, self._variables):
+        is_open = step.filters_items or self._was_complete(step)
+        if not is_open and not await _holds(step, renderer, self._variables):
             self._ctx.log(f'Skipped "{step.name}", as its condition is false.')
             return
         if not step.filters_items:
@@ -121,7 +129,8 @@ class Run:
             await self._take_once(step, renderer, self._variables)
 
     async def _take_once(self, step: Step, renderer: Renderer, variables: dict[str, Any]) -> None:
-        job = await self._ctx.submit(await self._call(step, renderer, variables), **step.options())
+        calls = {str(variables.get("index", WHOLE)): await self._call(step, renderer, variables)}
+        [job] = await self._children.submit(step, calls, step.options())
         self._results[step.name] = self._unwrap(step, await job)
 
     async def _repeat(self, step: Step, until: Condition) -> None:
@@ -133,6 +142,10 @@ class Run:
                 return Renderer(ctx, self._pipeline.source, f"{step.name} {index}")
 
             await self._take_once(step, fresh(), variables)
+            if self._children.has_begun(step.name, str(index + 1)):
+                continue
+            if self._was_complete(step):
+                return
             condition = await until.resolve(fresh(), variables)
             if await states.holds(ctx, condition):
                 return
@@ -147,6 +160,11 @@ class Run:
                 return
         message = f"Its condition did not hold after {step.rounds:,} rounds."
         raise Error(message, code="repeat_limit")
+
+    def _was_complete(self, step: Step) -> bool:
+        """Whether the run had got past it before a retry."""
+        later = (it.name for it in self._pipeline.steps.values() if step.name in it.after)
+        return self._children.has_begun(step.name) and any(map(self._children.has_begun, later))
 
     async def _take_each(self, step: Step, renderer: Renderer) -> None:
         items = await renderer.render(step.items, self._variables)
@@ -166,7 +184,9 @@ class Run:
             # One queue for all runs, since the limit usually protects something that they share.
             options["queue"] = queue = f"{self._pipeline.name}:{step.name}:{limit}"
             await self._ctx.syscall("queues.configure", queue, queue=queue, concurrency=limit)
-        jobs = await self._ctx.submit_all(calls.values(), **options)
+        parts = parts_of(items)
+        by_part = {parts[index]: call for index, call in calls.items()}
+        jobs = await self._children.submit(step, by_part, options)
         ends = await self._ctx.settle(jobs)
         is_read = step.name in self._pipeline.read_steps or step.kind in ("confirm", "receive")
         fetched = await self._ctx.results(jobs) if is_read else [None] * len(jobs)

@@ -1,0 +1,77 @@
+"""Finds or launches a worker, and hands it a job with its record."""
+
+import json
+from dataclasses import replace
+from functools import partial
+
+from ....user.wcdcos.abi import SETTINGS_SEQ
+from ....user.wcdcos.values import dumps
+from ...core.app import App, settings_of
+from ...core.database import Row
+from ..jobs import executions
+from ..jobs.executions import Execution, Worker
+from ..journal import records, replays
+from .launch import WorkerSpec
+from .state import WorkersState
+
+COLUMNS = (
+    "id, function, pipeline, depth, caller, origin, context, queue, retries, timeout, holding,"
+    " midway, executions, started_at, cursors, arguments, tried"
+)
+"""What `hand_over` and its callers need of a job's row."""
+
+
+def find_worker(system: WorkersState, app: App, alone: bool, trial: bool = False) -> Worker | None:
+    for worker in system.workers:
+        fits = worker.app is app and (worker.alone, worker.trial) == (alone, trial)
+        if fits and not worker.retiring and worker.newest is system.apps[app.name]:
+            return worker
+    return None
+
+
+def launch(system: WorkersState, app: App, alone: bool, trial: bool = False) -> None:
+    """Its app's lanes are looked at again once it is ready."""
+    worker = Worker(app, alone, system.apps[app.name], trial)
+    system.workers.append(worker)
+    spec = WorkerSpec.of(system, app, worker.newest)
+    spec = replace(spec, network=False) if trial else spec
+    system.on_loop.append(partial(system.pool.launch, worker, spec))
+
+
+def hand_over(system: WorkersState, worker: Worker, job: Row) -> Execution:
+    number, app = job["id"], worker.app
+    process = worker.jobs[number] = Execution(
+        *(number, job["executions"] + 1, app.name, job["function"], job["pipeline"]),
+        *(job["depth"], job["caller"], job["origin"], job["context"], job["timeout"]),
+        settings={},
+        version=app,
+        worker=worker,
+    )
+    notes, has_exact = replays.send_record(system, process) if job["executions"] else ({}, False)
+    process.has_own_definition = "definition" in notes
+    process.settings = settings = settings_of(system, app)
+    if (kept := notes.pop("settings", None)) is not None:
+        # It may have moved to a version that has more settings.
+        added = {name: settings[name] for name in app.manifest["settings"] if name not in kept}
+        process.settings = settings = kept | added
+        if added and not worker.trial:
+            records.set_note(system, number, SETTINGS_SEQ, "settings", settings)
+    start = {
+        "function": job["function"],
+        "pipeline": f"p{job['pipeline']}",
+        "caller": [job["caller"], job["origin"]],
+        "retries": job["retries"],
+        "timeout": job["timeout"],
+        "settings": settings,
+        "cursors": job["cursors"] and json.loads(job["cursors"]),
+        "notes": notes,
+        "trial": worker.trial,
+        "unwound": not job["midway"],
+        "reads": system.reads if has_exact and not worker.trial else [],
+    }
+    message = f'["start",{number},{dumps(start)[:-1]},"arguments":{job["arguments"]}}}]'
+    system.outgoing.append((process, message))
+    # The worker counts the messages that follow these.
+    process.sent = -process.calls - 1
+    executions.set_running(system, process, True)
+    return process

@@ -1,0 +1,115 @@
+"""Submits a run's jobs. After a retry on a new version, it finds the earlier ones by their step."""
+
+import hashlib
+import json
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...errors import Fatal
+from ...functions import Call
+from ...jobs import Job, JobOptions
+from ...values import Json
+from .step import Step
+
+if TYPE_CHECKING:
+    from ...context import Context
+
+WHOLE = "-"
+"""The part of a step that has one job. Others have one for each item or round."""
+
+
+class _Earlier(NamedTuple):
+    id: str
+    state: str
+    kind: str | None = None
+    part: str | None = None
+    call: str | None = None
+    """These three are its tag, which a job that format 1 stored lacks."""
+
+
+def _digest(value: Json) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def parts_of(items: list[Json]) -> list[str]:
+    """An item is known by its content, as a fix may move it in its list."""
+    seen: Counter[str] = Counter()
+    parts = []
+    for digest in map(_digest, items):
+        seen[digest] += 1
+        parts.append(f"{digest}.{seen[digest]}")
+    return parts
+
+
+class Children:
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._earlier: dict[str, dict[str, _Earlier]] = {}
+        """By step and part: the job that succeeded, or else the latest."""
+
+    async def load(self) -> None:
+        after = 0
+        while "restarted" in self._ctx._process.start["notes"] and (
+            page := await self._ctx.syscall("jobs.children", after=after)
+        ):
+            for number, label, tag, state in page:
+                job = _Earlier(f"j{number}", state, *(tag or "").split())
+                known = self._earlier.setdefault(label, {})
+                part = job.part or f"?{len(known)}"
+                if state == "succeeded" or part not in known or known[part].state != "succeeded":
+                    known[part] = job
+            after = page[-1][0]
+
+    def has_begun(self, step: str, part: str | None = None) -> bool:
+        known = self._earlier.get(step, {})
+        return bool(known) if part is None else part in known
+
+    def done(self, step: Step) -> Job | None:
+        """The earlier job of a step that has only one, if that settles the step."""
+        if step.has_items or step.until:
+            return None
+        [earlier] = self._find(step, [WHOLE])
+        return self._ctx.job(earlier.id) if earlier and _settles(earlier, step) else None
+
+    async def submit(self, step: Step, calls: dict[str, Call], options: JobOptions) -> list[Job]:
+        """A job for each part's call. What has succeeded is not repeated."""
+        jobs: dict[str, Job] = {}
+        for (part, call), earlier in zip(calls.items(), self._find(step, [*calls]), strict=True):
+            digest = _digest([call.function, call.arguments])
+            call.tag = f"{step.kind} {part} {digest}"
+            if earlier is None or not (_settles(earlier, step) or earlier.call == digest):
+                continue
+            jobs[part] = self._ctx.job(earlier.id)
+            if earlier.state == "cancelled" or (earlier.state == "failed" and not step.may_fail):
+                await self._ctx.syscall("jobs.retry", job_id=earlier.id)
+        new = [part for part in calls if part not in jobs]
+        submitted = await self._ctx.submit_all([calls[part] for part in new], **options)
+        jobs.update(zip(new, submitted, strict=True))
+        return [jobs[part] for part in calls]
+
+    def _find(self, step: Step, parts: list[str]) -> list[_Earlier | None]:
+        known = self._earlier.get(step.name, {})
+        untagged = [job for job in known.values() if job.part is None]
+        if len(untagged) == len(parts):
+            return [known.get(part) or job for part, job in zip(parts, untagged, strict=True)]
+        shape = _shape(parts[0]) if parts else None
+        if shape and any(
+            job.state == "succeeded" and _shape(job.part) != shape for job in known.values()
+        ):
+            raise Fatal(
+                "It has partly run, and its jobs no longer match its items or rounds. "
+                "Undo that change, or start a new run.",
+                code="replay_diverged",
+            )
+        return [known.get(part) for part in parts]
+
+
+def _shape(part: str | None) -> str | None:
+    return part and ("whole" if part == WHOLE else "item" if "." in part else "round")
+
+
+def _settles(earlier: _Earlier, step: Step) -> bool:
+    """An approval holds only for the question that was shown, so only an equal call takes it."""
+    if earlier.state != "succeeded" or step.kind == "confirm":
+        return False
+    return earlier.kind in (None, step.kind) or "receive" not in (earlier.kind, step.kind)
