@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from wcdcos import Conflict, Context
+from wcdcos import Conflict, Context, Invalid
 
 from .store import REVISION, STALE, STATE, Data
 
@@ -76,6 +76,23 @@ class Piece:
         problems = [Problem(**it) for it in said["problems"]]
         return cls(writes, said["new"], problems, said["need"] and Need(**said["need"]), files)
 
+    def leave_out(self, ids: set[str]) -> bool:
+        """Drop every write of these documents, and tell whether there was one."""
+        writes, dropped = [], []
+        for method, (collection, what, *more), keywords in self.writes:
+            if method == "insert_new":
+                dropped += [it for it in what if it["id"] in ids]
+                what = [it for it in what if it["id"] not in ids]
+            elif what in ids:
+                dropped.append({})
+                continue
+            writes.append([method, [collection, what, *more], keywords])
+        self.writes = writes
+        # A problem that was stored as one of them must not be reported either.
+        messages = [it.get("message") for it in dropped]
+        self.problems = [it for it in self.problems if it.message not in messages]
+        return bool(dropped)
+
     async def write(self, ctx: Context) -> None:
         for path, content in self.files.items():
             await ctx.app.files.write(path, base64.b64decode(content))
@@ -103,14 +120,17 @@ async def carry_out(ctx: Context, source: str, plan: Callable[[], Plan]) -> Outc
     """Write the plan's pieces. Its failure is a problem of that source, and stops no other."""
     written: list[Outcome] = []
     try:
-        await write_all(ctx, plan, written.append)
+        await write_all(ctx, plan, written.append, source)
     except Exception as error:
         written.append(Outcome(problems=[Problem(source, unexpected(error))]))
     return sum(written, Outcome())
 
 
 async def write_all(
-    ctx: Context, plan: Callable[[], Plan], tell: Callable[[Outcome], object] = lambda _: None
+    ctx: Context,
+    plan: Callable[[], Plan],
+    tell: Callable[[Outcome], object] = lambda _: None,
+    source: str = "",
 ) -> None:
     """Write the plan's pieces, and fail if it does."""
     pieces = plan()
@@ -122,11 +142,25 @@ async def write_all(
     while packed := await ctx.step(next_piece):
         piece = Piece.unpack(packed)
         try:
-            await piece.write(ctx)
+            await _write_without_secrets(ctx, piece, source)
             tell(Outcome(piece.new, piece.problems, piece.need))
         except Conflict:
             # The user has changed something that the plan had read.
             pieces = plan()
+
+
+async def _write_without_secrets(ctx: Context, piece: Piece, source: str) -> None:
+    """A mail that quotes the mailbox's password cannot be stored, and must cost no other mail."""
+    try:
+        await piece.write(ctx)
+    except Invalid as error:
+        ids = set(error.details["documents"]) if error.code == "holds_secret" else set()
+        if not piece.leave_out(ids):
+            raise
+        await piece.write(ctx)
+        what = "One mail or row was" if len(ids) == 1 else f"{len(ids)} mails or rows were"
+        cause = "for quoting the password or key of a connection, which is never stored"
+        piece.problems.append(Problem(source, f"{what} left out {cause}."))
 
 
 def unexpected(error: Exception) -> str:
