@@ -12,7 +12,7 @@ import { jobLink } from "./reasons";
 export interface Approval {
   token: string;
   job_id: string;
-  function: string;
+  name: string;
   title: string | null;
   message: string;
   created_at: string;
@@ -53,7 +53,7 @@ export function approvalRow(host: View, approval: Approval) {
       ${title && html`<p><b>${title}</b></p>`}
       <p style="white-space: pre-wrap">${message}</p>
       <p class="muted small">
-        ${approval.function} · ${jobLink(approval.job_id)}${expires_at && ` · until ${time(host.hass, expires_at)}`}
+        ${approval.name} · ${jobLink(approval.job_id)}${expires_at && ` · until ${time(host.hass, expires_at)}`}
       </p>
     </div>
     <div class="row" style="margin-inline-start: auto">

@@ -155,7 +155,7 @@ async def test_a_person_without_a_phone_is_told_without_the_token(house, hass, p
     await house.restart()
     [notice] = await house.until(lambda: notices(hass))
     [approval] = await pending(house, Identity.user(gran.id, False))
-    assert "home.sequence" in notice["message"]
+    assert "Run test.note" in notice["message"]
     assert approval["token"] not in str(notice)
     assert "Close?" not in str(notice)
     assert [phone.messages for phone in phones] == [[], ["Close?"], []]

@@ -1,5 +1,7 @@
 """Jobs and automations in words, as the panel gets them."""
 
+from datetime import UTC, datetime
+
 import pytest
 from homeassistant.components import persistent_notification
 from homeassistant.setup import async_setup_component
@@ -121,3 +123,23 @@ async def test_the_first_screen_gives_each_reason_and_switches_the_label(house, 
     await ask("automations/set", entity_ids=["script.slow"], durable=False)
     assert [it["name"] for it in (await ask("automations"))["items"] if it["durable"]] == ["Held"]
     await house.act("automation.turn_off", entity_id="all")
+
+
+async def test_a_job_says_which_device_it_waits_for_and_until_when(house, call):
+    house.front.report(available=False)
+    await house.install("permissions: {actions: [lock.lock], targets: [lock.front]}")
+    sequence = await house.submit(LOCK, available_within=600)
+    in_app = await house.begin("action", name="lock.lock", data={"entity_id": "lock.front"})
+    for job in (sequence, in_app):
+        await house.waiting(job)
+        [outlook] = (await call("jobs.inspect", job_id=job))["outlook"]
+        assert outlook["text"] == "waits for front to be available"
+        assert datetime.fromisoformat(outlook["until"]) > datetime.now(UTC)
+
+
+async def test_a_request_for_approval_has_its_jobs_name(house, hass, call):
+    await house.submit({"action": "wcdcos.confirm", "data": {"message": "Open?"}}, label="Gate")
+    notices = persistent_notification._async_get_or_create_notifications(hass)
+    await house.until(lambda: notices)
+    assert "` Gate `" in next(iter(notices.values()))["message"]
+    assert [it["name"] for it in (await call("approvals.list"))["approvals"]] == ["Gate"]

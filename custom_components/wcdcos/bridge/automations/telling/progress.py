@@ -84,8 +84,7 @@ class Progress:
     def _outlook(self, step: Step, reason: Json) -> Json:
         until = reason.get("until")
         if reason["kind"] == "devices":
-            names = words.names_in(self.hass, {"entity_id": reason["entities"]})
-            return {"text": f"waits for {names} to be available", "until": until}
+            return _for_devices(self.hass, reason)
         if step["kind"] == "delay":
             if following := self._after(step):
                 return {"text": words.statement(self.hass, following), "at": until}
@@ -131,15 +130,26 @@ async def progress_of(hass: HomeAssistant, kernel: Kernel, job_id: str) -> Progr
         for call in await kernel.open_calls(job_id):
             made = call["syscall"], call["label"], call["digest"]
             if step := compiled.step_of_call(progress.steps, *made):
-                progress.places.append((step, _reason(step, call)))
+                progress.places.append((step, _reason(step["kind"], call)))
     return progress
 
 
-def _reason(step: Step, call: Json) -> Json:
+async def devices_awaited(hass: HomeAssistant, kernel: Kernel, job_id: str) -> list[Json]:
+    """The outlook of an app's job whose actions wait for devices."""
+    reasons = [_reason("action", call) for call in await kernel.open_calls(job_id)]
+    return [_for_devices(hass, it) for it in reasons if it["kind"] == "devices"]
+
+
+def _for_devices(hass: HomeAssistant, reason: Json) -> Json:
+    names = words.names_in(hass, {"entity_id": reason["entities"]})
+    return {"text": f"waits for {names} to be available", "until": reason.get("until")}
+
+
+def _reason(kind: str, call: Json) -> Json:
     saved = call["saved"] if isinstance(call["saved"], dict) else {}
     until = saved.get("until") if saved.get("awaited") else call["due_at"]
     return {
-        "kind": "devices" if saved.get("awaited") else step["kind"],
+        "kind": "devices" if saved.get("awaited") else kind,
         "entities": saved.get("awaited"),
         "until": until and dt_util.utc_from_timestamp(until).isoformat(),
     }

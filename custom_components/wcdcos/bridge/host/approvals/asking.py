@@ -13,6 +13,8 @@ from homeassistant.util.signal_type import SignalType
 from ....kernel import APPROVAL_FIELDS, HostCall, Identity, Kernel
 from ....user.wcdcos.abi import Json, Unavailable
 from ...setup.identities import identity_of_user
+from ...repairs.issues import as_code
+from ..names import public_name
 from . import phones
 from .requests import user_id_of
 
@@ -27,9 +29,10 @@ _MOST_LINES = 10
 class Asker:
     def __init__(self, hass: HomeAssistant, kernel: Kernel) -> None:
         self._hass = hass
+        self._kernel = kernel
         self._approvals = kernel.approvals
         self._sweeping = asyncio.Lock()
-        self._pending: dict[str, HostCall] = {}
+        self._pending: dict[str, tuple[HostCall, str]] = {}
 
     async def serve(self, call: HostCall) -> Json:
         """The answer does not come through here: the syscall `approvals.answer` closes the call."""
@@ -43,14 +46,17 @@ class Asker:
         hass = self._hass
         stored = await self._approvals.of_call(call)
         approval = stored or await self._open(call)
+        name = await public_name(self._kernel, call.job_id, call.function)
         # Always, since Home Assistant only logs a push that fails.
-        self._pending[approval["token"]] = call
+        self._pending[approval["token"]] = call, name
         self._show_notice()
         if not approval["sent"]:
             shown = {name: approval[name] for name in APPROVAL_FIELDS}
             async_dispatcher_send(hass, SIGNAL_APPROVAL_REQUESTED, shown)
             async_dispatcher_send(hass, SIGNAL_APPROVALS_CHANGED)
-            await phones.send(hass, approval["phones"], partial(phones.prompt, approval))
+            await phones.send(
+                hass, approval["phones"], partial(phones.prompt, approval | {"name": name})
+            )
             await self._approvals.note_sent(approval["token"])
 
     async def _open(self, call: HostCall) -> Json:
@@ -98,8 +104,8 @@ class Asker:
             persistent_notification.async_dismiss(self._hass, NOTIFICATION_ID)
             return
         lines = [
-            f"- [`{call.function}` ({call.job_id})]({phones.link_to(call.job_id)})"
-            for call in islice(self._pending.values(), _MOST_LINES)
+            f"- [{as_code(name)} ({call.job_id})]({phones.link_to(call.job_id)})"
+            for call, name in islice(self._pending.values(), _MOST_LINES)
         ]
         if more := len(self._pending) - len(lines):
             lines.append(f"- [{more} more]({phones.link_to('')})")

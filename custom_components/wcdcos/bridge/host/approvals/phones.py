@@ -44,7 +44,7 @@ def link_to(job_id: str) -> str:
 
 def prompt(approval: Mapping[str, Json], is_apple: bool) -> dict[str, Any]:
     token, message, link = approval["token"], approval["message"], link_to(approval["job_id"])
-    title = (approval["title"] or f"May {approval['function']} go on?")[:100]
+    title = (approval["title"] or f'May "{approval["name"]}" go on?')[:100]
     shown = str if is_apple else _as_html
     # iOS reads a boolean. For Android it goes into Firebase's `data`, which takes only strings.
     unlocked = True if is_apple else "true"

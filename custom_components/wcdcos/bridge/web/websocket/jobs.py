@@ -12,7 +12,8 @@ from homeassistant.helpers import entity_registry as er
 from ....kernel import Kernel
 from ....user.wcdcos.errors import NotFound
 from ....user.wcdcos.values import Json
-from ...automations.telling.progress import FUNCTIONS, progress_of
+from ...automations.telling.progress import FUNCTIONS, devices_awaited, progress_of
+from ...host.names import public_name
 
 _MOST_FOUND = 50
 
@@ -43,20 +44,24 @@ def _ids_called(hass: HomeAssistant, words: list[str]) -> list[str]:
 
 
 async def told(hass: HomeAssistant, kernel: Kernel, syscall: str, answer: Json) -> Json:
-    """Runs and sequences get their `outlook`, and on their own page their `steps` and `source`."""
+    """Jobs get their `outlook`. On their own page, runs and sequences get `steps` and `source`."""
 
     async def tell(job: Json, in_full: bool) -> None:
-        with suppress(NotFound):
-            progress = await progress_of(hass, kernel, job["job_id"])
-            job["outlook"] = progress.outlook()
-            if in_full:
-                job |= {"steps": progress.told(), "source": progress.source()}
+        if any(reason["kind"] == "ha.action" for reason in job["waiting_for"]):
+            job["outlook"] = await devices_awaited(hass, kernel, job["job_id"])
+        elif job["function"] in FUNCTIONS:
+            with suppress(NotFound):
+                progress = await progress_of(hass, kernel, job["job_id"])
+                job["outlook"] = progress.outlook()
+                if in_full:
+                    job |= {"steps": progress.told(), "source": progress.source()}
 
-    if syscall == "jobs.inspect" and answer["function"] in FUNCTIONS:
+    if syscall == "jobs.inspect":
         await tell(answer, in_full=True)
     elif syscall == "jobs.browse":
-        jobs = [
-            it for it in answer["jobs"] if it["function"] in FUNCTIONS and not it["finished_at"]
-        ]
-        await asyncio.gather(*(tell(job, in_full=False) for job in jobs))
+        waiting = [job for job in answer["jobs"] if job["waiting_for"]]
+        await asyncio.gather(*(tell(job, in_full=False) for job in waiting))
+    elif syscall == "approvals.list":
+        for it in answer["approvals"]:
+            it["name"] = await public_name(kernel, it["job_id"], it["function"])
     return answer
