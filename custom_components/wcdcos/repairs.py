@@ -16,7 +16,7 @@ from .bridge.setup.runtime import DOMAIN, WcdcosEntry
 from .bridge.setup.settings import SETTINGS, missing_secrets, secrets_file
 from .bridge.setup.settings.form import PASSWORD, with_secrets
 from .kernel import SYSTEM
-from .user.wcdcos.abi import Error
+from .user.wcdcos.errors import Error
 
 
 class _AppFix(RepairsFlow):

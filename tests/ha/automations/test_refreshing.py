@@ -5,7 +5,7 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 
 from custom_components.wcdcos.bridge.setup.runtime import SIGNAL_KERNEL_EVENT, refresh_on
 from custom_components.wcdcos.kernel import Event
-from custom_components.wcdcos.user.wcdcos.abi import Unavailable
+from custom_components.wcdcos.user.wcdcos.errors import Unavailable
 
 
 @pytest.mark.parametrize(("error", "events"), [(Unavailable("Not now."), 1), (KeyError("bug"), 2)])

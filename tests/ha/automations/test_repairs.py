@@ -7,7 +7,7 @@ from homeassistant.helpers import issue_registry as ir
 
 from custom_components.wcdcos import backup
 from custom_components.wcdcos.kernel import Kernel
-from custom_components.wcdcos.user.wcdcos.abi import Unavailable
+from custom_components.wcdcos.user.wcdcos.errors import Unavailable
 
 
 def repairs(home):

@@ -6,7 +6,8 @@ from homeassistant.auth.models import User
 from homeassistant.core import HomeAssistant, SupportsResponse
 from probatio import Optional, Required
 
-from ...user.wcdcos.abi import Invalid, Json, NotFound
+from ...user.wcdcos.errors import Invalid, NotFound
+from ...user.wcdcos.values import Json
 from ..setup.identities import app_of
 from .calls import ActionCall, forward, register_action
 from .fields import PAGE, date_and_time, text

@@ -15,7 +15,7 @@ from homeassistant.core import (
 )
 
 from ...kernel import HOME, Identity, Kernel
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 from ..compat import script_stack
 from ..host.devices.actors import job_of
 from ..setup.identities import identity_of

@@ -7,7 +7,8 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.util import dt as dt_util
 from probatio import Any, Optional, Required
 
-from ...user.wcdcos.abi import Invalid, Json
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.values import Json
 from ..web.downloads import DownloadView
 from .calls import ActionCall, forward, register_action
 from .fields import PAGE, SCOPE, plain, text

@@ -11,7 +11,8 @@ from homeassistant.core import HomeAssistant, SupportsResponse, callback
 from homeassistant.helpers.service import async_set_service_schema
 
 from ...kernel import Event, Kernel
-from ...user.wcdcos.abi import Invalid, JobFailed, Json, Unavailable
+from ...user.wcdcos.errors import Invalid, JobFailed, Unavailable
+from ...user.wcdcos.values import Json
 from ..compat import templates
 from ..setup.runtime import DOMAIN, WcdcosEntry
 from .calls import ActionCall, register_action

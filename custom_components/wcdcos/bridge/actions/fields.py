@@ -11,7 +11,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
 
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 
 # Far past the kernel's own limit on nesting, whose error names it.
 _DEEPEST = 100

@@ -10,7 +10,9 @@ from homeassistant.core import HomeAssistant, SupportsResponse
 from probatio import Exclusive, Optional, Required
 
 from ...kernel import SYSTEM
-from ...user.wcdcos.abi import FILE_CHUNK, Json, NotFound
+from ...user.wcdcos.abi import FILE_CHUNK
+from ...user.wcdcos.errors import NotFound
+from ...user.wcdcos.values import Json
 from .calls import ActionCall, forward, register_action
 from .fields import SCOPE, text
 from .words import Words

@@ -5,7 +5,8 @@ from contextlib import suppress
 import probatio
 from homeassistant.helpers.selector import validate_selector
 
-from ...user.wcdcos.abi import Json, Schema
+from ...user.wcdcos.schema import Schema
+from ...user.wcdcos.values import Json
 
 _BY_FORMAT = {"date": "date", "time": "time", "date-time": "datetime", "seconds": "duration"}
 _BY_TYPE = {"string": "text", "boolean": "boolean"}

@@ -4,7 +4,8 @@ from homeassistant.core import HomeAssistant, SupportsResponse
 from homeassistant.helpers import config_validation as cv
 from probatio import All, Optional, Required
 
-from ...user.wcdcos.abi import Invalid, Json
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.values import Json
 from .calls import ActionCall, forward, register_action
 from .exports import arguments_for
 from .fields import JOB_OPTIONS, PAGE, duration, job_options, text

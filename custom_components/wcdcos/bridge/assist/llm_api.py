@@ -10,8 +10,10 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import llm
 
 from ...kernel import Identity, Kernel
-from ...user.wcdcos.abi import Error, Json, PermissionDenied, Schema, conform
+from ...user.wcdcos.errors import Error, PermissionDenied
 from ...user.wcdcos.flows.agents.conversation import shortened
+from ...user.wcdcos.schema import Schema, conform
+from ...user.wcdcos.values import Json
 from ..actions.errors import translated_errors
 from ..host.structures import Structure
 from ..setup.identities import identity_of_speaker

@@ -16,7 +16,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_when_setup
 
-from ...user.wcdcos.abi import Invalid
+from ...user.wcdcos.errors import Invalid
 from ..setup.runtime import DOMAIN
 
 _LOGGER = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.entity import Entity
 
 from ...kernel import Event
-from ...user.wcdcos.abi import Invalid, NotFound, Unavailable
+from ...user.wcdcos.errors import Invalid, NotFound, Unavailable
 from ..setup.runtime import DOMAIN, WcdcosEntry, refresh_on
 
 

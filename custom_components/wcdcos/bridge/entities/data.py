@@ -7,7 +7,7 @@ from homeassistant.components.sensor import SensorEntity
 from homeassistant.const import MATCH_ALL, MAX_LENGTH_STATE_STATE
 
 from ...kernel import SYSTEM, Event, Kernel
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 from ..setup.runtime import WcdcosEntry
 from .base import KernelEntity
 

@@ -12,7 +12,8 @@ from homeassistant.helpers.selector import (
 )
 
 from ...kernel import SENSOR_SCHEMA, SYSTEM, sensor_fault
-from ...user.wcdcos.abi import Invalid, conform
+from ...user.wcdcos.errors import Invalid
+from ...user.wcdcos.schema import conform
 from ..setup.runtime import RUNNING, get_runtime
 from ..setup.subentries import OneFormFlow
 from .data import Source

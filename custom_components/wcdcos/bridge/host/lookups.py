@@ -8,7 +8,8 @@ from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.helpers.translation import async_get_translations
 
 from ...kernel import HostCall
-from ...user.wcdcos.abi import Json, NotFound
+from ...user.wcdcos.errors import NotFound
+from ...user.wcdcos.values import Json
 from ..setup.runtime import WcdcosEntry
 from .devices.observing import as_json
 

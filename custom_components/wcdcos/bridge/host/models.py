@@ -8,7 +8,9 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
 from ...kernel import HostCall, Kernel
-from ...user.wcdcos.abi import ActionFailed, Invalid, Json, Mismatch, conform
+from ...user.wcdcos.errors import ActionFailed, Invalid
+from ...user.wcdcos.schema import Mismatch, conform
+from ...user.wcdcos.values import Json
 from ..compat.preferred_model import preferred_model
 from ..setup.runtime import WcdcosEntry
 from .attachments import lent

@@ -10,7 +10,8 @@ from typing import Any
 
 import probatio
 
-from ...user.wcdcos.abi import Json, Schema, checked_json, dumps
+from ...user.wcdcos.schema import Schema
+from ...user.wcdcos.values import Json, checked_json, dumps
 
 _SCALARS = {"string": str, "integer": int, "number": float, "boolean": bool}
 _WRAPPER = "answer"

@@ -12,7 +12,8 @@ from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.translation import async_get_translations
 
 from ...kernel import SYSTEM, Event
-from ...user.wcdcos.abi import Json, Unavailable
+from ...user.wcdcos.errors import Unavailable
+from ...user.wcdcos.values import Json
 from ..setup.runtime import DOMAIN, SIGNAL_KERNEL_EVENT, WcdcosEntry, refresh_on
 from .issues import as_code
 

@@ -1,7 +1,7 @@
 """How wcdcOS is doing, in figures that are fit to post in public."""
 
 from ...kernel import SYSTEM
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 from ..setup.runtime import Runtime
 
 # Not descriptions, settings, schedules or permissions, which tell of the user's home.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...kernel import Kernel
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from homeassistant.core import Context, HomeAssistant
 from homeassistant.util.hass_dict import HassKey
 
 from ...kernel import AUTOMATIONS, VOICE, Identity
-from ...user.wcdcos.abi import PermissionDenied
+from ...user.wcdcos.errors import PermissionDenied
 from ..actions.words import Words
 
 # Only code can make or rename a system user, so nobody else can take such a name.

@@ -13,7 +13,7 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.start import async_at_started
 
 from ...kernel import Kernel, ProcessLauncher
-from ...user.wcdcos.abi import Unavailable
+from ...user.wcdcos.errors import Unavailable
 from ..repairs.issues import Issue, as_code, show_issues
 from . import loading
 from .configuration import Configuration

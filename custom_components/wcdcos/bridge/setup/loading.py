@@ -6,7 +6,8 @@ from contextlib import suppress
 from homeassistant.core import HomeAssistant, SupportsResponse
 
 from ...kernel import AUTOMATIONS, HOME
-from ...user.wcdcos.abi import Json, Unavailable
+from ...user.wcdcos.errors import Unavailable
+from ...user.wcdcos.values import Json
 from ..actions.calls import ActionCall, register_action
 from .runtime import Runtime, WcdcosEntry, get_runtime
 from .settings import SETTINGS

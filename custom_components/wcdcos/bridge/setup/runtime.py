@@ -12,7 +12,7 @@ from homeassistant.util.hass_dict import HassKey
 from homeassistant.util.signal_type import SignalType
 
 from ...kernel import Child, Event, Kernel, Launcher, ProcessLauncher, WorkerSpec
-from ...user.wcdcos.abi import Unavailable
+from ...user.wcdcos.errors import Unavailable
 from ..actions.words import Words
 from .configuration import Configuration
 

@@ -8,7 +8,7 @@ from homeassistant.config_entries import ConfigSubentryFlow, SubentryFlowResult
 from homeassistant.const import CONF_NAME
 from homeassistant.helpers.selector import TextSelector
 
-from ...user.wcdcos.abi import Error
+from ...user.wcdcos.errors import Error
 
 
 class OneFormFlow(ConfigSubentryFlow):

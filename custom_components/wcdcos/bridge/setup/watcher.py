@@ -14,7 +14,7 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from ...kernel import is_source
-from ...user.wcdcos.abi import Unavailable
+from ...user.wcdcos.errors import Unavailable
 from .runtime import WcdcosEntry
 from .settings import SETTINGS, secrets_file
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.storage import Store
 
-from ...user.wcdcos.abi import Json
+from ...user.wcdcos.values import Json
 from ..setup.runtime import DOMAIN
 
 type Payload = dict[str, Json]

@@ -17,7 +17,7 @@ from homeassistant.helpers.singleton import singleton
 from homeassistant.helpers.start import async_at_started
 
 from ...kernel import AUTOMATIONS, Event, Finished
-from ...user.wcdcos.abi import Error, NotFound, Unavailable
+from ...user.wcdcos.errors import Error, NotFound, Unavailable
 from ..host.approvals import SIGNAL_APPROVAL_REQUESTED
 from ..setup.runtime import SIGNAL_KERNEL_EVENT, get_runtime
 from .backlog import Backlog, Occurrence, Payload

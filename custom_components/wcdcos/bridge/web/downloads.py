@@ -11,7 +11,8 @@ from homeassistant.components.http import KEY_HASS_USER
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.http import KEY_HASS, HomeAssistantView
 
-from ...user.wcdcos.abi import FILE_CHUNK, Conflict, Error, NotFound, PermissionDenied, Unavailable
+from ...user.wcdcos.abi import FILE_CHUNK
+from ...user.wcdcos.errors import Conflict, Error, NotFound, PermissionDenied, Unavailable
 from ..setup.identities import identity_of_user
 from ..setup.runtime import get_runtime
 

@@ -9,7 +9,7 @@ from homeassistant.core import Context, HomeAssistant
 from homeassistant.helpers.script import Script
 from homeassistant.util import dt as dt_util
 
-from ....user.wcdcos.abi import Json
+from ....user.wcdcos.values import Json
 from ...compat import script_entities
 from ...compat.script_entities import Source
 from ...compat.script_runs import Frame

@@ -21,7 +21,8 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.ulid import ulid_now
 
 from ....kernel import Event, Kernel, hosted
-from ....user.wcdcos.abi import Error, Json, Unavailable
+from ....user.wcdcos.errors import Error, Unavailable
+from ....user.wcdcos.values import Json
 from ...compat import scenes, script_entities, script_runs
 from ...compat.script_entities import Source
 from ...compat.script_runs import ACTING, SCRIPT_RUNS, Frame

@@ -17,7 +17,8 @@ from homeassistant.util import slugify
 from homeassistant.util.ulid import ulid_now
 
 from ....kernel import AUTOMATIONS, hosted
-from ....user.wcdcos.abi import MIB, Json, LimitExceeded, dumps
+from ....user.wcdcos.errors import LimitExceeded
+from ....user.wcdcos.values import MIB, Json, dumps
 from ...compat import scenes, script_runs
 from ...compat.script_entities import Source
 from ...compat.script_runs import Frame, Run

@@ -8,7 +8,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.storage import Store
 
 from ....kernel import Kernel, hosted
-from ....user.wcdcos.abi import Unavailable
+from ....user.wcdcos.errors import Unavailable
 from ...setup.runtime import DOMAIN
 
 _LOGGER = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import template, trigger
 from homeassistant.helpers.script import Script
 
-from ....user.wcdcos.abi import Json
+from ....user.wcdcos.values import Json
 from ...compat import script_entities
 from ...compat.script_entities import Source
 from ...setup.runtime import DOMAIN

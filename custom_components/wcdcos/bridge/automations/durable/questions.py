@@ -9,7 +9,8 @@ from homeassistant.core import HomeAssistant, SupportsResponse, callback
 from homeassistant.util.ulid import ulid_now
 
 from ....kernel import AUTOMATIONS, SYSTEM, Identity, Kernel, hosted
-from ....user.wcdcos.abi import ActionFailed, Error, Json, Unavailable
+from ....user.wcdcos.errors import ActionFailed, Error, Unavailable
+from ....user.wcdcos.values import Json
 from ...actions.calls import ActionCall, register_action
 from ...actions.fields import text
 from ...actions.words import Words

@@ -7,7 +7,8 @@ from typing import Any
 import jinja2
 from homeassistant.helpers.template import Template
 
-from ....user.wcdcos.abi import Invalid, Json, dumps
+from ....user.wcdcos.errors import Invalid
+from ....user.wcdcos.values import Json, dumps
 from ...actions.words import Words
 from ...compat.calling_run import CallingRun
 from .packing import pack_variables

@@ -13,7 +13,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import is_template_string
 
-from ....user.wcdcos.abi import Invalid, Json
+from ....user.wcdcos.errors import Invalid
+from ....user.wcdcos.values import Json
 from ...actions.words import Words
 from ...setup.runtime import DOMAIN
 from .packing import pack, unpack

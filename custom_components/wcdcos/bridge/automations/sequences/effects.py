@@ -6,7 +6,8 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.util import slugify
 
 from ....kernel import HostCall
-from ....user.wcdcos.abi import Json, PermissionDenied
+from ....user.wcdcos.errors import PermissionDenied
+from ....user.wcdcos.values import Json
 from ...host.devices import acting, waiting
 from ...host.devices.actors import context_for
 from ...host.devices.ordering import ORDERING, Command

@@ -22,7 +22,7 @@ from homeassistant.util.hass_dict import HassKey
 
 from ....kernel import HOME, SYSTEM, Kernel
 from ....kernel import Event as KernelEvent
-from ....user.wcdcos.abi import Error
+from ....user.wcdcos.errors import Error
 from ...host.devices import targets
 from ...host.devices.actors import job_of
 from ...setup.runtime import WcdcosEntry

@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 
 from homeassistant.core import Context, Event, EventOrigin, State
 
-from ....user.wcdcos.abi import Json, LimitExceeded
+from ....user.wcdcos.errors import LimitExceeded
+from ....user.wcdcos.values import Json
 from ...actions.words import Words
 from ...compat import templates
 from ...host.devices.observing import as_json

@@ -12,7 +12,8 @@ from homeassistant.helpers import condition, service, template
 from homeassistant.helpers import config_validation as cv
 
 from ....kernel import HostCall
-from ....user.wcdcos.abi import Invalid, Json
+from ....user.wcdcos.errors import Invalid
+from ....user.wcdcos.values import Json
 from ...actions.fields import duration
 from ...host.approvals.requests import FIELDS, request_of
 from ...host.devices.actors import context_for

@@ -11,14 +11,9 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.script import async_validate_actions_config
 
 from ....kernel import AUTOMATIONS
-from ....user.wcdcos.abi import (
-    Invalid,
-    Json,
-    NotFound,
-    PermissionDenied,
-    checked_json,
-    suggest,
-)
+from ....user.wcdcos.errors import Invalid, NotFound, PermissionDenied
+from ....user.wcdcos.schema import suggest
+from ....user.wcdcos.values import Json, checked_json
 from ...actions.calls import ActionCall, register_action
 from ...actions.fields import JOB_OPTIONS, duration, job_options, text
 from ...actions.words import Words

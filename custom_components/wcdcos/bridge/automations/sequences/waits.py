@@ -14,7 +14,8 @@ from homeassistant.helpers.event import async_track_template
 from homeassistant.helpers.template import Template
 
 from ....kernel import HostCall, HostHandler
-from ....user.wcdcos.abi import ActionFailed, Error, Json
+from ....user.wcdcos.errors import ActionFailed, Error
+from ....user.wcdcos.values import Json
 from ...setup.runtime import DOMAIN
 from .catching_up import Config, catch_up, snapshot
 from .effects import require_admin_if_needed

@@ -11,7 +11,7 @@ from homeassistant.helpers.start import async_at_started
 from homeassistant.util.hass_dict import HassKey
 
 from ....kernel import TOKEN_PREFIX
-from ....user.wcdcos.abi import Error, Unavailable
+from ....user.wcdcos.errors import Error, Unavailable
 from ...actions.calls import forward, register_action
 from ...actions.fields import text
 from ...setup.identities import identity_of

@@ -11,9 +11,10 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util.signal_type import SignalType
 
 from ....kernel import APPROVAL_FIELDS, HostCall, Identity, Kernel
-from ....user.wcdcos.abi import Json, Unavailable
-from ...setup.identities import identity_of_user
+from ....user.wcdcos.errors import Unavailable
+from ....user.wcdcos.values import Json
 from ...repairs.issues import as_code
+from ...setup.identities import identity_of_user
 from ..names import public_name
 from . import phones
 from .requests import user_id_of

@@ -11,7 +11,8 @@ from typing import Any
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr
 
-from ....user.wcdcos.abi import Json, NotFound
+from ....user.wcdcos.errors import NotFound
+from ....user.wcdcos.values import Json
 from ...actions.words import Words
 from ...compat import mobile_app
 

@@ -7,7 +7,8 @@ import probatio
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 
-from ....user.wcdcos.abi import Json, NotFound
+from ....user.wcdcos.errors import NotFound
+from ....user.wcdcos.values import Json
 from ...actions.fields import duration, text
 from .phones import phone_of_device
 

@@ -13,7 +13,8 @@ from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers.event import async_track_state_change_event
 
 from ....kernel import TOKEN_PREFIX, HostCall, Identity, require_action
-from ....user.wcdcos.abi import Error, Invalid, Json
+from ....user.wcdcos.errors import Error, Invalid
+from ....user.wcdcos.values import Json
 from ...actions.fields import plain
 from . import targets
 

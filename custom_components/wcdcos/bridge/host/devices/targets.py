@@ -13,7 +13,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 
 from ....kernel import Identity
-from ....user.wcdcos.abi import Invalid, NotFound
+from ....user.wcdcos.errors import Invalid, NotFound
 
 SELECTORS = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
 # People use these on entities that are unavailable, to bring them back.

@@ -11,7 +11,9 @@ from homeassistant.util.dt import utcnow
 from homeassistant.util.ulid import ulid_now
 
 from ....kernel import Connection
-from ....user.wcdcos.abi import Error, Json, Schema, conform
+from ....user.wcdcos.errors import Error
+from ....user.wcdcos.schema import Schema, conform
+from ....user.wcdcos.values import Json
 from ...actions.fields import plain
 from ...actions.forms import readable, selector_of
 from ...repairs.issues import as_code

@@ -9,7 +9,8 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.storage import Store
 
 from ....kernel import SETTING, Connection, Event
-from ....user.wcdcos.abi import Error, Json, dumps
+from ....user.wcdcos.errors import Error
+from ....user.wcdcos.values import Json, dumps
 from ...repairs.issues import causes
 from ..configuration import Values
 from ..runtime import DOMAIN, WcdcosEntry

@@ -14,7 +14,8 @@ from homeassistant.core import CoreState, HomeAssistant, callback
 from homeassistant.helpers.start import async_at_started
 
 from ....kernel import SYSTEM
-from ....user.wcdcos.abi import Error, Json, Unavailable
+from ....user.wcdcos.errors import Error, Unavailable
+from ....user.wcdcos.values import Json
 from ...repairs.issues import Issue, show_issues
 from ..runtime import WcdcosEntry, refresh_on
 from .flow import SUBENTRY_TYPE, schedule_of

@@ -8,7 +8,9 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.selector import selector
 
 from ....kernel import SCHEDULE_SCHEMA, SUN_EVENTS, SYSTEM, checked_schedule
-from ....user.wcdcos.abi import Invalid, Json, conform
+from ....user.wcdcos.errors import Invalid
+from ....user.wcdcos.schema import conform
+from ....user.wcdcos.values import Json
 from ...automations.sequences import arguments_for_script
 from ..runtime import RUNNING, get_runtime
 from ..subentries import OneFormFlow

@@ -16,7 +16,8 @@ from homeassistant.util.hass_dict import HassKey
 from yaml import YAMLError
 
 from ....kernel import SYSTEM, App, Event, Kernel
-from ....user.wcdcos.abi import Json, Unavailable
+from ....user.wcdcos.errors import Unavailable
+from ....user.wcdcos.values import Json
 from ...repairs.issues import Issue, show_issues
 from ..configuration import Values
 from ..runtime import WcdcosEntry

@@ -8,7 +8,7 @@ from homeassistant.config_entries import ConfigFlowResult, OptionsFlow
 from homeassistant.helpers.selector import selector
 
 from ....kernel import App
-from ....user.wcdcos.abi import Json
+from ....user.wcdcos.values import Json
 from ...actions.fields import plain
 from ...actions.forms import selector_of
 from ...repairs.issues import as_code

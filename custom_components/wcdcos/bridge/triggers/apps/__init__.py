@@ -13,8 +13,9 @@ from homeassistant.helpers.start import async_at_started
 from homeassistant.util.hass_dict import HassKey
 
 from ....kernel import MANIFEST, App, Event, Kernel
-from ....user.wcdcos.abi import Error, Invalid, YamlFile, dumps
-from ....user.wcdcos.values import Json
+from ....user.wcdcos.errors import Error, Invalid
+from ....user.wcdcos.values import Json, dumps
+from ....user.wcdcos.yamlfile import YamlFile
 from ...automations.countdowns import apps as countdowns
 from ...repairs.issues import Issue, as_code, show_issues
 from ...setup.runtime import WcdcosEntry

@@ -10,7 +10,8 @@ from homeassistant.helpers import trigger as trigger_helper
 from homeassistant.helpers.template import Template
 
 from ....kernel import TRIGGER_START, Identity
-from ....user.wcdcos.abi import Json, PermissionDenied
+from ....user.wcdcos.errors import PermissionDenied
+from ....user.wcdcos.values import Json
 from ...host.devices.observing import may_hear
 from ...setup.runtime import DOMAIN
 

@@ -6,9 +6,11 @@ from pathlib import PurePath
 from homeassistant.core import HomeAssistant
 
 from ....kernel import App, Identity, identity_of, parse_manifest
-from ....user.wcdcos.abi import DefinitionError, Error, Json, Schema
+from ....user.wcdcos.errors import Error
 from ....user.wcdcos.flows.checking import check as check_definition
-from ....user.wcdcos.values import HANDS_ON_CONTROL
+from ....user.wcdcos.schema import Schema
+from ....user.wcdcos.values import HANDS_ON_CONTROL, Json
+from ....user.wcdcos.yamlfile import DefinitionError
 from ...host.conditions import checked_condition
 from .builder_triggers import lacking
 

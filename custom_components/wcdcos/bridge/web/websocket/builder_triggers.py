@@ -8,7 +8,8 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 
 from ....kernel import Identity
-from ....user.wcdcos.abi import Invalid, Json, PermissionDenied
+from ....user.wcdcos.errors import Invalid, PermissionDenied
+from ....user.wcdcos.values import Json
 from ...triggers.apps.grants import checked_config
 
 _MAY_ALL = Identity("app:draft", grants={"states": ("*",), "events": ("*",)})

@@ -15,7 +15,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
 from ....kernel import Event
-from ....user.wcdcos.abi import Error
+from ....user.wcdcos.errors import Error
 from ...host.approvals import SIGNAL_APPROVALS_CHANGED
 from ...setup.identities import identity_of_user
 from ...setup.runtime import DOMAIN, SIGNAL_KERNEL_EVENT, get_runtime

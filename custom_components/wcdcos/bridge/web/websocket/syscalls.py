@@ -8,7 +8,7 @@ from homeassistant.components.websocket_api.decorators import async_response, we
 from homeassistant.core import HomeAssistant
 
 from ....kernel import HOME
-from ....user.wcdcos.abi import Json
+from ....user.wcdcos.values import Json
 from ...actions.errors import websocket_errors
 from ...setup.identities import identity_of_user
 from ...setup.runtime import get_runtime
