@@ -12,6 +12,7 @@ import { jobLink } from "./reasons";
 export interface Approval {
   token: string;
   job_id: string;
+  function: string;
   name: string;
   title: string | null;
   message: string;

@@ -1,5 +1,11 @@
 // The steps of an automation, a script or a sequence, in the words that the server gives.
-import { mdiArrowRightCircleOutline, mdiCheckCircle, mdiCircleSmall, mdiPlayCircle } from "@mdi/js";
+import {
+  mdiArrowRightCircleOutline,
+  mdiCheckCircle,
+  mdiCircleSmall,
+  mdiPlayCircle,
+  mdiStopCircle,
+} from "@mdi/js";
 import { css, html, nothing, type TemplateResult } from "lit";
 import { icon } from "../shared/parts";
 import type { Step } from "./types";
@@ -7,6 +13,7 @@ import type { Step } from "./types";
 const MARKS = {
   done: { title: "Done", icon: mdiCheckCircle, tone: "succeeded" },
   now: { title: "Now", icon: mdiPlayCircle, tone: "waiting" },
+  reached: { title: "Last reached", icon: mdiStopCircle, tone: "cancelled" },
   next: { title: "Next", icon: mdiArrowRightCircleOutline, tone: "running" },
 };
 
@@ -17,7 +24,9 @@ export function stepList(steps: Step[]): TemplateResult {
 function stepItem({ text, alias, status, blocks, parallel }: Step): TemplateResult {
   const mark = status && MARKS[status];
   // Of the branches of a step under way, only those that it has taken.
-  const taken = blocks.filter((block) => block.some((step) => step.status === "now"));
+  const taken = blocks.filter((block) =>
+    block.some((step) => step.status === "now" || step.status === "reached"),
+  );
   const isAround = taken.length > 0;
   const shown = isAround && !parallel ? taken : blocks;
   return html`<li aria-current=${status === "now" && !isAround ? "step" : "false"}>

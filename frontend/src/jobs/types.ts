@@ -22,7 +22,7 @@ export interface Outlook {
 export interface Step {
   text: string;
   alias: string | null;
-  status: "done" | "now" | "next" | null;
+  status: "done" | "now" | "next" | "reached" | null;
   blocks: Step[][];
   parallel: boolean;
 }

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 from homeassistant.components import persistent_notification
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.setup import async_setup_component
 
 LOCK = {"action": "lock.lock", "target": {"entity_id": "lock.front"}}
@@ -143,3 +144,19 @@ async def test_a_request_for_approval_has_its_jobs_name(house, hass, call):
     await house.until(lambda: notices)
     assert "` Gate `" in next(iter(notices.values()))["message"]
     assert [it["name"] for it in (await call("approvals.list"))["approvals"]] == ["Gate"]
+
+
+async def test_a_run_that_failed_shows_how_far_it_came(house, hass, call):
+    steps = [UNLOCK, {"delay": 0.01}, {"action": "test.fail"}, LOCK]
+    await house.define(gate={"variables": {"wcdcos_durable": True}, "sequence": steps})
+    await house.settle()
+    with pytest.raises(HomeAssistantError, match="It broke"):
+        await house.act("script.gate")
+
+    async def failed():
+        return (await call("jobs.browse", states=["failed"]))["jobs"]
+
+    [job] = await house.until(failed)
+    told = await call("jobs.inspect", job_id=job["job_id"])
+    assert [it["status"] for it in told["steps"]] == ["done", "done", "reached", None]
+    assert (told["outlook"], told["source"]["url"]) == ([], "/config/script/edit/gate")

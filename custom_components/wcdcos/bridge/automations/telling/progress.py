@@ -40,7 +40,7 @@ class Progress:
 
     def outlook(self) -> list[Json]:
         """What happens next, for each branch: `text`, and the time that it is `at` or `until`."""
-        if self.job["state"] == "blocked":
+        if self.job["state"] == "blocked" or self.job["finished_at"]:
             return []
         if self.job["state"] == "scheduled" and not self.job["started_at"]:
             first = self._acting(self.steps)
@@ -53,12 +53,14 @@ class Progress:
 
     def told(self) -> list[Json]:
         """The steps, each with its `text`, its `status` if that is known, and its `blocks`."""
-        marks = {id(step): "now" for step, _ in self.places}
+        marks: dict[int, str] = {}
+        here = "reached" if self.job["finished_at"] else "now"
         for step, reason in self.places:
             for block, index in self._way_to(step):
                 marks |= {id(it): "done" for it in block[:index]}
-                marks[id(block[index])] = "now"
-            if reason["kind"] != "script" and (following := self._after(step)):
+                marks[id(block[index])] = here
+            following = here == "now" and reason["kind"] != "script" and self._after(step)
+            if following:
                 marks.setdefault(id(following), "next")
         if self.job["state"] == "succeeded":
             for step in self.steps:
@@ -160,7 +162,7 @@ def _of_run(progress: Progress) -> Progress:
     hass, job = progress.hass, progress.job
     by_source = {job["arguments"]["source"]: progress.steps}
     caller: Step | None = None
-    for reason in job["waiting_for"]:
+    for reason in job["last_reported"] or ():
         source = reason.get("source")
         if (
             source not in by_source

@@ -50,6 +50,9 @@ def inspect(request: Request, job_id: str) -> Json:
         "traceback": (rows.parsed(job["error"]) or {}).get("traceback") if insider else None,
         "processes": processes,
         "waiting_for": waiting_for(system, job),
+        "last_reported": rows.parsed(
+            db.value("SELECT waiting_for FROM checkpoints WHERE job = ?", (job["id"],))
+        ),
     }
 
 
