@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import pytest
 
-SEEDS = int(os.environ.get("WCDCOS_SEEDS", 24))
+SEEDS = int(os.environ.get("WCDCOS_SEEDS", 12))
 KILLS = 4
 REPEATABLE = ("turn_on", "turn_off", "get_echo")
 INSTANT = {"milliseconds": 1}

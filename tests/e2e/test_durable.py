@@ -1,0 +1,95 @@
+"""Durable automations in a Home Assistant that is killed, and then stopped."""
+
+import time
+
+from wcdcos_tools.harness import wait_until
+
+CONFIGURATION = """
+input_boolean: {valve: , heater: , door: {initial: off}, gate: , hall: {initial: on}}
+script:
+  water:
+    sequence:
+      - wait_for_trigger: [{trigger: event, event_type: wet}]
+      - {action: input_boolean.turn_off, target: {entity_id: input_boolean.valve}}
+automation:
+  - id: water
+    alias: Water
+    triggers: [{trigger: event, event_type: go}]
+    actions:
+      - {action: input_boolean.turn_on, target: {entity_id: input_boolean.valve}}
+      - action: script.water
+      - {event: watered, event_data: {by: "{{ trigger.event.data.by }}"}}
+  - alias: Heat
+    variables: {wcdcos_durable: true, wcdcos_late_limit: 0}
+    triggers: [{trigger: event, event_type: heat}]
+    actions:
+      - delay: 2
+      - {action: input_boolean.turn_on, target: {entity_id: input_boolean.heater}}
+  - alias: Gate
+    use_blueprint:
+      path: wcdcos/ask_my_phone_first.yaml
+      input:
+        triggers: [{trigger: event, event_type: go}]
+        message: Open the gate?
+        actions: [{action: input_boolean.turn_on, target: {entity_id: input_boolean.gate}}]
+  - alias: Hall
+    use_blueprint:
+      path: wcdcos/lights_off_after_motion.yaml
+      input: {motion: [input_boolean.door], lights: [input_boolean.hall], delay: {seconds: 1}}
+"""
+HA_OPTIONS = {"configuration": CONFIGURATION}
+
+
+def runs(ha, **query):
+    jobs = ha.call("wcdcos.get_jobs", {"function": "home.run"} | query, response=True)["jobs"]
+    return sorted(job["label"] for job in jobs)
+
+
+def questions(ha):
+    found = ha.command("wcdcos/call", syscall="approvals.list", arguments={})["approvals"]
+    return {it["title"]: it for it in found}
+
+
+def test_runs_go_on_after_a_kill_and_after_a_stop(ha):
+    wait_until(lambda: ha.state("automation.hall") == "on")
+    ha.command("config/entity_registry/update", entity_id="automation.water", labels=["durable"])
+    ha.call("input_boolean.turn_on", {"entity_id": "input_boolean.door"})
+    ha.command("fire_event", event_type="go", event_data={"by": "Ann"})
+    wait_until(lambda: "Gate" in questions(ha))
+    ha.command("fire_event", event_type="heat")
+    wait_until(lambda: runs(ha, state="waiting") == ["Gate", "Hall", "Heat", "Water"])
+    ha.kill()
+    time.sleep(2)
+    ha.start()
+
+    # The presence has ended meanwhile.
+    wait_until(lambda: ha.state("input_boolean.hall") == "off")
+    wait_until(lambda: questions(ha).keys() == {"Gate", "Heat"})
+    assert (runs(ha, state="blocked"), ha.state("input_boolean.heater")) == (["Heat"], "off")
+    tokens = [it["token"] for it in questions(ha).values()]
+    ha.restart()
+
+    assert ha.state("script.water") == "on"
+    ha.call("input_boolean.turn_on", {"entity_id": "input_boolean.valve"})
+    watered = ha.subscribe("subscribe_events", event_type="watered")
+    for token in tokens:
+        ha.call("wcdcos.answer_approval", {"token": token, "approve": True})
+    wait_until(lambda: ha.state("input_boolean.heater") == ha.state("input_boolean.gate") == "on")
+    ha.command("fire_event", event_type="wet")
+    assert watered.next()["data"] == {"by": "Ann"}
+    assert ha.state("input_boolean.valve") == "off"
+    wait_until(lambda: runs(ha, state="succeeded") == ["Gate", "Hall", "Heat", "Water"])
+    assert ha.call("wcdcos.get_jobs", {}, response=True)["total"] == 6
+
+
+def test_they_run_natively_while_wcdcos_is_disabled(ha):
+    [entry] = ha.command("config_entries/get", domain="wcdcos")
+    ha.command("config_entries/disable", entry_id=entry["entry_id"], disabled_by="user")
+    assert "durable_disabled" in [it["translation_key"] for it in ha.issues("wcdcos")]
+    ha.call("input_boolean.turn_off", {"entity_id": "input_boolean.heater"})
+    ha.command("fire_event", event_type="heat")
+    wait_until(lambda: ha.state("input_boolean.heater") == "on")
+
+    ha.command("config_entries/disable", entry_id=entry["entry_id"], disabled_by=None)
+    assert not ha.issues("wcdcos")
+    assert runs(ha).count("Heat") == 1
