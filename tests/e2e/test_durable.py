@@ -80,6 +80,7 @@ def test_runs_go_on_after_a_kill_and_after_a_stop(ha):
     assert ha.state("input_boolean.valve") == "off"
     wait_until(lambda: runs(ha, state="succeeded") == ["Gate", "Hall", "Heat", "Water"])
     assert ha.call("wcdcos.get_jobs", {}, response=True)["total"] == 6
+    assert "blocking Home Assistant" not in ha.log()
 
 
 def test_they_run_natively_while_wcdcos_is_disabled(ha):

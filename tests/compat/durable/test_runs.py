@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 
 import pytest
 from homeassistant.components.trace.util import async_get_trace, async_list_traces
@@ -11,6 +12,7 @@ from homeassistant.setup import async_setup_component
 
 from custom_components.wcdcos.bridge.automations.durable import loading
 from custom_components.wcdcos.bridge.compat import scenes, script_entities, script_runs
+from custom_components.wcdcos.bridge.host.devices.ordering import ORDERING, Ordering
 from custom_components.wcdcos.kernel import SYSTEM
 
 HOUR = {"delay": 3600}
@@ -269,6 +271,37 @@ async def test_only_a_resumed_run_waits_for_its_devices(home, monkeypatch):
     await home.restart(down_for=3600)
     await home.finish()
     assert home.said[3:] == [1, "close", 2]
+
+
+async def test_a_call_that_waited_does_not_undo_a_newer_one(home):
+    hass, lamps = home.hass, {"entity_id": ["light.a", "light.b"]}
+    ordering = hass.data[ORDERING] = Ordering(hass)
+    hass.bus.async_listen("call_service", ordering.hear)
+    hass.services.async_register("light", "turn_off", lambda call: None)
+    await home.define(say(1), GATE, say(2, "light.turn_on", target=lamps))
+    for state in ("off", "unavailable"):
+        for lamp in lamps["entity_id"]:
+            hass.states.async_set(lamp, state)
+        await (home.go() if state == "off" else home.restart())
+    await home.settle()
+    await open_gate(home)
+    await home.act("light.turn_off", entity_id="light.a")
+    for lamp in lamps["entity_id"]:
+        hass.states.async_set(lamp, "off")
+    await home.finish()
+    assert home.calls[-1].data == {"n": 2, "entity_id": ["light.b"]}
+
+
+async def test_no_new_run_is_stored_on_a_full_disk(home, monkeypatch):
+    await home.define(say(1), GATE, say(2))
+    full = os.statvfs_result((4096, 4096, 10**6, 0, 0, 1, 1, 1, 0, 255))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "statvfs", lambda path: full)
+        await home.go()
+        assert (home.said, await home.jobs()) == ([1], [])
+    await home.jobs()
+    await home.settle()
+    assert await home.states() == ["waiting"]
 
 
 async def test_a_scene_that_it_created_comes_back(home):

@@ -11,12 +11,12 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import probatio
-from homeassistant.core import CALLBACK_TYPE, HassJob, HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, CoreState, HassJob, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import trace
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.script import Script, ScriptRunResult
-from homeassistant.helpers.start import async_at_start, async_at_started
+from homeassistant.helpers.start import async_at_started
 from homeassistant.util import dt as dt_util
 from homeassistant.util.ulid import ulid_now
 
@@ -61,8 +61,12 @@ class Engine:
         on_close(labels.follow(hass))
         on_close(kernel.listen(self._hear))
         stored = await hosted.HostedJobs(kernel.run).unfinished()
-        # Triggers are armed after this, so a new run finds the stored ones in their places.
-        on_close(async_at_start(hass, callback(lambda _: self._take_up(stored))))
+        if hass.state is CoreState.not_running:
+            # With the arming of triggers, so that a new run finds the stored ones in their places.
+            # Any earlier, and Home Assistant would wait for our runs before it starts.
+            on_close(hass.async_add_startup_job(HassJob(self._take_up), stored))
+        else:
+            self._take_up(stored)
 
     # New runs
 

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from homeassistant.core import State
 from homeassistant.exceptions import HomeAssistantError
@@ -22,7 +23,10 @@ from ....user.wcdcos.values import MIB, Json, dumps
 from ...compat import scenes, script_runs
 from ...compat.script_entities import Source
 from ...compat.script_runs import Frame, Run
+from ...host.devices import targets
+from ...host.devices.acting import superseded_note
 from ...host.devices.observing import as_json
+from ...host.devices.ordering import ORDERING, Command, digest_of
 from ...host.devices.targets import is_available
 from ...setup.runtime import DOMAIN
 from ..sequences.packing import pack, unpack
@@ -65,6 +69,8 @@ class Job:
         self._run: Run | None = None
         self._names: set[str] = set()
         self._notes: list[str] = []
+        self._numbers: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
+        """For a resumed run's current steps, their places among all calls."""
         self._is_sent = self._is_resumed = self._is_frozen = self._is_cancelled = False
         self._stopped_as: dict[str, Json] | None = None
         self._ending: asyncio.Future[None] | None = None
@@ -182,6 +188,23 @@ class Job:
             run, lambda: [it for it in names if not is_available(self.hass, it)], until
         )
 
+    def _take_number(self, run: Run) -> None:
+        if ordering := self.hass.data.get(ORDERING):
+            self._numbers[run.frame] = ordering.next_order()
+
+    def _superseded(self, run: Run, action: str, data: Any, aimed: set[str]) -> set[str]:
+        """The targets on which a newer call has set the same thing while this one waited."""
+        if (number := self._numbers.pop(run.frame, None)) is None:
+            return set()
+        ordering, command = (
+            self.hass.data[ORDERING],
+            Command(action, number, digest_of(action, data)),
+        )
+        if stale := ordering.superseded(command, aimed):
+            self.note(run, superseded_note(action, stale))
+        ordering.sending(command, aimed - stale, run.context)
+        return stale
+
     # What the run tells us
 
     async def before_start(self, run: Run) -> None:
@@ -200,10 +223,13 @@ class Job:
         if self._is_frozen:
             await asyncio.wait([run.stopping])
         elif self.loads_until and run.config.get("enabled") is not False:
+            self._take_number(run)
             await self._wait_for_reads(run)
 
     async def before_call(self, run: Run) -> ServiceParams | None:
         hass, step = self.hass, run.frame.step
+        if run.resumed:
+            self._take_number(run)
         if "acting" in step and not await self._may_repeat(run):
             return None
         call: ServiceParams = step.get("again") or self._render(run)
@@ -221,6 +247,10 @@ class Job:
             run.awaited = [source.script for source in awaited if self.engine.follow(source)]
             self._show(run, "script", awaited[0].name, None)
             return None if run.stopping.done() else call
+        if stale := self._superseded(run, name, data, aimed):
+            if not (aimed := aimed - stale):
+                return None
+            call = {**call, "service_data": targets.narrowed(data, aimed), "target": {}}
         if name == outline.CONFIRM:
             self.stores = True
             step.setdefault("question", f"question {ulid_now()}")
@@ -232,7 +262,7 @@ class Job:
             return None
         # A template such as "one more than now" must see what happened during the commit.
         moved = any(old is not hass.states.get(it) for it, old in zip(aimed, before, strict=True))
-        return self._render(run) if moved and not run.resumed else call
+        return self._render(run) if moved and not (run.resumed or stale) else call
 
     async def call_failed(self, run: Run) -> None:
         """The kernel halts before scripts are stopped, which fails the actions that wait for it."""
@@ -245,6 +275,8 @@ class Job:
 
     async def before_effect(self, run: Run, kind: str) -> bool:
         hass, config = self.hass, run.config
+        if run.resumed:
+            self._take_number(run)
         if "acting" in run.frame.step and not await self._may_repeat(run):
             return False
         if kind == "event":
@@ -253,6 +285,8 @@ class Job:
         name = action or f"{config['domain']}.{config.get('type', 'device')}"
         aimed = loading.mentioned(hass, str(config.get("scene", config.get("entity_id"))))
         await self._wait_for(run, lambda: loading.lacking_for(hass, action, aimed, self.present))
+        if self._superseded(run, name, {}, aimed):
+            return False
         return await self._intend(run, name, effects.can_repeat(hass, name, config, aimed))
 
     async def _may_repeat(self, run: Run) -> bool:
@@ -312,7 +346,8 @@ class Job:
             result = await self.engine.go_on(self, source, frame)
             return result and result.service_response
 
-        return (await asyncio.gather(*map(go_on, run.frame.called)))[0] or {}
+        tasks = [asyncio.create_task(go_on(it), eager_start=True) for it in run.frame.called]
+        return (await asyncio.gather(*tasks))[0] or {}
 
     # Endings
 

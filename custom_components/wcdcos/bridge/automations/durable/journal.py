@@ -118,6 +118,9 @@ class Journal:
             except Exception as error:
                 _LOGGER.debug("A run was not stored: %s", error)
                 behind = {it for it in (*mine, *endings) if it in self.live and self.live[it].id}
+                for token in endings.keys() - behind:
+                    if self.live.pop(token, None):
+                        self._endings.pop(token, None)
                 await self._note_ahead(self.ahead | behind)
                 return
             for token in endings:
@@ -126,9 +129,11 @@ class Journal:
             if entry and save and job_id is None:
                 entry.cancelled()
             elif entry and save:
-                entry.id = job_id
+                entry.id = job_id or None
             ahead = self.ahead.difference(endings)
-            await self._note_ahead(ahead - mine if save else ahead | mine)
+            await self._note_ahead(
+                ahead | mine if entry and entry.id and not save else ahead - mine
+            )
 
         committed = hosted.HostedJobs(self.kernel.run).write(endings, save) if self.kernel else None
         return self._hass.async_create_task(write(committed), "wcdcos store run", eager_start=True)

@@ -22,6 +22,8 @@ from .state import SchedulerState
 
 FUNCTION = "run"
 NAME = f"{HOME}.{FUNCTION}"
+NOT_STORED = ""
+"""In place of a new job's id, while the disk is full."""
 
 
 class NewJob(NamedTuple):
@@ -85,6 +87,9 @@ class HostedJobs:
 
 def _save(system: SchedulerState, snapshot: Snapshot) -> str | None:
     job = _find(system, snapshot.token)
+    if job is None and system.full:
+        # The reserve is for the jobs that have begun.
+        return NOT_STORED
     if job is None:
         job = _insert(system, snapshot.new, snapshot.state)
     elif system.db.value("SELECT finished_at FROM jobs WHERE id = ?", (job,)):
