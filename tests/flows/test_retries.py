@@ -2,7 +2,7 @@
 
 import pytest
 
-from wcdcos import JobFailed
+from wcdcos import Conflict, JobFailed
 
 
 @pytest.fixture
@@ -48,6 +48,9 @@ async def test_the_fixed_step_runs_and_those_that_succeeded_do_not(
     await system.call("jobs.retry", job_id=job if clicked == "run" else step)
     await system.restart(minutes=1)
     assert (await system.result(job), calls()) == ("first", ["a", "b", "new", "fixed"])
+    with pytest.raises(Conflict, match="taken its place"):
+        await system.call("jobs.retry", job_id=step)
+    assert (await system.call("jobs.browse", states=["failed"]))["jobs"] == []
 
 
 async def test_items_are_matched_by_content_through_several_fixes(system, install, calls):

@@ -187,3 +187,13 @@ async def test_a_requirement_is_never_an_option_or_an_address(store, wheels, tex
     with pytest.raises(LaunchError, match="is not a requirement") as failure:
         await store.provide("garden", [text])
     assert failure.value.requirement == text
+
+
+async def test_an_old_versions_environment_outlasts_a_restart(store, wheels, tmp_path):
+    for version in "12":
+        add_wheel(wheels, "hose", version)
+    old = await store.provide("garden", ["hose==1"])
+    for kept in ([["hose==1"]], []):
+        restarted = environments.Environments(tmp_path / "environments", Bytecode())
+        await restarted.provide("garden", ["hose==2"], kept)
+        assert old.exists() == bool(kept)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from wcdcos import abi
 from wcdcos.testing.integration import kernel_module
+from wcdcos.values import dumps
 
 parse = kernel_module("process.workers.wire").parse
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -43,7 +44,7 @@ def test_a_frame_past_the_limit_is_refused_at_its_header(size):
 def test_damaged_bytes_parse_to_storable_json_or_are_refused(place, cut, inserted):
     body = json.dumps([CALL, ["done", 1, "\ud83d\ude00"]]).encode()
     with suppress(abi.ProtocolError):
-        abi.dumps(parse(body[:place] + inserted + body[place + cut :])).encode()
+        dumps(parse(body[:place] + inserted + body[place + cut :])).encode()
 
 
 @seeded
@@ -54,7 +55,7 @@ def test_a_call_passes_only_with_fields_of_the_right_kind(index, value):
         [parsed] = parse(json.dumps([message]).encode())
         assert type(value) is type(CALL[index]) or (value is None and index in (2, 6))
         assert type(value) is not int or 0 <= value < 2**62
-        assert json.loads(abi.dumps(parsed).encode()) == message
+        assert json.loads(dumps(parsed).encode()) == message
 
 
 MISBEHAVES = """

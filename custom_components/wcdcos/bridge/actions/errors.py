@@ -6,22 +6,22 @@ from contextlib import contextmanager
 from homeassistant.components.websocket_api.connection import ActiveConnection
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 
-from ...user.wcdcos import abi
+from ...user.wcdcos import errors
 from ..setup.runtime import DOMAIN
 from .words import Words
 
 # A denial is no `Unauthorized`, since that would lose the message that names the missing grant.
-_TRANSLATIONS: dict[type[abi.Error], tuple[type[HomeAssistantError], str]] = {
-    abi.PermissionDenied: (ServiceValidationError, "permission_denied"),
-    abi.NotFound: (ServiceValidationError, "not_found"),
-    abi.Invalid: (ServiceValidationError, "invalid"),
-    abi.Conflict: (ServiceValidationError, "conflict"),
-    abi.Unavailable: (HomeAssistantError, "unavailable"),
-    abi.Error: (HomeAssistantError, "failed"),
+_TRANSLATIONS: dict[type[errors.Error], tuple[type[HomeAssistantError], str]] = {
+    errors.PermissionDenied: (ServiceValidationError, "permission_denied"),
+    errors.NotFound: (ServiceValidationError, "not_found"),
+    errors.Invalid: (ServiceValidationError, "invalid"),
+    errors.Conflict: (ServiceValidationError, "conflict"),
+    errors.Unavailable: (HomeAssistantError, "unavailable"),
+    errors.Error: (HomeAssistantError, "failed"),
 }
 
 
-def _translate(error: abi.Error) -> HomeAssistantError:
+def _translate(error: errors.Error) -> HomeAssistantError:
     kind, key = next(it for ours, it in _TRANSLATIONS.items() if isinstance(error, ours))
     headed = Words(key, message=error.message)
     words = error.args[0] if isinstance(error.args[0], Words) else headed
@@ -38,7 +38,7 @@ def _translate(error: abi.Error) -> HomeAssistantError:
 def translated_errors() -> Iterator[None]:
     try:
         yield
-    except abi.Error as error:
+    except errors.Error as error:
         raise _translate(error) from None
 
 
@@ -46,5 +46,5 @@ def translated_errors() -> Iterator[None]:
 def websocket_errors(connection: ActiveConnection, message_id: int) -> Iterator[None]:
     try:
         yield
-    except abi.Error as error:
+    except errors.Error as error:
         connection.send_error(message_id, error.code, error.message)

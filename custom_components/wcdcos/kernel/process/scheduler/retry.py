@@ -6,7 +6,7 @@ from ....user.wcdcos.values import Json, dumps
 from ...core import rows
 from ...core.database import IN_LIST, Row
 from ...security.checks import may_touch, require_run
-from ..jobs import columns, states
+from ..jobs import columns, failures, states
 from ..jobs.states import ENDED_BADLY
 from ..journal import records
 from . import admission, cancel, held
@@ -28,6 +28,8 @@ def retry(request: Request, job_id: str) -> Json:
     parent = job["parent"] and rows.load(system, rows.job_id(job["parent"]))
     if parent and _restarts(system, parent) and may_touch(request.who, "jobs.cancel", parent):
         job = parent
+    elif not (request.process and request.process.job == job["parent"]):
+        _refuse_if_replaced(system, job)
     app = system.apps.get(job["app"])
     if app and job["caller"] == request.who.name and job["function"] in app.functions:
         require_run(request.who, app, job["function"])
@@ -77,6 +79,16 @@ def _restarts(system: SchedulerState, job: Row) -> bool:
     )
 
 
+def _refuse_if_replaced(system: SchedulerState, job: Row) -> None:
+    """A step that its run has made anew since must not act with its old definition."""
+    if newer := system.db.value(
+        "SELECT id FROM jobs WHERE parent = ? AND label = ? AND tag NOT NULL AND since > ?"
+        " AND created_at >= ? LIMIT 1",
+        (job["parent"], job["label"], job["since"], job["finished_at"]),
+    ):
+        raise Conflict(f"Its run has been retried, and {rows.job_id(newer)} has taken its place.")
+
+
 def _take_newest(system: SchedulerState, job: Row) -> None:
     """Its user has probably fixed something. Only code that is gone keeps it where it was."""
     number, newest = job["id"], system.apps.get(job["app"])
@@ -84,6 +96,9 @@ def _take_newest(system: SchedulerState, job: Row) -> None:
     is_stored = job["version"] in system.old_versions.get(job["app"], {})
     if _restarts(system, job):
         records.drop_all(system, [number])
+        sql = "SELECT id FROM jobs WHERE parent = ? AND +state = 'failed'"
+        for child in system.db.column(sql, (number,)):
+            failures.put_away(system, child)
         records.set_note(system, number, DEFINITION_SEQ, "restarted", True)
         columns.move_to_newest(system, [number])
     elif job["version"] and not (is_gone and is_stored):

@@ -70,6 +70,8 @@ class Process:
         self._counting = False
         self._grace: asyncio.TimerHandle | None = None
         self._fetching = False
+        self._spent = KernelFuture()
+        self._spent.set_result(None)
 
     def begin(self) -> None:
         self._set_running(awake=True, counting=True)
@@ -175,6 +177,8 @@ class Process:
         finally:
             self._awaited.discard(record)
             self._busy.discard(record)
+            # A replay keeps its records to its end, and must not keep their answers with them.
+            record.future = self._spent
 
     async def request(self, syscall: str, arguments: dict[str, Json]) -> Json:
         """Make a call that leaves no record, and so is made again on every replay."""
