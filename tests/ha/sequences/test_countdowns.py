@@ -357,3 +357,23 @@ async def test_a_script_that_it_waits_for_counts_from_before_the_restart(home, h
     await home.restart(down=601)
     hass.bus.async_fire("ask")
     assert await home.wait(0) == ["held"]
+
+
+async def test_a_condition_on_a_changing_number_counts_from_before_the_restart(home, hass):
+    def warmer(degrees):
+        threshold = {"type": "above", "value": {"number": degrees, "unit_of_measurement": "°C"}}
+        options = {"threshold": threshold, "for": 600}
+        test = {"condition": "temperature.is_value", "target": {"entity_id": "sensor.t"}}
+        note = {"action": "test.note", "data": {"n": degrees}}
+        return {"if": [test | {"options": options}], "then": [note]}
+
+    kind = {"device_class": "temperature", "unit_of_measurement": "°C"}
+    await home.set("10", "sensor.t", **kind)
+    await home.automate({"trigger": "event", "event_type": "ask"}, actions=[warmer(20), warmer(30)])
+    await home.set("21", "sensor.t", **kind)
+    await home.restart(down=601, states={"sensor.t": "23"})
+    hass.bus.async_fire("ask")
+    assert await home.wait(0) == [20]
+    await home.set("31", "sensor.t", **kind)
+    hass.bus.async_fire("ask")
+    assert 30 not in await home.wait(0)
