@@ -155,7 +155,7 @@ def main() -> None:
         ha.start()
         ha.add_integration()
         ha.call("wcdcos.reload")
-        page = Visit(launch_chromium(playwright), ha).open("/wcdcos")
+        page = Visit(launch_chromium(playwright), ha).open("/wcdcos/jobs")
         page.wait_for_selector("wcdcos-job-list")
         measure(ha, page)
 
