@@ -117,8 +117,9 @@ def test_it_names_the_items_of_a_mail_that_lists_none():
         ("a.csv", b"Date,Amount\n2027-03-01,4.00\n", "is not a mail"),
         ("a.json", json.dumps([dict(zip(OLD, ROWS[0], strict=True))]).encode()[:-9], "cut short"),
         ("a.csv", table(rows=[[*ROWS[0][:4], "1x2", *ROWS[0][5:]]]).encode(), FIRST),
+        ("a.csv", b"Order ID,Order Date,Product Name,Total Owed\n1,02/03/2027,Tea,5", "day/month"),
     ],
-    ids=["cut zip", "other zip", "statement", "cut json", "amount"],
+    ids=["cut zip", "other zip", "statement", "cut json", "amount", "dates"],
 )
 def test_what_cannot_be_read_is_named(name, data, cause):
     receipts, [problem] = read(name, data)

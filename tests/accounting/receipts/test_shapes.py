@@ -321,6 +321,26 @@ Zahlungsform   Banküberweisung""",
         "21.78",
         ["Kitchen scale, digital: 5 kg..."],
     ),
+    "payment whose row has no name": (
+        "You've authorised a payment to Oak Ltd",
+        """Invoice ID: 883312
+        Description | Unit price | Qty | Amount
+        &nbsp; | £20.00 GBP | 1 | £20.00 GBP
+        Total | £20.00 GBP""",
+        "20.00",
+        [],
+    ),
+    "fare in parts": (
+        "Your Tuesday trip",
+        """Total | €12.40
+        Base Fare | €2.50
+        Distance | €6.40
+        Time | €3.50
+        Subtotal | €12.40
+        •••• 1234 | €12.40""",
+        "12.40",
+        ["Base Fare"],
+    ),
     "rows that come to nothing": (
         "Your order 48213",
         """Member since 2019 | $5.00

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from ..dates import parse_date
+from ..dates import DateOrder, date_readings
 from ..money import currency_code, parse_amount
 from ..receipts.model import MAX_ITEMS, MAX_NAME, Item, Kind, Problem, Reading, Receipt, Unreadable
 from ..receipts.page import clean
@@ -30,6 +30,7 @@ _COLUMNS = {
     "currency": ("currency", "currencycode", "ourpricecurrencycode", "basecurrencycode"),
     "status": ("orderstatus", "paymentstatus", "status"),
     "card": ("paymentinstrumenttype", "paymentmethodtype"),
+    "report": ("itemtotal",),
     "site": ("website", "marketplace"),
 }
 _NOT_CHARGED = re.compile("cancel|fail|declin", re.IGNORECASE)
@@ -50,7 +51,7 @@ class _Row:
 def read_order_history(name: str, data: bytes) -> Reading | None:
     """The receipts in a CSV or JSON file of the export. None for any other file."""
     try:
-        text = decode(data, usual_encodings(None))
+        text = re.sub("\r\n?", "\n", decode(data, usual_encodings(None)))
         is_json = text.lstrip("\ufeff \t\r\n").startswith(("[", "{"))
         records = [it for it in (_json(text) if is_json else _csv(text)) if _is_sale(it)]
     except StatementError, ValueError, RecursionError:
@@ -59,6 +60,9 @@ def read_order_history(name: str, data: bytes) -> Reading | None:
         return Reading(problems=[Unreadable("damaged", "is damaged or cut short").problem(name)])
     if not records:
         return None
+    if not _settle_dates(records):
+        reason = "has dates that read as day/month and as month/day. Add the file as Amazon sent it"
+        return Reading(problems=[Unreadable("damaged", reason).problem(name)])
     reading = Reading()
     orders: dict[str, list[_Row]] = defaultdict(list)
     for record in records:
@@ -66,7 +70,7 @@ def read_order_history(name: str, data: bytes) -> Reading | None:
             continue
         if row := _row(record):
             orders[row.order].append(row)
-        elif re.search(r"\d", record.get("amount") or record.get("refund", "")):
+        elif not record.get("amount", record.get("refund", "")).startswith("Not A"):
             cause = f"Order {record['order'][:40]} in {name} has no readable date or amount."
             reading.problems.append(Problem("damaged", cause))
     reading.receipts = [it for rows in orders.values() for it in _receipts(rows) if it.total]
@@ -88,7 +92,7 @@ def _is_sale(record: Record) -> bool:
 def _record(fields: dict[str, object]) -> Record:
     plain = {re.sub("[^a-z]", "", key.lower()): value for key, value in fields.items()}
     return {
-        column: clean(str(plain[spelling] or "")).strip()
+        column: clean("" if plain[spelling] is None else str(plain[spelling])).strip()
         for column, spellings in _COLUMNS.items()
         for spelling in reversed(spellings)
         if spelling in plain
@@ -113,10 +117,29 @@ def _json(text: str) -> Iterator[Record]:
             yield from (_record(row) for row in rows if isinstance(row, dict))
 
 
+def _settle_dates(records: list[Record]) -> bool:
+    """Rewrite them in ISO form, in the one order that fits all. False if two orders do."""
+    # A parcel that left in two goes has two times.
+    cells = [
+        (record, column, date_readings(record[column].partition(" and ")[0]))
+        for record in records
+        for column in ("ordered", "shipped", "refunded")
+        if column in record
+    ]
+    read = [readings for _, _, readings in cells if readings]
+    every: list[DateOrder] = ["dmy", "mdy", "ymd"]
+    orders = [it for it in every if all(it in readings for readings in read)]
+    # Only the old US report has this column.
+    orders = ["mdy"] if "mdy" in orders and "report" in records[0] else orders
+    if not orders or any(len({it[order] for order in orders}) > 1 for it in read):
+        return False
+    for record, column, readings in cells:
+        record[column] = readings[orders[0]].isoformat() if readings else ""
+    return True
+
+
 def _day(text: str) -> dt.date | None:
-    """A parcel that left in two goes has two times. Only the US report has dates with slashes."""
-    first = text.partition(" and ")[0]
-    return parse_date(first) or parse_date(first, "mdy")
+    return dt.date.fromisoformat(text) if text else None
 
 
 def _row(record: Record) -> _Row | None:
@@ -126,7 +149,7 @@ def _row(record: Record) -> _Row | None:
     day = shipped or (None if refund else _day(record.get("ordered", "")))
     if amount is None or not day:
         return None
-    count = record.get("quantity", "")
+    count = re.sub(r"[.,]0+$", "", record.get("quantity", ""))
     name = " ".join(record.get("name", "").split())[:MAX_NAME]
     item = Item(name, int(count) if re.fullmatch("[1-9][0-9]{0,3}", count) else 1, amount)
     kind: Kind = "refund" if refund else "shipment" if shipped else "order"

@@ -164,14 +164,15 @@ def _name_first(entry: Entry, after: str, above: str) -> None:
         entry.role = row_role(entry.label)
     elif re.match(r"\d\d?(?:[.,]\d+)? ?%\t", entry.label):
         entry.role = "tax"
-    elif above and not entry.label.strip(" \t:=") and not _is_header(above):
+    elif above and not entry.label.strip(" \t:=") and not is_header(above):
         entry.role = row_role(above.rpartition("\t")[2] if above.count("\t") > 1 else above)
         if entry.role != "item":
             entry.label = above
 
 
-def _is_header(line: str) -> bool:
-    return "\t" in line and bool(fields.ITEM_COLUMN.search(flatten(line)))
+def is_header(line: str) -> bool:
+    flat = flatten(line)
+    return "\t" in line and bool(fields.ITEM_COLUMN.search(flat) and fields.PRICE.search(flat))
 
 
 def _sentence_entries(number: int, line: str, figures: list[Figure]) -> list[Entry]:

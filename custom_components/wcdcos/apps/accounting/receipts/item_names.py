@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from ..dates import MONTHS
-from .entries import Entry, is_bare
+from .entries import Entry, is_bare, is_header
 from .figures import find_dates
 from .model import MAX_NAME
 from .page import Envelope, flatten
@@ -56,6 +56,8 @@ def name_and_quantity(label: str) -> tuple[str, int | None]:
             quantity = int(found[1])
             text = f"{text[: found.start()]}\t{text[found.end() :]}"
             break
+    # A bracket that is left open held an amount, such as a coupon's.
+    text = re.sub(r"(?<=\t)[^\t]*\(-?(?=\t|$)", "", text)
     cells = [cell.strip(" :-–—·•,@(×") for cell in text.split("\t")]
     cells = [cell for cell in cells if LETTERS.search(cell) and not CODE.fullmatch(cell)]
     cells = [cell for cell in cells if not (is_detail(cell) or is_date(cell))] or cells
@@ -117,6 +119,7 @@ def reads_as_name(line: str) -> bool:
     flat = flatten(line)
     told = fields.SENTENCE.search(flat) and len(re.findall(r"\b[a-z]", line)) * 2 >= line.count(" ")
     labelled = fields.PERSON.match(flat) or amounts.ASIDE.match(flat) or kinds.RECEIPT.search(flat)
+    labelled = labelled or fields.SECTION.search(flat)
     return may_name_item(line) and not (told or labelled or line.islower())
 
 
@@ -151,7 +154,7 @@ class Names:
             if bounded := above in self.priced and above not in self.reductions:
                 break
             name, counted = name_and_quantity(line)
-            if found and not name and (counted or line.isdigit()):
+            if (found and not name and (counted or line.isdigit())) or is_header(line):
                 break
             quantity = quantity or counted
             if (field := FIELD.fullmatch(BULLET.sub("", line))) and not counted:

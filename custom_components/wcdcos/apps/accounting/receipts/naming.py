@@ -62,6 +62,9 @@ def name_purchase(
     if fares and not trip:
         named += [it for it in _labelled(names, lines) if it.name not in house]
     if priced:
+        if trip or "fare" in flatten(priced[0].name).split():
+            # Beside a fare, the other rows are its parts and its taxes.
+            priced = [item for item in priced if _is_fare(item.name)] or priced
         named = named or (_event(names, lines[:first], flat) if fares else [])
         new = [item for item in named if not any(item.name in it.name for it in priced)]
         return new + priced, fares and not named
@@ -82,8 +85,9 @@ def _journey(lines: list[str], flat: str) -> str:
     cells = [cell for line in lines for cell in line.split("\t")]
     airports = [found[0] for cell in cells for found in _AIRPORT.finditer(cell)]
     for cell, below in pairwise(cells):
-        if re.fullmatch("[A-Z]{3}", cell) and _is_place(below) and len(below) > 3:
-            airports.append(f"{below} ({cell})")
+        code = _TIME.sub("", cell).strip()
+        if re.fullmatch("[A-Z]{3}", code) and _is_place(below) and len(below) > 3:
+            airports.append(f"{below} ({code})")
     routes = [stop for cell in cells if (found := _ROUTE.search(cell)) for stop in found.groups()]
     labelled: list[str] = []
     timed: list[str] = []
@@ -190,7 +194,9 @@ def _in_sentences(entries: list[Entry], total: Entry | None) -> Iterator[Item]:
     """The things that a personal note prices one by one, if they come close to its total."""
     clauses = [e for e in entries if e.in_sentence and e.role in ("item", "amount")]
     clauses = [entry for entry in clauses if entry is not total]
-    if not total or not 0.5 < sum(e.value for e in clauses) / total.value < 1.2:
+    if not total or not total.in_sentence or len(clauses) < 2:
+        return
+    if not 0.5 < sum(e.value for e in clauses) / total.value < 1.2:
         return
     for entry in clauses:
         clause = [part for part in _CLAUSE.split(entry.label) if not is_bare(part)][-1:]

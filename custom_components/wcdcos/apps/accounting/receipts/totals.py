@@ -91,11 +91,15 @@ def _charges(entries: list[Entry], total: Entry) -> list[Amount]:
         parts = []
     # What stands below the total is not in it yet: a tip, or a credit of any name.
     below = [it for it in entries if it.line > total.line or total.in_sentence]
-    near = [it for it in below if it.role != "tax" and it.line <= total.line + REACH][:1]
-    near = near if total.role in SETTLING else []
+    closes = total.role in SETTLING and any(it.role == "item" for it in entries if it not in below)
+    near = [it for it in below if closes and it.role != "tax" and it.line <= total.line + REACH][:1]
     credits = [it for it in entries if it.role == "gift_card"]
     credits += [it for it in below if it.negative and it.role != "shipping"]
-    values = {total.value - it.value for it in credits + near if it.role != "tip"}
+    values = {
+        total.value - it.value
+        for it in credits + near
+        if it.negative or it.role not in ("tip", "aside")
+    }
     values |= {total.value - sum({it.value for it in credits if it in below})}
     values |= {total.value + it.value for it in below if it.role == "tip" and not it.in_sentence}
     return [Amount("part" if it in parts else "charge", it.value, it.currency) for it in sums] + [

@@ -179,7 +179,7 @@ THE_AMOUNT = phrases("amount, *betrag, *bedrag, montant, somme, importe, monto, 
 # As a row's last word: it is charged on top of what was bought.
 SURCHARGE = phrases("""
     (?:fees?|surcharges?|tax|taxes|tolls?|levy|fund|duty|adjustments?|packing)$,
-    (?:facility|service|delivery|handling|regulatory|security|convenience) charges?$,
+    (?:facility|service|delivery|handling|regulatory|security|convenience) (?:charges?|chg)$,
     *(?:gebuhr|gebuhren|zuschlag)$, *(?:pauschale|toeslag)$, ^(?:tax|taxes|fees) (?:and|&|on),
     ^frais d(?:e|'[a-z]+), ^gastos de, ^recargo, ^pfand
 """)

@@ -264,3 +264,4 @@ SEATS = phrases("""
     admission, row \\d+, (?:eintritts|kino|konzert)?karten, platze, reihe, kategorie, places,
     entradas, kaartjes, (?:your|je|ihre) tickets
 """)
+SECTION = phrases("(?:details|info|information|summary|policy|address|method|options?)$")
