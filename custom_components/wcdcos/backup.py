@@ -9,7 +9,9 @@ from .bridge.repairs import recovery
 
 async def async_pre_backup(hass: HomeAssistant) -> None:
     def is_creating() -> bool:
-        return async_get_manager(hass).state == "create_backup"
+        return (
+            "backup" in hass.config.components and async_get_manager(hass).state == "create_backup"
+        )
 
     # Home Assistant does not follow a backup that was asked of the Supervisor directly.
     is_running = is_creating if is_creating() else lambda: None

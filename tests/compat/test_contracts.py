@@ -11,6 +11,7 @@ from custom_components.wcdcos.bridge.compat import (
     blueprints,
     mobile_app,
     preferred_model,
+    script_stack,
     scripts,
     sentences,
     service_calls,
@@ -51,6 +52,21 @@ async def test_an_action_of_any_kind_gets_the_secret_and_the_bus_does_not(hass):
         )
         assert answer == {"code": "1234", "checked": True, "context": context.id, "responds": True}
     assert [it["service_data"] for it in announced] == [{"code": "hidden"}] * 3
+
+
+async def test_an_action_knows_whether_a_script_calls_it(hass):
+    seen = []
+
+    async def look(call):
+        seen.append(script_stack.is_in_script())
+
+    hass.services.async_register("test", "look", look)
+    config = {"script": {"looks": {"sequence": [{"parallel": [{"action": "test.look"}]}]}}}
+    assert await async_setup_component(hass, "script", config)
+    await verified(hass, script_stack.SCRIPT_STACK)
+    for action in (("test", "look"), ("script", "looks"), ("test", "look")):
+        await hass.services.async_call(*action, blocking=True)
+    assert seen == [False, True, False]
 
 
 async def test_a_script_has_its_configuration_as_written(hass):

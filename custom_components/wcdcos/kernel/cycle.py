@@ -74,7 +74,7 @@ class Cycle:
         system.now = self._clock.time()
         self._changes = system.db.connection.total_changes
         system.db.run("BEGIN")
-        if system.steady_time.follow(system.now, self._clock.elapsed()):
+        if system.steady_time.follow(system.now, self._clock):
             system.next_due = 0
         space.look(system)
         # While the disk fails, reads go on and jobs pause.
@@ -151,6 +151,11 @@ class Cycle:
             thunks.append(partial(self._announce, [Event("storage", error)]))
         self._failure = error
         return thunks + self._wake(self._retry_at)
+
+    def close(self) -> None:
+        space.stop_waiting(self.system)
+        self.system.reserve.close()
+        self.system.db.close()
 
     def _wake(self, when: float) -> list[Thunk]:
         if when == self._armed:

@@ -67,6 +67,7 @@ class Kernel:
         self._cancel_timer: Cancel = lambda: None
         self._unwatch_clock: Cancel = lambda: None
         self._halting: asyncio.Task[None] | None = None
+        self._backup_deadline: backups.Deadline | None = None
         self._closed = False
         self._cycle = Cycle(self.clock, self._arm, self._announce)
         self.writer = Writer(self._cycle, threaded)
@@ -145,10 +146,11 @@ class Kernel:
             self._closed = True
             await self.halt(grace)
             await self._system.offloader.close()
-            await self.writer.close(self._system.db.close)
+            await self.writer.close(self._cycle.close)
 
     async def _halt(self, grace: float) -> None:
         self._unwatch_clock()
+        self._forget_deadline()
         self._cancel_timer()
         await self._loader.close()
         with suppress(Unavailable):
@@ -160,10 +162,22 @@ class Kernel:
             if not waiter.done():
                 waiter.set_result(None)
 
-    async def begin_backup(self) -> None:
+    async def begin_backup(self, is_running: Callable[[], bool | None] = lambda: None) -> None:
+        """Should `end_backup` never come, a `backups.Deadline` stands in for it."""
+        self._forget_deadline()
+        self._backup_deadline = backups.Deadline(self.clock, is_running, self._give_up_backup)
         await self.writer.run(partial(backups.begin, self._system), alone=True)
 
+    def _forget_deadline(self) -> None:
+        if self._backup_deadline:
+            self._backup_deadline.cancel()
+
+    def _give_up_backup(self) -> None:
+        self.writer.post(partial(backups.end, self._system), alone=True)
+        self._tick()
+
     async def end_backup(self) -> None:
+        self._forget_deadline()
         await self.writer.run(partial(backups.end, self._system), alone=True)
         self._tick()
 
@@ -246,13 +260,14 @@ class Kernel:
         cause: Json,
         context: str | None = None,
         files: Mapping[str, bytes] | None = None,
+        by: str | None = None,
     ) -> asyncio.Future[None]:
         """Submit the job of a trigger in an app's manifest, which the host has seen fire.
 
-        `files` go into the scope of its pipeline.
+        `files` go into the scope of its pipeline. `by` is the job that set it off, if one did.
         """
         return self.run(
-            lambda it: triggers.start_if_declared(it, app, trigger, cause, context, files or {})
+            lambda it: triggers.start_if_declared(it, app, trigger, cause, context, files or {}, by)
         )
 
     async def keep_connections(self, ids: list[str]) -> None:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from aiohttp import FormData
 from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
-from homeassistant.core import CoreState
+from homeassistant.core import Context, CoreState
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 
 from custom_components.wcdcos.bridge.repairs.issues import form_placeholders
+from custom_components.wcdcos.kernel.apps import loops
 
 APP = """\
 permissions: {states: [lock.front], events: [rung, state_changed]}
@@ -153,3 +154,31 @@ async def test_a_webhooks_uploads_become_files_of_the_pipeline(house, hass, hass
         assert (page["name"], page["size"]) == ("scan.pdf", len(content))
         [stored] = Path(hass.config.path("wcdcos")).rglob(page["path"])
         assert ("p1" in str(stored.parents[2]), stored.read_bytes()) == (True, content)
+
+
+async def test_a_trigger_that_its_own_jobs_action_sets_off_is_stopped(house, hass, monkeypatch):
+    monkeypatch.setattr(loops, "MOST_STARTS", 3)
+    rings = []
+
+    async def ring(call):
+        rings.append(call)
+        hass.bus.async_fire("rung", context=Context(parent_id=call.context.id))
+
+    hass.services.async_register("test", "ring", ring)
+    folder = Path(hass.config.path("wcdcos/apps/bell"))
+    folder.mkdir(parents=True)
+    (folder / "app.yaml").write_text(
+        "api: 1\nname: bell\npermissions: {events: [rung], actions: [test.ring]}\n"
+        "triggers: [{trigger: event, event_type: rung, run: ring}]"
+    )
+    (folder / "main.py").write_text(
+        "from wcdcos import function\n@function\nasync def ring(ctx): await ctx.action('test.ring')"
+    )
+    await house.kernel.reload()
+    await house.settle()
+    hass.bus.async_fire("rung")
+
+    async with asyncio.timeout(60):
+        while not (issue := ir.async_get(hass).async_get_issue("wcdcos", "app:bell")):
+            await asyncio.sleep(0.01)
+    assert (issue.translation_key, len(rings)) == ("trigger_loop", 6)

@@ -40,7 +40,7 @@ async def test_effects_and_denials_are_found_by_every_filter(system, install):
     await install(code, "permissions: {app: [documents.read, documents.insert]}")
     job = await system.submit("app.main")
     await system.restart(hours=1)
-    await system.call("documents.put", who=ANN, **DOCUMENT, data={})
+    await system.call("documents.put", who=ANN.in_script(), **DOCUMENT, data={})
 
     async def calls(**filters):
         return [it["syscall"].partition(".")[2] for it in await entries(system, **filters)]

@@ -16,6 +16,8 @@ requirements:
 network: true
 memory: 1024
 
+# Years of receipts, and its users cannot edit this file.
+storage: 32 GB
 permissions:
   app: [documents.*, files.*]
   models: true

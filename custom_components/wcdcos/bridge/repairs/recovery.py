@@ -30,7 +30,7 @@ def _folders(hass: HomeAssistant) -> tuple[Path, Path]:
 async def before_backup(hass: HomeAssistant, is_running: Callable[[], bool | None]) -> None:
     await hass.async_add_executor_job(mark_backup, *_folders(hass))
     if runtime := hass.data.get(RUNNING):
-        await runtime.kernel.begin_backup()
+        await runtime.kernel.begin_backup(is_running)
 
 
 async def after_backup(hass: HomeAssistant) -> None:

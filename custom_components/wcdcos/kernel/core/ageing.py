@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from .clock import Clock
 from .database import Database
 from .times import next_day
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from .state import CoreState
 
 _JUMP_SECONDS = 5
-# At a start, a long pause and a clock that is ahead look the same.
+# Once the machine has been off, a long pause and a clock that is ahead look the same.
 _MOST_DOWNTIME = 86_400
 _SAVE_SECONDS = 3600
 
@@ -23,14 +24,17 @@ class SteadyTime:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._offset: float | None = None
+        self._boot_id: str | None = None
         self._saved: tuple[float | None, float] = None, 0
         self.skew = 0.0
         """How far the clock is ahead of steady time."""
 
-    def follow(self, now: float, elapsed: float) -> bool:
-        """Take a reading of the clock and of a stopwatch, and tell whether the clock has jumped."""
+    def follow(self, now: float, clock: Clock) -> bool:
+        """Compare the clock with its stopwatch, and tell whether it has jumped."""
+        elapsed = clock.elapsed()
         if self._offset is None:
-            self._start(now)
+            self._boot_id = clock.boot_id()
+            self._start(now, elapsed)
         elif abs(jump := now - elapsed - self._offset) > _JUMP_SECONDS:
             self.skew += round(jump)
         else:
@@ -38,22 +42,27 @@ class SteadyTime:
         self._offset = now - elapsed
         return True
 
-    def _start(self, now: float) -> None:
-        if saved := self._db.value("SELECT value FROM meta WHERE name = 'steady'"):
-            last, self.skew = json.loads(saved)
+    def _start(self, now: float, elapsed: float) -> None:
+        db = self._db
+        if saved := db.value("SELECT value FROM meta WHERE name = 'steady'"):
+            last, self.skew, boot_id, elapsed_then = json.loads(saved)
+            if boot_id and boot_id == self._boot_id and elapsed >= elapsed_then:
+                self.skew = round(now - last - (elapsed - elapsed_then))
+                return
         else:
-            last = self._db.value("SELECT value FROM meta WHERE name = 'recovered_at'") or now
-            last = max(last, self._db.value("SELECT at FROM audit ORDER BY id DESC LIMIT 1") or 0)
+            last = db.value("SELECT value FROM meta WHERE name = 'recovered_at'") or now
+            last = max(last, db.value("SELECT at FROM audit ORDER BY id DESC LIMIT 1") or 0)
         gap = now - self.skew - last
         self.skew += round(gap - min(max(gap, 0), _MOST_DOWNTIME))
 
     def save(self, now: float, is_writing: bool) -> None:
         """Seldom, and only beside other writes unless the clock has jumped."""
+        assert self._offset is not None
         steady, (last, skew) = now - self.skew, self._saved
         if skew != self.skew or (is_writing and (last is None or steady > last + _SAVE_SECONDS)):
             self._saved = steady, self.skew
-            sql = "INSERT OR REPLACE INTO meta VALUES ('steady', ?)"
-            self._db.run(sql, (json.dumps(self._saved),))
+            saved = json.dumps([*self._saved, self._boot_id, now - self._offset])
+            self._db.run("INSERT OR REPLACE INTO meta VALUES ('steady', ?)", (saved,))
 
 
 def prune_log(

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Protocol
 
 type Cancel = Callable[[], None]
@@ -21,6 +22,9 @@ class Clock(Protocol):
     def elapsed(self) -> float:
         """Seconds on a stopwatch, which setting the clock does not move."""
 
+    def boot_id(self) -> str | None:
+        """The same for as long as that stopwatch runs on, if that can be told."""
+
     def call_at(self, when: float, callback: Callable[[], None]) -> Cancel: ...
 
     def watch(self, on_step: Callable[[float], None]) -> Cancel:
@@ -33,6 +37,11 @@ class SystemClock:
 
     def elapsed(self) -> float:
         return time.monotonic()
+
+    def boot_id(self) -> str | None:
+        with suppress(OSError):
+            return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+        return None
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Cancel:
         delay = max(when - time.time(), 0)

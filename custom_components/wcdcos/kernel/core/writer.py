@@ -70,9 +70,9 @@ class Writer:
             self._loop.call_soon(self._drain)
         return future
 
-    def post(self, work: Thunk) -> None:
+    def post(self, work: Thunk, *, alone: bool = False) -> None:
         """Run work whose failure needs no handling, because recovery redoes it."""
-        self.run(work).add_done_callback(lambda future: future.exception())
+        self.run(work, alone=alone).add_done_callback(lambda future: future.exception())
 
     def refuse_work(self) -> None:
         """Commit nothing more, as after a power cut."""

@@ -3,7 +3,11 @@ ALTER TABLE jobs ADD COLUMN skew REAL NOT NULL DEFAULT 0;
 ALTER TABLE audit ADD COLUMN skew REAL NOT NULL DEFAULT 0;
 ALTER TABLE messages ADD COLUMN skew REAL NOT NULL DEFAULT 0;
 
+-- A script submitted it for its caller, who may not see that script's data.
+ALTER TABLE jobs ADD COLUMN from_script INTEGER NOT NULL DEFAULT 0;
+
 ALTER TABLE subscriptions ADD COLUMN used_at REAL; -- in steady time
+CREATE INDEX subscriptions_by_use ON subscriptions (used_at);
 -- The digests of subscriptions that were pruned, so that one which comes back can be told.
 CREATE TABLE lapsed_subscriptions (app TEXT NOT NULL, digest BLOB NOT NULL, UNIQUE (app, digest));
 

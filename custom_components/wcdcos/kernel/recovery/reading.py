@@ -23,16 +23,15 @@ JSON_COLUMNS = {
     "schedules": ("definition", "place"),
     "versions": ("manifest", "functions"),
 }
-# What ran before and after the first format's SQL: in 0.2.0, in a new file, in a compacted one.
-_LAYOUTS = ("", ""), (f"PRAGMA {AUTO_VACUUM}", ""), ("", f"PRAGMA {AUTO_VACUUM}; VACUUM")
 _ROOTS_END = 256 * PAGE_SIZE
+_NUMBERED, _KEYED = (5, 13), (2, 10)
 _UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError)
 
 
 def prepare(damaged: Path, tables: Collection[str]) -> list[str]:
     """Make a working copy as readable as can be. Give those of `tables` that its format lacks."""
     lacking = [table for table in tables if not _has_table(damaged, table)]
-    schemas = [_first_schema(steps) for steps in _LAYOUTS]
+    schemas = _possible_schemas()
     if any(name in lacking for _, name, *_ in schemas[0]):
         _lend_schema(damaged, schemas)
         return []
@@ -47,12 +46,15 @@ def _empty_log(damaged: Path) -> None:
         old.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _first_schema(steps: tuple[str, str]) -> list[Any]:
-    before, after = steps
-    first_format = min(MIGRATIONS.glob("*.sql")).read_text()
-    with closing(_blank()) as first:
-        first.executescript(f"{before}; {first_format}; {after}")
-        return first.execute("SELECT * FROM sqlite_schema WHERE rootpage").fetchall()
+def _possible_schemas() -> list[list[Any]]:
+    """Where the tables lie: in a file of the first format, in a new one, and in a compacted one."""
+    first, *later = (it.read_text() for it in sorted(MIGRATIONS.glob("*.sql")))
+    shrinks, schemas = f"PRAGMA {AUTO_VACUUM}", []
+    for steps in ([first], [shrinks, first, *later], [first, *later, shrinks, "VACUUM"]):
+        with closing(_blank()) as blank:
+            blank.executescript("\n;".join(steps))
+            schemas.append(blank.execute("SELECT * FROM sqlite_schema WHERE rootpage").fetchall())
+    return schemas
 
 
 def _blank() -> sqlite3.Connection:
@@ -62,7 +64,7 @@ def _blank() -> sqlite3.Connection:
 
 
 def _lend_schema(damaged: Path, schemas: list[list[Any]]) -> None:
-    """Every database of ours began as the first format, which says where its tables are."""
+    """Give a file that has lost its schema the one that fits its pages best."""
     with closing(_blank()) as blank:
         blank.execute("PRAGMA user_version = 1")
         first_page = bytearray(blank.serialize())
@@ -74,7 +76,7 @@ def _lend_schema(damaged: Path, schemas: list[list[Any]]) -> None:
     for suffix in ("-wal", "-shm"):
         damaged.with_name(damaged.name + suffix).unlink(missing_ok=True)
     with damaged.open("r+b") as file:
-        start = file.read(_ROOTS_END)
+        start = file.read(_ROOTS_END).ljust(_ROOTS_END, b"\0")
         # The schema goes onto new pages at the end, so that it covers nothing.
         file.truncate(max(-(-file.seek(0, os.SEEK_END) // PAGE_SIZE) * PAGE_SIZE, _ROOTS_END))
     _overwrite(damaged, 0, first_page)
@@ -93,17 +95,14 @@ def _overwrite(path: Path, offset: int, content: bytes | bytearray) -> None:
         file.write(content)
 
 
-def _roots_that_fit(start: bytes, schema: list[Any]) -> int:
+def _roots_that_fit(start: bytes, schema: list[Any]) -> float:
     """A page's first byte tells a tree with row numbers from one with keys."""
-    return sum(
-        start[(root - 1) * PAGE_SIZE :][:1]
-        in (
-            (b"\x05", b"\x0d")
-            if kind == "table" and "WITHOUT ROWID" not in sql
-            else (b"\x02", b"\x0a")
-        )
+    fits = [
+        start[(root - 1) * PAGE_SIZE] in (_KEYED if "WITHOUT ROWID" in sql else _NUMBERED)
         for kind, _, _, root, sql in schema
-    )
+        if kind == "table"
+    ]
+    return sum(fits) / len(fits)
 
 
 def _has_table(damaged: Path, table: str) -> bool:

@@ -16,7 +16,7 @@ from . import loose_pages, reading
 
 FOLDER = "damaged"
 # The new database works these out for itself.
-_DERIVED = ("job_counts", "apps", "awaits", "cache")
+_DERIVED = ("job_counts", "usage", "apps", "awaits", "cache")
 
 
 def salvage(path: Path, now: float, commits_lost: bool) -> None:
@@ -102,6 +102,7 @@ def _reconcile(new: Database) -> None:
         # Nobody knows whose these are, so they go where only administrators can read them.
         "INSERT OR IGNORE INTO collections (id, scope, name)"
         " SELECT DISTINCT collection, 'app:salvaged', 'salvaged_' || collection FROM documents",
+        "INSERT INTO usage SELECT * FROM measured_usage",
         # A channel that counted lost messages would drop new ones to make room for them.
         "UPDATE channels SET messages = 0, size = 0",
         "INSERT INTO channels SELECT channel, plain, count(*), sum(length(CAST(body AS BLOB))), 0,"

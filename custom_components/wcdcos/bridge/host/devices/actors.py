@@ -25,6 +25,11 @@ def job_of(context: Context) -> str | None:
     return f"j{int.from_bytes(raw[9:14])}" if raw and raw[6:9] == _MARK else None
 
 
+def job_behind(context: Context) -> str | None:
+    """As `job_of`, also for the run of an automation that the job's call has set off."""
+    return job_of(context) or (job_of(Context(id=context.parent_id)) if context.parent_id else None)
+
+
 async def _user_id(hass: HomeAssistant, call: HostCall) -> str | None:
     if call.who.app == HOME:
         if call.caller in (AUTOMATIONS.name, SYSTEM.name):

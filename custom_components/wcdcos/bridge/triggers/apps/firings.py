@@ -14,6 +14,7 @@ from ....kernel import App
 from ....user.wcdcos.errors import Error, Unavailable
 from ....user.wcdcos.files import file_name
 from ....user.wcdcos.values import Json
+from ...host.devices.actors import job_behind
 from ...host.devices.observing import as_json
 from ...setup.runtime import RUNNING, get_runtime
 
@@ -25,6 +26,8 @@ class Firing:
     app: App
     declared: Json
     context: str | None
+    by: str | None
+    """The job whose action, or a script or automation that it started, set the trigger off."""
     cause: Json = None
     files: dict[str, bytes] = field(default_factory=dict)
     """The cause's binary data, by its path in the pipeline's scope."""
@@ -77,7 +80,8 @@ class Firings:
             message = f"{_MOST_WAITING:,} events wait for wcdcOS, so later ones are lost."
             await self._report(app, declared, message)
             return
-        firing = Firing(app, declared, context.id if context else None)
+        by = job_behind(context) if context else None
+        firing = Firing(app, declared, context.id if context else None, by)
         firing.cause = as_json(firing.describe(cause))
         self._waiting.append(firing)
         await self.submit()
@@ -99,7 +103,9 @@ class Firings:
     async def _start(self, it: Firing) -> bool:
         try:
             kernel = get_runtime(self._hass).kernel
-            await kernel.start_trigger(it.app.name, it.declared, it.cause, it.context, it.files)
+            await kernel.start_trigger(
+                it.app.name, it.declared, it.cause, it.context, it.files, it.by
+            )
         except Unavailable:
             return False
         except Error as error:

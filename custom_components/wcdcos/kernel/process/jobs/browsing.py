@@ -10,7 +10,7 @@ from ...core.database import IN_LIST, Row
 from ...core.request import PageSize
 from ...core.times import iso
 from ...security.checks import may_touch
-from .queries import Condition, in_sight, waiting_for
+from .queries import Condition, in_sight, waiting_for, wrote_arguments
 from .state import Request
 from .states import State
 
@@ -23,7 +23,7 @@ _COLUMNS = (
     "id, app, function, label, key, state, caller, attempts, progress, held, holding, queue,"
     " version IS NOT NULL AS on_old_version,"
     " created_at, due_at, started_at, finished_at, substr(arguments, 1, 200) AS arguments,"
-    " substr(error ->> 'message', 1, 300) AS error"
+    " from_script, substr(error ->> 'message', 1, 300) AS error"
 )
 
 
@@ -114,6 +114,13 @@ def _put_away(db: Connection, where: str, values: list[Json]) -> dict[str, int]:
     return dict(map(tuple, db.execute(f"SELECT state, count(*) FROM {source} GROUP BY 1", values)))
 
 
+def _shows_arguments(request: Request, job: Row) -> bool:
+    """A job that is a copy of something has its arguments sifted by `jobs.inspect` alone."""
+    who, app = request.who, request.system.apps.get(job["app"])
+    is_copy = app and "copied_from" in app.description_of(job["function"])
+    return who.is_admin or (wrote_arguments(who, job) and not is_copy)
+
+
 def _summary(request: Request, job: Row) -> dict[str, Json]:
     return {
         "job_id": rows.job_id(job["id"]),
@@ -123,6 +130,7 @@ def _summary(request: Request, job: Row) -> dict[str, Json]:
         "progress": rows.parsed(job["progress"]),
         "waiting_for": waiting_for(request.system, job),
         "may_change": may_touch(request.who, "jobs.cancel", job),
-        **{name: job[name] for name in ("label", "state", "attempts", "arguments", "error")},
+        **{name: job[name] for name in ("label", "state", "attempts", "error")},
+        "arguments": job["arguments"] if _shows_arguments(request, job) else "{}",
         **{name: iso(job[name]) for name in ("created_at", "started_at", "finished_at")},
     }

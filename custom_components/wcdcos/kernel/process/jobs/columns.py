@@ -114,3 +114,7 @@ def prune_children_at(system: JobsState, parent: int, prune_at: float) -> None:
         " WHERE parent = ?2 AND +prune_at NOT NULL ORDER BY id DESC LIMIT 1), 0)",
         (prune_at, parent),
     )
+
+
+def mark_from_script(system: JobsState, jobs: range) -> None:
+    system.db.run("UPDATE jobs SET from_script = 1 WHERE id BETWEEN ? AND ?", (jobs[0], jobs[-1]))

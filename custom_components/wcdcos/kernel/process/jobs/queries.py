@@ -56,7 +56,15 @@ def inspect(request: Request, job_id: str) -> Json:
     }
 
 
+def wrote_arguments(who: Identity, job: Row) -> bool:
+    """They may hold an action's data, such as a door code, so `jobs.read` does not show them."""
+    is_submitter = who.name == job["caller"] and not job["from_script"]
+    return who.is_admin or who.app == job["app"] or is_submitter
+
+
 def _arguments_for(who: Identity, app: App | None, job: Row) -> Json:
+    if not wrote_arguments(who, job):
+        return {}
     arguments = rows.parsed(job["arguments"])
     described = app.description_of(job["function"]) if app else {}
     if not who.is_admin and described.get("copied_from") in arguments:

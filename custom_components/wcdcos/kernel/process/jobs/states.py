@@ -149,9 +149,10 @@ def end(
 ) -> None:
     changes = (
         "result = ?, error = ?, finished_at = ?, holding = 0, midway = 0, cancelling = 0,"
-        " strikes = 0, prune_at = iif(parent IS NULL, ?, prune_at)"
+        " strikes = 0, prune_at = iif(parent IS NULL, ?, prune_at), skew = ?"
     )
-    _move(system, "end", jobs, changes, result, error, system.now, prune_at, to=state)
+    values = result, error, system.now, prune_at, system.steady_time.skew
+    _move(system, "end", jobs, changes, *values, to=state)
 
 
 def revive(system: JobsState, jobs: list[int]) -> None:

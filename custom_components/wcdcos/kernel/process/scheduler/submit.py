@@ -6,6 +6,7 @@ from ....user.wcdcos.errors import Invalid
 from ....user.wcdcos.values import dumps
 from ...core import rows
 from ...core.database import Row
+from ...core.identity import IN_SCRIPT
 from ...core.request import TEN_YEARS, Name, Seconds
 from ...core.times import Moment, timestamp_of
 from ...security.checks import require_on_job
@@ -121,6 +122,8 @@ def submit(
     system.jobs_changed = True
     system.wake_at(expires_at)
     request.subject = numbers[0]
+    if IN_SCRIPT in who.groups:
+        columns.mark_from_script(system, numbers)
 
     if detach:
         _refer(request, list(numbers))

@@ -3,12 +3,14 @@
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from uuid import uuid4
 
 
 class VirtualClock:
     def __init__(self, start: datetime, settle: Callable[[], Awaitable[None]]) -> None:
         self._time = start.timestamp()
         self._stepped = 0.0
+        self._boot_id = uuid4().hex
         self._settle = settle
         self._timers: dict[object, tuple[float, Callable[[], None]]] = {}
         self._watchers: list[Callable[[float], None]] = []
@@ -46,6 +48,9 @@ class VirtualClock:
 
     def elapsed(self) -> float:
         return self._time - self._stepped
+
+    def boot_id(self) -> str | None:
+        return self._boot_id
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Callable[[], object]:
         key = object()
