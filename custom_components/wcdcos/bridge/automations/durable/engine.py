@@ -29,8 +29,9 @@ from ...compat.script_runs import ACTING, SCRIPT_RUNS, Frame
 from . import checkpoints, labels, lateness, loading, outline, questions
 from .checkpoints import now
 from .gate import Gate
-from .job import EDITED, REPLACED, STOPPED, Job
+from .job import EDITED, REPLACED, STOPPED
 from .journal import Journal
+from .keeper import Keeper
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Engine:
         self.is_closing = False
         self.started: asyncio.Future[None] = hass.loop.create_future()
         self._gates: WeakKeyDictionary[Script, Gate] = WeakKeyDictionary()
-        self._held: dict[Job, asyncio.Task[None]] = {}
+        self._held: dict[Keeper, asyncio.Task[None]] = {}
         hass.async_add_shutdown_job(HassJob(callback(lambda: setattr(self, "is_closing", True))))
         async_at_started(hass, callback(lambda _: self.started.set_result(None)))
 
@@ -106,14 +107,14 @@ class Engine:
         if not (is_awaited or self._has_something_to_lose(source)):
             return
         frame = Frame(origin=checkpoints.origin_of(source, script_runs.context_of(new)))
-        if caller and is_awaited and isinstance(starter, Job):
+        if caller and is_awaited and isinstance(starter, Keeper):
             job = starter
             job.include(source)
             caller.awaited.remove(source.script)
             caller.frame.called.append(frame)
         else:
-            job = Job(self, source, frame)
-            if isinstance(starter, Job):
+            job = Keeper(self, source, frame)
+            if isinstance(starter, Keeper):
                 job.gates.add(starter.gate)
         script_runs.take(new).keep(job, frame, source.entity_id)
 
@@ -170,7 +171,7 @@ class Engine:
         root = checkpoints.frame_of(checkpoint["root"])
         if (source := checkpoints.source_of(self.hass, root.origin)) is None:
             return str(EDITED["message"])
-        job, script = Job(self, source, root, stored.token), source.script
+        job, script = Keeper(self, source, root, stored.token), source.script
         job.load(stored.job_id, checkpoint)
         began = dt_util.utc_from_timestamp(root.origin["began"])
         script.last_triggered = max(script.last_triggered or began, began)
@@ -195,7 +196,7 @@ class Engine:
     def _start(self, work: Any) -> asyncio.Task[None]:
         return self.hass.async_create_background_task(work, "wcdcos durable run", eager_start=True)
 
-    async def _run(self, job: Job, is_retry: bool = False) -> None:
+    async def _run(self, job: Keeper, is_retry: bool = False) -> None:
         job.loads_until = now() + (0 if is_retry else loading.SECONDS)
         for entity_id, states in job.scenes.items():
             self.hass.async_create_task(scenes.restore(self.hass, entity_id, states))
@@ -204,7 +205,7 @@ class Engine:
         with suppress(Exception):
             await self.go_on(job, job.source, job.root)
 
-    async def go_on(self, job: Job, source: Source, frame: Frame) -> ScriptRunResult | None:
+    async def go_on(self, job: Keeper, source: Source, frame: Frame) -> ScriptRunResult | None:
         """In a trace of its own, as the one that it began in is over."""
         context = frame.origin["context"]
         source.entity.async_set_context(context)
@@ -228,7 +229,7 @@ class Engine:
 
     # Runs that are too late
 
-    async def _ask_first(self, job: Job, key: str, late: float) -> None:
+    async def _ask_first(self, job: Keeper, key: str, late: float) -> None:
         """Meanwhile it takes no place among the runs, so the next trigger is not dropped."""
         name = job.source.name
         doing = {"kind": "late", "name": name, "source": job.source.entity_id}
