@@ -18,7 +18,6 @@ from .kernel import Kernel
 from .process.jobs.states import UNFINISHED
 from .process.journal.approvals import APPROVAL_FIELDS, TOKEN_PREFIX
 from .process.journal.host import HostCall, HostHandler
-from .process.scheduler import hosted
 from .process.scheduler.endings import Finished
 from .process.workers.launch import Child, Launcher, WorkerSpec
 from .process.workers.sandbox import ProcessLauncher
@@ -28,6 +27,7 @@ from .schedules.definition import SCHEMA as SCHEDULE_SCHEMA
 from .schedules.definition import checked as checked_schedule
 from .schedules.rules import SUN_EVENTS
 from .security.checks import require_action
+from .storage import hosted
 
 __all__ = [
     "APPROVAL_FIELDS",

@@ -10,7 +10,7 @@ from homeassistant.core import CoreState
 from homeassistant.helpers import script as engine
 from homeassistant.setup import async_setup_component
 
-from custom_components.wcdcos.bridge.automations.durable import loading
+from custom_components.wcdcos.bridge.automations.durable import checkpoints, loading
 from custom_components.wcdcos.bridge.compat import scenes, script_entities, script_runs
 from custom_components.wcdcos.bridge.host.devices.ordering import ORDERING, Ordering
 from custom_components.wcdcos.kernel import SYSTEM
@@ -118,6 +118,19 @@ async def test_turning_off_and_editing_stop_it_for_good_and_a_plain_reload_does_
     await open_gate(home)
     assert home.said == []
     assert ["edited" in job["error"]["message"] for job in await home.jobs()] == [False, True, True]
+
+
+@pytest.mark.parametrize(("action", "said"), [("notify.say", [1]), ("light.turn_on", [])])
+async def test_a_new_release_may_spell_the_same_steps_otherwise(home, monkeypatch, action, said):
+    await home.define(GATE, say(1))
+    await home.go()
+    await home.kill()
+    monkeypatch.setattr(checkpoints, "__version__", "2099.1")
+    await home.define(GATE, say(1, action, metadata={}))
+    await home.boot()
+    await home.settle()
+    await open_gate(home)
+    assert home.said == said
 
 
 async def test_a_job_that_is_cancelled_stops_its_run_and_a_retry_goes_on(home):

@@ -9,19 +9,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ....user.wcdcos.values import Json
-from ...core import rows
-from ...core.identity import HOME
-from ...core.state import Run
-from ..jobs import columns, states
-from ..jobs.executions import PROCESSES_KEPT
-from ..jobs.states import State as State
-from ..journal.notes import LINE_LENGTH, LINES_KEPT
-from . import cancel, endings
-from .state import SchedulerState
+from ...user.wcdcos.values import Json
+from ..core import rows
+from ..core.state import Run
+from ..process.jobs import columns, states
+from ..process.jobs.executions import PROCESSES_KEPT
+from ..process.jobs.states import State as State
+from ..process.journal.notes import LINE_LENGTH, LINES_KEPT
+from ..process.scheduler import cancel, endings
+from ..process.workers.dispatch import RUN_BY_HOST
+from .state import StorageState
 
-FUNCTION = "run"
-NAME = f"{HOME}.{FUNCTION}"
+NAME = RUN_BY_HOST
 NOT_STORED = ""
 """In place of a new job's id, while the disk is full."""
 
@@ -61,7 +60,7 @@ class Stored(NamedTuple):
 
 
 class HostedJobs:
-    def __init__(self, run: Run[SchedulerState]) -> None:
+    def __init__(self, run: Run[StorageState]) -> None:
         self._run = run
 
     def write(
@@ -69,7 +68,7 @@ class HostedJobs:
     ) -> asyncio.Future[str | None]:
         """End some jobs, by their tokens, and save one. Give its id, or None if it has ended."""
 
-        def work(system: SchedulerState) -> str | None:
+        def work(system: StorageState) -> str | None:
             for token, outcome in outcomes.items():
                 _end(system, token, outcome)
             return snapshot and _save(system, snapshot)
@@ -85,7 +84,7 @@ class HostedJobs:
         return self._run(lambda system: _unfinished(system, only_queued))
 
 
-def _save(system: SchedulerState, snapshot: Snapshot) -> str | None:
+def _save(system: StorageState, snapshot: Snapshot) -> str | None:
     job = _find(system, snapshot.token)
     if job is None and system.full:
         # The reserve is for the jobs that have begun.
@@ -108,7 +107,7 @@ def _save(system: SchedulerState, snapshot: Snapshot) -> str | None:
     return rows.job_id(job)
 
 
-def _end(system: SchedulerState, token: str, outcome: Outcome) -> None:
+def _end(system: StorageState, token: str, outcome: Outcome) -> None:
     if (job := _find(system, token)) is None:
         return
     db = system.db
@@ -123,12 +122,12 @@ def _end(system: SchedulerState, token: str, outcome: Outcome) -> None:
     endings.end(system, [endings.Ending(job, outcome.state, outcome.result, outcome.error)])
 
 
-def _adopt(system: SchedulerState, token: str, child_id: str) -> None:
+def _adopt(system: StorageState, token: str, child_id: str) -> None:
     if (job := _find(system, token)) is not None:
         columns.attach(system, rows.number_of(child_id), job)
 
 
-def _unfinished(system: SchedulerState, only_queued: bool) -> list[Stored]:
+def _unfinished(system: StorageState, only_queued: bool) -> list[Stored]:
     among = "state = 'queued'" if only_queued else f"state IN {states.UNFINISHED}"
     found = system.db.rows(
         "SELECT id, token, checkpoint FROM checkpoints CROSS JOIN jobs ON id = checkpoints.job"
@@ -138,12 +137,12 @@ def _unfinished(system: SchedulerState, only_queued: bool) -> list[Stored]:
     return [Stored(rows.job_id(int(job)), token, checkpoint) for job, token, checkpoint in found]
 
 
-def _find(system: SchedulerState, token: str) -> int | None:
+def _find(system: StorageState, token: str) -> int | None:
     job: int | None = system.db.value("SELECT job FROM checkpoints WHERE token = ?", (token,))
     return job
 
 
-def _insert(system: SchedulerState, new: NewJob, state: State) -> int:
+def _insert(system: StorageState, new: NewJob, state: State) -> int:
     system.last_job += 1
     job, turn = system.last_job, system.turn()
     system.db.run(
@@ -151,13 +150,13 @@ def _insert(system: SchedulerState, new: NewJob, state: State) -> int:
         " arguments, place, since, created_at, started_at, depth, priority, held, retries,"
         " attempts) VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7, ?8, ?9, ?9, ?10, ?10,"
         " 0, 0, 0, 0, 1)",
-        (job, HOME, FUNCTION, state, *new, turn, system.now),
+        (job, *NAME.split("."), state, *new, turn, system.now),
     )
     _begin_process(system, job)
     return job
 
 
-def _begin_process(system: SchedulerState, job: int) -> None:
+def _begin_process(system: StorageState, job: int) -> None:
     _end_process(system, job, "stopped")
     number = 1 + _last_process(system, job)
     sql = "INSERT INTO processes (job, number, started_at) VALUES (?, ?, ?)"
@@ -166,18 +165,18 @@ def _begin_process(system: SchedulerState, job: int) -> None:
     system.db.run(sql, (job, number - PROCESSES_KEPT))
 
 
-def _end_process(system: SchedulerState, job: int, outcome: str) -> None:
+def _end_process(system: StorageState, job: int, outcome: str) -> None:
     system.db.run(
         "UPDATE processes SET finished_at = ?, outcome = ? WHERE job = ? AND finished_at IS NULL",
         (system.now, outcome, job),
     )
 
 
-def _last_process(system: SchedulerState, job: int) -> int:
+def _last_process(system: StorageState, job: int) -> int:
     return int(system.db.value("SELECT max(number) FROM processes WHERE job = ?", (job,)) or 0)
 
 
-def _log(system: SchedulerState, job: int, notes: list[str]) -> None:
+def _log(system: StorageState, job: int, notes: list[str]) -> None:
     for note in notes:
         line = 1 + (system.db.value("SELECT max(line) FROM logs WHERE job = ?", (job,)) or 0)
         values = job, line, _last_process(system, job), system.now, note[:LINE_LENGTH]
