@@ -9,6 +9,7 @@ import { accountField, type Preview, QUESTIONS, ways } from "./readings";
 
 export interface Imported {
   path: string;
+  accounts: string[];
   rows: number;
   new_transactions: number;
   question: string | null;
@@ -45,7 +46,7 @@ export function askMerge(host: View, { name: account }: Account, others: string[
     title: `Merge ${account}`,
     body: html`<label>Into <select name="into">${others.map((it) => html`<option value=${it}>${it}</option>`)}</select></label>
       <p>The two become one account. A transaction that both have counts once, with your notes from both.
-        To part them again, move their files.</p>`,
+        To part them again, move one's files to a new account.</p>`,
     confirm: "Merge",
     async submit({ into }) {
       const { repeats } = await run<{ repeats: number }>(host.hass, "merge_accounts", {
@@ -103,8 +104,14 @@ export function askMove(host: View, { id: path }: StatementFile, names: string[]
     ),
     confirm: "Move",
     async submit({ account }) {
-      const { problems, question } = await run<Imported>(host.hass, "move_file", { path, account });
-      toast(host, question ? (problems[0] ?? "") : `Moved to ${account}.`);
+      const { problems, question, accounts } = await run<Imported>(host.hass, "move_file", {
+        path,
+        account,
+      });
+      toast(
+        host,
+        question ? (problems[0] ?? "") : `It is now in ${accounts.join(", ") || account}.`,
+      );
     },
   });
 }

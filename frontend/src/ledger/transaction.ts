@@ -126,7 +126,7 @@ export class TransactionDetails extends View {
         act("mark_refund", row.refund ? "Not a refund" : "Mark as refund", { refund: !row.refund }),
       corrected && button("edit_transaction", "Reset", () => this.#reset(row)),
       button("edit_transaction", "Delete", () => this.#delete(row), "danger"),
-    ].filter(Boolean);
+    ].map((it) => it || nothing);
   }
 
   /** The next tap must meet the transaction as it is now. */

@@ -42,6 +42,7 @@ def side(id, account, amount, text):
         ("TRANSFER", "DEPOSIT", True),
         ("Online Transfer to SAV 9902", "Online Transfer from CHK 4417", True),
         ("ACH DEBIT STONEMERE RENT", "PAYMENT - THANK YOU", False),
+        ("SQ *FERNHILL", "PAYMENT - THANK YOU", False),
         ("TRANSFER TO SAVINGS", "ACME PAYROLL", False),
         ("ZELLE PAYMENT TO JOHN MARSH", "ZELLE PAYMENT FROM MARY HILL", False),
         ("Überweisung Hasenwinkel", "Überweisung Oma", False),

@@ -231,5 +231,7 @@ def _review_holds(entries: Sequence[Entry], listed: set[str], batch: Batch) -> I
 
 
 def _id_stem(account: str, row: Row) -> str:
+    """Ids in the order of days go to the end of an index, so that an import writes few pages."""
     facts = f"{account}\n{row.date}\n{row.amount}"
-    return hashlib.sha256(facts.encode()).hexdigest()[:16]
+    day = date.fromisoformat(row.date or "").toordinal()
+    return f"{day:05x}{hashlib.sha256(facts.encode()).hexdigest()[:11]}"

@@ -204,7 +204,8 @@ async def edit_transaction(
             return _merged((old, new), (other, other.data))
         return [(old, new | {"removed": "deleted"} if delete else new)]
 
-    return await _correct(ctx, transaction_id, edit, uncounted_too=reset or delete or restore)
+    words_only = edits.keys() <= {"summary"} and not (merge_into or delete or restore or reset)
+    return await _correct(ctx, transaction_id, edit, reset or delete or restore, words_only)
 
 
 async def _from_bank(ctx: Context, id: str) -> Data:
@@ -244,6 +245,7 @@ async def _correct(
     transaction_id: str,
     correction: Correction,
     uncounted_too: bool = False,
+    words_only: bool = False,
 ) -> Data:
     """Store the correction, match anew what it bears on, and give the transaction."""
     while True:
@@ -253,12 +255,15 @@ async def _correct(
             new = transactions.changed(old.data, change)
             transactions.replace(piece, old, new)
             versions += [old.data, new]
-        piece.revise()
+        if not words_only:
+            piece.revise()
         try:
             await piece.write(ctx)
             break
         except Conflict:
             ctx.log("A sync changed the transaction meanwhile, so it is read again.")
+    if words_only:
+        return versions[-1]
     # A receipt that is taken or set free concerns the transactions around its own date.
     receipts = await by_id(ctx, RECEIPTS, (id for it in versions for id in it["linked"]))
     dated = [*versions, *receipts.values()]

@@ -171,8 +171,7 @@ async def move_file(ctx: Context, path: FilePath, account: str) -> Data:
 async def _place_file(
     ctx: Context, path: str, account: str | None, answers: Data, allow_repeats: bool
 ) -> Data:
-    if not path.startswith(f"{UPLOADS}/"):
-        await import_statements(ctx)
+    await import_statements(ctx)
     target, before = await ctx.step(_placing, ctx, path, account)
     if target != path:
         await ctx.app.files.write(target, ctx.app.files.stream(path))
@@ -189,6 +188,8 @@ async def _place_file(
     await _clear_uploads(ctx)
     reading = await _reading(ctx, target)
     told = {name: reading[name] for name in ("rows", "question", "problems")}
+    accounts = await ctx.app.collection(ACCOUNTS).find({"id": {"in": reading["accounts"]}})
+    told["accounts"] = [account["name"] for account in accounts]
     return {"path": target, "new_transactions": new} | told
 
 

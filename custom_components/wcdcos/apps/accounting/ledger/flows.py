@@ -34,6 +34,9 @@ _MOVED = re.compile(
     r"|standing order|\w*u(?:e)?berweisung|dauerauftrag|gutschrift|einzahlung|zahlungseingang"
     r"|ausgleich|vir|virement|overboeking|overschrijving|bonifico|przelew|overforing)\b"
 )
+_AT_A_TILL = re.compile(
+    r"\w\s?\*|\b(?:pos|purchase|checkcard|contactless|kartenzahlung|betaalautomaat|achat|compra)\b"
+)
 _REFUND = re.compile(
     r"\b(?:refund\w*|return|returned|reversal|chargeback|\w*erstattung|retoure|ruckzahlung|storno"
     r"|rembours\w*|avoir|terugbetaling|restitutie|reembolso|devolucion|rimborso|zwrot)\b"
@@ -119,7 +122,8 @@ def _evidence(out: Data, into: Data, marks: Mapping[str, re.Pattern[str] | None]
         earned = side is into and _INCOME.search(
             text.replace("deposit", "").replace("einzahlung", "")
         )
-        if side["guess"] not in (OTHER, "cash") or earned or _REFUND.search(text):
+        bought = side["guess"] not in (OTHER, "cash") or _AT_A_TILL.search(text)
+        if bought or earned or _REFUND.search(text):
             return -3
         return int(moved)
 

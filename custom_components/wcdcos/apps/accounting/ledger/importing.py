@@ -79,8 +79,7 @@ async def insert(ctx: Context, account: Account, entries: Sequence[Entry]) -> Pl
         for entry in some:
             document = transactions.create(account, entry)
             if withdrawn and (same := withdrawn.get(_purchase(entry.row))):
-                old = min(same, key=lambda it: it["date"] != entry.row.date)
-                same.remove(old)
+                old = same.pop(0)
                 piece.delete(SET_ASIDE, old["id"])
                 document = transactions.changed(document, transactions.choices(old))
             documents.append(document | shops.labels(document) if shops else document)
@@ -135,25 +134,20 @@ async def delete(ctx: Context, entries: Iterable[Entry]) -> Plan:
             piece.delete(old.collection, entry.id, old.version)
             if (chosen := transactions.choices(old.data)) != NO_CHOICES:
                 marks = {"id": f"{entry.id}/{old.version}", "date": entry.row.date}
-                bought = [entry.row.amount.removeprefix("-"), text_key(entry.row.description)]
+                bought = _purchase(entry.row)[1:]
                 piece.put(SET_ASIDE, chosen | marks | {"bought": bought, "withdrawn": True})
         piece.unsettle(old.data["date"] for old in stored.values())
         yield piece
 
 
-def day_parts(day: str | None) -> tuple[str, ...]:
-    """What stays of a date when it is read in another order."""
-    return tuple(sorted((day or "")[2:].split("-")))
-
-
 def _purchase(row: Row) -> tuple[object, ...]:
-    return day_parts(row.date), row.amount.removeprefix("-"), text_key(row.description)
+    return row.date, row.amount.removeprefix("-"), text_key(row.description)
 
 
 async def _withdrawn(ctx: Context) -> dict[tuple[object, ...], list[Data]]:
     found: dict[tuple[object, ...], list[Data]] = defaultdict(list)
     async for it in each(ctx, SET_ASIDE, {"withdrawn": True}):
-        found[day_parts(it["date"]), *it["bought"]].append(it)
+        found[it["date"], *it["bought"]].append(it)
     return found
 
 

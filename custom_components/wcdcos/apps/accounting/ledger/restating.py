@@ -15,7 +15,7 @@ from ..likeness import text_key
 from ..rows import Row
 from . import importing
 from .accounts import Account
-from .importing import AT_ONCE, day_parts
+from .importing import AT_ONCE
 from .plans import Piece, Plan
 from .store import ENTRIES
 
@@ -103,7 +103,8 @@ def _successors(old: Sequence[Row], new: Sequence[Row]) -> dict[int, int]:
 
     def unread(row: Row) -> Hashable:
         digits = re.sub(r"\D", "", row.amount).strip("0")
-        return day_parts(row.date), digits, text_key(row.description)
+        day_parts = tuple(sorted((row.date or "")[2:].split("-")))
+        return day_parts, digits, text_key(row.description)
 
     # With other columns or another encoding little is the same, but for a row's place.
     if len(old) == len(new):

@@ -14,7 +14,7 @@ from ..ledger.restating import Rereading
 from ..ledger.store import STATEMENT_FILES, Data
 from ..statements.model import Ambiguous, Statement, StatementError
 from .folders import stamp
-from .statement_shelf import FOLDER, Content, Reading, Shelf, folder_of, rows_of
+from .statement_shelf import FOLDER, SETTINGS, Content, Reading, Shelf, folder_of, rows_of
 
 _WHERE = f"Put it in a folder named for its account, such as {FOLDER}/checking/."
 _HOW = "Do that in the Ledger, or with the action wcdcos.run_accounting_settle_account."
@@ -59,9 +59,9 @@ def move_reading(shelf: Shelf, reading: Reading, path: str) -> Piece:
         for question, layout in reading.needed.items():
             if not new.to(question, layout) and (answer := old.to(question, layout)):
                 new.learn(layout, question, answer)
-        reading.own = {
-            k: v for k in ("encodings", "columns") if (v := old.answers.get(k))
-        } | reading.own
+        for name in SETTINGS:
+            if (setting := old.answers.get(name)) and setting != new.answers.get(name):
+                reading.own.setdefault(name, setting)
         new.store(piece)
     piece.delete(STATEMENT_FILES, reading.id)
     shelf.readings.pop(reading.id, None)

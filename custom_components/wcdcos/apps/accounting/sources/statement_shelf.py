@@ -24,7 +24,7 @@ from .folders import files_in, stamp
 FOLDER = "statements"
 SAMPLE_ROWS = 4
 # These are no answer to a question, and hold for all of a folder's files.
-_SETTINGS = ("encodings", "columns")
+SETTINGS = ("encodings", "columns")
 
 
 @dataclass
@@ -128,7 +128,7 @@ class Shelf:
 
     def answers_for(self, reading: Reading) -> Data:
         given = self.answers_in(folder_of(reading.id))
-        found = {name: given.answers.get(name) for name in _SETTINGS}
+        found = {name: given.answers.get(name) for name in SETTINGS}
         found |= {question: given.to(question, it) for question, it in reading.needed.items()}
         return {name: it for name, it in found.items() if it} | reading.own
 
