@@ -2,9 +2,14 @@
 
 import json
 import os
+import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+
+from tests.accounting.app.books import APP, Books
+from wcdcos.testing import System
 
 STORED = json.loads((Path(__file__).parent / "ledger_0.2.0.json").read_text())
 KEPT = (
@@ -60,3 +65,15 @@ async def test_removing_a_file_leaves_what_others_brought(old):
     await old.run("remove_file", path="statements/giro/b.csv")
     left = [it["description"] for it in await old.ledger() if it["account"] == "giro"]
     assert left == ["OLD SHOP", *["RENT"] * 3, "PAYMENT TO CARD 4711"]
+
+
+async def test_a_sync_that_it_left_unfinished_ends_by_itself(tmp_path):
+    """The database is of a sync that lost power after its import, and before its mail."""
+    shutil.copy(Path(__file__).parent / "cut_sync_0.2.0.db", tmp_path / "wcdcos.db")
+    shutil.copytree(APP, tmp_path / "apps/accounting")
+    (tmp_path / "files/accounting/mail").mkdir(parents=True)
+    (tmp_path / "files/accounting/mail/1.eml").write_text(STORED["files"]["mail/1.eml"])
+    async with System(tmp_path, start=datetime(2027, 3, 16, tzinfo=UTC)) as system:
+        await system.settle()
+        assert [job["state"] for job in await Books(system).jobs("sync")] == ["succeeded"]
+        assert await Books(system).ledger("items") == [["Kettle"], []]

@@ -19,6 +19,7 @@ from .sources.banks import fetch_banks
 from .sources.mail_files import read_mail_files
 from .sources.mailboxes import read_mailboxes
 from .sources.statement_files import import_statements
+from .upgrading import has_older_record
 
 PROGRESS_STEPS = 50
 
@@ -27,6 +28,8 @@ PROGRESS_STEPS = 50
 async def sync(ctx: Context) -> Report:
     """Import new transactions, read new mail, and give each transaction its receipt."""
     await history.note_start(ctx)
+    if await has_older_record(ctx):
+        ctx.start_over(sync())
     imported = await _import_rows(ctx)
     await automatic.keep_syncing(ctx)
 
