@@ -77,3 +77,11 @@ async def test_a_sync_that_it_left_unfinished_ends_by_itself(tmp_path):
         await system.settle()
         assert [job["state"] for job in await Books(system).jobs("sync")] == ["succeeded"]
         assert await Books(system).ledger("items") == [["Kettle"], []]
+
+
+async def test_a_file_that_another_files_sign_turned_round_can_be_put_right_alone(old):
+    file = "statements/card/earlier.csv"
+    await old.run("settle_account", account="card", sign="purchases_negative", file=file)
+    amounts = await old.ledger("description", "amount")
+    assert {("DINER", "-1.00"), ("TOYS", "-5.00")} <= set(amounts)
+    assert len(amounts) == len(BEFORE)

@@ -127,5 +127,6 @@ def test_the_demo_prints_the_ledger():
     )
     assert shown.returncode == 0, shown.stderr
     assert f"{len(TRUTH)} transactions, 65 matched" in shown.stdout
+    assert "2889.87 USD" in shown.stdout
     assert f"{len(TRUTH)}/{len(TRUTH)}" in shown.stdout
     assert next(row for row in TRUTH if row["items"])["items"][0] in shown.stdout

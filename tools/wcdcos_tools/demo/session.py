@@ -47,6 +47,8 @@ def run_demo(source: Path, once: bool) -> None:
             ha.add_integration()
             result = _sync(ha, console)
             print_ledger(console, _transactions(ha), result["problems"])
+            if source == EXAMPLES / "household":
+                _print_october(ha, console)
             if not once:
                 _stay_open(ha, console)
         except (CommandFailed, ConnectionError, RuntimeError, TimeoutError) as error:
@@ -95,6 +97,15 @@ def _sync(ha: Client, console: Console) -> Json:
         raise CommandError(f"accounting.sync did not succeed: {cause}")
     result: Json = job["result"]
     return result
+
+
+def _print_october(ha: Client, console: Console) -> None:
+    """The example's checking account names no currency, so this answers as its owner would."""
+    ha.command("config/core/update", currency="USD")
+    answer = {"account": "checking-4417", "currency": "USD"}
+    ha.call("wcdcos.run_accounting_set_currency", answer, response=True)
+    october = ha.call("wcdcos.run_accounting_totals", {"month": "2026-10"}, response=True)
+    console.print(f"Spent in October: {october['result']['spent_text']}")
 
 
 def _transactions(ha: Client) -> list[Json]:

@@ -100,7 +100,6 @@ async def _trace_older(ctx: Context, shelf: Shelf) -> Plan:
     batches: dict[str, list[Batch]] = defaultdict(list)
     done = Piece()
     for reading in older:
-        given = shelf.answers_in(folder_of(reading.id))
         for id in reading.accounts:
             account = accounts.by_id[id]
             account.currency = account.currency or reading.answers.get("currency")
@@ -116,16 +115,20 @@ async def _trace_older(ctx: Context, shelf: Shelf) -> Plan:
             await shelf.read(content, reading)
         except StatementError:
             reading.layout = statement.layout
-        if "sign" in used:
-            reading.needed.setdefault("sign", reading.layout)
-            given.learn(reading.needed["sign"], "sign", used["sign"])
-            given.store(done)
+        if "sign" in used and "sign" not in reading.needed:
+            # It held for every file then. This one keeps it, apart from those that need it.
+            reading.own["sign"] = used["sign"]
         reading.origin, reading.used = reading.mark(), used
         reading.answers = shelf.answers_for(reading)
         _note_rows(reading, statement)
         for id, listed in zip(reading.accounts, statement.accounts, strict=False):
             batches[id].append(Batch(statement.format, listed.rows, origin=reading.origin))
         reading.store(done)
+    for reading in older:
+        if "sign" in reading.needed and "sign" in reading.used:
+            given = shelf.answers_in(folder_of(reading.id))
+            given.learn(reading.needed["sign"], "sign", reading.used["sign"])
+            given.store(done)
     for account in accounts.by_id.values():
         async for piece in accounts.save(account):
             yield piece
