@@ -168,6 +168,9 @@ def test_a_sequence_cannot_be_submitted_past_the_checks_of_its_action(ann):
 
 
 def test_a_user_hears_nothing_of_documents_that_they_may_not_read(ha, ann):
+    ha.call(
+        "wcdcos.grant", {"group": "users", "capability": "documents.read", "target": "app:home"}
+    )
     changes = ann.subscribe("wcdcos/subscribe")
     give_broom(ha, "cellar")
     ha.call("wcdcos.put_document", {"collection": "notes", "id": "shared", "data": {}})
