@@ -261,7 +261,7 @@ class Kernel:
         context: str | None = None,
         files: Mapping[str, bytes] | None = None,
         by: str | None = None,
-    ) -> asyncio.Future[None]:
+    ) -> asyncio.Future[str | None]:
         """Submit the job of a trigger in an app's manifest, which the host has seen fire.
 
         `files` go into the scope of its pipeline. `by` is the job that set it off, if one did.
@@ -269,6 +269,10 @@ class Kernel:
         return self.run(
             lambda it: triggers.start_if_declared(it, app, trigger, cause, context, files or {}, by)
         )
+
+    async def secret(self, app: str, name: str) -> str | None:
+        """For the host, to check a caller of the app. It never reaches a job this way."""
+        return await self.run(lambda it: it.vault.secrets(app).get(name))
 
     async def keep_connections(self, ids: list[str]) -> None:
         """Drop the secrets that apps have obtained for any other connection."""

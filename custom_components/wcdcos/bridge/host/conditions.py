@@ -57,14 +57,17 @@ def _entities_in(hass: HomeAssistant, value: Json, key: str = "") -> Iterator[st
             yield from _entities_in(hass, item, name)
     elif not isinstance(value, str):
         return
-    elif is_template_string(value):
-        # Home Assistant would render it with no regard to the app's grants.
-        raise probatio.Invalid(f'"{key}" holds a template that came from data')
     elif key == "entity_id":
         for id in cv.ensure_list_csv(value.lower()):
             yield entity_registry.async_resolve_entity_id(registry, id) or id
     elif key != "condition" and (state := hass.states.get(value)):
         yield state.entity_id
+
+
+def _has_template(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_template, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and is_template_string(value)
 
 
 class _Judge:
@@ -90,6 +93,11 @@ class _Judge:
 @asynccontextmanager
 async def _judging(hass: HomeAssistant, call: HostCall) -> AsyncIterator[_Judge]:
     written = call.arguments["condition"]
+    if _has_template(written):
+        # Home Assistant would render it with no regard to the app's grants.
+        raise Invalid(
+            "The condition holds a template that came from data.", code="invalid_condition"
+        )
     config, entities = await checked_condition(hass, written)
     for entity_id in sorted(entities):
         call.who.require("states", entity_id)

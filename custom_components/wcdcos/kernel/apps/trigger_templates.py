@@ -42,7 +42,7 @@ def check(trigger: dict[str, Json]) -> None:
 
 def render(trigger: dict[str, Json], cause: Json) -> dict[str, Json]:
     """The trigger with its templates filled in. What they give is data."""
-    filled = _filled(_templated(trigger), lambda text: _rendered(text, cause))
+    filled: dict[str, Json] = _filled(_templated(trigger), lambda text: _rendered(text, cause))
     for option in filled.keys() & _NAMES:
         if filled[option] in (None, ""):
             raise Invalid(f'The template of the trigger\'s "{option}" gave nothing.')

@@ -101,7 +101,7 @@ def start_if_declared(
     context: str | None,
     files: Mapping[str, bytes],
     by: str | None = None,
-) -> None:
+) -> str | None:
     """The app may have been saved again since the trigger fired."""
     app = system.apps.get(name)
     if app is not None and trigger in app.manifest["triggers"]:
@@ -111,3 +111,5 @@ def start_if_declared(
         # A job that was kept for its key keeps its own files too.
         if job and job > last:
             give_files(system, app.identity, job, files)
+        return rows.job_id(job)
+    return None

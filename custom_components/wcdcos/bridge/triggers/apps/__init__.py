@@ -19,6 +19,8 @@ from ....user.wcdcos.yamlfile import YamlFile
 from ...automations.countdowns import apps as countdowns
 from ...repairs.issues import Issue, as_code, show_issues
 from ...setup.runtime import WcdcosEntry
+from . import webhooks
+from .conditions import Conditions
 from .firings import Firings
 from .grants import Config, checked_config, may_learn
 
@@ -70,7 +72,8 @@ class _Triggers:
         self.firings = Firings(hass, self._report)
         self._hass = hass
         self._updating = asyncio.Lock()
-        self._attached: dict[Key, countdowns.AppTrigger] = {}
+        self._attached: dict[Key, countdowns.AppTrigger | webhooks.Webhook] = {}
+        self._conditions: dict[Key, Conditions] = {}
         self._issues: dict[str, Issue] = {}
 
     async def update(self) -> None:
@@ -104,17 +107,22 @@ class _Triggers:
 
     def _keep_only(self, wanted: Collection[Key]) -> None:
         for key in self._attached.keys() - wanted:
-            self._attached.pop(key).detach()
+            self._detach(key)
         self._issues = {}
+
+    def _detach(self, key: Key) -> None:
+        self._attached.pop(key).detach()
+        self._conditions.pop(key).close()
 
     def _declared(self, kernel: Kernel) -> Iterator[tuple[Key, tuple[App, Json]]]:
         started = self._hass.state is CoreState.running
         for app in kernel.apps.values():
+            grants = app.manifest["permissions"], app.manifest["secrets"]
             for trigger in app.manifest["triggers"]:
                 kind = trigger.get("trigger", trigger.get("platform"))
                 # Earlier, every entity that appears would look like a change.
                 if kind is not None and (started or kind == "homeassistant"):
-                    yield (app.name, dumps([trigger, app.manifest["permissions"]])), (app, trigger)
+                    yield (app.name, dumps([trigger, *grants])), (app, trigger)
 
     async def _attach(self, key: Key, app: App, declared: Json) -> None:
         hass = self._hass
@@ -126,17 +134,29 @@ class _Triggers:
 
         async def fire(variables: Config, context: Context | None = None) -> None:
             try:
-                if may_learn(hass, app.identity, config, variables["trigger"]):
-                    await self.firings.add(app, declared, variables["trigger"], context)
+                cause = variables["trigger"]
+                if may_learn(hass, app.identity, config, cause) and conditions.hold(cause):
+                    await self.firings.add(app, declared, cause, context)
             except Error as error:
                 await self._report(app, declared, error.message)
 
+        async def start(cause: Config) -> str | None:
+            return (
+                await self.firings.start(app, declared, cause) if conditions.hold(cause) else None
+            )
+
         if key not in self._attached:
             config = await checked_config(hass, app.identity, declared)
-            self._attached[key] = countdowns.AppTrigger(hass, app, declared, config, fire)
+            trigger: countdowns.AppTrigger | webhooks.Webhook
+            if config["platform"] == "webhook" and declared.keys() & webhooks.KEYS:
+                trigger = webhooks.Webhook(hass, app, declared, config, start)
+            else:
+                trigger = countdowns.AppTrigger(hass, app, declared, config, fire)
+            conditions = await Conditions.of(hass, app.identity, declared)
+            self._attached[key], self._conditions[key] = trigger, conditions
         await self._attached[key].attach(log)
         if faults:
-            self._attached.pop(key).detach()
+            self._detach(key)
             raise Invalid(faults[0])
 
     async def _report(self, app: App, declared: Json, cause: str) -> None:

@@ -13,12 +13,19 @@ from multidict import MultiMapping
 from ....kernel import App
 from ....user.wcdcos.errors import Error, Unavailable
 from ....user.wcdcos.files import file_name
-from ....user.wcdcos.values import Json
+from ....user.wcdcos.values import Json, checked_json
 from ...host.devices.actors import job_behind
 from ...host.devices.observing import as_json
 from ...setup.runtime import RUNNING, get_runtime
 
 _MOST_WAITING = 10_000
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content_type: str
+    content: bytes
 
 
 @dataclass(eq=False)
@@ -43,6 +50,8 @@ class Firing:
                 described = self._add(value.filename, value.content_type, size, b"")
                 self._uploads[described["path"]] = file
                 return described
+            case Upload(name, content_type, content):
+                return self._add(name, content_type, len(content), content)
             case bytes() | bytearray():
                 return self._add("", "application/octet-stream", len(value), bytes(value))
             case MultiMapping():
@@ -85,6 +94,13 @@ class Firings:
         firing.cause = as_json(firing.describe(cause))
         self._waiting.append(firing)
         await self.submit()
+
+    async def start(self, app: App, declared: Json, cause: Any) -> str | None:
+        """For a caller who waits for the answer, and can try again."""
+        it, kernel = Firing(app, declared, None, None), get_runtime(self._hass).kernel
+        cause = as_json(it.describe(cause))
+        checked_json(cause, "The request, apart from its files,")
+        return await kernel.start_trigger(app.name, declared, cause, None, it.files)
 
     async def submit(self) -> None:
         """In order, and all that have gathered in one commit."""

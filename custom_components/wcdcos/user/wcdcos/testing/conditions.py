@@ -20,7 +20,7 @@ def _number(value: Json) -> float:
 
 def judge(condition: Json, read: Callable[[str], Json]) -> bool:
     """`read` gives an entity's state, with its attributes."""
-    kind = condition["condition"]
+    kind = condition.get("condition") if isinstance(condition, dict) else "template"
     if kind in ("and", "or", "not"):
         answers = [judge(it, read) for it in condition["conditions"]]
         return all(answers) if kind == "and" else any(answers) == (kind == "or")

@@ -57,7 +57,7 @@ class System:
     async def start(self) -> None:
         await self.open()
         await self.kernel.activate()
-        self._triggers = Triggers(self.kernel, self.clock, self.home.state)
+        self._triggers = Triggers(self.kernel, self.clock, self.home._states)
         self.home.on_event = self._triggers.hear
         await self.settle()
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..values import Json
 from .clock import VirtualClock
+from .conditions import judge
 from .home import holds, listed
 from .integration import kernel_module
 
@@ -24,10 +25,10 @@ _STATE_FILTERS = ("from", "to", "not_from", "not_to")
 class Triggers:
     """`state`, `numeric_state` and `event`, for one run of the kernel."""
 
-    def __init__(self, kernel: Any, clock: VirtualClock, state_of: Callable[[str], Json]) -> None:
+    def __init__(self, kernel: Any, clock: VirtualClock, states: dict[str, Json]) -> None:
         self._kernel = kernel
         self._clock = clock
-        self._state_of = state_of
+        self._states = states
         self._counting: dict[tuple[str, str, str], Callable[[], object]] = {}
         self._submits: list[Any] = []
 
@@ -87,9 +88,12 @@ class Triggers:
         due = self._clock.time() + kernel_module("core.times").seconds_of(trigger["for"])
         self._counting[key] = self._clock.call_at(due, partial(self._start, app, trigger, cause))
 
+    def _read(self, entity_id: str) -> Json:
+        return self._states.get(entity_id, {"state": None, "attributes": {}})
+
     def _in_range(self, trigger: Trigger, value: Json) -> bool:
         above, below = (
-            self._state_of(bound) if isinstance(bound, str) and bound[:1].isalpha() else bound
+            self._read(bound)["state"] if isinstance(bound, str) and bound[:1].isalpha() else bound
             for bound in (trigger.get("above", -1e308), trigger.get("below", 1e308))
         )
         try:
@@ -98,6 +102,9 @@ class Triggers:
             return False
 
     def _start(self, name: str, trigger: Trigger, cause: Json) -> None:
+        conditions = {"condition": "and", "conditions": listed(trigger.get("conditions") or [])}
+        if not judge(conditions, self._read):
+            return
         starting = self._kernel.start_trigger(name, trigger, cause)
         self._submits.append(starting)
 

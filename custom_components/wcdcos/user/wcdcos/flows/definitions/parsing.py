@@ -29,8 +29,8 @@ _SAMPLE_ROWS = 50
 async def parse(ctx: Context, source: Json, given: Options) -> Json:
     """`source` is text, or a file as the `http` step and webhooks give it."""
     form = given["format"]
-    if isinstance(source, dict) and isinstance(source.get("uri"), str):
-        source = await ctx.resource(source["uri"]).read()
+    if isinstance(source, dict) and source.keys() == {"path", "name", "size", "content_type"}:
+        source = await ctx.pipeline.files.read(source["path"])
     if not isinstance(source, str | bytes):
         if form == "json":
             return source

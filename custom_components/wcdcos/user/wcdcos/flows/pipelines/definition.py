@@ -76,6 +76,8 @@ class Pipeline(Definition):
             self.need("approvals")
         elif step.kind == "http":
             self._note_request(subject, given)
+        elif step.kind == "parse":
+            self.need("pipeline", "files.read")
         elif step.kind in ("wait_for_state", "get_state"):
             self._need_states(given)
             subject = "*" if is_template(subject) else subject
