@@ -17,7 +17,7 @@ from custom_components.wcdcos.bridge.compat import (
     service_calls,
     templates,
 )
-from custom_components.wcdcos.user.wcdcos.abi import Invalid
+from custom_components.wcdcos.user.wcdcos.errors import Invalid
 
 
 @pytest.fixture(autouse=True)

@@ -39,7 +39,11 @@ BANK = {
             ctx.log(*secrets)
             print(*secrets)
             await ctx.step(lambda: secrets)
-            await ctx.app.collection("notes").put("n", {"text": secrets, "iban": "DE02 1203"})
+            await ctx.app.collection("notes").put("n", {"iban": "DE02 1203"})
+            try:
+                await ctx.app.collection("notes").put("n", {"text": secrets})
+            except ValueError as error:
+                print(error)
             if fail:
                 raise ValueError(f"refused {secrets}")
             return secrets
@@ -192,11 +196,12 @@ def test_a_missing_secret_is_asked_for_in_a_repair(ask, refused, repair, fix):
 def test_a_secret_is_in_no_file_log_or_response(ha, ask, refused, repair, fix, entry_id):
     if repair("secrets:bank"):
         fix("secrets:bank", value=PASSWORD)
-    said = [ask("run_bank_leak", fail=False), refused("run_bank_leak", fail=True)]
+    said = [refused("run_bank_leak", fail=fail) for fail in (False, True)]
     said += [ask("get_job", job_id=job["job_id"]) for job in ask("get_jobs")["jobs"]]
     said += [ask("get_documents", scope="app:bank", collection="notes"), ask("get_audit")]
     diagnostics = ha.rest("GET", f"/api/diagnostics/config_entry/{entry_id}")["data"]
-    assert said[0]["result"] == ["[redacted]"] * 2
+    assert 'holds the secret "token"' in said[0]
+    assert "[redacted]" in said[1]
     assert "DE02" not in json.dumps(diagnostics)
     assert diagnostics["sandbox"] in ("namespaces", "landlock")
     assert diagnostics["jobs"]["succeeded"] and "hit_rate" in diagnostics["caches"]["kernel_cache"]

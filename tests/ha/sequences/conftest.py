@@ -179,11 +179,11 @@ class House:
             assert time.monotonic() < deadline, "It never came true."
             await asyncio.sleep(0.005)
 
-    async def install(self, sections, name="probe"):
+    async def install(self, sections, name="probe", code=PROBE):
         """An app that makes any call of `ctx` that the test asks for."""
         folder = Path(self.hass.config.path("wcdcos", "apps", name))
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "main.py").write_text(PROBE)
+        (folder / "main.py").write_text(code)
         (folder / "app.yaml").write_text(f"api: 1\nname: {name}\n{textwrap.dedent(sections)}")
         await self.kernel.reload()
         assert not self.kernel.problems

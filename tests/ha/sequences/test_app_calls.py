@@ -17,6 +17,14 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 from custom_components.wcdcos.bridge.host.devices.actors import job_of
 
 OPEN = "permissions: {actions: [lock.*, test.*]}"
+READS_PIN = """
+from wcdcos import function
+
+@function
+async def do(ctx, method: str, arguments: dict):
+    await ctx.secret("pin")
+    return await getattr(ctx, method)(**arguments)
+"""
 FRONT = {"entity_id": "lock.front"}
 
 
@@ -47,7 +55,7 @@ async def test_a_secret_reaches_its_action_but_not_the_event_that_is_recorded(ho
         kind, check
     )
     hass.services.async_register("test", "disarm", handler, None, SupportsResponse.ONLY)
-    await house.install(OPEN)
+    await house.install(OPEN, code=READS_PIN)
     await house.kernel.configure("probe", secrets={"pin": "4711"}, settings={})
     events = async_capture_events(hass, "call_service")
 
@@ -60,7 +68,7 @@ async def test_a_secret_reaches_its_action_but_not_the_event_that_is_recorded(ho
 
 async def test_an_action_with_a_secret_is_checked_like_any_other(house, hass):
     async_register_admin_service(hass, "test", "admin", lambda call: None, probatio.Schema(dict))
-    await house.install(OPEN)
+    await house.install(OPEN, code=READS_PIN)
     await house.kernel.configure("probe", secrets={"pin": "4711"}, settings={})
 
     for name, data, code in (

@@ -325,6 +325,20 @@ async def test_a_job_whose_code_is_lost_is_not_paired_by_name(system, app, done)
     assert ((await system.job(job))["error"]["code"], done()) == ("replay_diverged", ["cat"])
 
 
+async def test_a_version_that_does_not_start_is_named_and_tried_again(system, app, done):
+    flag = system.folder / "flag"
+    await app(f"import os\nassert not os.path.exists('{flag}'), 'not now'\n{valve()}")
+    job = await system.submit("app.main")
+    await app(main(B))
+    flag.touch()
+    await system.restart(seconds=100)
+    assert "not now" in (await system.job(job))["waiting_for"][0]["cause"]
+    await system.run("app.main")
+    flag.unlink()
+    await system.clock.advance(5)
+    assert done() == ["open", "b", "close"]
+
+
 async def test_an_install_whose_commit_fails_still_leaves_jobs_their_code(system, app, done):
     await app(feeding("cat", "fish"))
     await system.submit("app.main")

@@ -7,7 +7,8 @@ from pathlib import Path
 from homeassistant.core import HomeAssistant, callback
 
 from ...kernel import SYSTEM, Event, mark_backup, unmark_backup
-from ...user.wcdcos.abi import Json, Unavailable
+from ...user.wcdcos.errors import Unavailable
+from ...user.wcdcos.values import Json
 from ..setup.runtime import DOMAIN, RUNNING, WcdcosEntry
 from .issues import Issue, as_code, show_issues
 

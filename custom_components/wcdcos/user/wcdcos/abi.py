@@ -28,60 +28,7 @@ An empty frame shows that the worker's loop still turns.
 
 from collections.abc import Iterable, Iterator
 
-from .durations import read_duration, retry_pause
-from .errors import (
-    ActionFailed,
-    Conflict,
-    Deadlock,
-    Error,
-    Interrupted,
-    Invalid,
-    JobFailed,
-    LimitExceeded,
-    NotFound,
-    PermissionDenied,
-    TimedOut,
-    Unavailable,
-    from_wire,
-)
-from .hints import hints_of, parameters_schema, schema_of
-from .schema import Mismatch, Schema, conform, suggest
-from .values import MAX_FILE, MAX_STEP_RESULT, MAX_VALUE, MIB, Json, checked_json, dumps
-from .yamlfile import DefinitionError, YamlFile
-
-__all__ = [
-    "MAX_FILE",
-    "MAX_STEP_RESULT",
-    "MAX_VALUE",
-    "MIB",
-    "ActionFailed",
-    "Conflict",
-    "Deadlock",
-    "DefinitionError",
-    "Error",
-    "Interrupted",
-    "Invalid",
-    "JobFailed",
-    "Json",
-    "LimitExceeded",
-    "Mismatch",
-    "NotFound",
-    "PermissionDenied",
-    "Schema",
-    "TimedOut",
-    "Unavailable",
-    "YamlFile",
-    "checked_json",
-    "conform",
-    "dumps",
-    "from_wire",
-    "hints_of",
-    "parameters_schema",
-    "read_duration",
-    "retry_pause",
-    "schema_of",
-    "suggest",
-]
+from .values import MIB
 
 VERSION = 1
 MAX_FRAME = 32 * MIB

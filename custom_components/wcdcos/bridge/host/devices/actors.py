@@ -4,7 +4,7 @@ from homeassistant.core import Context, HomeAssistant
 from homeassistant.util.ulid import bytes_to_ulid, ulid_to_bytes_or_none
 
 from ....kernel import AUTOMATIONS, HOME, SYSTEM, HostCall
-from ....user.wcdcos.abi import PermissionDenied
+from ....user.wcdcos.errors import PermissionDenied
 from ...setup.identities import app_user
 
 # A context's id holds the job's number, so no table is needed and a restart loses nothing.

@@ -21,7 +21,7 @@ PUT_AWAY = "id IN (SELECT job FROM put_away)"
 
 _COLUMNS = (
     "id, app, function, label, key, state, caller, attempts, progress, held, holding, queue,"
-    " version IS NOT NULL AS on_old_version,"
+    " version,"
     " created_at, due_at, started_at, finished_at, substr(arguments, 1, 200) AS arguments,"
     " from_script, substr(error ->> 'message', 1, 300) AS error"
 )
@@ -125,7 +125,7 @@ def _summary(request: Request, job: Row) -> dict[str, Json]:
     return {
         "job_id": rows.job_id(job["id"]),
         "function": rows.name_of(job),
-        "on_old_version": bool(job["on_old_version"]),
+        "on_old_version": job["version"] is not None,
         "key": job["key"] and job["key"].partition("/")[2],
         "progress": rows.parsed(job["progress"]),
         "waiting_for": waiting_for(request.system, job),

@@ -237,6 +237,9 @@ def _queued_for(system: JobsState, job: Row) -> dict[str, Json]:
     if app is None or (problem and problem.blocks):
         cause = problem.message if problem else "It is not installed."
         return {"kind": "app", "name": job["app"], "cause": cause}
+    if failed := system.failed_starts.get((job["app"], job["version"])):
+        cause = f"The old version that the job is on did not start: {failed.cause}"
+        return {"kind": "app", "name": job["app"], "cause": cause}
     if job["held"]:
         return {"kind": "queue", "name": job["queue"].partition("/")[2]}
     if not job["holding"] and app.functions.get(job["function"], {}).get("concurrency"):

@@ -2,13 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...audit.state import AuditState
 from ...core import request
 
 if TYPE_CHECKING:
     from .executions import Execution, Worker
+
+
+class FailedStart(NamedTuple):
+    times: int
+    retry_at: float
+    cause: str
 
 
 @dataclass(kw_only=True)
@@ -19,6 +25,8 @@ class JobsState(AuditState):
     """The messages that workers get once the transaction has committed."""
     on_left: list[Callable[[], None]] = field(default_factory=list)
     """Hooks: some executions are over."""
+    failed_starts: dict[tuple[str, str], FailedStart] = field(default_factory=dict)
+    """By app and digest: the versions whose last worker did not start."""
 
     # A needless hint costs a query and nothing more.
     lanes: dict[tuple[str, str], None] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """Workers that die, hang or cannot start, and the problems that keep an app from running."""
 
-import logging
 from dataclasses import replace
 
 from ....user.wcdcos.errors import Error
@@ -8,12 +7,11 @@ from ....user.wcdcos.yamlfile import DefinitionError
 from ...core.app import App, Problem
 from ..jobs import columns, states
 from ..jobs.executions import Worker
+from ..jobs.state import FailedStart
 from ..journal import records
 from . import lifecycle, outcomes
 from .launch import LaunchError
 from .state import WorkersState
-
-_LOGGER = logging.getLogger(__name__)
 
 KEEPS_CRASHING = "keeps_crashing"
 MOST_CRASHES = 10
@@ -40,22 +38,21 @@ def start_failed(
     """Its jobs stay queued, as the cause may pass: a network that is down, say."""
     name = worker.app.name
     lifecycle.dismiss(system, worker, "died")
-    count = system.failed_starts.get((name, worker.app.digest), (0, 0))[0] + 1
+    earlier = system.failed_starts.get((name, worker.app.digest))
+    count = earlier.times + 1 if earlier else 1
     retry_at = system.now + min(_FIRST_RETRY * 2 ** min(count - 1, 30), _SLOWEST_RETRY)
-    system.failed_starts[name, worker.app.digest] = count, retry_at
     system.wake_at(retry_at)
     place = error.details if isinstance(error, DefinitionError) else {"cause": str(error)}
     place = system.vault.redact(name, place)
-    if system.apps.get(name) is not worker.app:
-        _LOGGER.warning("An old version of %s did not start: %s", name, place["cause"])
-    elif not worker.trial:
+    system.failed_starts[name, worker.app.digest] = FailedStart(count, retry_at, place["cause"])
+    if system.apps.get(name) is worker.app and not worker.trial:
         set_problem(system, name, Problem(error.code, **place, blocks=True, retry_at=retry_at))
 
 
 def may_launch(system: WorkersState, app: App) -> bool:
     """The newest version's pause after a failed start is its app's problem."""
-    _, retry_at = system.failed_starts.get((app.name, app.digest), (0, 0))
-    return app is system.apps[app.name] or retry_at <= system.now
+    failed = system.failed_starts.get((app.name, app.digest))
+    return app is system.apps[app.name] or not failed or failed.retry_at <= system.now
 
 
 def worker_died(system: WorkersState, worker: Worker, reason: str, hung: bool = False) -> None:
@@ -136,7 +133,7 @@ def retry_blocked(system: WorkersState) -> float | None:
             set_problem(system, name, replace(problem, blocks=False, retry_at=None))
         states.stir(system, name)
     later = [retry_at for retry_at in times.values() if retry_at > system.now]
-    for (name, _), (_, retry_at) in system.failed_starts.items():
+    for (name, _), (_, retry_at, _) in system.failed_starts.items():
         if retry_at > system.now:
             later.append(retry_at)
         else:

@@ -25,5 +25,3 @@ class WorkersState(SchedulerState):
     """The syscalls that change nothing."""
     trials: dict[int, Trial] = field(default_factory=dict)
     """By each of their jobs, which do not start meanwhile."""
-    failed_starts: dict[tuple[str, str], tuple[int, float]] = field(default_factory=dict)
-    """By app and digest: how often a worker failed to start, and when an old one may try again."""
