@@ -11,18 +11,18 @@ MODEL = "scripted:latest"
 
 
 def call(tool, /, **arguments):
-    return {"tool": tool, "arguments": json.dumps(arguments)}
+    return tool, arguments
 
 
 def finish(answer="Done.", **more):
-    return {"tool": "finish", "answer": {"answer": answer, **more}}
+    return call("finish", answer=answer, **more) if more else answer
 
 
 class ScriptedOllama(ThreadingHTTPServer):
     """Answers each chat request with the next reply, and holds a request until there is one.
 
     A reply is a status to fail with, the model's text, a value that it writes as JSON, or a tuple
-    of a tool's name and arguments, for Ollama's own tool calls.
+    of a tool's name and arguments, for a tool call.
     """
 
     daemon_threads = True

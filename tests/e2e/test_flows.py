@@ -94,7 +94,7 @@ def ended(ha, job_id):
 
 def test_an_agent_reads_acts_and_is_told_of_its_mistakes(ha, ollama):
     ollama.script(
-        "I would rather chat.",
+        "",
         call("states"),
         call("light.turn_on", entity_id="light.hall", brightness_pct=500),
         call("lock.lock", entity_id="lock.front_door"),
@@ -104,10 +104,12 @@ def test_an_agent_reads_acts_and_is_told_of_its_mistakes(ha, ollama):
     answer = ha.call("wcdcos.run_den_helper", {"prompt": "Light the hall."}, response=True)
     assert answer["result"] == {"answer": "It is on."}
     assert ha.state("light.hall") == "on"
-    for told in ("must be a JSON object", "at most 100", "There is no tool", '"Hall"'):
-        assert told in ollama.prompt()
-    assert "Front door" not in ollama.prompt()
-    assert "vacuum.start" not in ollama.requests[0]["format"]["properties"]["tool"]["enum"]
+    seen = "".join(it.get("content", "") for it in ollama.requests[-1]["messages"])
+    for told in ("was empty", "at most 100", "There is no tool", '"Hall"'):
+        assert told in seen
+    assert "Front door" not in seen
+    offered = [it["function"]["name"] for it in ollama.requests[0]["tools"]]
+    assert offered == ["states", "light_turn_on", "counter_increment", "lock_unlock"]
     query = {"scope": f"process:{answer['job_id']}", "collection": "transcript", "order_by": "id"}
     entries = ha.call("wcdcos.get_documents", query, response=True)["documents"]
     assert "no action vacuum.start" in entries[1]["text"]

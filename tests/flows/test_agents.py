@@ -70,8 +70,7 @@ async def test_calls_a_tool_as_a_child_job_and_keeps_a_transcript(system, agent,
 @pytest.mark.parametrize(
     ("reply", "told"),
     [
-        ("Sure, I will!", "must be a JSON object"),
-        ({"tool": ["lookup"]}, "must be a JSON object"),
+        (" ", "The reply was empty"),
         (call("lock.unlock"), "There is no tool"),
         (call("lookup"), r"word\" is required"),
         (call("lookup", word=[]), "must be text"),

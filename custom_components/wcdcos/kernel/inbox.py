@@ -12,7 +12,6 @@ from ..user.wcdcos.errors import Error, Invalid, LimitExceeded, PermissionDenied
 from ..user.wcdcos.values import MIB, Json
 from . import gate
 from .apps.describe import broken
-from .core.identity import Identity
 from .core.offload import Done, Offload
 from .core.request import Kind, Request, Wait
 from .core.writer import BATCH_SECONDS
@@ -22,6 +21,7 @@ from .process.journal import host, notes, records, replays
 from .process.workers import crashes, outcomes, trials
 from .process.workers.launch import LaunchError
 from .process.workers.wire import parse
+from .security import narrowing
 from .syscalls import SYSCALLS
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def _call(
     if seq == abi.CANCEL_SEQ or (seq is None and digest is not None):
         raise ProtocolError("a call has no number")
     app = system.apps.get(process.app)
-    who = app.identity if app else Identity(f"app:{process.app}")
+    who = narrowing.identity_of_job(process.app, app, process.narrowed)
     request = Request(system, who, process, seq, has_seen_cancel, recorded=digest is not None)
     request.offloaded = offloaded
     kind = Kind.READ

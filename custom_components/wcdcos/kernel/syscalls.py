@@ -5,7 +5,7 @@ from .audit import log as audit
 from .core.request import Kind, Syscall
 from .messaging import bus, interfaces, replies
 from .process.jobs import browsing, failures, graph, queries
-from .process.journal import approvals, host_requests, notes, waits
+from .process.journal import approvals, host_requests, models, notes, waits
 from .process.scheduler import bulk, cancel, queues, retry, submit
 from .recovery import incidents
 from .schedules import listing as schedule_listing
@@ -23,13 +23,26 @@ from .security.checks import (
     may_call_action,
     may_publish,
     may_receive,
+    may_use_api,
     on_jobs,
     on_name,
     per_item,
     reads_audit,
     writes_files,
 )
-from .storage import cache, documents, export, files, finding, seen, stats, sums, uploads, watching
+from .storage import (
+    cache,
+    documents,
+    export,
+    files,
+    finding,
+    handing_over,
+    seen,
+    stats,
+    sums,
+    uploads,
+    watching,
+)
 from .storage import listing as file_listing
 
 READ, EFFECT, KEPT, DIRECT = Kind.READ, Kind.EFFECT, Kind.KEPT, Kind.DIRECT
@@ -81,6 +94,9 @@ SYSCALLS: dict[str, Syscall] = {
     "files.changes": Syscall(watching.file_changes, all_of(jobs_only, reads_files), KEPT),
     # Jobs. A list shows only what the caller may see, and a submit checks each function.
     "jobs.submit": Syscall(submit.submit, per_item, EFFECT, stores=True, batched=True, grows=True),
+    "jobs.submit_with_files": Syscall(
+        handing_over.submit_with_files, per_item, EFFECT, moves_files=True, grows=True
+    ),
     "jobs.get": Syscall(queries.get, on_jobs("jobs.read"), READ),
     "jobs.inspect": Syscall(queries.inspect, on_jobs("jobs.read"), READ),
     "jobs.list": Syscall(queries.list_jobs, per_item, READ),
@@ -152,6 +168,14 @@ SYSCALLS: dict[str, Syscall] = {
         host_requests.wait_for_event, all_of(jobs_only, on_name("events", "event_type")), KEPT
     ),
     "ha.ask": Syscall(host_requests.ask, all_of(jobs_only, holds("models")), EFFECT),
+    "ha.turn": Syscall(host_requests.turn, all_of(jobs_only, holds("models")), EFFECT),
+    "ha.describe_api": Syscall(host_requests.describe_api, all_of(jobs_only, may_use_api), READ),
+    "ha.call_tool": Syscall(host_requests.call_tool, all_of(jobs_only, may_use_api), KEPT),
+    "ha.picture": Syscall(
+        host_requests.picture, all_of(jobs_only, on_name("states", "entity_id")), EFFECT
+    ),
+    "ha.user": Syscall(host_requests.user, all_of(jobs_only, holds("models")), READ),
+    "usage.list": Syscall(models.list_usage, per_item, READ),
     "ha.confirm": Syscall(host_requests.confirm, all_of(jobs_only, holds("approvals")), EFFECT),
     "home.read": Syscall(host_requests.any_handler, hosted_only, READ),
     "home.effect": Syscall(host_requests.any_handler, hosted_only, KEPT),

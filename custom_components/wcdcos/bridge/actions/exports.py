@@ -14,6 +14,7 @@ from ...kernel import Event, Kernel
 from ...user.wcdcos.errors import Invalid, JobFailed, Unavailable
 from ...user.wcdcos.values import Json
 from ..compat import templates
+from ..host.pictures import submit_with_attachments
 from ..setup.runtime import DOMAIN, WcdcosEntry
 from .calls import ActionCall, register_action
 from .fields import duration, plain
@@ -105,7 +106,7 @@ async def _run(function: str, action: ActionCall) -> Json:
         if any(it["name"] == app and name in it["exports"] for it in visible):
             raise Unavailable(obstacle, code="app_broken")
     arguments = arguments_for(action.kernel, function, action.data)
-    [job_id] = await action.syscall("jobs.submit", calls=[[function, arguments]])
+    job_id = await _submit(action, function, arguments)
     if not waits:
         return None
     job = await _ending(action, app, job_id)
@@ -114,6 +115,16 @@ async def _run(function: str, action: ActionCall) -> Json:
         message = Words("job_failed", function=function, job_id=job_id, code=code, cause=cause)
         raise JobFailed(message, code=code)
     return {"job_id": job_id, "result": job["result"]}
+
+
+async def _submit(action: ActionCall, function: str, arguments: dict[str, Json]) -> str:
+    app, _, name = function.partition(".")
+    known = action.kernel.apps.get(app)
+    if arguments.get("attachments") and known and known.description_of(name)["kind"] == "agent":
+        asker = action.hass, action.kernel, action.who
+        return await submit_with_attachments(*asker, function, arguments, action.call.context.id)
+    [job_id] = await action.syscall("jobs.submit", calls=[[function, arguments]])
+    return str(job_id)
 
 
 async def _ending(action: ActionCall, app: str, job_id: str) -> Json:

@@ -11,7 +11,7 @@ from pathlib import Path
 from homeassistant.core import HomeAssistant
 from homeassistant.util.hass_dict import HassKey
 
-from ...kernel import Identity, Kernel
+from ...kernel import SYSTEM, Identity, Kernel
 from ...user.wcdcos.abi import FILE_CHUNK
 from ...user.wcdcos.errors import LimitExceeded
 
@@ -22,42 +22,56 @@ LENT: HassKey[dict[str, tuple[Path, str]]] = HassKey("wcdcos_attachments")
 
 
 @asynccontextmanager
-async def lent(
-    hass: HomeAssistant, kernel: Kernel, who: Identity, paths: list[str]
-) -> AsyncIterator[list[dict[str, str]]]:
-    """Copies, because the app could put a link in a file's place while the provider opens it."""
-    copies: dict[str, tuple[Path, str]] = {}
+async def copied(
+    hass: HomeAssistant, kernel: Kernel, places: list[dict[str, str]]
+) -> AsyncIterator[list[tuple[Path, str]]]:
+    """Copies, because the app could put a link in a file's place while the provider opens it.
+
+    Each comes with its type. The kernel has checked that the job may read these `places`.
+    """
+    copies: list[tuple[Path, str]] = []
 
     def copy(path: str, content: bytes) -> None:
         kind = mimetypes.guess_file_type(path)[0] or "application/octet-stream"
         with tempfile.NamedTemporaryFile(suffix=Path(path).suffix[:10], delete=False) as target:
-            copies[secrets.token_hex(16)] = Path(target.name), kind
+            copies.append((Path(target.name), kind))
             target.write(content)
 
     def remove() -> None:
-        for path, _ in copies.values():
+        for path, _ in copies:
             path.unlink(missing_ok=True)
 
-    if not paths:
-        yield []
-        return
-    known = hass.data.setdefault(LENT, {})
     try:
-        for path in paths:
-            await hass.async_add_executor_job(copy, path, await _read(kernel, who, path))
-        known |= copies
-        yield [
-            {"media_content_id": f"media-source://{SOURCE}/{name}", "media_content_type": kind}
-            for name, (_, kind) in copies.items()
-        ]
+        for place in places:
+            content = await read_file(kernel, SYSTEM, **place)
+            await hass.async_add_executor_job(copy, place["path"], content)
+        yield copies
     finally:
-        for name in copies:
-            known.pop(name, None)
-        await hass.async_add_executor_job(remove)
+        if copies:
+            await hass.async_add_executor_job(remove)
 
 
-async def _read(kernel: Kernel, who: Identity, path: str) -> bytes:
-    where = {"scope": who.name, "path": path}
+@asynccontextmanager
+async def lent(
+    hass: HomeAssistant, kernel: Kernel, who: Identity, paths: list[str]
+) -> AsyncIterator[list[dict[str, str]]]:
+    """An app's files as media that an AI Task can resolve."""
+    known = hass.data.setdefault(LENT, {})
+    async with copied(hass, kernel, [{"scope": who.name, "path": it} for it in paths]) as copies:
+        named = {secrets.token_hex(16): copy for copy in copies}
+        known |= named
+        try:
+            yield [
+                {"media_content_id": f"media-source://{SOURCE}/{name}", "media_content_type": kind}
+                for name, (_, kind) in named.items()
+            ]
+        finally:
+            for name in named:
+                del known[name]
+
+
+async def read_file(kernel: Kernel, who: Identity, scope: str, path: str) -> bytes:
+    where = {"scope": scope, "path": path}
     file = await kernel.call(who, "files.open", **where)
     if file["size"] > MOST_BYTES:
         raise LimitExceeded(f'"{path}" is past the limit of {MOST_BYTES >> 20} MiB for a model.')

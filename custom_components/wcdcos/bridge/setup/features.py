@@ -18,7 +18,7 @@ from ..assist import llm_api, voice
 from ..automations import blueprints, countdowns, sequences
 from ..automations.durable import feature as durable
 from ..entities.flow import SensorFlow
-from ..host import approvals, conditions, devices, lookups, models, states
+from ..host import apis, approvals, conditions, devices, lookups, models, states
 from ..repairs import issues, notices, recovery
 from ..triggers import apps as app_triggers
 from ..web import downloads, panel, websocket
@@ -53,6 +53,7 @@ FEATURES: list[ModuleType] = [
     blueprints,
     downloads,
     models,
+    apis,
     lookups,
     states,
     conditions,

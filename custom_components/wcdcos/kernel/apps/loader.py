@@ -139,7 +139,9 @@ class Loader:
         try:
             _check_name(name)
             copy = await asyncio.to_thread(snapshots.take, folder, store)
-            if known and known.digest == copy.name:
+            # A migration marks the descriptions that a new release has outdated.
+            is_outdated = known and any(it.get("outdated") for it in known.functions.values())
+            if known and known.digest == copy.name and not is_outdated:
                 # Workers stay for as long as the catalog holds the very object that they run.
                 same = replace(known, code=copy, shipped=shipped)
                 await self._run(partial(catalog.install, app=known if same == known else same))

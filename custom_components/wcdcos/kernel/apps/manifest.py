@@ -8,9 +8,10 @@ from ...user.wcdcos.schema import Mismatch, Schema
 from ...user.wcdcos.values import Json
 from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
 from ..core.app import MANIFEST
-from ..core.identity import NAME_GRANTS, SCOPE_CAPABILITIES, SHORTHANDS, Identity, identity_of
+from ..core.identity import Identity, identity_of
 from ..core.times import seconds_of
 from ..schedules import definition as schedules
+from ..security.narrowing import PERMISSIONS
 from ..storage.query import FIELD
 from . import connections, sensors, trigger_templates
 from .shapes import FLAG, IDENTIFIER, TEXT, by_identifier, mapping
@@ -24,10 +25,6 @@ _SECONDS: Schema = {}
 _FIELDS: Schema = {
     "type": "array",
     "items": TEXT | {"pattern": FIELD.pattern, "title": "a field such as shop.name"},
-}
-_CAPABILITIES: Schema = {
-    "type": "array",
-    "items": {"type": "string", "enum": [*SCOPE_CAPABILITIES, *SHORTHANDS]},
 }
 
 
@@ -64,13 +61,7 @@ _SECTIONS: dict[str, Schema] = {
         IDENTIFIER,
     ),
     "connections": by_identifier(connections.SCHEMA),
-    "permissions": mapping(
-        app=_CAPABILITIES,
-        pipeline=_CAPABILITIES,
-        models=FLAG,
-        approvals=FLAG,
-        **dict.fromkeys(NAME_GRANTS, _TEXTS),
-    ),
+    "permissions": PERMISSIONS,
     "collections": _by_name(
         mapping(append_only=FLAG, bloom=FLAG, indexes=_FIELDS, search=_FIELDS, decimals=_FIELDS)
     ),

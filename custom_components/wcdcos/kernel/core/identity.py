@@ -16,7 +16,17 @@ IN_SCRIPT = "@script"
 DOCUMENT_CAPABILITIES = tuple(f"documents.{it}" for it in ("read", "insert", "update", "delete"))
 FILE_CAPABILITIES = ("files.read", "files.write", "files.delete")
 SCOPE_CAPABILITIES = DOCUMENT_CAPABILITIES + FILE_CAPABILITIES
-NAME_GRANTS = ("actions", "targets", "states", "events", "run", "publish", "receive")
+NAME_GRANTS = (
+    "actions",
+    "targets",
+    "states",
+    "events",
+    "run",
+    "publish",
+    "receive",
+    "apis",
+    "tools",
+)
 SHORTHANDS = {"documents.*": DOCUMENT_CAPABILITIES, "files.*": FILE_CAPABILITIES}
 
 type Grants = Mapping[str, tuple[str, ...]]
@@ -35,12 +45,18 @@ def matches(pattern: str, name: str) -> bool:
     return pattern == name or ("*" in pattern and bool(_compiled(pattern).fullmatch(name)))
 
 
+def _allows(grants: Grants, capability: str, target: str) -> bool:
+    return any(matches(pattern, target) for pattern in grants.get(capability, ()))
+
+
 @dataclass(frozen=True, slots=True)
 class Identity:
     name: str
     """`app:<name>`, `user:<id>`, `automations`, `voice` or `system`."""
     groups: frozenset[str] = frozenset()
     grants: Grants = field(default_factory=dict)
+    limits: tuple[Grants, ...] = ()
+    """Those of a job that was given narrower grants. Each must allow a thing too."""
 
     @classmethod
     def user(cls, user_id: str, is_admin: bool) -> Identity:
@@ -63,8 +79,9 @@ class Identity:
         return self.app or HOME
 
     def may(self, capability: str, target: str = "*") -> bool:
-        patterns = self.grants.get(capability, ())
-        return self.is_admin or any(matches(pattern, target) for pattern in patterns)
+        if self.limits and not all(_allows(it, capability, target) for it in self.limits):
+            return False
+        return self.is_admin or _allows(self.grants, capability, target)
 
     def require(self, capability: str, target: str = "*") -> None:
         if not self.may(capability, target):
@@ -73,6 +90,9 @@ class Identity:
     def denial(self, capability: str, target: str = "*", advice: str = "") -> PermissionDenied:
         """The error that names a missing grant, and the line that would give it."""
         place = "" if target == "*" else f' on "{target}"'
+        if not all(_allows(it, capability, target) for it in self.limits):
+            message = f"This job lacks {capability}{place}: it was given narrower grants."
+            return PermissionDenied(message, capability=capability, target=target)
         message = (
             f"{self.title} lacks {capability}{place}. {advice or self._advice(capability, target)}"
         )
@@ -109,7 +129,7 @@ SYSTEM = Identity("system", frozenset(["admins"]))
 def identity_of(manifest: dict[str, Json]) -> Identity:
     permissions, name = manifest["permissions"], f"app:{manifest['name']}"
     grants = {key: tuple(permissions.get(key, ())) for key in NAME_GRANTS}
-    grants["targets"] = tuple(permissions.get("targets", ["*"]))
+    grants |= {key: tuple(permissions.get(key, ["*"])) for key in ("targets", "tools")}
     for key in ("actions", "targets", "states"):
         # Home Assistant takes these names in any case, and knows them in lower case.
         grants[key] += tuple({it.strip().lower() for it in grants[key]}.difference(grants[key]))

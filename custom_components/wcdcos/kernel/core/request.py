@@ -45,6 +45,8 @@ class Process:
     settings: dict[str, Json]
     version: App
     """The version of its app that it runs."""
+    narrowed: str | None = None
+    """The narrower grants that it is under, as they are stored."""
     stored_in_margin: int = 0
     """The bytes that it has stored while the disk was nearly full."""
     has_own_definition: bool = False

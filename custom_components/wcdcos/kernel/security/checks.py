@@ -8,7 +8,7 @@ from ...user.wcdcos.schema import suggest
 from ...user.wcdcos.values import HANDS_ON_CONTROL
 from ..core import rows
 from ..core.app import App
-from ..core.identity import Identity
+from ..core.identity import DOCUMENT_CAPABILITIES, SYSTEM, Identity
 from ..core.request import Arguments, Check
 from .state import Request
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 KERNEL_CHANNELS = ("process:", "documents:", "files:")
 
 _SCOPE = re.compile(r"app:[a-z0-9]+|process:j[1-9][0-9]{0,17}|pipeline:p[1-9][0-9]{0,17}")
+_PERSONAL = re.compile(r"personal:([a-z0-9]+):([\w:-]{1,100})")
 
 
 def anyone(request: Request, arguments: Arguments) -> None:
@@ -79,6 +80,16 @@ def require_action(who: Identity, name: str) -> None:
     who.require("actions", name)
 
 
+def may_use_api(request: Request, arguments: Arguments) -> None:
+    """An API may do anything, so no wildcard stands for one."""
+    who, api = request.who, arguments["api"]
+    request.detail["api"] = api
+    if api not in who.grants.get("apis", ()) or not who.may("apis", api):
+        raise who.denial("apis", api)
+    if "name" in arguments:
+        who.require("tools", arguments["name"])
+
+
 def in_scope(capability: str | None) -> Check:
     """With None, only that the scope is within reach: the handler knows what else it needs."""
     return lambda request, arguments: require_in_scope(request, capability, arguments["scope"])
@@ -98,6 +109,9 @@ def require_in_scope(request: Request, capability: str | None, scope: str) -> No
     request.scope = scope[:100]
     if scope == "kernel":
         raise PermissionDenied('No grant leads into the scope "kernel".')
+    if personal := _PERSONAL.fullmatch(scope):
+        _require_personal(request, capability, *personal.groups())
+        return
     if not _SCOPE.fullmatch(scope):
         raise Invalid(
             f'"{scope[:100]}" is no scope. Use app:<name>, process:<job> or pipeline:<id>.'
@@ -117,10 +131,27 @@ def require_in_scope(request: Request, capability: str | None, scope: str) -> No
         _require_existing(request, scope)
 
 
+def _require_personal(request: Request, capability: str | None, app: str, owner: str) -> None:
+    """The documents that an app keeps for one caller. No grant leads into another's."""
+    who, process = request.who, request.process
+    if capability and capability not in DOCUMENT_CAPABILITIES:
+        raise PermissionDenied("A personal scope holds only documents.")
+    if process:
+        allowed = (process.app, process.origin) == (app, owner)
+    else:
+        is_owner = who.name == owner and capability in ("documents.read", "documents.delete")
+        allowed = is_owner or who.name == SYSTEM.name
+    if not allowed:
+        raise PermissionDenied(
+            "A personal scope is for the jobs that its owner starts. Its owner may read and delete."
+        )
+
+
 def may_in_scope(request: Request, capability: str, scope: str) -> bool:
     """For a scope that `require_in_scope` has already found to be within reach."""
     is_own = request.process is not None and scope == f"process:j{request.process.job}"
-    return is_own or request.who.may(capability, scope)
+    is_personal = scope.startswith("personal:")
+    return is_own or is_personal or request.who.may(capability, scope)
 
 
 def in_cache(*capabilities: str) -> Check:
@@ -214,7 +245,8 @@ def may_publish(request: Request, arguments: Arguments) -> None:
 
 def may_message(who: Identity, job: Row) -> bool:
     """A message can steer a job, so a plain `*` under `publish` does not reach one."""
-    return may_touch(who, "jobs.cancel", job) or "process:*" in who.grants.get("publish", ())
+    is_named = "process:*" in who.grants.get("publish", ()) and who.may("publish", "process:*")
+    return may_touch(who, "jobs.cancel", job) or is_named
 
 
 def may_receive(request: Request, arguments: Arguments) -> None:

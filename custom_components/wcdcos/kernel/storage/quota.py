@@ -71,7 +71,7 @@ def drop_scopes(system: StorageState, scopes: list[str]) -> None:
 def _owner(system: StorageState, scope: str) -> str:
     """A pipeline's scope belongs to the app of its first job."""
     kind, _, name = scope.partition(":")
-    return name if kind == "app" else _app_of(system, name)
+    return name.partition(":")[0] if kind in ("app", "personal") else _app_of(system, name)
 
 
 def _app_of(system: StorageState, id: str) -> str:

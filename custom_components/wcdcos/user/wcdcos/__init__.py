@@ -26,6 +26,7 @@ from .jobs import Job
 from .messages import Envelope
 from .resources import Resource
 from .scopes import Scope
+from .turns import Reply, ToolCall
 
 __all__ = [
     "ActionFailed",
@@ -57,10 +58,12 @@ __all__ = [
     "NotFound",
     "Page",
     "PermissionDenied",
+    "Reply",
     "Resource",
     "Scope",
     "Selector",
     "State",
     "TimedOut",
+    "ToolCall",
     "function",
 ]

@@ -58,6 +58,11 @@ class Context(Home, Messaging):
         return Scope(self._process, "pipeline", self._process.start["pipeline"])
 
     @cached_property
+    def personal(self) -> Scope:
+        """Documents that the app keeps for `caller.origin`, whom no other caller's job reaches."""
+        return Scope(self._process, "personal", f"{self._process.app}:{self.caller.origin}")
+
+    @cached_property
     def caller(self) -> Caller:
         return Caller(*self._process.start["caller"])
 

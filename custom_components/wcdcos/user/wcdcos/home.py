@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack, overload
 
 from .errors import ActionFailed, TimedOut
-from .functions import Duration, seconds_of
+from .functions import Call, Duration, seconds_of
 from .hints import decode, schema_of
 from .runtime import Process
 from .schema import Schema
+from .turns import Reply, TurnOptions, call_model, take_turn
 from .values import Json
 
 
@@ -44,10 +45,6 @@ class AskOptions(TypedDict, total=False):
     """With False, an answer that does not fit is given as it came, instead of failing."""
     attachments: list[str]
     """Paths in the app's files, such as photos, for the model to look at."""
-
-
-class _OutOfTime(TimedOut):
-    retryable = False
 
 
 class Home:
@@ -125,15 +122,22 @@ class Home:
         typed = not isinstance(output, dict)
         request = {"prompt": prompt, "output": schema_of(output) if typed else output, **options}
         request["timeout"] = seconds_of(options.get("timeout"))
-
-        async def attempt(_: object) -> Json:
-            try:
-                return await self._process.call("ha.ask", request)
-            except TimedOut as error:
-                raise _OutOfTime("The model did not answer in time.") from error
-
-        answer = await self._process.retrying(attempt)
+        answer = await call_model(self._process, "ha.ask", request)
         return decode(answer, output) if typed else answer
+
+    async def turn(
+        self,
+        messages: Sequence[Mapping[str, Json]],
+        tools: Sequence[Mapping[str, Json]] = (),
+        **options: Unpack[TurnOptions],
+    ) -> Reply:
+        """One model call with a whole conversation. The tools that it asks for are yours to run.
+
+        Args:
+            messages: Each has a `role` and a `text`, or comes from a `Reply` or a `ToolCall`.
+            tools: Each has a `name`, a `description`, and `parameters` as a JSON Schema.
+        """
+        return await take_turn(self._process, messages, tools, **options)
 
     async def confirm(
         self,
@@ -143,6 +147,7 @@ class Home:
         notify: str | Sequence[str] = (),
         users: Sequence[str] = (),
         timeout: Duration = 86_400,
+        call: Call[Any] | None = None,
     ) -> Approval:
         """Ask a person and wait, across restarts. No answer means no.
 
@@ -151,7 +156,34 @@ class Home:
                 everybody who may answer.
             users: The only users who may answer, as ids or `person.*` entities. By default, the
                 administrators, the groups granted `approvals` and the owners of `notify`.
+            call: What a yes allows: `ctx.submit(call, approved=True)`, once.
         """
+        about = {"call": [call.function, call.arguments]} if call else {}
+        answer = await self._ask_person(message, title, notify, users, timeout, about)
+        return Approval(answer["approved"], answer["user_id"])
+
+    async def ask_user(
+        self,
+        question: str,
+        *,
+        title: str | None = None,
+        notify: str | Sequence[str] = (),
+        users: Sequence[str] = (),
+        timeout: Duration = 7 * 86_400,
+    ) -> str | None:
+        """As `confirm`, but for an answer in words. None if nobody gives one."""
+        answer = await self._ask_person(question, title, notify, users, timeout, {"question": True})
+        return answer.get("text")
+
+    async def _ask_person(
+        self,
+        message: str,
+        title: str | None,
+        notify: str | Sequence[str],
+        users: Sequence[str],
+        timeout: Duration,
+        more: dict[str, Json],
+    ) -> dict[str, Json]:
         request = {
             "message": message,
             "title": title,
@@ -160,6 +192,6 @@ class Home:
             "timeout": seconds_of(timeout),
         }
         try:
-            return Approval(**await self._process.call("ha.confirm", request, idle=True))
+            return dict(await self._process.call("ha.confirm", request | more, idle=True))
         except TimedOut:
-            return Approval(False)
+            return {"approved": False, "user_id": None}

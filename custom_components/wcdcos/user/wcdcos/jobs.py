@@ -1,6 +1,6 @@
 """Jobs as promises."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from datetime import datetime
 from typing import Any, Literal, TypedDict
 
@@ -26,6 +26,10 @@ class JobOptions(TypedDict, total=False):
     expires_after: Duration | None
     detach: bool
     label: str | None
+    grants: Mapping[str, Json] | None
+    """All that the job and its descendants may do, written like `permissions` in app.yaml."""
+    approved: bool | None
+    """Refuse the call unless a person has said yes to `ctx.confirm(..., call=call)`."""
 
 
 def options_to_wire(options: JobOptions) -> dict[str, Json]:
@@ -85,5 +89,5 @@ async def wait_for_one(
     process: Process, jobs: list[Job[Any]], until: str, timeout: Duration | None = None
 ) -> Any:
     arguments = {"job_ids": job_ids(jobs), "until": until, "timeout": seconds_of(timeout)}
-    winner, result = await process.call("jobs.wait", arguments, until, idle=True)
+    winner, result, *_ = await process.call("jobs.wait", arguments, until, idle=True)
     return decode(result, next((job._returns for job in jobs if job.id == winner), Any))

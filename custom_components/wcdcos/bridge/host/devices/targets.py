@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from homeassistant.const import ENTITY_MATCH_ALL, ENTITY_MATCH_NONE, STATE_UNAVAILABLE
@@ -96,7 +96,7 @@ def narrowed(data: Mapping[str, Any], entities: Iterable[str]) -> dict[str, Any]
 
 
 def is_confined(who: Identity) -> bool:
-    return "*" not in who.grants.get("targets", ("*",))
+    return any("*" not in it.get("targets", ("*",)) for it in (who.grants, *who.limits))
 
 
 def require_targets(
@@ -105,6 +105,7 @@ def require_targets(
     """Refuse an action that would reach past an app's `targets`, through any of its fields."""
     if not is_confined(who):
         return
+    who = replace(who, limits=tuple(_spelt_out(hass, it) for it in who.limits))
     reached = targets.entities
     if not targets.on_entities:
         # The action may mean a device itself, and not its entities.
@@ -112,6 +113,18 @@ def require_targets(
     others = {key: it for key, it in data.items() if key not in (*SELECTORS, *_PROSE, "exclude")}
     for entity in sorted(reached.union(_mentioned(hass, others))):
         who.require("targets", entity)
+
+
+def _spelt_out(hass: HomeAssistant, limit: Mapping[str, tuple[str, ...]]) -> Mapping[str, Any]:
+    """In a job's own grants, a group that is named stands for its members, as does "area porch"."""
+    members: set[str] = set()
+    for name in limit["targets"]:
+        kind, _, id = name.partition(" ")
+        if id and f"{kind}_id" in SELECTORS:
+            members |= _entities_of(hass, f"{kind}_id", id)
+        elif "*" not in name:
+            members.update(_mentioned(hass, name))
+    return {**limit, "targets": (*limit["targets"], *members)}
 
 
 def may_see(hass: HomeAssistant, who: Identity, action: str, entity_id: str) -> bool:

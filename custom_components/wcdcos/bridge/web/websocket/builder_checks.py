@@ -77,6 +77,6 @@ def _missing(needs: dict[str, Json], manifest: dict[str, Json]) -> dict[str, Jso
 def _holds(who: Identity, permission: str, name: str) -> bool:
     if permission in ("app", "pipeline"):
         return who.may(name, who.name if permission == "app" else "pipeline:*")
-    if permission == "actions" and name.startswith(HANDS_ON_CONTROL):
+    if permission == "apis" or (permission == "actions" and name.startswith(HANDS_ON_CONTROL)):
         return name in who.grants[permission]
     return who.may(permission, name)

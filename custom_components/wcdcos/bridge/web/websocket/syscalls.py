@@ -18,7 +18,15 @@ from . import jobs
 _OFFERED = (
     *("access.", "apps.", "approvals.", "audit.list", "documents.", "files.", "groups."),
     *("jobs.browse", "jobs.bulk", "jobs.cancel", "jobs.get", "jobs.graph", "jobs.inspect"),
-    *("jobs.list", "jobs.retry", "messages.", "schedules.list", "schedules.pause"),
+    *(
+        "jobs.list",
+        "jobs.retry",
+        "jobs.submit_with_files",
+        "messages.",
+        "schedules.list",
+        "schedules.pause",
+        "usage.",
+    ),
 )
 
 

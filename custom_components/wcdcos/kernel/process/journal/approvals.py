@@ -2,9 +2,9 @@
 
 import json
 import secrets
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from ....user.wcdcos.errors import NotFound, PermissionDenied, TimedOut
+from ....user.wcdcos.errors import Invalid, NotFound, PermissionDenied, TimedOut
 from ....user.wcdcos.values import Json, dumps
 from ...core import rows
 from ...core.database import IN_LIST, Row
@@ -21,7 +21,18 @@ if TYPE_CHECKING:
 
 # It marks tokens in events that apps must not hear, and keeps templates from making it a number.
 TOKEN_PREFIX = "wcdcos-approval-"
-APPROVAL_FIELDS = ("token", "job_id", "function", "title", "message", "created_at", "expires_at")
+APPROVAL_FIELDS = (
+    "token",
+    "job_id",
+    "function",
+    "title",
+    "message",
+    "created_at",
+    "expires_at",
+    "question",
+)
+
+type Words = Annotated[str, {"maxLength": 8000}]
 
 # Timers pause until jobs may run, so a record may still be open past its time.
 _PENDING = """
@@ -38,7 +49,8 @@ def list_pending(request: Request) -> Json:
     return {"approvals": [{name: approval[name] for name in APPROVAL_FIELDS} for approval in mine]}
 
 
-def answer(request: Request, token: Name, approve: bool) -> None:
+def answer(request: Request, token: Name, approve: bool, text: Words | None = None) -> None:
+    """A question is answered with `approve` and a `text`, or declined without."""
     system, who = request.system, request.who
     row = system.db.row(f"{_PENDING} AND token = ?", (system.now, token))
     if row is None:
@@ -51,9 +63,15 @@ def answer(request: Request, token: Name, approve: bool) -> None:
         if row["exclusive"] or who.app:
             raise PermissionDenied(f"{who.title} is not among those who were asked.")
         raise who.denial("approvals")
+    if row["question"] and approve and not (text := (text or "").strip()):
+        raise Invalid('This is a question. Give the answer as "text".')
+    if text and not row["question"]:
+        raise Invalid('This asks for a yes or a no, so it takes no "text".')
     request.detail = {"approved": approve}
     user_id = who.name.removeprefix("user:") if who.name.startswith("user:") else None
-    records.answer(system, row["job"], row["seq"], {"approved": approve, "user_id": user_id})
+    given: dict[str, Json] = {"approved": approve, "user_id": user_id}
+    given |= {"text": text} if approve and text else {}
+    records.answer(system, row["job"], row["seq"], given)
 
 
 def _may_answer(who: Identity, row: Row) -> bool:
@@ -74,9 +92,18 @@ def _add(
     token = TOKEN_PREFIX + secrets.token_hex(16)
     asked = dumps(users), exclusive, dumps(phones)
     system.db.run(
-        "INSERT INTO approvals SELECT ?, job, seq, turn, ?, ?, ?, ?, ?, ?, NULL FROM records"
+        "INSERT INTO approvals SELECT ?, job, seq, turn, ?, ?, ?, ?, ?, ?, NULL, ? FROM records"
         " WHERE job = ? AND seq = ? AND wait IS NOT NULL",
-        (token, system.now, title, message, *asked, call.job, call.seq),
+        (
+            token,
+            system.now,
+            title,
+            message,
+            *asked,
+            bool(given.get("question")),
+            call.job,
+            call.seq,
+        ),
     )
     if (approval := _of_call(system, call.job, call.seq)) is None:
         raise TimedOut("The request was over before anybody could be asked.")
@@ -91,6 +118,7 @@ def _of_call(system: JournalState, job: int, seq: int) -> dict[str, Json] | None
 def _describe(row: Row) -> dict[str, Json]:
     return {name: row[name] for name in ("token", "title", "message")} | {
         "sent": row["reached_everybody"] is not None,
+        "question": bool(row["question"]),
         "job_id": rows.job_id(row["job"]),
         "function": rows.name_of(row),
         "created_at": iso(row["created_at"]),

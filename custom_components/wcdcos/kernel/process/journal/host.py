@@ -13,9 +13,9 @@ from ...audit import log as audit
 from ...core import rows
 from ...core.database import Row
 from ...core.identity import Identity
-from ...security import redaction
+from ...security import narrowing, redaction
 from ..jobs.states import wake
-from . import notes, records
+from . import models, notes, records
 from .state import JournalState, Request
 
 if TYPE_CHECKING:
@@ -146,6 +146,8 @@ def finish_call(
             checked_json(outcome, "The answer", MAX_STEP_RESULT)
         except Error as error:
             outcome = error
+    if call.handler in models.HANDLERS:
+        outcome = models.settle(system, call, outcome)
     if not records.answer(system, call.job, call.seq, outcome):
         return False
     if isinstance(outcome, PermissionDenied):
@@ -158,7 +160,7 @@ def finish_call(
 def launch(system: JournalState, job: int, seq: int) -> None:
     """Have the host serve an open call, or answer it as interrupted."""
     [row] = system.db.rows(
-        "SELECT wait, app, function, caller, origin, context, expires_at, created_at,"
+        "SELECT wait, app, function, caller, origin, context, expires_at, created_at, grants,"
         " coalesce(jobs.due_at, created_at) AS due_at FROM records"
         " JOIN jobs ON jobs.id = job WHERE job = ? AND seq = ?",
         (job, seq),
@@ -173,7 +175,7 @@ def launch(system: JournalState, job: int, seq: int) -> None:
         return
     call = HostCall(
         *(job, seq, state["handler"], json.loads(arguments), secrets),
-        app.identity if app else Identity(f"app:{row['app']}"),
+        narrowing.identity_of_job(row["app"], app, row["grants"]),
         *(rows.name_of(row), row["caller"], row["origin"], row["context"], state["created_at"]),
         *(row["expires_at"], json.loads(saved), False, system.host),
         *(row["created_at"], _deadline(system, job, row, state["created_at"])),

@@ -3,11 +3,46 @@
 import json
 from typing import Annotated, Any
 
+from ....user.wcdcos.errors import Invalid
+from ....user.wcdcos.schema import Schema, conform
 from ....user.wcdcos.values import Json, checked_json, dumps
 from ...core.request import Name, Seconds, Wait
+from ...security.checks import require_in_scope
 from ..jobs.states import pending_cancel
-from . import records
+from . import consents, models, records
 from .state import Request
+
+type Count = Annotated[int, {"minimum": 0, "maximum": 2**62}]
+
+_TEXT: Schema = {"type": "string"}
+
+
+def _record(*required: str, **properties: Schema) -> Schema:
+    closed = {"required": list(required), "additionalProperties": False}
+    return {"type": "object", "properties": properties} | closed
+
+
+def _list(item: Schema) -> Schema:
+    return {"type": "array", "items": item}
+
+
+_ROLE = _TEXT | {"enum": ["system", "user", "assistant", "tool"]}
+_FILE: Schema = {"anyOf": [_TEXT, _record("scope", "path", scope=_TEXT, path=_TEXT)]}
+_KEPT = _record("id", id={"type": "integer", "minimum": 0, "maximum": 2**62}, tokens={})
+_MESSAGES = {
+    "system": _record("text", role=_ROLE, text=_TEXT),
+    "user": _record("text", role=_ROLE, text=_TEXT, attachments=_list(_FILE)),
+    "assistant": _record(
+        role=_ROLE,
+        text=_TEXT,
+        calls=_list(_record("id", "name", "arguments", id=_TEXT, name=_TEXT, arguments={})),
+        kept={"anyOf": [_KEPT, {"type": "null"}]},
+    ),
+    "tool": _record(
+        "id", "name", role=_ROLE, id=_TEXT, name=_TEXT, result={}, error={"type": "boolean"}
+    ),
+}
+_TOOLS = _list(_record("name", name=_TEXT, description=_TEXT, parameters={"type": "object"}))
 
 
 def _open(request: Request, handler: str, arguments: dict[str, Json], **wait: Any) -> Wait:
@@ -94,11 +129,71 @@ def ask(
     attachments: Annotated[list[str], {"maxItems": 10}] | None = None,
 ) -> Wait:
     request.detail = {"model": model}
-    arguments = {"prompt": prompt, "output": output, "model": model, "check": check}
+    arguments: dict[str, Json] = {"prompt": prompt, "output": output}
+    arguments |= {"model": model, "check": check}
     if attachments:
         request.who.require("files.read", request.who.name)
         arguments["attachments"] = request.detail["attachments"] = attachments
+    models.count_call(request, None, None)
     return _open(request, "ha.ask", arguments, timeout=timeout)
+
+
+def turn(
+    request: Request,
+    messages: list[dict[str, Any]],
+    tools: list[dict[str, Any]],
+    model: Name | None = None,
+    timeout: Seconds | None = None,
+    output: dict[str, Any] | None = None,
+    daily_calls: Count | None = None,
+    daily_tokens: Count | None = None,
+) -> Wait:
+    for index, message in enumerate(messages):
+        role = conform(_ROLE, message.get("role"), ("messages", index, "role"))
+        message = messages[index] = conform(_MESSAGES[role], message, ("messages", index))
+        if "attachments" in message:
+            message["attachments"] = [_readable(request, it) for it in message["attachments"]]
+    if not any(it["role"] == "user" for it in messages):
+        raise Invalid('A turn needs a message with the role "user".')
+    if tools and output:
+        raise Invalid('Give "tools" or "output", not both. Offer a tool for the answer.')
+    request.detail, request.scope = {"model": model}, None
+    models.count_call(request, daily_calls, daily_tokens)
+    arguments: dict[str, Json] = {"messages": models.with_thoughts(request, messages)}
+    arguments |= {"tools": conform(_TOOLS, tools, ("tools",)), "model": model, "output": output}
+    return _open(request, "ha.turn", arguments, timeout=timeout)
+
+
+def _readable(request: Request, file: Json) -> Json:
+    place = {"scope": request.who.name, "path": file} if isinstance(file, str) else file
+    require_in_scope(request, "files.read", place["scope"])
+    return place
+
+
+def describe_api(request: Request, api: Name) -> Wait:
+    return _open(request, "ha.describe_api", {"api": api})
+
+
+def call_tool(
+    request: Request, api: Name, name: Name, arguments: dict[str, Any], read_only: bool = False
+) -> Wait:
+    """With `read_only`, a tool that does not say so of itself is refused."""
+    given = {"api": api, "name": name, "arguments": arguments, "read_only": read_only}
+    return _open(request, "ha.call_tool", given)
+
+
+def picture(request: Request, entity_id: Name, for_parent: bool = False) -> Wait:
+    """Store a camera's picture in the scope of the job or its parent, and answer with its place."""
+    job = request.job.job
+    if for_parent:
+        job = request.system.db.value("SELECT coalesce(parent, id) FROM jobs WHERE id = ?", (job,))
+    request.detail = {"entity_id": entity_id}
+    return _open(request, "ha.picture", {"entity_id": entity_id, "scope": f"process:j{job}"})
+
+
+def user(request: Request, name: Name) -> Wait:
+    """The id of the user that a person's entity, or an id, stands for."""
+    return _open(request, "ha.user", {"name": name})
 
 
 def confirm(
@@ -108,8 +203,13 @@ def confirm(
     notify: list[Name],
     users: list[Name],
     timeout: Seconds,
+    call: list[Any] | None = None,
+    question: bool = False,
 ) -> Wait:
-    arguments = {"message": message, "title": title, "notify": notify, "users": users}
+    """A yes holds for `call`, a function and its arguments. A `question` is answered in words."""
+    consents.ask_for(request, None if question else call)
+    arguments: dict[str, Json] = {"message": message, "title": title, "question": question}
+    arguments |= {"notify": notify, "users": users}
     return _open(
         request, "ha.confirm", arguments | {"timeout": timeout}, timeout=timeout, idle=True
     )

@@ -20,7 +20,7 @@ def wait(
     until: Literal["first", "success", "all"],
     timeout: Seconds | None = None,
 ) -> Json:
-    """Answer `[job_id, result]` of the first to end or to succeed, or the states of all."""
+    """Answer `[job_id, result, time]` of the first to end or to succeed, or the states of all."""
     system, process = request.system, request.job
     if not job_ids:
         raise Invalid("There are no jobs to wait for.")
@@ -98,10 +98,11 @@ def _decides(until: str, state: str) -> bool:
 
 def _outcome(system: JournalState, number: int) -> Json:
     [job] = system.db.rows(
-        "SELECT id, app, function, state, result, error FROM jobs WHERE id = ?", (number,)
+        "SELECT id, app, function, state, result, error, finished_at FROM jobs WHERE id = ?",
+        (number,),
     )
     if job["state"] == "succeeded":
-        return [rows.job_id(number), rows.parsed(job["result"])]
+        return [rows.job_id(number), rows.parsed(job["result"]), job["finished_at"]]
     return _failure(job)
 
 

@@ -74,7 +74,7 @@ def _kept_until(system: SchedulerState, tree: str, top: int, early: bool) -> flo
 def _delete(system: SchedulerState, roots: list[int], jobs: list[int]) -> None:
     listed = dumps(jobs)
     records.drop_all(system, jobs)
-    for table in ("links", "processes", "logs", "watches", "file_reads"):
+    for table in ("links", "processes", "logs", "watches", "file_reads", "consents", "thoughts"):
         system.db.run(f"DELETE FROM {table} WHERE job {IN_LIST}", (listed,))
     system.db.run(f"DELETE FROM links WHERE target {IN_LIST} AND +met = 1", (listed,))
     # So that no id is given out twice.

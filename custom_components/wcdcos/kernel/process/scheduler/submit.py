@@ -9,9 +9,11 @@ from ...core.database import Row
 from ...core.identity import IN_SCRIPT
 from ...core.request import TEN_YEARS, Name, Seconds
 from ...core.times import Moment, timestamp_of
+from ...security import narrowing
 from ...security.checks import require_on_job
 from ..jobs import columns, states
 from ..jobs.states import note_ready
+from ..journal import consents
 from . import admission, cancel, endings
 from .state import Request
 
@@ -19,9 +21,9 @@ _INSERT = """
 INSERT INTO jobs (
     id, pipeline, place, arguments, app, function, retries, timeout, since,
     state, caller, origin, context, parent, depth, label, key, queue, priority, held,
-    anchor, created_at, due_at, expires_at
+    anchor, created_at, due_at, expires_at, grants
 )"""
-_ALIKE = "?5,?,?,?,?, ?,?,?,?,?,?,?,?,?,?,?, ?,?,?,?"
+_ALIKE = "?5,?,?,?,?, ?,?,?,?,?,?,?,?,?,?,?, ?,?,?,?,?"
 _INSERT_ONE = f"{_INSERT} VALUES (?1, coalesce(?2, ?1), ?3, ?4 ->> 0, {_ALIKE})"
 # One statement, as `executemany` would bind every column, and give up the GIL, for each row.
 _INSERT_MANY = (
@@ -46,6 +48,8 @@ def submit(
     detach: bool = False,
     label: Name | None = None,
     tags: list[Name] | None = None,
+    grants: dict[str, Any] | None = None,
+    approved: bool = False,
 ) -> list[str]:
     """Store a job for each `[function, arguments]` of `calls`, and give their ids."""
     system, who, process = request.system, request.who, request.process
@@ -59,6 +63,9 @@ def submit(
     if not work:
         request.changed = False
         return []
+    narrowed = narrowing.for_new_job(request, grants)
+    if approved:
+        consents.use(request, calls)
     needed = rows.load_heads(system, after or [])
     for job in needed:
         require_on_job(request, "jobs.read", job)
@@ -95,6 +102,7 @@ def submit(
         *((parent.job, parent.depth + 1) if parent else (None, 0)),
         *(label, key, queue, priority, queue is not None),
         *(None if at else system.boot, system.now, due_at, expires_at),
+        narrowed,
     )
     numbers = range(system.last_job + 1, system.last_job + 1 + len(calls))
     since = system.turn()

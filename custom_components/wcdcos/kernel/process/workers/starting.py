@@ -16,7 +16,7 @@ from .state import WorkersState
 
 COLUMNS = (
     "id, function, pipeline, depth, caller, origin, context, queue, retries, timeout, holding,"
-    " midway, executions, started_at, cursors, arguments, tried"
+    " midway, executions, started_at, cursors, arguments, tried, grants"
 )
 """What `hand_over` and its callers need of a job's row."""
 
@@ -45,6 +45,7 @@ def hand_over(system: WorkersState, worker: Worker, job: Row) -> Execution:
         *(job["depth"], job["caller"], job["origin"], job["context"], job["timeout"]),
         settings={},
         version=app,
+        narrowed=job["grants"],
         worker=worker,
     )
     notes, has_exact = replays.send_record(system, process) if job["executions"] else ({}, False)

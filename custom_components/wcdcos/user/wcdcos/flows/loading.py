@@ -28,7 +28,7 @@ class Flow:
 
     def describe(self) -> dict[str, Json]:
         definition = self.definition
-        return {
+        return definition.traits | {
             "kind": definition.kind,
             "description": definition.description,
             "parameters": definition.parameters,

@@ -2,6 +2,7 @@
 
 from .clock import VirtualClock
 from .home import FakeHome
+from .model import ApiTool
 from .system import System
 
-__all__ = ["FakeHome", "System", "VirtualClock"]
+__all__ = ["ApiTool", "FakeHome", "System", "VirtualClock"]

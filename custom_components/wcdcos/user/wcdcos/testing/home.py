@@ -8,11 +8,12 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ..errors import ActionFailed, Invalid
+from ..errors import ActionFailed, Invalid, NotFound
 from ..schema import conform
 from ..values import Json
 from .clock import VirtualClock
 from .conditions import judge
+from .model import ApiTool, prompt_of, reply_of, schema_of
 
 
 @dataclass
@@ -20,9 +21,12 @@ class PendingApproval:
     message: str
     title: str | None
     _answer: asyncio.Future[Json]
+    question: bool = False
 
-    def answer(self, approved: bool, user_id: str = "admin") -> None:
-        self._answer.set_result({"approved": approved, "user_id": user_id})
+    def answer(self, approved: bool | str, user_id: str = "admin") -> None:
+        """A question takes a text."""
+        words = {"text": approved} if isinstance(approved, str) else {}
+        self._answer.set_result({"approved": bool(approved), "user_id": user_id} | words)
 
 
 class FakeHome:
@@ -36,7 +40,11 @@ class FakeHome:
         self.descriptions: dict[str, dict[str, Json]] = {}
         """What an agent learns of an action: its `description`, `fields` and `target`."""
         self.model: Callable[[str, dict[str, Json]], Any] | None = None
-        """Answers `ctx.ask`, given the prompt and the schema."""
+        """Answers `ctx.ask`, `ctx.turn` and agents, given the prompt and the schema."""
+        self.turns: list[dict[str, Json]] = []
+        """What each `ctx.turn` and each turn of an agent was given: `messages` and `tools`."""
+        self.apis: dict[str, dict[str, ApiTool]] = {}
+        """The tools of each LLM API, by name."""
         self.lookups: dict[str, Callable[..., Json]] = {}
         """Template functions such as `area_name`, by name. Others find nothing."""
         self.approvals: list[PendingApproval] = []
@@ -87,6 +95,11 @@ class FakeHome:
             "ha.describe_action": self._describe_action,
             "ha.wait_for_event": self._wait_for_event,
             "ha.ask": self._ask,
+            "ha.turn": self._turn,
+            "ha.describe_api": self._describe_api,
+            "ha.call_tool": self._call_tool,
+            "ha.picture": self._picture,
+            "ha.user": self._user,
             "ha.confirm": self._confirm,
         }
 
@@ -203,9 +216,53 @@ class FakeHome:
         answer = await _resolved(self.model(prompt, output))
         return conform(output, answer) if call.arguments["check"] else answer
 
+    async def _turn(self, call: Any) -> Json:
+        if self.model is None:
+            raise ActionFailed("Set home.model to answer a turn.", code="no_model")
+        self.turns.append(request := call.arguments)
+        given = await _resolved(self.model(prompt_of(request), schema_of(request)))
+        return reply_of(given, f"{call.job}_{call.seq}")
+
+    def _api(self, call: Any) -> dict[str, ApiTool]:
+        if (name := call.arguments["api"]) not in self.apis:
+            raise NotFound(f'There is no API "{name}".')
+        return self.apis[name]
+
+    async def _describe_api(self, call: Any) -> Json:
+        tools = [
+            {"name": name}
+            | {it: getattr(tool, it) for it in ("description", "parameters", "read_only")}
+            for name, tool in self._api(call).items()
+            if call.who.may("tools", name)
+        ]
+        return {"prompt": "", "tools": tools}
+
+    async def _call_tool(self, call: Any) -> Json:
+        name, arguments = call.arguments["name"], call.arguments["arguments"]
+        if (tool := self._api(call).get(name)) is None:
+            raise NotFound(f'There is no tool "{name}".')
+        await call.begin(repeatable=tool.read_only, tool=name)
+        self.calls.append((name, arguments))
+        self.timeline.append((self._clock.now, name, arguments))
+        return await _resolved(tool.run(arguments))
+
+    async def _picture(self, call: Any) -> Json:
+        """No file is stored, as no model looks at it."""
+        return {"scope": call.arguments["scope"], "path": f"{call.arguments['entity_id']}.jpg"}
+
+    async def _user(self, call: Any) -> Json:
+        name = call.arguments["name"]
+        person = self._states.get(name, {}).get("attributes", {})
+        if name.startswith("person.") and "user_id" not in person:
+            raise NotFound(f'Give "{name}" a user_id with home.set_state.')
+        return person.get("user_id", name)
+
     async def _confirm(self, call: Any) -> Json:
         answer = asyncio.get_running_loop().create_future()
-        pending = PendingApproval(call.arguments["message"], call.arguments["title"], answer)
+        given = call.arguments
+        pending = PendingApproval(
+            given["message"], given["title"], answer, bool(given.get("question"))
+        )
         self.approvals.append(pending)
         try:
             return await answer

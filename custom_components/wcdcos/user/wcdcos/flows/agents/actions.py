@@ -69,6 +69,13 @@ class ActionGuard:
                 check_entities(name, named, self._entities)
 
 
+def targets_of(fixed: Mapping[str, Json]) -> list[str]:
+    """What the file itself aims an action at, as a grant of `targets` names it."""
+    found = [it for it in _targets_in(dict(fixed)) if isinstance(it, str)]
+    found += [f"{kind} {id}" for kind in _GROUPINGS for id in listed(fixed.get(f"{kind}_id", []))]
+    return ["*" if it == "all" else it for it in found]
+
+
 def _targets_in(value: Json) -> Iterator[Json]:
     """What may be a target in data of an unknown form, such as the keys of a scene's states."""
     if isinstance(value, dict):

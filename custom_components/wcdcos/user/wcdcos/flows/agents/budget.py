@@ -1,6 +1,6 @@
 """What a run may still spend."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from ...errors import Fatal
 
@@ -14,12 +14,19 @@ class Budget:
     def within(self, other: Budget) -> Budget:
         return Budget(*map(min, astuple(self), astuple(other), strict=True))
 
+    def share(self, agents: int) -> Budget:
+        """For each of some agents. One turn stays here, to answer with what they come to."""
+        return replace(self, turns=(self.turns - 1) // agents, tool_calls=self.tool_calls // agents)
+
+    def spend(self, other: Budget) -> None:
+        self.turns -= other.turns
+        self.tool_calls -= other.tool_calls
+        self.seconds -= other.seconds
+
     def __sub__(self, other: Budget) -> Budget:
-        return Budget(
-            self.turns - other.turns,
-            self.tool_calls - other.tool_calls,
-            self.seconds - other.seconds,
-        )
+        left = replace(self)
+        left.spend(other)
+        return left
 
 
 def exceeded(agent: str, what: str, key: str) -> Fatal:

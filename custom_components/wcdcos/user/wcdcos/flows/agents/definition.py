@@ -6,13 +6,13 @@ from ...schema import Mismatch, Path, conform
 from ...values import Json
 from ..definitions.definition import Definition, Reference
 from ..definitions.fields import fields_schema
-from ..definitions.kinds import DOCUMENT_KINDS
-from ..definitions.vocabulary import filled, kind_of, seconds_in
-from . import memory
+from ..definitions.kinds import DOCUMENT_KINDS, KINDS
+from ..definitions.vocabulary import filled, kind_of, listed, seconds_in
+from . import follow_ups, memory
 from .budget import Budget
-from .conversation import FINISH
-from .run import Run
-from .schema import DEFAULTS, OUTLINE, PARAMETERS, TOOLS
+from .equipment import WRITE_FILE
+from .run import FINISH, Run
+from .schema import CHAT_PARAMETERS, DEFAULTS, OUTLINE, PARAMETERS, SWITCHES, TOOLS
 from .tools import Listing
 
 if TYPE_CHECKING:
@@ -29,14 +29,24 @@ class Agent(Definition):
         return await Run(ctx, self, arguments).finish()
 
     def _read(self, data: Json) -> None:
-        data = DEFAULTS | conform(OUTLINE, filled(data))
+        given = conform(OUTLINE, filled(data))
+        data = DEFAULTS | given
         self.description = data.get("description", "")
-        self.parameters = PARAMETERS
+        self.parameters = CHAT_PARAMETERS if data.get("chat") else PARAMETERS
         self.retries = data["retries"]
         self.concurrency = data.get("concurrency")
         self.instructions: str = data["instructions"]
         self.model: str | None = data.get("model")
-        self.has_memory: bool = data.get("memory", False)
+        notes = data.get("memory", False)
+        self.has_memory = notes is not False
+        self.owner: str | None = notes.get("owner") if isinstance(notes, dict) else None
+        self.traits = {"chat": data.get("chat", False), "memory": self.has_memory}
+        self.context_tokens: int = data["context_tokens"]
+        self.most_follow_ups: int = data["max_follow_ups"]
+        # The default leaves room for one whole run.
+        by_default = max(data["max_daily_calls"], data["max_turns"])
+        self.daily_calls: int = given.get("max_daily_calls", by_default)
+        self.daily_tokens: int | None = data.get("max_daily_tokens")
         self.limits = Budget(
             data["max_turns"], data["max_tool_calls"], seconds_in(data["max_time"], ("max_time",))
         )
@@ -46,29 +56,60 @@ class Agent(Definition):
         self.need("models")
         if self.has_memory:
             self.need("app", *memory.CAPABILITIES)
+        self.answers_in_text = not data.get("output")
         with self.collecting():
             self.output = fields_schema(data.get("output") or _DEFAULT_OUTPUT, ("output",))
-        self.tools: dict[str, Listing] = {}
+        self.tools: list[Listing] = []
+        self._names = {FINISH, *(memory.TOOL_NAMES if self.has_memory else ())}
         for index, written in enumerate(data.get("tools", ())):
             with self.collecting():
                 self._add(written, ("tools", index))
 
     def _add(self, written: Json, path: Path) -> None:
+        written = {written: True} if isinstance(written, str) and written in SWITCHES else written
         data = filled(written, path)
+        data |= {
+            it: True for it in ("ask_user", "schedule") if written and written.get(it, 0) is None
+        }
         kind = kind_of(data, TOOLS, path)
-        if "entities" in written:
-            # A list whose last line was commented out must not come to allow every entity.
-            data.setdefault("entities", [])
+        for narrowing in ("entities", "only"):
+            if narrowing in written:
+                # A list whose last line was commented out must not come to allow everything.
+                data.setdefault(narrowing, [])
         tool = Listing(kind, conform(TOOLS[kind], data, path))
-        if tool.name in (FINISH, *self.tools, *(memory.TOOL_NAMES if self.has_memory else ())):
-            raise Mismatch(path, f'would be a second tool called "{tool.name}". Give it a name.')
+        self._take_names(tool, path)
         if kind in DOCUMENT_KINDS and tool.subject == memory.COLLECTION:
             problem = 'would open every user\'s notes to the model. Use "memory: true".'
             raise Mismatch((*path, kind), problem)
-        self.tools[tool.name] = tool
-        self.need_for(kind, tool.subject, tool.fixed.get("scope", "app"))
-        if tool.needs_approval:
-            self.need("approvals")
+        self.tools.append(tool)
+        self._note_needs(tool)
         if kind in ("run", "agent"):
             reference = Reference(tool.subject, (*path, kind), frozenset(tool.fixed), False)
             self.references.append(reference)
+
+    def _take_names(self, tool: Listing, path: Path) -> None:
+        """An API's tools are known only to a run, in which the first of a name counts."""
+        names = [] if tool.kind == "api" else [tool.name]
+        names += follow_ups.OTHER_NAMES if tool.kind == "schedule" else ()
+        names += [WRITE_FILE] if tool.data.get("write") else ()
+        for name in self._names.intersection(names):
+            raise Mismatch(path, f'would be a second tool called "{name}". Give it a name.')
+        self._names.update(names)
+
+    def _note_needs(self, tool: Listing) -> None:
+        if tool.needs_approval or tool.kind == "ask_user":
+            self.need("approvals")
+        match tool.kind:
+            case "api":
+                self.need("apis", tool.subject)
+            case "camera" if tool.subject:
+                self.need("states", *listed(tool.subject))
+            case "files":
+                self.need("app", "files.read", *["files.write"] * tool.data.get("write", False))
+            case "http":
+                self.needs["network"] = True
+                headers = tool.fixed.get("headers", {}).values()
+                if names := {it["secret"] for it in headers if isinstance(it, dict)}:
+                    self.needs["secrets"] = sorted({*self.needs.get("secrets", ()), *names})
+            case kind if kind in KINDS:
+                self.need_for(kind, tool.subject, tool.fixed.get("scope", "app"))

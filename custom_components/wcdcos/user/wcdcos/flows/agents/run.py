@@ -1,233 +1,207 @@
-"""One run of an agent. The model only proposes; this loop decides what happens."""
+"""One run of an agent: turns of a model, until it answers or its budget is spent."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+import json
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
-from ...errors import Error, Invalid, JobFailed, NotFound, TimedOut
-from ...home import AskOptions
-from ...jobs import Job
-from ...schema import Mismatch, conform
+from ...errors import Error, Invalid
+from ...schema import conform
+from ...tokens import tokens_in
+from ...turns import Message, Reply, take_turn
 from ...values import Json, checked_json, dumps
 from ..definitions.fields import with_defaults
-from ..definitions.inbox import Inbox
-from ..definitions.operations import ask_person
 from ..definitions.vocabulary import filled
 from .budget import Budget, exceeded
-from .conversation import FINISH, Conversation, shortened
-from .memory import Memory
-from .tools import Tool, equip
-from .transcript import Transcript, spelt_out
+from .calls import Calls
+from .chats import Chat
+from .conversation import Conversation, fitted, said, shortened, size_of
+from .preparation import Preparation
+from .takeover import take_over
+from .tools import brief
+from .transcript import COLLECTION, Transcript
 
 if TYPE_CHECKING:
     from ...context import Context
     from .definition import Agent
 
-# A phone's notification holds about 4 kB, and the person must see all of the call.
-_MOST_TO_APPROVE = 2000
+FINISH = "finish"
+
+_LEAST_ROOM = 1000
+_MORE_CONTEXT = "If the model can take in more, raise context_tokens in the agent's file."
 
 
 class Run:
     def __init__(self, ctx: Context, agent: Agent, arguments: dict[str, Json]) -> None:
         self._ctx = ctx
         self._agent = agent
-        self._inbox = Inbox(ctx)
-        self._task: str = arguments["prompt"]
+        self._arguments = arguments
         shared = arguments.get("budget")
-        self._is_delegate = shared is not None
         self._granted = agent.limits.within(Budget(**shared)) if shared else agent.limits
         self._left = replace(self._granted)
-        self._tools: dict[str, Tool] = {}
-        self._refused: set[str] = set()
-        self._owes_answer = False
+        id = arguments.get("conversation_id")
+        self._chat = Chat(ctx, agent.name, id) if id else None
+        self._text_will_do = agent.answers_in_text or self._chat is not None
+        self._found = Preparation(ctx, agent, arguments, self._chat)
+        self._finish = {
+            "name": FINISH,
+            "description": "Give your answer. That ends the task.",
+            "parameters": brief(agent.output),
+        }
 
     async def finish(self) -> Json:
-        self._transcript = Transcript(self._ctx, await self._ctx.now())
-        await self._transcript.add("prompt", self._task, prompt=shortened(self._task))
+        ctx = self._ctx
+        looking = asyncio.create_task(self._found.look_up())
+        started, stored = await asyncio.gather(
+            ctx.now(), ctx.process.collection(COLLECTION).find(order_by="id")
+        )
+        self._transcript = Transcript(ctx, started, self._chat)
+        entries: list[dict[str, Json]] = [it for it in stored if it["type"] != "failure"]
+        self._open_transcript(entries)
         try:
-            await self._prepare()
+            await looking
+            self._prepare()
+            if entries:
+                rounds = await take_over(ctx, entries, self._found.tools, self._calls)
+                self._conversation.rounds = rounds
             answer = None
             while answer is None:
                 answer = await self._turn()
         except Error as error:
-            await self._transcript.add("failure", error.message, code=error.code)
+            self._transcript.add("failure", error.message, code=error.code)
+            await self._transcript.write()
             raise
         text = "\n".join(it if isinstance(it, str) else dumps(it) for it in answer.values())
-        await self._transcript.add("answer", text, answer=shortened(answer))
-        if self._is_delegate:
+        self._transcript.add("answer", text, {"answer": answer}, answer=shortened(answer))
+        await self._transcript.write()
+        if "budget" in self._arguments:
             return {"output": answer, "used": asdict(self._granted - self._left)}
         return answer
 
-    async def _prepare(self) -> None:
-        agent, notes = self._agent, {}
-        tools = []
-        for listing in agent.tools.values():
-            try:
-                tools.append(await equip(self._ctx, listing, agent.operations))
-            except NotFound as error:
-                # An integration that is down must not take the agent's other tools with it.
-                text = f"The tool {listing.name} is left out. {error.message}"
-                self._ctx.log(text, level="warning")
-                await self._transcript.add("problem", text, reply=None)
-        if agent.has_memory:
-            memory = Memory(self._ctx, agent.name, agent.operations)
-            notes = await memory.recall()
-            tools += memory.tools()
-        self._tools = {tool.name: tool for tool in tools}
-        self._conversation = Conversation(
-            agent.instructions, self._task, tools, agent.output, notes, self._transcript.time
+    def _open_transcript(self, entries: list[dict[str, Json]]) -> None:
+        transcript, task = self._transcript, self._arguments["prompt"]
+        if entries:
+            transcript.count, transcript.turn = int(entries[-1]["id"]), entries[-1]["turn"]
+            # At least one turn is left, in which to answer.
+            turns = min(transcript.turn, self._left.turns - 1)
+            self._left.spend(Budget(turns, sum(it["type"] == "call" for it in entries), 0))
+            return
+        more = {"attachments": self._found.attachment_names}
+        more |= {"follow_up": self._arguments.get("follow_up", False)}
+        transcript.add(
+            "prompt", task, prompt=shortened(task), **{k: v for k, v in more.items() if v}
         )
+
+    def _prepare(self) -> None:
+        agent, found = self._agent, self._found
+        for text in sorted(found.left_out):
+            self._warn(text)
+        instructions = found.instructions(self._transcript.time)
+        self._offers = [tool.offer for tool in found.tools.values()]
+        if not self._text_will_do and self._offers:
+            self._offers.append(self._finish)
+            instructions += f"\n\nGive your answer by calling {FINISH}."
+        elif not self._text_will_do:
+            instructions += f"\n\nAnswer with JSON that fits: {dumps(self._finish['parameters'])}"
+        self._system: Message = {"role": "system", "text": instructions}
+        # An eighth is for the reply.
+        fixed = size_of([self._system]) + tokens_in(self._offers)
+        self._room = agent.context_tokens * 7 // 8 - fixed
+        if self._room < _LEAST_ROOM:
+            self._room = _LEAST_ROOM
+            about = f"about {fixed:,} of {agent.context_tokens:,} tokens"
+            self._warn(f"Its instructions and tools take {about}. List fewer. {_MORE_CONTEXT}")
+        self._conversation = Conversation(found.earlier, said(self._task(), found.attachments))
+        self._calls = Calls(self._ctx, agent, found.tools, self._transcript, self._left, found.root)
+
+    def _task(self) -> str:
+        whole: str = self._arguments["prompt"]
+        task = fitted(whole, self._room * (6 if self._offers else 9) // 10)
+        if task != whole:
+            self._warn(f"The prompt is too long, so its end was cut. {_MORE_CONTEXT}")
+        if self._arguments.get("follow_up"):
+            return f"The time has come for this follow-up, which you set yourself: {task}"
+        return task
+
+    def _warn(self, text: str) -> None:
+        self._ctx.log(text, level="warning")
+        self._transcript.add("problem", text, reply=None)
 
     async def _turn(self) -> dict[str, Json] | None:
         """Ask the model once and act on its reply. Gives the final answer, if that was it."""
-        if self._left.turns < 1:
-            raise exceeded(self._agent.name, f"{self._granted.turns} turns", "max_turns")
-        may_call = bool(self._tools) and self._left.turns > 1 and self._left.tool_calls > 0
-        reply = await self._ask(must_finish=self._owes_answer or not may_call)
-        self._left.turns -= 1
-        self._transcript.turn += 1
-        try:
-            if not isinstance(reply, dict) or not isinstance(reply.get("tool"), str):
-                raise Invalid('The reply must be a JSON object with a "tool".')
-            self._owes_answer = reply["tool"] == FINISH
-            if self._owes_answer:
-                return self._accept_answer(reply.get("answer"))
-            tool, arguments = self._accept_call(reply, may_call)
-        except Invalid as error:
-            problem = error.message
-        else:
-            await self._call(tool, arguments)
+        may_call = self._left.turns > 1 and self._left.tool_calls > 0
+        reply = await self._ask(may_call)
+        finishing = [call for call in reply.calls if call.name == FINISH]
+        others = [call for call in reply.calls if call.name != FINISH]
+        problem = "Wait for the results of your other calls before you answer."
+        if not others or (finishing and not may_call):
+            try:
+                given = finishing[0].arguments if finishing else self._answer_in(reply.text)
+                return self._accept(given, is_text=not finishing)
+            except Invalid as error:
+                problem = error.message
+        if not reply.calls:
+            self._transcript.add("problem", problem, reply=shortened(reply.text))
+            own = [reply.message] if reply.text else []
+            self._conversation.rounds.append([*own, said(f"That was refused: {problem}")])
             return None
-        self._conversation.add("You replied", shortened(reply))
-        self._conversation.add("That was refused", shortened(problem))
-        await self._transcript.add("problem", problem, reply=shortened(reply))
+        if reply.text.strip():
+            self._transcript.add("remark", reply.text)
+        refusals = [self._calls.refuse(call, problem) for call in finishing]
+        made = await self._calls.make(others, may_call)
+        # Some providers pair results with calls by their order.
+        results = [(refusals if it.name == FINISH else made).pop(0) for it in reply.calls]
+        self._conversation.rounds.append([reply.message, *results, *made])
         return None
 
-    async def _ask(self, must_finish: bool) -> Json:
-        prompt = self._conversation.prompt(self._left, must_finish)
-        schema = self._conversation.reply_schema(must_finish)
-
-        options: AskOptions = {
-            "model": self._agent.model,
-            "timeout": self._left.seconds,
-            "check": False,
-        }
-        return await self._timed(lambda: self._ctx.ask(prompt, schema, **options))
-
-    async def _timed(self, work: Callable[[], Awaitable[Json]]) -> Json:
-        """Do `work` and charge the time that it takes. A `TimeoutError` means that none is left."""
-        out_of_time = exceeded(self._agent.name, f"{self._granted.seconds:g} s", "max_time")
-        if self._left.seconds <= 0:
+    async def _ask(self, may_call: bool) -> Reply:
+        agent, left = self._agent, self._left
+        out_of_time = exceeded(agent.name, f"{self._granted.seconds:g} s", "max_time")
+        if left.seconds <= 0:
             raise out_of_time
-        began = await self._ctx.now()
+        if left.turns < 1:
+            raise exceeded(agent.name, f"{self._granted.turns} turns", "max_turns")
+        messages, offers = [self._system, *self._conversation.within(self._room)], self._offers
+        if offers and not may_call:
+            offers = [self._finish]
+            messages.append(said("Give your answer now."))
+        turn = take_turn(
+            self._ctx._process,
+            messages,
+            offers,
+            # Found by its number, so that a run outlives a change of our wording.
+            {"turn": self._transcript.turn},
+            model=agent.model,
+            timeout=left.seconds,
+            # Without tools, a provider can hold any model to a schema.
+            output=None if offers or self._text_will_do else self._finish["parameters"],
+            daily_calls=agent.daily_calls,
+            daily_tokens=agent.daily_tokens,
+        )
         try:
-            outcome = await work()
+            [reply] = await self._transcript.along_with(turn)
         except TimeoutError:
             raise out_of_time from None
-        self._transcript.time = await self._ctx.now()
-        self._left.seconds -= max(0, self._transcript.time.timestamp() - began.timestamp())
-        return outcome
+        left.spend(Budget(1, 0, max(0, reply.finished_at - reply.started_at)))
+        self._transcript.turn += 1
+        self._transcript.note_time(reply.finished_at)
+        return reply
 
-    def _accept_answer(self, given: Json) -> dict[str, Json]:
-        if given is None:
-            raise Mismatch(("answer",), "is required.")
+    def _answer_in(self, text: str) -> Json:
+        if not text.strip():
+            raise Invalid("The reply was empty. Call a tool, or give your answer.")
+        if self._text_will_do:
+            return {"answer": text.strip()}
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
+        how = f"by calling {FINISH}" if self._offers else "as JSON"
+        raise Invalid(f"Give your answer {how}.")
+
+    def _accept(self, given: Json, is_text: bool) -> dict[str, Json]:
         output = self._agent.output
-        answer = with_defaults(output, conform(output, filled(given, ("answer",)), ("answer",)))
+        answer: dict[str, Json] = given
+        if not (is_text and self._text_will_do):
+            answer = with_defaults(output, conform(output, filled(given)))
         checked_json(answer, "The answer")
         return answer
-
-    def _accept_call(self, reply: dict[str, Json], may_call: bool) -> tuple[Tool, dict[str, Json]]:
-        if not may_call:
-            raise Invalid("No tool may be called now. Give your answer.")
-        if (tool := self._tools.get(reply["tool"])) is None:
-            known = ", ".join([*self._tools, FINISH])
-            raise Invalid(f'There is no tool "{reply["tool"]}". There are: {known}.')
-        arguments = tool.accept(reply.get("arguments") or {})
-        if tool.is_agent and self._left.turns < 2:
-            raise Invalid("Too few turns are left for another agent. Give your answer.")
-        if tool.needs_approval and len(spelt_out(arguments).encode()) > _MOST_TO_APPROVE:
-            raise Invalid(f"A call that a person approves may take {_MOST_TO_APPROVE:,} bytes.")
-        return tool, arguments
-
-    async def _call(self, tool: Tool, arguments: dict[str, Json]) -> None:
-        self._left.tool_calls -= 1
-        chosen = shortened({k: v for k, v in arguments.items() if k not in tool.fixed})
-        self._conversation.add(f"You called {tool.name}", chosen)
-        text = f"{tool.name} {spelt_out(arguments)}"
-        await self._transcript.add("call", text, tool=tool.name, arguments=shortened(arguments))
-        if tool.needs_approval and not await self._approved(tool, arguments):
-            self._conversation.add(
-                "It was not run", "The person did not approve. Do not ask again."
-            )
-            return
-        outcome = await (self._delegate if tool.is_agent else self._run_tool)(tool, arguments)
-        if "error" in outcome:
-            self._conversation.add("It failed", outcome["error"])
-            text = outcome["error"]["message"]
-        else:
-            outcome["result"] = shortened(outcome["result"])
-            self._conversation.add("It succeeded and returned", outcome["result"])
-            text = dumps(outcome["result"])
-        await self._transcript.add("result", text, tool=tool.name, **outcome)
-
-    async def _approved(self, tool: Tool, arguments: dict[str, Json]) -> bool:
-        call = f"{tool.title} with {spelt_out(dict(sorted(arguments.items())))}"
-        answer: dict[str, Json] = {"approved": False, "user_id": None}
-        # A model that keeps trying must not wear the person down.
-        if call not in self._refused:
-            agent = f"{self._ctx.app.id}.{self._agent.name}"
-            options = self._agent.approval | {"title": f"Allow {tool.title}?"}
-            answer = await ask_person(
-                self._ctx, f'The agent "{agent}" asks to call {call}', options
-            )
-            self._transcript.time = await self._ctx.now()
-        if not answer["approved"]:
-            self._refused.add(call)
-        text = f"{tool.name} was {'approved' if answer['approved'] else 'not approved'}."
-        await self._transcript.add("approval", text, tool=tool.name, **answer)
-        return bool(answer["approved"])
-
-    async def _run_tool(self, tool: Tool, arguments: dict[str, Json]) -> dict[str, Json]:
-        async def wait(job: Job) -> Json:
-            try:
-                return await self._ctx.race(job, timeout=self._left.seconds)
-            except TimedOut:
-                await job.cancel()
-                raise
-
-        outcome: dict[str, Json] = await self._timed(lambda: self._outcome(tool, arguments, wait))
-        return outcome
-
-    async def _delegate(self, tool: Tool, arguments: dict[str, Json]) -> dict[str, Json]:
-        # One turn stays here, to answer with whatever the other agent makes of the rest.
-        share = replace(self._left, turns=self._left.turns - 1)
-        outcome = await self._outcome(tool, arguments | {"budget": asdict(share)}, self._ctx.race)
-        self._transcript.time = await self._ctx.now()
-        if "result" in outcome:
-            self._left -= Budget(**outcome["result"]["used"])
-            outcome["result"] = outcome["result"]["output"]
-        elif outcome["job_id"]:
-            # A job that failed cannot say what it used.
-            self._left -= replace(share, seconds=0)
-        return outcome
-
-    async def _outcome(
-        self, tool: Tool, arguments: dict[str, Json], wait: Callable[[Job], Awaitable[Json]]
-    ) -> dict[str, Json]:
-        """Run a tool's job. Its failure is news for the model, not a failure of this run."""
-        call = tool.make_call(arguments)
-        if tool.receives:
-            await self._inbox.address(call)
-        try:
-            job = await self._ctx.submit(call, label=tool.name)
-        except Error as error:
-            return {"job_id": None, "error": _told(error)}
-        try:
-            result = await wait(job)
-        except JobFailed as error:
-            return {"job_id": job.id, "error": _told(error)}
-        return {"job_id": job.id, "result": self._inbox.take(result) if tool.receives else result}
-
-
-def _told(error: Error) -> dict[str, Json]:
-    return {"code": error.code, "message": shortened(error.message)}

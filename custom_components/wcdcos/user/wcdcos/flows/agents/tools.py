@@ -1,39 +1,25 @@
 """An agent's tools: what the model is told of each, and the job that a call becomes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Any
 
+from ...errors import NotFound
 from ...functions import Call
 from ...schema import Mismatch, Schema, conform
 from ...values import Json, checked_json
-from ..definitions.kinds import KINDS
-from ..definitions.vocabulary import ENTITY, MAPPING, described, listed, record
-from .actions import ActionGuard, check_entities, is_sensitive
+from ..definitions.vocabulary import MAPPING, listed
+from .actions import is_sensitive
 
-if TYPE_CHECKING:
-    from ...context import Context
+type Arguments = dict[str, Json]
 
-_WAIT: Schema = {"type": "number", "minimum": 0, "description": "Seconds to wait; 60 by default."}
+_FOR_PEOPLE = ("selector", "title", "pattern", "minLength")
+_NAMED_BY_SUBJECT = ("run", "agent", "action")
+_NAMED_BY_KIND = ("states", "camera", "files", "http", "ask_user", "schedule")
 
 
-class Listing:
-    """A tool as the agent's file lists it."""
-
-    def __init__(self, kind: str, data: Mapping[str, Json]) -> None:
-        self.kind = kind
-        self.subject = data[kind]
-        self.description: str | None = data.get("description")
-        self.fixed: dict[str, Json] = data.get("with", {})
-        self.entities = listed(data["entities"]) if "entities" in data else None
-        self.needs_approval: bool = data.get(
-            "confirm", kind == "action" and is_sensitive(self.subject)
-        )
-        if kind in ("run", "agent", "action"):
-            self.title: str = self.subject
-        else:
-            self.title = kind if kind == "states" else f"{kind}.{self.subject}"
-        self.name: str = data.get("name", self.title)
+async def _gone(_: Arguments) -> Json:
+    raise NotFound("It was not run. Call it again if it is still needed.")
 
 
 @dataclass
@@ -41,16 +27,26 @@ class Tool:
     name: str
     description: str
     parameters: Schema
-    make_call: Callable[[dict[str, Json]], Call]
+    make_call: Callable[[Arguments], Call] | None = None
+    grants: dict[str, Json] | None = None
+    """All that the job of a call may do. With None, the job is a function that the file names."""
+    perform: Callable[[Arguments], Awaitable[Json]] = _gone
+    """In place of a job, for what the run does itself."""
+    kind: str = ""
     title: str = ""
     """What is really called, for the person who approves."""
-    fixed: dict[str, Json] = field(default_factory=dict)
-    guard: Callable[[dict[str, Json]], None] | None = None
+    fixed: Arguments = field(default_factory=dict)
+    guard: Callable[[Arguments], None] | None = None
     needs_approval: bool = False
-    is_agent: bool = False
-    receives: bool = False
+    guidance: str = ""
+    """What an API wants a model to know."""
 
-    def accept(self, given: Json) -> dict[str, Json]:
+    @property
+    def offer(self) -> dict[str, Json]:
+        parameters = brief(self.parameters)
+        return {"name": self.name, "description": self.description, "parameters": parameters}
+
+    def accept(self, given: Json) -> Arguments:
         """The model's arguments, checked, with the fixed ones added."""
         # Models write null for what they mean to leave out.
         required = self.parameters.get("required", ())
@@ -59,49 +55,54 @@ class Tool:
         checked_json(given, "The call")
         for name in sorted(given.keys() & self.fixed.keys()):
             raise Mismatch((name,), "is fixed. Leave it out.")
-        arguments: dict[str, Json] = conform(self.parameters, given)
+        # An API's tool checks its own, by more of JSON Schema than `conform` knows.
+        arguments: Arguments = given if self.kind == "api" else conform(self.parameters, given)
         if self.guard:
             self.guard(arguments)
         return arguments | self.fixed
 
 
-async def equip(ctx: Context, listing: Listing, operations: str) -> Tool:
-    """Look up what a listed tool takes. The answer is recorded, so it holds for the whole run."""
-    kind, subject = listing.kind, listing.subject
-    tool = Tool(
-        listing.name,
-        f"{KINDS[kind].description} ({', '.join(listed(subject))})",
-        KINDS[kind].arguments,
-        lambda arguments: Call(operations, **{kind: subject, "with": arguments}),
-        listing.title,
-        listing.fixed,
-        needs_approval=listing.needs_approval,
-    )
-    hidden = set(listing.fixed)
-    if kind in ("run", "agent"):
-        found = await ctx.syscall("functions.describe", subject, function=subject)
-        tool.description, tool.parameters = found["description"], found["parameters"]
-        tool.make_call = lambda arguments: Call(subject, **arguments)
-        tool.is_agent = found["kind"] == "agent"
-        hidden |= {name for name, it in tool.parameters["properties"].items() if it.get("hidden")}
-    elif kind == "action":
-        found = await ctx.syscall("ha.describe_action", subject, name=subject)
-        guard = ActionGuard(found, listing.entities, listing.fixed)
-        tool.description, tool.parameters = found["description"], guard.parameters
-        tool.guard = guard.check
-    elif kind == "states":
-        allowed = listed(subject)
-        tool.parameters = record({"entity_id": described(ENTITY, "Leave out to list them all.")})
-        tool.guard = lambda given: check_entities("entity_id", list(given.values()), allowed)
-        tool.make_call = lambda given: Call(operations, states=given.get("entity_id", allowed))
-    elif kind == "receive":
-        tool.parameters, tool.receives = record({"wait": _WAIT}), True
-        tool.make_call = lambda it: Call(operations, receive=subject, timeout=it.get("wait", 60))
-    else:
-        hidden.add("scope")
-    tool.description = listing.description or tool.description
-    tool.parameters = tool.parameters | {
-        "properties": {k: v for k, v in tool.parameters["properties"].items() if k not in hidden},
-        "required": [it for it in tool.parameters.get("required", ()) if it not in hidden],
-    }
-    return tool
+class Listing:
+    """A tool as the agent's file lists it."""
+
+    def __init__(self, kind: str, data: Mapping[str, Json]) -> None:
+        self.kind = kind
+        self.data = data
+        self.subject = data[kind]
+        self.fixed: Arguments = data.get("with", {})
+        self.entities = listed(data["entities"]) if "entities" in data else None
+        # For an API, it depends on the tool.
+        by_default = kind == "api" or (kind == "action" and is_sensitive(self.subject))
+        self.needs_approval: bool = data.get("confirm", by_default)
+        if kind in _NAMED_BY_SUBJECT:
+            self.title: str = self.subject
+        else:
+            self.title = kind if kind in _NAMED_BY_KIND else f"{kind}.{self.subject}"
+        self.name: str = data.get("name", self.title)
+
+    def tool(self, description: str, parameters: Schema, *hidden: str, **more: Any) -> Tool:
+        """A tool with what the file says of it. The model does not learn of `hidden` arguments."""
+        unseen = {*hidden, *self.fixed}
+        properties = parameters.get("properties", {})
+        parameters = parameters | {
+            "properties": {name: it for name, it in properties.items() if name not in unseen},
+            "required": [name for name in parameters.get("required", ()) if name not in unseen],
+        }
+        own = {"name": self.name, "kind": self.kind, "title": self.title, "fixed": self.fixed}
+        own |= {"needs_approval": self.needs_approval, "parameters": parameters}
+        return Tool(description=self.data.get("description", description), **own | more)
+
+
+def brief(schema: Schema) -> Schema:
+    """A schema without the parts that only forms and checks need."""
+    short = {key: value for key, value in schema.items() if key not in _FOR_PEOPLE}
+    if "properties" in short:
+        short["properties"] = {name: brief(it) for name, it in short["properties"].items()}
+    if isinstance(short.get("items"), dict):
+        short["items"] = brief(short["items"])
+    if "anyOf" in short:
+        options = [brief(it) for it in short.pop("anyOf") if it.get("type") != "null"]
+        # Not every provider takes a choice of types. For "one or many", a model makes many calls.
+        options = [it for it in options if it.get("items") not in options]
+        return (options[0] if len(options) == 1 else {"anyOf": options}) | short
+    return short

@@ -62,6 +62,8 @@ class Definition:
         self.parameters = record({})
         self.retries = 0
         self.concurrency: int | None = None
+        self.traits: dict[str, Json] = {}
+        """More for its description, for the host to see."""
         self.faults: list[Mismatch] = []
         self.pitfalls: list[Mismatch] = []
         """What can run but cannot be meant. It keeps an edit from loading, and stops no run."""

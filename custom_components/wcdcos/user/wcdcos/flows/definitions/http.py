@@ -4,7 +4,7 @@ import asyncio
 import codecs
 import json
 import urllib.request
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse, IncompleteRead, InvalidURL
@@ -17,6 +17,8 @@ from ...errors import ActionFailed, Fatal, Invalid, LimitExceeded, NotFound
 from ...files import file_name
 from ...values import MAX_VALUE, MIB, Json, dumps
 from .vocabulary import listed
+
+type UrlCheck = Callable[[str], None]
 
 _DEFAULT_TIMEOUT = 60
 _WORTH_RETRYING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
@@ -32,15 +34,20 @@ def secret_places(url: Json, given: Mapping[str, Json]) -> list[Json]:
 
 
 async def request(
-    ctx: Context, url: Json, given: Mapping[str, Json], timeout: float | None
+    ctx: Context,
+    url: Json,
+    given: Mapping[str, Json],
+    timeout: float | None,
+    check: UrlCheck | None = None,
 ) -> Json:
+    """With `check`, every address must pass it, redirects included, and only text is taken."""
     seconds = timeout or _DEFAULT_TIMEOUT
 
     async def send() -> Json:
         names = {place["secret"] for place in secret_places(url, given)}
         secrets = {name: (await ctx.secret(name)).strip() for name in sorted(names)}
         started = await ctx.job(ctx.job_id).status()
-        exchange = _Exchange(secrets, f"{ctx.job_id}-{started['created_at']}", seconds)
+        exchange = _Exchange(secrets, f"{ctx.job_id}-{started['created_at']}", seconds, check)
         try:
             return await asyncio.wait_for(exchange.run(ctx, url, given), seconds)
         except TimeoutError:
@@ -61,8 +68,19 @@ async def request(
             return response
 
 
+class _Checking(urllib.request.BaseHandler):
+    def __init__(self, check: UrlCheck) -> None:
+        self._check = check
+
+    def default_open(self, request: urllib.request.Request) -> None:
+        self._check(request.full_url)
+
+
 class _Exchange:
-    def __init__(self, secrets: Mapping[str, str], key: str, timeout: float) -> None:
+    def __init__(
+        self, secrets: Mapping[str, str], key: str, timeout: float, check: UrlCheck | None
+    ) -> None:
+        self._check = check
         self._secrets = secrets
         self._key = key
         self._timeout = timeout
@@ -73,6 +91,9 @@ class _Exchange:
         headers = {name.lower(): value for name, value in response.headers.items()}
         result = {"status": response.status, "headers": self._hide(headers)}
         if (body := _as_text(response, head)) is None:
+            if self._check:
+                response.close()
+                raise Invalid(f"That is no text, but {response.headers.get_content_type()}.")
             return result | await self._download(ctx, response, head)
         if len(head) > MAX_VALUE:
             response.close()
@@ -113,6 +134,8 @@ class _Exchange:
             urllib.request.HTTPDefaultErrorHandler,
         ):
             opener.add_handler(handler())
+        if self._check:
+            opener.add_handler(_Checking(self._check))
         with self._explained():
             response: HTTPResponse = opener.open(self._build(url, given), timeout=self._timeout)
         return response

@@ -10,11 +10,13 @@ from datetime import datetime
 from ...context import Context
 from ...hints import Hint
 from ...values import Json
-from . import lists, states
+from . import lists, reach, states
 from .inbox import receive
 from .kinds import DOCUMENT_KINDS, KINDS
 from .python import run_python
 from .vocabulary import listed
+
+_ONLY_TOOLS = ("api", "camera", "files", "fetch")
 
 
 class Operations:
@@ -35,7 +37,7 @@ class Operations:
         }
 
     async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json:
-        kind = next(key for key in arguments if key in KINDS)
+        kind = next(key for key in arguments if key in KINDS or key in _ONLY_TOOLS)
         subject, given = arguments[kind], arguments.get("with", {})
         if kind in DOCUMENT_KINDS:
             return await _documents(ctx, kind, subject, given)
@@ -63,6 +65,17 @@ class Operations:
                 return await request(ctx, subject, given, timeout)
             case "states":
                 return await states.for_model(ctx, listed(subject))
+            case "api":
+                tool = {"api": subject, "name": arguments["tool"], "arguments": given}
+                tool["read_only"] = arguments["read_only"]
+                return await ctx.syscall("ha.call_tool", tool["name"], **tool)
+            case "camera":
+                place = await ctx.syscall("ha.picture", subject, entity_id=subject, for_parent=True)
+                return {"attachment": place}
+            case "files":
+                return await reach.use_files(ctx, subject, given)
+            case "fetch":
+                return await reach.fetch(ctx, subject, given)
             case "get_state":
                 return await states.get_state(ctx, subject)
             case "get_states":
