@@ -82,7 +82,7 @@ def test_a_bad_step_is_refused_with_file_line_and_cause(tmp_path, step, line, ca
         ("tools:\n  - {run: water, name: finish}", 3, "second tool"),
         ("tools:\n  - {run: water, entities: [a.b]}", 3, "not known here"),
         ("tools:\n  - get_documents: memory", 3, "every user's notes"),
-        ("tools:\n  - http: http://a", 3, "does not say what to do"),
+        ("tools:\n  - http: http://a", 3, "must be a host"),
         ("model: llama3", 2, "AI Task entity"),
         ("max_turns: 0", 2, "at least 1"),
         ("output:\n  n: {selector: {number: {min: low}}}", 3, "must be a number"),

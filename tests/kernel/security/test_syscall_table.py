@@ -244,10 +244,10 @@ async def test_nobody_gets_into_the_kernels_scope(system, install):
     assert not any(map(let_in, found.values()))
 
 
-async def test_users_and_automations_use_the_home_app_and_other_apps_do_not(system, install):
+async def test_automations_use_the_home_app_and_users_and_other_apps_do_not(system, install):
     for name, by_caller in (await outcomes(system, install, in_scope("app:home"))).items():
         allowed = ROWS[name][0]
-        household = {"admin", "user", "automations"} if allowed == OWNERS else allowed & ADMIN
+        household = {"admin", "automations"} if allowed == OWNERS else allowed & ADMIN
         assert let_in(by_caller) == household | ({"sequence"} if allowed >= OWNER else set()), name
 
 
