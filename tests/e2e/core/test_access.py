@@ -127,7 +127,7 @@ def test_the_audit_log_is_filtered(ann, ask, refused):
     def syscalls(**filters):
         return [entry["syscall"] for entry in ask("get_audit", **filters)["entries"]]
 
-    ask("put_document", ann, collection="mine", id="a", data={})
+    refused("put_document", ann, collection="mine", id="a", data={})
     refused("get_document", ann, scope="app:bank", collection="notes", id="n")
     since = ask("get_audit", limit=2)["entries"][1]["at"]
     job = ask("run_bank_fingerprint", name="token")["job_id"]
