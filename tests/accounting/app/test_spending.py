@@ -102,12 +102,18 @@ async def test_a_refund_lowers_its_shop_and_wages_from_a_shop_do_not(books):
     [
         ["SQ *BLUE HERON 0412", "Blue Heron Cafe", "POS DEBIT BLUE HERON #12 PORTLAND OR"],
         ["WAGGLESBY PET SUP 2555 PA", "WAGGLESBY PET STORE 0019 PA"],
-        ["Amazon.com*2K15Z6", "AMAZON MKTPL*9K58Z2", "Amazon.de"],
+        [
+            "Amazon.com*2K15Z6",
+            "AMAZON MKTPL*9K58Z2",
+            "Amazon.de",
+            "AMZN Mktp UK*IL3ZP AMAZON.CO.UK",
+        ],
         ["Kartenzahlung RADWERK FINKENAU FILIALE//ERLENSTADT/DE", "Radwerk Finkenau GmbH"],
         ["REWE SAGT DANKE 4411", "REWE Markt GmbH", "Rewe"],
         ["CARTE 12/03 MÜLLER OPTIQUE", "MUELLER OPTIQUE"],
         ["TRADER JOE'S #552 SALEM OR", "TRADER JOES PORTLAND OR", "TRADER JOE S #12"],
-        ["PAYPAL *MARROWGATE", "MARROWGATE BOOKS"],
+        ["PAYPAL *MARROWGATE", "MARROWGATE BOOKS", "PP.4711.PP Ihr Einkauf bei Marrowgate, Nr 7"],
+        ["NOOKI     LONDON  GBR", "NOOKI SAN DIEGO CA", "NOOKI.COM/O/2115 Tallinn EE"],
     ],
 )
 def test_one_shop_has_one_name_and_others_keep_theirs(texts):

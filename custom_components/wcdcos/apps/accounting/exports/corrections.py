@@ -194,7 +194,7 @@ async def edit_transaction(
         raise Invalid("Say what to change: a field, merge_into, delete, restore or reset.")
 
     async def edit(old: Stored) -> list[tuple[Stored, Data]]:
-        new = old.data | ({"removed": None} if restore else {})
+        new: Data = old.data | ({"removed": None} if restore else {})
         if reset:
             new |= NO_CHOICES | await ctx.step(_from_bank, ctx, transaction_id)
         new["edits"] = new["edits"] | edits

@@ -15,9 +15,11 @@ _SERVICE = re.compile(r"^\s*([^\W\d_]+)(?:_)?\s?\*\s*(?=[^\W\d_]{2})")
 _DOMAIN = re.compile(
     r"(?<=\w)\.(?:com|net|org|example|co|de|nl|fr|es|it|eu|be|ch|at|uk)\b\S*", re.I
 )
-_STATE = re.compile(
-    r"A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]"
-    r"|T[NX]|UT|V[AT]|W[AIVY]"
+_BOUGHT_AT = re.compile(r"\b(?:ihr einkauf bei|your purchase at) (\w[^,]*)", re.IGNORECASE)
+_BEGINS_TOWN = ("san", "los", "las", "new", "santa", "fort", "st", "saint")
+_REGION = re.compile(
+    r"A[KLRZ]|C[AT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]"
+    r"|T[NX]|UT|V[AT]|W[AIVY]|GBR?|USA|NLD|DEU|FRA|IRL|AUS|CAN"
 )
 # What a bank puts before a name. Others of its words, such as "Apple", can be the name.
 _LEADING = BANKING - set(words_of("apple google direct web return europe name standing"))
@@ -30,7 +32,7 @@ _REFERENCE = frozenset(
 _BRANCH = frozenset(
     words_of("""
         store stores shop online mktp mkt marketplace market markt filiale fil supermarket
-        supercenter sagt danke us usa de gmbh
+        supercenter sagt danke us usa gb mktpl mktplace retail
     """)
 )
 _NO_NAME = frozenset(words_of("sav savings chk checking account thank you received"))
@@ -41,28 +43,31 @@ _OWN_WORD = 6
 @lru_cache(maxsize=8192)
 def payee_of(counterparty: str, description: str) -> str:
     """The name in a bank's text, without the way of paying, branch numbers, places and dates."""
-    text = (counterparty or description).split("//")[0]
+    whole = counterparty or description
+    text = (bought[1] if (bought := _BOUGHT_AT.search(description)) else whole).split("//")[0]
+    if not counterparty:
+        starts = (it.start() for it in re.finditer(r"[^\s*]+", text) if not _is_preamble(it[0]))
+        text = text[next(starts, 0) :]
     if (service := _SERVICE.match(text)) and _is_service(service[1], text[service.end() :]):
         text = text[service.end() :]
-    words = text.replace("*", " *").split()
-    start = 0
-    while not counterparty and start < len(words) and _is_preamble(words[start]):
-        start += 1
-    if (service := _SERVICE.match(rest := " ".join(words[start:]))) and _is_service(
-        service[1], rest[service.end() :]
-    ):
-        words, start = rest[service.end() :].split(), 0
-    name = [word.lstrip("*") for word in words[start : start + 1]]
-    for word in words[start + 1 :]:
-        if word[0] in "*#" or _is_number(word) or _REFERENCE.intersection(words_of(word)[:1]):
-            break
-        name.append(word)
-    else:
-        if len(name) > 2 and _STATE.fullmatch(name[-1]) and name[-1] != "CO":
-            name = name[:-2]
-    if _NO_NAME.issuperset(words_of(" ".join(name))):
-        name = [word for word in words if not _is_number(word)]
-    return " ".join(name).strip(" -,:;&*")[:200] or (counterparty or description)[:200]
+    # Card statements pad the name to the width of its field.
+    name = " ".join(_leading_name(re.split(r"\s{2,}", text.strip())[0].replace("*", " *").split()))
+    if _NO_NAME.issuperset(words_of(name)):
+        name = " ".join(word for word in whole.split() if not _is_number(word))
+    return name.strip(" -,:;&*")[:200] or whole[:200]
+
+
+def _leading_name(words: list[str]) -> list[str]:
+    if words and _DOMAIN.search(words[0]):
+        return [words[0].split("/")[0]]
+    for at, word in enumerate(words[1:], 1):
+        ends = word[0] in "*#(" or _is_number(word) or _DOMAIN.search(word)
+        if ends or _REFERENCE.intersection(words_of(word)[:1]):
+            return words[:at]
+    if len(words) > 2 and _REGION.fullmatch(words[-1]):
+        town = 2 if len(words) > 3 and words[-3].lower() in _BEGINS_TOWN else 1
+        return words[: -1 - town]
+    return words
 
 
 def _is_service(before: str, after: str) -> bool:
@@ -72,8 +77,7 @@ def _is_service(before: str, after: str) -> bool:
 
 
 def _is_preamble(word: str) -> bool:
-    letters = words_of(word)
-    return not word.startswith("=") and (_is_number(word) or _LEADING.issuperset(letters))
+    return not _DOMAIN.search(word) and (_is_number(word) or _LEADING.issuperset(words_of(word)))
 
 
 def _is_number(word: str) -> bool:
@@ -138,15 +142,19 @@ def _resemble(payee: str, merchant: str) -> bool:
 
 
 def _plainness(name: str) -> tuple[object, ...]:
-    return name.isupper(), len(key_of(name)), len(name), name
+    return name.partition(" ")[0].isupper(), len(key_of(name)), len(name), name
 
 
 def _roots(keys: set[Key]) -> dict[str, str]:
     """For each name, the shortest one that it goes on from, or that is it cut short."""
     starts = {"".join(key): key for key in sorted(keys) if _can_lead(key)}
     roots: dict[str, str] = {}
+    # Banks drop the vowels of a long name.
+    squeezed = {it[0] + re.sub("[aeiou]", "", it[1:]): it for it in starts}
     for key in sorted(keys, key=lambda key: (len("".join(key)), key)):
         whole = "".join(key)
+        if len(key) == 1 and len(whole) > 3 and squeezed.get(whole, whole) != whole:
+            roots[whole] = squeezed[whole]
         ends = {len("".join(key[:count])) for count in range(1, len(key))}
         for length in range(1, len(whole)):
             start = starts.get(whole[:length])
