@@ -243,6 +243,14 @@ async def test_a_native_run_of_the_same_script_stays_out_of_the_job(home):
     assert home.current("script.s") == 1
 
 
+async def test_a_script_that_is_turned_on_begins_before_its_caller_goes_on(home):
+    script = {"s": {"sequence": [say(1), {"sequence": [say(2)]}, GATE]}}
+    await home.define({"action": "script.turn_on", "entity_id": "script.s"}, say(3), script=script)
+    home.label("script.s")
+    await home.go()
+    assert (home.said, await home.states()) == ([1, 2, 3], ["waiting"])
+
+
 async def test_a_delay_keeps_its_deadline(home):
     await home.define(say(1), HOUR, say(2))
     await home.go()
@@ -257,7 +265,9 @@ async def test_a_delay_keeps_its_deadline(home):
 
 async def test_only_a_resumed_run_waits_for_its_devices(home, monkeypatch):
     states = home.hass.states
-    close = say("close", "valve.close_valve", target={"entity_id": ["valve.a", "valve.gone"]})
+    valves = ["valve.a", "valve.gone", "valve.orphan"]
+    close = say("close", "valve.close_valve", target={"entity_id": valves})
+    states.async_set("valve.orphan", "unavailable", {"restored": True})
     read = {"variables": {"which": "sensor.b"}}, {"variables": {"b": "{{ states(which) }}"}}
     test = {"sequence": [*read, {"condition": "template", "value_template": "{{ b == 'dry' }}"}]}
     states.async_set("valve.a", "open")

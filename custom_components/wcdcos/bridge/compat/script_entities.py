@@ -1,6 +1,6 @@
 """The entities of automations and scripts, whose classes and attributes are not public."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
@@ -77,6 +77,16 @@ class Source:
     def root_path(self) -> str:
         """What the paths of its steps begin with, in traces."""
         return "action" if self.domain == "automation" else "sequence"
+
+    def after_turn_on(self, wait: Callable[[], Awaitable[None]]) -> None:
+        """Have `script.turn_on` return only after `wait`."""
+        turn_on = self.entity.async_turn_on
+
+        async def turn_on_and_wait(**options: Any) -> None:
+            await turn_on(**options)
+            await wait()
+
+        self.entity.async_turn_on = turn_on_and_wait
 
     def open_trace(self, context: Context) -> AbstractContextManager[Any]:
         entity = self.entity

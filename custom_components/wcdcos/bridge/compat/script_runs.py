@@ -141,7 +141,6 @@ class Run(_ScriptRun):
     path = ""
     resumed = False
     """The current step had begun before a restart."""
-    is_acting = False
     awaited: list[Script]
     """Those that the current action is about to run to their end."""
     _abort: BaseException | None = None
@@ -341,11 +340,11 @@ class Run(_ScriptRun):
 
     @contextmanager
     def _acting(self) -> Iterator[None]:
-        token, self.is_acting = ACTING.set(self), True
+        token = ACTING.set(self)
         try:
             yield
         finally:
-            self.is_acting, self.awaited = False, []
+            self.awaited = []
             # A coroutine that is dropped unfinished ends in another context.
             with suppress(ValueError):
                 ACTING.reset(token)

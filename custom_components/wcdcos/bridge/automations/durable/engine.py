@@ -86,6 +86,9 @@ class Engine:
                 partial(self._adopt, source),
                 partial(self._drop_held, source),
             )
+            if source.domain == "script":
+                # Its first quick steps come before the next step of whoever started it.
+                source.after_turn_on(partial(gate.passed, in_turn=True))
         return SCRIPT_RUNS.holds
 
     def gate_of(self, source: Source) -> Gate:
@@ -100,22 +103,19 @@ class Engine:
 
     def _keep(self, source: Source, new: Any) -> None:
         caller = ACTING.get()
-        starter = caller.keeper if caller and caller.is_acting else None
         is_awaited = caller is not None and source.script in caller.awaited
         if source.script.script_mode == "restart":
             self._drop_held(source, REPLACED)
         if not (is_awaited or self._has_something_to_lose(source)):
             return
         frame = Frame(origin=checkpoints.origin_of(source, script_runs.context_of(new)))
-        if caller and is_awaited and isinstance(starter, Keeper):
-            job = starter
+        if caller and is_awaited and isinstance(caller.keeper, Keeper):
+            job = caller.keeper
             job.include(source)
             caller.awaited.remove(source.script)
             caller.frame.called.append(frame)
         else:
             job = Keeper(self, source, frame)
-            if isinstance(starter, Keeper):
-                job.gates.add(starter.gate)
         script_runs.take(new).keep(job, frame, source.entity_id)
 
     def _has_something_to_lose(self, source: Source) -> bool:

@@ -45,14 +45,16 @@ class Job:
         self.id: str | None = None
         self.gate = engine.gate_of(source)
         self.gates: set[Gate] = {self.gate}
-        """Its commits close these: of all its scripts, and of the run that started it."""
+        """Those of all its scripts, which its commits close."""
         self.stores = False
         """Whether it may come to a wait. Until then there is nothing to lose."""
         self.acted = False
         self.question: str | None = None
         """The key of the job that asks whether it should still run."""
         self.present: set[str] = set()
-        """The entities that were available when it was stored before a restart."""
+        """The entities that it names, and that have been available during the run."""
+        self.orphans: set[str] = set()
+        """Those that no integration had loaded before the restart either."""
         self.scenes: dict[str, dict[str, State]] = {}
         self.loads_until = 0.0
         self.is_over = False
@@ -74,7 +76,7 @@ class Job:
     def load(self, job_id: str, stored: Json) -> None:
         self.id, self.acted, self.question = job_id, stored["acted"], stored.get("question")
         self.present, self.scenes = set(stored["present"]), unpack(stored["scenes"])
-        self._names |= self.present
+        self.orphans = set(stored["orphans"]) - self.present
         self.stores = self._is_sent = self._is_resumed = True
 
     # Storing
@@ -106,13 +108,15 @@ class Job:
         if len(frames) > _MOST_BYTES:
             raise LimitExceeded(f"The variables of {self.source.entity_id} take over 4 MiB.")
         names = self._names | loading.mentioned(hass, frames)
-        present = {it for it in names if is_available(hass, it)}
+        self.present |= (present := {it for it in names if is_available(hass, it)})
+        orphans = self.orphans if self.is_loading else loading.placeholders(hass, names)
         made = {it: scenes.states_of(hass, it) for it in present if it.startswith("scene.")}
         rest = {
             "at": now(),
             "acted": self.acted,
             "question": self.question,
-            "present": sorted(present | (self.present if self.is_loading else set())),
+            "present": sorted(self.present),
+            "orphans": sorted(orphans),
             "scenes": pack(self.scenes | {it: states for it, states in made.items() if states}),
         }
         return f'{json.dumps(rest | more)[:-1]}, "root": {frames}}}'

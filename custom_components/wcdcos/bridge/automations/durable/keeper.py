@@ -125,7 +125,7 @@ class Keeper(Job):
         await self._wait_for(
             run,
             lambda: loading.lacking_for(
-                hass, name, loading.targets_of(hass, name, data), self.present
+                hass, name, loading.targets_of(hass, name, data) - self.orphans, self.present
             ),
         )
         if awaited := outline.awaited_by(hass, name, sorted(aimed)):
@@ -170,7 +170,9 @@ class Keeper(Job):
         action = "scene.turn_on" if kind == "scene" else None
         name = action or f"{config['domain']}.{config.get('type', 'device')}"
         aimed = loading.mentioned(hass, str(config.get("scene", config.get("entity_id"))))
-        await self._wait_for(run, lambda: loading.lacking_for(hass, action, aimed, self.present))
+        await self._wait_for(
+            run, lambda: loading.lacking_for(hass, action, aimed - self.orphans, self.present)
+        )
         if self._superseded(run, name, {}, aimed):
             return False
         return await self._intend(run, name, effects.can_repeat(hass, name, config, aimed))

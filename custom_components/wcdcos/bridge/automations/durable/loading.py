@@ -74,6 +74,12 @@ def targets_of(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> set
     return set()
 
 
+def placeholders(hass: HomeAssistant, entity_ids: Iterable[str]) -> set[str]:
+    """Those whose state Home Assistant has made up from the registry."""
+    states = filter(None, map(hass.states.get, entity_ids))
+    return {state.entity_id for state in states if state.attributes.get(ATTR_RESTORED)}
+
+
 def lacking_for(
     hass: HomeAssistant, action: str | None, entities: set[str], present: set[str]
 ) -> list[str]:
