@@ -154,7 +154,7 @@ async def test_a_changed_internal_costs_its_own_feature_and_raises_a_repair(hass
     await hass.async_block_till_done()
 
     raised = {id for domain, id in ir.async_get(hass).issues if domain == "wcdcos"}
-    assert raised == {"incompatible:scripts", "incompatible:templates"}
+    assert raised == {f"incompatible:{it}" for it in ("scripts", "script_entities", "templates")}
     assert templates.as_parsed((21, 5), "21,5") == (21, 5)
     with pytest.raises(Invalid, match="needs an update"):
         scripts.find(hass, "nap")

@@ -32,6 +32,17 @@ automation:
         triggers: [{trigger: event, event_type: go}]
         message: Open the gate?
         actions: [{action: input_boolean.turn_on, target: {entity_id: input_boolean.gate}}]
+  - alias: Later
+    variables: {wcdcos_durable: true}
+    triggers: [{trigger: event, event_type: go}]
+    actions:
+      - action: wcdcos.submit_sequence
+        data:
+          label: Wet
+          sequence: [{wait_for_trigger: [{trigger: event, event_type: wet}]}]
+        response_variable: job
+      - {action: wcdcos.wait_for_job, data: {job_id: "{{ job.job_id }}"}, response_variable: end}
+      - {if: "{{ end.state != 'succeeded' }}", then: [{delay: 3600}]}
   - alias: Hall
     use_blueprint:
       path: wcdcos/lights_off_after_motion.yaml
@@ -58,6 +69,7 @@ def test_runs_go_on_after_a_kill_and_after_a_stop(ha):
     wait_until(lambda: "Gate" in questions(ha))
     ha.command("fire_event", event_type="heat")
     wait_until(lambda: runs(ha, state="waiting") == ["Gate", "Hall", "Heat", "Water"])
+    assert runs(ha, state="running") == ["Later"]
     ha.kill()
     time.sleep(2)
     ha.start()
@@ -78,8 +90,8 @@ def test_runs_go_on_after_a_kill_and_after_a_stop(ha):
     ha.command("fire_event", event_type="wet")
     assert watered.next()["data"] == {"by": "Ann"}
     assert ha.state("input_boolean.valve") == "off"
-    wait_until(lambda: runs(ha, state="succeeded") == ["Gate", "Hall", "Heat", "Water"])
-    assert ha.call("wcdcos.get_jobs", {}, response=True)["total"] == 6
+    wait_until(lambda: runs(ha, state="succeeded") == ["Gate", "Hall", "Heat", "Later", "Water"])
+    assert ha.call("wcdcos.get_jobs", {}, response=True)["total"] == 8
     assert "blocking Home Assistant" not in ha.log()
 
 

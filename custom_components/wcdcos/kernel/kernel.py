@@ -34,6 +34,7 @@ from .recovery import backups, opening, restart
 from .security.vault import Vault
 from .storage import files
 from .storage.host_notes import HostNotes
+from .storage.hosted import HostedJobs
 from .syscalls import SYSCALLS
 from .system import System
 
@@ -76,6 +77,7 @@ class Kernel:
         self.approvals = Approvals(self.run)
         self.commands = Commands(self.run)
         self.notes = HostNotes(self.run)
+        self.hosted = HostedJobs(self.run)
         self._loader = Loader(
             root / "apps", shipped_apps, root / versions.FOLDER, cache / "code", launcher, self.run
         )
@@ -224,7 +226,7 @@ class Kernel:
         document: {scope, collection, id, change, document}. file: {scope, path}.
         message: {channel, message, sender}. grants: a group changed.
         schedules: one was changed or has moved on.
-        revived: the ids of jobs that were retried.
+        revived: the ids of jobs that were retried. hosted: a job is for the host to take up.
         storage: the error that stops writes, or None when they work again.
         """
         self._listeners.append(listener)

@@ -251,6 +251,18 @@ async def test_a_script_that_is_turned_on_begins_before_its_caller_goes_on(home)
     assert (home.said, await home.states()) == ([1, 2, 3], ["waiting"])
 
 
+async def test_branches_that_have_ended_stay_so(home):
+    branches = [GATE, say(1, "light.turn_on"), say(2, "light.turn_off")]
+    await home.define({"parallel": branches}, say(3))
+    before, counts = home.commits, []
+    home.at_point = lambda: home.calls and counts.append(home.commits - before)
+    await home.go()
+    await home.restart()
+    await home.settle()
+    await open_gate(home)
+    assert (home.said, await home.states(), counts[0]) == ([1, 2], ["failed"], 1)
+
+
 async def test_a_delay_keeps_its_deadline(home):
     await home.define(say(1), HOUR, say(2))
     await home.go()

@@ -87,7 +87,7 @@ class Keeper(Protocol):
     async def before_call(self, run: Run) -> ServiceParams | None:
         """The call to make, or None to pass over it."""
 
-    async def call_failed(self, run: Run) -> None: ...
+    async def call_failed(self, run: Run, error: HomeAssistantError) -> None: ...
 
     async def before_effect(self, run: Run, kind: str) -> bool:
         """Whether to take a `device`, `scene` or `event` step."""
@@ -320,8 +320,8 @@ class Run(_ScriptRun):
             try:
                 with self._acting():
                     await super()._async_step_call_service()
-            except HomeAssistantError:
-                await self.keeper.call_failed(self)
+            except HomeAssistantError as error:
+                await self.keeper.call_failed(self, error)
                 raise
 
     async def _async_step_device(self) -> None:

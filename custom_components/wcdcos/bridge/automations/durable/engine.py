@@ -61,7 +61,7 @@ class Engine:
         on_close(async_dispatcher_connect(hass, labels.SIGNAL_DURABLE, self._label_changed))
         on_close(labels.follow(hass))
         on_close(kernel.listen(self._hear))
-        stored = await hosted.HostedJobs(kernel.run).unfinished()
+        stored = await kernel.hosted.unfinished()
         if hass.state is CoreState.not_running:
             # With the arming of triggers, so that a new run finds the stored ones in their places.
             # Any earlier, and Home Assistant would wait for our runs before it starts.
@@ -140,7 +140,7 @@ class Engine:
     async def _take_up_queued(self) -> None:
         with suppress(Unavailable):
             if kernel := self.journal.kernel:
-                self._take_up(await hosted.HostedJobs(kernel.run).unfinished(only_queued=True))
+                self._take_up(await kernel.hosted.unfinished(only_queued=True))
 
     @callback
     def _take_up(self, found: list[hosted.Stored]) -> None:

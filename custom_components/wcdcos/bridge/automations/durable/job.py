@@ -63,6 +63,7 @@ class Job:
         self._notes: list[str] = []
         self._is_sent = self._is_resumed = self._is_frozen = self._is_cancelled = False
         self._stopped_as: dict[str, Json] | None = None
+        self._saving: asyncio.Handle | None = None
         self._ending: asyncio.Future[None] | None = None
         engine.journal.live[self.token] = self
         self.include(source)
@@ -81,7 +82,14 @@ class Job:
 
     # Storing
 
+    def save_soon(self) -> None:
+        """Parallel branches that begin to wait, or to act, then share one commit."""
+        self._saving = self._saving or self.hass.loop.call_soon(self.save)
+
     def save(self) -> asyncio.Future[None] | None:
+        if self._saving:
+            self._saving.cancel()
+            self._saving = None
         if self.is_over or self._is_frozen or not self.stores:
             return None
         return self.engine.journal.save(self)
@@ -142,6 +150,8 @@ class Job:
 
     async def stop(self, run: Run, stop: Callable[[], Awaitable[None]]) -> None:
         if self.hass.is_stopping:
+            if self._saving:
+                self.save()
             self._is_frozen = True
         elif run is self._run or (self._run is None and run.frame is self.root):
             why = EDITED if run.is_edited else REPLACED if run.is_replaced else STOPPED

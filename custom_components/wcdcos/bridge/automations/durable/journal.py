@@ -135,7 +135,7 @@ class Journal:
                 ahead | mine if entry and entry.id and not save else ahead - mine
             )
 
-        committed = hosted.HostedJobs(self.kernel.run).write(endings, save) if self.kernel else None
+        committed = self.kernel.hosted.write(endings, save) if self.kernel else None
         return self._hass.async_create_task(write(committed), "wcdcos store run", eager_start=True)
 
     async def _note_ahead(self, tokens: set[str]) -> None:

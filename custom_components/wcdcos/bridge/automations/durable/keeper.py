@@ -6,12 +6,14 @@ from contextlib import AbstractAsyncContextManager, ExitStack
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import service
 from homeassistant.helpers.service import ServiceParams
 from homeassistant.util import dt as dt_util
 from homeassistant.util import slugify
 from homeassistant.util.ulid import ulid_now
 
+from ....user.wcdcos.errors import Unavailable
 from ....user.wcdcos.values import Json
 from ...compat import script_runs
 from ...compat.script_entities import Source
@@ -82,10 +84,8 @@ class Keeper(Job):
         """The targets on which a newer call has set the same thing while this one waited."""
         if (number := self._numbers.pop(run.frame, None)) is None:
             return set()
-        ordering, command = (
-            self.hass.data[ORDERING],
-            Command(action, number, digest_of(action, data)),
-        )
+        ordering = self.hass.data[ORDERING]
+        command = Command(action, number, digest_of(action, data))
         if stale := ordering.superseded(command, aimed):
             self.note(run, superseded_note(action, stale))
         ordering.sending(command, aimed - stale, run.context)
@@ -150,9 +150,12 @@ class Keeper(Job):
         moved = any(old is not hass.states.get(it) for it, old in zip(aimed, before, strict=True))
         return self._render(run) if moved and not (run.resumed or stale) else call
 
-    async def call_failed(self, run: Run) -> None:
+    async def call_failed(self, run: Run, error: HomeAssistantError) -> None:
         """The kernel halts before scripts are stopped, which fails the actions that wait for it."""
-        if self.engine.is_closing and run.config["action"].startswith(f"{DOMAIN}."):
+        code = error.translation_domain == DOMAIN and (error.translation_placeholders or {}).get(
+            "code"
+        )
+        if self.engine.is_closing and code == Unavailable.code:
             await asyncio.wait([run.stopping])
             raise asyncio.CancelledError
 
@@ -217,12 +220,12 @@ class Keeper(Job):
     def waiting(self, run: Run, kind: str) -> None:
         self.stores = True
         self._show(run, kind, kind.replace("_", " "), run.frame.step.get("until"))
-        self.save()
+        self.save_soon()
 
     def branch_ended(self) -> None:
         """Its last action would otherwise stay in doubt for as long as another branch waits."""
         if self._is_sent and self._stopped_as is None:
-            self.save()
+            self.save_soon()
 
     async def rejoin(self, run: Run) -> Any:
         async def go_on(frame: Frame) -> Any:

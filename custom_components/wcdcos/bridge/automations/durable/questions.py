@@ -8,7 +8,7 @@ import probatio
 from homeassistant.core import HomeAssistant, SupportsResponse, callback
 from homeassistant.util.ulid import ulid_now
 
-from ....kernel import AUTOMATIONS, SYSTEM, Identity, Kernel, hosted
+from ....kernel import AUTOMATIONS, SYSTEM, Identity, Kernel
 from ....user.wcdcos.errors import ActionFailed, Error, Unavailable
 from ....user.wcdcos.values import Json
 from ...actions.calls import ActionCall, register_action
@@ -83,7 +83,7 @@ async def _find_or_submit(kernel: Kernel, job: Job, key: str, request: Json, who
         given = {"calls": _calls(request), "label": job.source.name[:255], "key": key}
         context = job.root.origin["context"].id
         [job_id] = await kernel.call(who, "jobs.submit", context=context, **given)
-    await hosted.HostedJobs(kernel.run).adopt(job.token, job_id)
+    await kernel.hosted.adopt(job.token, job_id)
     return str(job_id)
 
 
