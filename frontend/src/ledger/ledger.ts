@@ -67,7 +67,7 @@ export class Ledger extends View {
         }}>
         ${subpages("ledger", titles, page)}
         <div class="row wrap tools">
-          <wcdcos-sync-status .hass=${this.hass}></wcdcos-sync-status>
+          <wcdcos-sync-status .hass=${this.hass} .rights=${rights}></wcdcos-sync-status>
           ${
             rights.has("sync")
               ? html`<button @click=${() => this.attempt(() => action(this.hass, "run_accounting_sync", {}))}>${icon(mdiSync)}Sync</button>`

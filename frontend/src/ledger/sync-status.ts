@@ -1,14 +1,15 @@
 import { html, nothing } from "lit";
-import { customElement } from "lit/decorators.js";
+import { customElement, property } from "lit/decorators.js";
 import { progressBar } from "../jobs/states";
 import { call } from "../shared/api";
+import { ask } from "../shared/dialog";
 import { find, get } from "../shared/documents";
 import { count, time } from "../shared/format";
 import { href } from "../shared/hass";
 import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { View } from "../shared/view";
-import { CHANGES, scope } from "./books";
+import { CHANGES, fileName, type Rights, run, scope } from "./books";
 import { ASKING } from "./questions";
 
 interface Report {
@@ -20,6 +21,7 @@ interface Report {
 /** How the latest sync is going or went. */
 @customElement("wcdcos-sync-status")
 export class SyncStatus extends View {
+  @property({ attribute: false }) rights: Rights = new Set();
   readonly #job = new Live(
     this,
     ["jobs"],
@@ -52,11 +54,25 @@ export class SyncStatus extends View {
         problems.length
           ? html`<details class="alert waiting" ?open=${problems.length < 3}>
               <summary>${count(this.hass, problems.length, "problem")} in the last sync</summary>
-              <ul>${problems.map(({ source, message }) => html`<li><b>${source}</b>: ${message}</li>`)}</ul>
+              <ul>${problems.map(({ source, message }) => html`<li><b>${source}</b>: ${message} ${this.#removal(source)}</li>`)}</ul>
             </details>`
           : nothing
       }
     </div>`;
+  }
+
+  /** Statements are removed under Accounts, where their rows show. */
+  #removal(path: string) {
+    if (!path.startsWith("mail/") || !this.rights.has("remove_file")) return nothing;
+    const confirm = () =>
+      ask(this, {
+        title: `Remove ${fileName(path)}?`,
+        body: html`<p>This deletes the file. Any receipts that were read from it stay.</p>`,
+        confirm: "Remove",
+        danger: true,
+        submit: () => run(this.hass, "remove_file", { path }),
+      });
+    return html`<button class="danger" @click=${confirm}>Remove file</button>`;
   }
 
   static override styles = pageStyles;

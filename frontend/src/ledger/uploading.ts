@@ -219,7 +219,7 @@ export class Uploads extends View {
       <h3>${file.name} <span class="muted">for ${file.preview.accounts?.join(", ") || file.account}, not imported yet</span></h3>
       ${question && samples ? html`<p>${QUESTIONS[question]}</p>${ways(this.hass, samples, answer)}` : nothing}
       ${rows === undefined ? nothing : this.#contents(file.preview)}
-      ${problems.length && !question ? html`<div class="alert ${rows ? "waiting" : "failed"}">${bullets(problems)}</div>` : nothing}
+      ${problems.length && !samples ? html`<div class="alert ${rows ? "waiting" : "failed"}">${bullets(problems)}</div>` : nothing}
       ${repeats.map(
         (
           it,
@@ -228,6 +228,7 @@ export class Uploads extends View {
       )}
       <div class="row wrap">
         ${rows ? this.#button(repeats.length ? "Import anyway" : "Import", () => this.#import(file), repeats.length ? "" : "primary") : nothing}
+        ${question && !samples ? this.#button("Keep it until that is set", () => this.#import(file)) : nothing}
         ${Object.keys(file.answers).length ? this.#button("Answer again", () => this.#revise(file, { answers: {} })) : nothing}
         ${this.#button("Discard", () => this.#discard(file), "danger")}
       </div>

@@ -138,11 +138,20 @@ async def test_the_rows_of_a_deleted_file_can_still_be_removed(books):
     assert await books.ledger() == await books.system.documents("accounting", "accounts") == []
 
 
-@pytest.mark.parametrize("path", ["mail/1.eml", "statements/../mail/1.eml", "statements", ""])
-async def test_only_statements_can_be_removed(books, path):
+@pytest.mark.parametrize("path", ["exports/a.csv", "statements/../mail/1.eml", "statements", ""])
+async def test_a_path_that_is_no_statement_is_refused(books, path):
     books.put("mail/1.eml", "mail")
     with pytest.raises(JobFailed, match="There is no statement"):
         await books.run("remove_file", path=path)
+
+
+async def test_a_removed_mail_file_is_no_longer_a_problem(books):
+    assert len((await books.sync({"mail/bad.eml": "\0"}))["problems"]) == 1
+    await books.run("remove_file", path="mail/bad.eml")
+    [report] = [
+        it for it in await books.system.documents("accounting", "state") if "problems" in it
+    ]
+    assert report["problems"] == (await books.sync())["problems"] == []
 
 
 async def test_a_moved_file_keeps_its_ids_notes_and_answers(books):

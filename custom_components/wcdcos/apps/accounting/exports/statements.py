@@ -13,13 +13,14 @@ from wcdcos import Context, Invalid, NotFound, function
 
 from ..dates import DateOrder
 from ..entries import Batch
-from ..ledger import importing, restating
+from ..ledger import history, importing, restating
 from ..ledger.accounts import Accounts
 from ..ledger.plans import Piece, Plan, write_all
 from ..ledger.store import ACCOUNTS, ENTRIES, STATEMENT_FILES, Data
 from ..ledger.turns import in_turn
 from ..money import DecimalMark, format_amount
 from ..rows import Row
+from ..sources import mail_files
 from ..sources.statement_files import accounts_of, import_statements, move_reading
 from ..sources.statement_shelf import FOLDER, Content, Reading, Shelf, folder_of, rows_of, sample
 from ..statements.model import CHOICES, Ambiguous, SignConvention, StatementError
@@ -72,8 +73,7 @@ async def _preview(
         statement, used = await shelf.read(content, reading)
     except Ambiguous as error:
         samples = await content.samples(error.question, shelf.answers_for(reading))
-        asked = {"question": error.question, "samples": samples} if samples else {}
-        return {"problems": [str(error)]} | asked
+        return {"problems": [str(error)], "question": error.question, "samples": samples or None}
     except StatementError as error:
         return {"problems": [str(error)]}
     own = await accounts_of(accounts, shelf, folder_of(target), statement)
@@ -151,6 +151,7 @@ async def import_file(
     """
     answers = _given(date_order, sign, decimal_mark)
     result = await _place_file(ctx, path, account, answers, allow_repeats)
+    await history.forget_problems(ctx, path)
     await follow_up(ctx)
     return result
 
@@ -163,6 +164,7 @@ async def move_file(ctx: Context, path: FilePath, account: str) -> Data:
         account: The account that it is of, be it new or not.
     """
     result = await _place_file(ctx, path, account, {}, False)
+    await history.forget_problems(ctx, path)
     await follow_up(ctx)
     return result
 
@@ -226,12 +228,17 @@ async def _clear_uploads(ctx: Context) -> None:
 
 @function
 async def remove_file(ctx: Context, path: FilePath) -> Data:
-    """Delete a statement file, and the transactions that no other file or connection lists."""
-    if path.startswith(f"{UPLOADS}/"):
+    """Delete a statement file, and the transactions that no other file or connection lists.
+
+    It also deletes a file in mail/, whose receipts stay.
+    """
+    result = {"removed_transactions": 0}
+    if path.startswith((f"{UPLOADS}/", f"{mail_files.FOLDER}/")):
         await ctx.app.files.delete(path)
-        return {"removed_transactions": 0}
-    result = await _remove_file(ctx, path)
-    await follow_up(ctx)
+    else:
+        result = await _remove_file(ctx, path)
+        await follow_up(ctx)
+    await history.forget_problems(ctx, path)
     return result
 
 

@@ -1,8 +1,9 @@
 """What is known of the syncs: which one began last, and how the last one ended."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
-from wcdcos import Context, Job, JobFailed
+from wcdcos import Conflict, Context, Job, JobFailed
 
 from .plans import Problem
 from .store import STATE
@@ -41,6 +42,15 @@ def shortened(problems: list[Problem]) -> list[Problem]:
     if rest := problems[MOST_PROBLEMS:]:
         kept.append(Problem(rest[0].source[:300], f"There are {len(rest):,} more problems."))
     return kept
+
+
+async def forget_problems(ctx: Context, source: str) -> None:
+    """Take a file that the user has dealt with off the last sync's report."""
+    state = ctx.app.collection(STATE)
+    if report := await state.get(LAST_SYNC):
+        left = [it for it in report["problems"] if it["source"] != source]
+        with suppress(Conflict):
+            await state.update(LAST_SYNC, {"problems": left}, if_version=report.version)
 
 
 async def keep(ctx: Context, report: Report) -> Report:

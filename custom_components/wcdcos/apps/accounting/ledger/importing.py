@@ -132,10 +132,10 @@ async def delete(ctx: Context, entries: Iterable[Entry]) -> Plan:
             if not (old := stored.get(entry.id)):
                 continue
             piece.delete(old.collection, entry.id, old.version)
-            if (chosen := transactions.choices(old.data)) != NO_CHOICES:
+            if transactions.choices(old.data) != NO_CHOICES:
                 marks = {"id": f"{entry.id}/{old.version}", "date": entry.row.date}
                 bought = _purchase(entry.row)[1:]
-                piece.put(SET_ASIDE, chosen | marks | {"bought": bought, "withdrawn": True})
+                piece.put(SET_ASIDE, old.data | marks | {"bought": bought, "withdrawn": True})
         piece.unsettle(old.data["date"] for old in stored.values())
         yield piece
 
