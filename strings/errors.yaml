@@ -46,18 +46,18 @@ exceptions:
   inline_template:
     message: >-
       Home Assistant renders the templates of an inline sequence before wcdcOS gets it, so {template}
-      cannot be evaluated later. Take the steps out of submit_sequence and give the automation the
-      label Durable, or put them in a script and submit that with "script".
+      cannot be evaluated later. Take the steps out of submit_sequence, and give the
+      automation the label Durable. Or put the steps in a script, and submit that with "script".
   inline_condition:
     message: >-
       Home Assistant renders the templates of an inline sequence before wcdcOS gets it, so a template
-      condition cannot be evaluated later. Take the steps out of submit_sequence and give the automation
-      the label Durable, or put them in a script and submit that with "script".
+      condition cannot be evaluated later. Take the steps out of submit_sequence, and give the
+      automation the label Durable. Or put the steps in a script, and submit that with "script".
   inline_variable:
     message: >-
       Home Assistant renders the templates of an inline sequence before wcdcOS gets it, so they cannot
-      read "{name}", which a step sets later. Take the steps out of submit_sequence and give the
-      automation the label Durable, or put them in a script and submit that with "script".
+      read "{name}", which a step sets later. Take the steps out of submit_sequence, and give the
+      automation the label Durable. Or put the steps in a script, and submit that with "script".
   unknown_block:
     message: The calling automation or script has no disabled "sequence" step with the alias "{alias}".
   event_needs_admin:

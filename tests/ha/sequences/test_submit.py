@@ -15,7 +15,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 from custom_components.wcdcos.bridge.host.devices.actors import job_of
 
 NOTE = {"action": "test.note", "data": {"n": 1}}
-ADVICE = "Put the steps in a script"
+ADVICE = "label Durable"
 
 
 def nested(levels):

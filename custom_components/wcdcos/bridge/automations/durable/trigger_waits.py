@@ -207,10 +207,13 @@ class _Watch:
         counted = first and (first["cause"].get("for") or "from_state" not in first["cause"])
         if first and counted and first["due"] > self._step.get("until", float("inf")):
             first = None
+        times = [first["due"]] if first else []
+        if loading:
+            times.append(self._loads_until)
         if first and first["due"] <= now():
             if not self.caught.done():
                 self.caught.set_result(_with_time(first))
-        elif times := [*([first["due"]] if first else []), *[self._loads_until][: len(loading)]]:
+        elif times:
             moment = dt_util.utc_from_timestamp(min(times))
             self._timer = events.async_track_point_in_utc_time(self._hass, self._changed, moment)
 
