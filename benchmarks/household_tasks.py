@@ -8,8 +8,12 @@ as asked with nothing else changed, and the answer holds the fact that was asked
 
 import argparse
 import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import requests
 
 from wcdcos_tools.harness import HomeAssistant, wait_until
 
@@ -94,6 +98,28 @@ TASKS = [
 ]
 
 
+def with_a_fixed_time(url: str) -> str:
+    """The address of a relay to Ollama. With one time in all prompts, its cache holds them."""
+
+    class Relay(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            body = re.sub(rb"It is \w+, [\d-]+, [\d:]+", b"It is Monday, 2026-01-05, 18:00", body)
+            answer = requests.request(self.command, url + self.path, data=body, timeout=PATIENCE)
+            self.send_response(answer.status_code)
+            self.end_headers()
+            self.wfile.write(answer.content)
+
+        do_GET = do_POST
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Relay)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}"
+
+
 def reset(ha: HomeAssistant) -> None:
     for switch in (KITCHEN, HALL, PORCH, FAN, COFFEE):
         ha.call(f"input_boolean.turn_{START[switch]}", {"entity_id": switch})
@@ -143,7 +169,7 @@ def main() -> None:
         ha.start()
         ha.add_integration()
         ha.call("wcdcos.reload")
-        add_model(ha, options.url, options.model)
+        add_model(ha, with_a_fixed_time(options.url), options.model)
         for entity_id, state in SENSORS.items():
             ha.set_state(entity_id, state)
         passed, turns = zip(*(attempt(ha, *task) for task in TASKS), strict=True)

@@ -535,6 +535,42 @@ get_interfaces:
       example: process:j42
       selector:
         text: {}
+get_notes:
+  fields:
+    agent:
+      example: house.butler
+      selector:
+        text: {}
+set_note:
+  fields:
+    agent:
+      required: true
+      example: house.butler
+      selector:
+        text: {}
+    topic:
+      required: true
+      example: tea
+      selector:
+        text: {}
+    note:
+      required: true
+      example: Likes oolong.
+      selector:
+        text:
+          multiline: true
+delete_note:
+  fields:
+    agent:
+      required: true
+      example: house.butler
+      selector:
+        text: {}
+    topic:
+      required: true
+      example: tea
+      selector:
+        text: {}
 submit_sequence:
   fields:
     sequence:

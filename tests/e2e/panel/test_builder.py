@@ -214,7 +214,7 @@ def test_an_agent_is_made_on_a_phone_asked_and_deleted(ha, visit):
     expect(page.get_by_label("Transcript")).to_contain_text("<b>Lights</b>")
     assert yaml.safe_load(file_of(ha, "butler/agents/butler.yaml").read_text()) == {
         "instructions": "Be brief.\nMind the lamp.",
-        "tools": [{"action": "input_boolean.toggle"}],
+        "tools": [{"action": "input_boolean.toggle", "entities": []}],
     }
 
     page.get_by_label("All pipelines and agents").click()
@@ -222,6 +222,28 @@ def test_an_agent_is_made_on_a_phone_asked_and_deleted(ha, visit):
     button(page, "Delete").click()
     expect(page.get_by_role("link", name="butler")).to_have_count(0)
     assert not file_of(ha, "butler").exists()
+
+
+def test_removing_a_tools_last_entity_allows_none(ha, visit):
+    agent = (
+        "instructions: Go.\ntools: [{action: input_boolean.toggle, entities: [input_boolean.a]}]"
+    )
+    manifest = "api: 1\nname: narrow\npermissions: {models: true, actions: [input_boolean.*]}"
+    ha.write_app("narrow", {"app.yaml": manifest, "agents/go.yaml": agent})
+    ha.call("wcdcos.reload")
+    page = visit("/wcdcos/builder")
+    page.locator("a[href*='/narrow/']").click()
+    page.locator("summary", has_text="input_boolean.toggle").click()
+
+    page.locator("ha-entities-picker").get_by_role("button", name="Clear").click()
+    expect(page.get_by_text("None, until you choose some.")).to_be_visible()
+    button(page, "Save").click()
+
+    def entities():
+        saved = yaml.safe_load(file_of(ha, "narrow/agents/go.yaml").read_text())
+        return saved["tools"][0].get("entities")
+
+    wait_until(lambda: entities() == [], "the empty list to be saved")
 
 
 def check(client, definition, manifest=""):

@@ -13,7 +13,7 @@ from homeassistant.config_entries import ConfigSubentryFlow
 from homeassistant.const import Platform
 
 from .. import compat, triggers
-from ..actions import access, documents, exports, files, jobs, messages
+from ..actions import access, documents, exports, files, jobs, messages, notes
 from ..assist import llm_api, voice
 from ..automations import blueprints, countdowns, sequences
 from ..automations.durable import feature as durable
@@ -46,6 +46,7 @@ FEATURES: list[ModuleType] = [
     messages,
     access,
     files,
+    notes,
     triggers,
     schedules,
     notices,

@@ -10,7 +10,7 @@ import { count, DURATION, type Field, LONG_TEXT, SWITCH, TEXT, TEXTS } from "../
 import { form, unplacedFaults } from "../forms/parts";
 import "../palette";
 import { listed, mapping } from "../yaml/values";
-import { toolForm } from "./tools";
+import { newTool, toolForm } from "./tools";
 import "./transcripts";
 
 const GENERAL: Field[] = [
@@ -99,7 +99,9 @@ export class AgentEditor extends Editor {
       );
     });
     const add = ({ detail }: CustomEvent<Offer>) => {
-      this.draft.edit("definition", (edit) => edit.append(["tools"], detail.written));
+      this.draft.edit("definition", (edit) =>
+        edit.append(["tools"], newTool(this.catalog, detail.written)),
+      );
       [this.isAdding, this.added] = [false, tools.length];
     };
     const toggle = async () => {

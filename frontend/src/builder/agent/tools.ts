@@ -6,7 +6,7 @@ import type { Catalog } from "../catalog";
 import { type Binding, choice, type Field, TEXT } from "../forms/fields";
 import { entry, form, unplacedFaults } from "../forms/parts";
 import { KINDS, kindKey } from "../kinds";
-import { inBrief, listed } from "../yaml/values";
+import { inBrief, listed, type Mapping } from "../yaml/values";
 
 const OPTIONS: Field[] = [
   {
@@ -22,13 +22,36 @@ const OPTIONS: Field[] = [
   { path: ["description"], label: "Description for the model", selector: TEXT },
 ];
 
+/** Without one of these keys a tool may use everything, so an emptied list stays in the file. */
+const NARROWING = ["entities", "only"];
+
+function keepingEmptyLists(binding: Binding): Binding {
+  const change: Binding["change"] = (path, value) => {
+    const narrows = path.length === 1 && NARROWING.includes(String(path[0]));
+    binding.change(path, value ?? (narrows ? [] : undefined));
+  };
+  return { ...binding, change };
+}
+
+/** A new tool, which acts on no entity until some are chosen. */
+export function newTool(catalog: Catalog, written: Mapping): Mapping {
+  const hasTarget = catalog.fields(written, "tool").some((it) => it.path[1] === "entity_id");
+  return written.action && hasTarget ? { ...written, entities: [] } : written;
+}
+
+function reachOf(tool: Mapping): string | undefined {
+  if (!("entities" in tool)) return "Any that the app may act on, until you choose some.";
+  return listed(tool.entities).length ? undefined : "None, until you choose some.";
+}
+
 export function toolForm(
   hass: Hass,
   catalog: Catalog,
-  binding: Binding,
+  outer: Binding,
   remove: () => void,
   isNew: boolean,
 ) {
+  const binding = keepingEmptyLists(outer);
   const tool = binding.data;
   const key = kindKey(tool, "tool") ?? "";
   const [subject, ...given] = catalog.fields(tool, "tool");
@@ -39,6 +62,7 @@ export function toolForm(
           {
             path: ["entities"],
             label: "Entities that it may act on",
+            help: reachOf(tool),
             selector,
             common: Boolean(selector),
           },

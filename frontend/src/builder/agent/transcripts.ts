@@ -24,6 +24,7 @@ const SPEAKERS: Record<string, string> = {
   approval: "Approval",
   result: "Tool result",
   problem: "Correction",
+  remark: "Agent",
   answer: "Answer",
   failure: "Failure",
 };

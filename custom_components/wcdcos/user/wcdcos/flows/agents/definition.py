@@ -40,7 +40,6 @@ class Agent(Definition):
         notes = data.get("memory", False)
         self.has_memory = notes is not False
         self.owner: str | None = notes.get("owner") if isinstance(notes, dict) else None
-        self.traits = {"chat": data.get("chat", False), "memory": self.has_memory}
         self.context_tokens: int = data["context_tokens"]
         self.most_follow_ups: int = data["max_follow_ups"]
         # The default leaves room for one whole run.
@@ -50,6 +49,8 @@ class Agent(Definition):
         self.limits = Budget(
             data["max_turns"], data["max_tool_calls"], seconds_in(data["max_time"], ("max_time",))
         )
+        self.traits = {"chat": data.get("chat", False), "memory": self.has_memory}
+        self.traits |= {"daily_calls": self.daily_calls, "daily_tokens": self.daily_tokens}
         self.approval: dict[str, Json] = data.get("approval", {})
         if "timeout" in self.approval:
             self.approval["timeout"] = seconds_in(self.approval["timeout"], ("approval",))

@@ -1,5 +1,6 @@
 """Notes that an agent keeps from run to run, apart for each user."""
 
+import asyncio
 import math
 import re
 import unicodedata
@@ -19,10 +20,10 @@ if TYPE_CHECKING:
 COLLECTION = "memory"
 CAPABILITIES = ("documents.read", "documents.insert", "documents.update", "documents.delete")
 TOOL_NAMES = ("remember", "forget")
-MOST_NOTES = 1000
 TOPIC = described(TEXT | {"maxLength": 80}, "A short name for the note.")
 NOTE = record({"topic": TOPIC, "note": TEXT | {"maxLength": 500}}, ["topic", "note"])
 
+_MOST_NOTES = 1000
 _MOST_SHOWN = 10
 _MOST_CHARACTERS = 2000
 _STEM = 5
@@ -30,6 +31,11 @@ _STEM = 5
 
 def note_id(agent: str, owner: str, topic: str) -> str:
     return f"{agent} {owner} {topic}"
+
+
+def require_room(notes: int) -> None:
+    if notes >= _MOST_NOTES:
+        raise LimitExceeded(f"There is room for {_MOST_NOTES:,} notes. Delete one first.")
 
 
 class Memory:
@@ -72,9 +78,12 @@ class Memory:
 
     async def _remember(self, note: dict[str, Json]) -> Json:
         id = note_id(self._agent, self._owner, note["topic"])
-        if await self._notes.count(self._own) >= MOST_NOTES and not await self._notes.get(id):
-            raise LimitExceeded(f"There is room for {MOST_NOTES:,} notes. Forget one first.")
-        at = (await self._ctx.now()).isoformat()
+        known, count, now = await asyncio.gather(
+            self._notes.get(id), self._notes.count(self._own), self._ctx.now()
+        )
+        if not known:
+            require_room(count)
+        at = now.isoformat()
         await self._notes.put(id, note | self._own | {"at": at})
         return "Noted."
 

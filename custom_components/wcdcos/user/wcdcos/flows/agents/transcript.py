@@ -48,9 +48,9 @@ class Transcript:
 
     async def along_with[T](self, *work: Awaitable[T]) -> list[T]:
         """Do `work` side by side, and write the entries so far in its first commit."""
-        writes = self._writes()
-        done = await asyncio.gather(*writes, *work)
-        return done[len(writes) :]
+        # Answers come in this order, so the work's next call is not held up into a later commit.
+        done = await asyncio.gather(*work, *self._writes())
+        return done[: len(work)]
 
     def _writes(self) -> list[Awaitable[Json]]:
         waiting, self._waiting = self._waiting, []
