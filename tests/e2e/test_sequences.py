@@ -140,3 +140,22 @@ def test_a_thousand_submits_run_once_each_in_order_through_a_kill(ha):
     assert [job["error"]["code"] for job in failed] in ([], ["interrupted"])
     assert len(ran) >= 1000 - len(failed)
     assert "[custom_components.wcdcos" not in ha.log()
+
+
+def test_a_retry_that_a_person_has_overtaken_stays_dropped_after_a_kill(ha):
+    lamp = {"entity_id": "input_boolean.lamp"}
+    ha.call("input_boolean.turn_on", lamp)
+    # It never is "dim", so only a newer call can end these retries well.
+    steps = [{"action": "input_boolean.turn_off", "target": lamp}]
+    job_id = submit(
+        ha, sequence=steps, expect={"input_boolean.lamp": "dim"}, expect_within=5, retries=100
+    )
+    wait_until(lambda: ha.state("input_boolean.lamp") == "off")
+    ha.call("input_boolean.turn_on", lamp)
+    # Its commit follows that of the newer call.
+    submit(ha, sequence=[{"delay": 0}])
+    ha.kill()
+    ha.start()
+
+    assert ended(ha, job_id)["state"] == "succeeded"
+    assert "superseded" in str(ha.call("wcdcos.get_job", {"job_id": job_id}, response=True))

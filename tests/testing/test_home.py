@@ -111,3 +111,27 @@ async def test_a_crash_while_a_state_is_expected_does_not_interrupt(system):
     system.home.set_state("lock.door", "locked")
     assert (await system.job(job))["state"] == "succeeded"
     assert len(system.home.calls) == 1
+
+
+async def test_an_older_command_does_not_land_after_a_newer_one(system):
+    code = """
+from wcdcos import function
+
+@function(retries=20, backoff=600)
+async def switch(ctx, to: str, within: float):
+    await ctx.action(f"switch.turn_{to}", {"entity_id": "switch.heater"}, available_within=within)
+"""
+    manifest = "api: 1\nname: app\npermissions: {actions: [switch.*]}"
+    await system.install("app", {"app.yaml": manifest, "main.py": code})
+    system.home.set_state("switch.heater", "unavailable")
+    retrying = await system.submit("app.switch", {"to": "on", "within": 1})
+    for to in ("on", "off"):
+        await system.clock.advance(5)
+        await system.submit("app.switch", {"to": to, "within": 300})
+    await system.restart(seconds=5)
+
+    system.home.set_state("switch.heater", "off")
+    await system.clock.advance(3600)
+
+    assert [name for name, _ in system.home.calls] == ["switch.turn_on", "switch.turn_off"]
+    assert (await system.job(retrying))["state"] == "succeeded"

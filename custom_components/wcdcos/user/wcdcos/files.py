@@ -3,7 +3,6 @@
 import base64
 import builtins
 import hashlib
-import re
 from collections.abc import AsyncIterable, AsyncIterator
 from dataclasses import dataclass
 
@@ -12,20 +11,12 @@ from .errors import Error, Invalid, LimitExceeded
 from .runtime import Process
 from .values import MAX_FILE, MIB, Json
 
-_ENDINGS = {"application/pdf": ".pdf", "image/jpeg": ".jpg", "image/png": ".png"}
-
 
 @dataclass(frozen=True)
 class FileInfo:
     path: str
     size: int
     modified: float
-
-
-def file_name(given: str, content_type: str) -> str:
-    """A name to store a file under, from the one that its sender gave, if any."""
-    name = re.sub(r"[^\w ().,+-]", "_", re.split(r"[/\\]", given)[-1])[-60:].strip(" .")
-    return name or f"file{_ENDINGS.get(content_type, '')}"
 
 
 class Files:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,6 +14,7 @@ MIB = 1024 * 1024
 MAX_VALUE = MIB
 MAX_STEP_RESULT = 16 * MIB
 MAX_FILE = 100 * MIB
+_ENDINGS = {"application/pdf": ".pdf", "image/jpeg": ".jpg", "image/png": ".png"}
 MAX_NESTING = 64
 _BATCH_ITEMS = 1000
 
@@ -80,3 +82,9 @@ def batches(items: Iterable[Json], what: str, part: int | None = None) -> list[l
         groups[-1].append(item)
         size += length
     return groups
+
+
+def file_name(given: str, content_type: str) -> str:
+    """A name to store a file under, from the one that its sender gave, if any."""
+    name = re.sub(r"[^\w ().,+-]", "_", re.split(r"[/\\]", given)[-1])[-60:].strip(" .")
+    return name or f"file{_ENDINGS.get(content_type, '')}"

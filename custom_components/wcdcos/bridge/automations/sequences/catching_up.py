@@ -60,24 +60,24 @@ def _has_come(
     hass: HomeAssistant,
     config: Config,
     variables: Config,
-    held: bool,
+    has_for: bool,
     old: State | None,
     entity_id: str,
     previous: State | None,
     new: State | None,
 ) -> bool:
-    """Whether the entity is where the trigger waits for it. If `held`, it may have been before."""
+    """Whether the entity is where the trigger waits for it. With `for`, it may have been so."""
     if old is None or new is None:
         return False
     if config["platform"] == "numeric_state":
         within = partial(_is_within, hass, config, variables)
-        return within(new) and (held or not within(old))
+        return within(new) and (has_for or not within(old))
     attribute = config.get("attribute")
     was, now = (it.attributes.get(attribute) if attribute else it.state for it in (old, new))
     named = config.get("to") not in (None, MATCH_ALL)
     if new.state in (STATE_UNAVAILABLE, STATE_UNKNOWN) and not named:
         return False
-    if held and named:
+    if has_for and named:
         return fits(config, "to", now)
     return was != now and fits(config, "from", was) and fits(config, "to", now)
 

@@ -12,13 +12,14 @@ from homeassistant.core import Context, HomeAssistant, SupportsResponse, valid_e
 from homeassistant.exceptions import ServiceNotFound, ServiceValidationError, Unauthorized
 
 from ....kernel import HostCall
+from ....user.wcdcos.commands import subject_of
 from ....user.wcdcos.errors import ActionFailed, Invalid, PermissionDenied
 from ....user.wcdcos.values import Json
 from ...compat import service_calls
 from . import targets, waiting
 from .actors import context_for
 from .observing import as_json
-from .ordering import ORDERING, Command, Place, digest_of, subject_of
+from .ordering import ORDERING, Command, Place, digest_of
 
 # An action that hangs keeps those in line behind it waiting for this long.
 _HEAD_START_SECONDS = 10

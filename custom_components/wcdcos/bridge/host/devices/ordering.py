@@ -7,56 +7,22 @@ go out by that number, and one is dropped once a later number has set the same t
 import asyncio
 import bisect
 import json
-import re
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from homeassistant.core import Context, Event, HomeAssistant, callback
 from homeassistant.util.hass_dict import HassKey
 
 from ....kernel import Kernel
+from ....user.wcdcos.commands import RELATIVE, aspect_of, subject_of
 from ....user.wcdcos.errors import Error
 from . import targets
 
 ORDERING: HassKey[Ordering] = HassKey("wcdcos_ordering")
-
-# What an action or a device action sets, by `<the entity's domain>.<its verb>`. The first fits.
-# Any other, such as an increment or an announcement, adds up.
-_ASPECTS = {
-    r"(script|scene)\..*": "",
-    r"(cover|valve)\..*tilt.*": "tilt",
-    r"(cover|valve)\.(open|close|stop|toggle|set_).*": "position",
-    r"lock\.(lock|unlock|open)": "locked",
-    r"alarm_control_panel\.(alarm_)?(arm_.*|disarm)": "armed",
-    r"media_player\.media_(play|pause|stop|play_pause)": "playing",
-    r"media_player\.(volume_set|volume_mute|select_source|select_sound_mode)": r"\1",
-    r"(vacuum|lawn_mower)\.(start|start_mowing|clean|pause|stop|return_to_base|dock)": "activity",
-    r"fan\.set_(percentage|preset_mode)": "power",
-    r".*\.(turn_on|turn_off|toggle|set_hvac_mode)": "power",
-    r".*\.(set_\w+|select_option)": r"\1",
-}
-# These set something, but from wherever it stands, so they are never dropped.
-_RELATIVE = re.compile("toggle|play_pause")
-
-
-@lru_cache(maxsize=1024)
-def _aspect(domain: str, verb: str) -> str:
-    for pattern, aspect in _ASPECTS.items():
-        if match := re.fullmatch(pattern, f"{domain}.{verb}"):
-            return match.expand(aspect)
-    return ""
-
-
-def subject_of(action: str, entity_id: str) -> str | None:
-    """Such as `light.porch power`."""
-    (own, _, verb), domain = action.partition("."), entity_id.partition(".")[0]
-    # An integration's own `set_value` may set anything, depending on its data.
-    aspect = own in (domain, "homeassistant") and _aspect(domain, verb)
-    return f"{entity_id} {aspect}" if aspect else None
 
 
 def digest_of(action: str, data: Mapping[str, Any]) -> int:
@@ -121,7 +87,7 @@ class Ordering:
         return self._order
 
     def superseded(self, command: Command, entities: Iterable[str]) -> set[str]:
-        if _RELATIVE.search(command.action):
+        if RELATIVE.search(command.action):
             return set()
         return {
             entity_id
@@ -152,7 +118,7 @@ class Ordering:
     @callback
     def hear(self, event: Event[Any]) -> None:
         domain, verb, data = (event.data[key] for key in ("domain", "service", "service_data"))
-        if not _aspect(domain, verb):
+        if not aspect_of(domain, verb):
             return
         action, now = f"{domain}.{verb}", self.next_order()
         with suppress(Error):

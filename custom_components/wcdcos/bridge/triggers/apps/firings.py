@@ -12,8 +12,7 @@ from multidict import MultiMapping
 
 from ....kernel import App
 from ....user.wcdcos.errors import Error, Unavailable
-from ....user.wcdcos.files import file_name
-from ....user.wcdcos.values import Json, checked_json
+from ....user.wcdcos.values import Json, checked_json, file_name
 from ...host.devices.actors import job_behind
 from ...host.devices.observing import as_json
 from ...setup.runtime import RUNNING, get_runtime

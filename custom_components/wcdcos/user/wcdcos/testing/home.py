@@ -2,12 +2,14 @@
 
 import asyncio
 import inspect
+import itertools
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Any
 
+from ..commands import RELATIVE, subject_of
 from ..errors import ActionFailed, Invalid, NotFound
 from ..schema import conform
 from ..values import Json
@@ -53,6 +55,10 @@ class FakeHome:
         self._clock = clock
         self.country: str | None = None
         self._states: dict[str, dict[str, Json]] = {}
+        self._orders = itertools.count(1)
+        self._latest: dict[str | None, int] = {}
+        """The number of the last call that set each subject."""
+        self._waiting: dict[int, set[str]] = {}
         self._changed = asyncio.Event()
         self._listeners: dict[asyncio.Future[Json], Any] = {}
 
@@ -107,47 +113,97 @@ class FakeHome:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    async def _within(self, seconds: float, is_true: Callable[[], bool]) -> bool:
-        deadline = self._clock.time() + seconds
+    async def _until(self, deadline: float, is_true: Callable[[], object]) -> bool:
         cancel = self._clock.call_at(deadline, self._wake)
         try:
             while not is_true() and self._clock.time() < deadline:
                 await self._changed.wait()
         finally:
             cancel()
-        return is_true()
+        return bool(is_true())
 
     async def _action(self, call: Any) -> Json:
-        name, expect = call.arguments["name"], call.arguments["expect"]
-
-        def as_expected() -> bool:
-            return all(self.state(it) in listed(to) for it, to in expect.items())
-
-        done = call.saved or {"response": await self._act(call)}
-        if not (call.saved or as_expected()):
-            await call.acted(done)
-        if not await self._within(call.arguments["expect_within"], as_expected):
-            raise ActionFailed(f"{name} did not lead to {expect}.", code="expect_unmet")
-        return done["response"]
-
-    async def _act(self, call: Any) -> Json:
-        request = call.arguments
-        name, data = request["name"], request["data"]
-        targets = listed(data.get("entity_id", []))
+        request, now = call.arguments, self._clock.time()
+        name, targets = request["name"], listed(request["data"].get("entity_id", []))
         for target in targets:
             call.who.require("targets", target)
+        state = dict(call.saved or {}) or {
+            "order": request.get("order") or next(self._orders),
+            "deadline": request["deadline"] if request.get("order") else call.deadline,
+            "until": now + request["available_within"],
+            "left": targets,
+            "superseded": [],
+        }
+        again = {key: state[key] for key in ("order", "deadline")}
+        if "expect_until" not in state:
+            try:
+                await self._reach(call, state)
+            except ActionFailed as error:
+                error.details |= again | {"reached": sorted({*targets} - {*state["left"]})}
+                raise
+            state["expect_until"] = self._clock.time() + request["expect_within"]
+        excused = request["expect"] if targets and state["superseded"] == targets else ()
+        expect = request["expect"].keys() - {*excused, *state["superseded"]}
 
-        def available() -> bool:
-            return all(self.state(target) != "unavailable" for target in targets)
+        def as_expected() -> bool:
+            return all(self.state(it) in listed(request["expect"][it]) for it in expect)
 
-        if not available():
-            await call.idle()
-        if not await self._within(request["available_within"], available):
-            raise ActionFailed(f"A target of {name} stayed unavailable.", code="unavailable")
-        await call.begin(repeatable=request["repeatable"], action=name)
-        self.calls.append((name, data))
-        self.timeline.append((self._clock.now, name, data))
-        return await _resolved(self.actions[name](data)) if name in self.actions else None
+        if not as_expected():
+            await call.acted(state)
+        if not await self._until(state["expect_until"], as_expected):
+            message = f"{name} did not lead to {request['expect']}."
+            raise ActionFailed(message, code="expect_unmet", **again)
+        return state.get("response")
+
+    async def _reach(self, call: Any, state: dict[str, Json]) -> None:
+        """Act on each target once it is there and older calls have, unless a newer one has."""
+        name, data, order = call.arguments["name"], call.arguments["data"], state["order"]
+        targets = listed(data.get("entity_id", []))
+        state["left"] = [it for it in state["left"] if it not in call.arguments["reached"]]
+
+        def is_stale(target: str) -> bool:
+            subject = None if RELATIVE.search(name) else subject_of(name, target)
+            return subject is not None and self._latest.get(subject, 0) > order
+
+        def ready() -> list[str]:
+            older = [them for number, them in self._waiting.items() if number < order]
+            left = [it for it in state["left"] if not any(it in them for them in older)]
+            return [it for it in left if self.state(it) != "unavailable"]
+
+        try:
+            while True:
+                state["superseded"] = state["superseded"] + [*filter(is_stale, state["left"])]
+                state["left"] = [it for it in state["left"] if not is_stale(it)]
+                if targets and not state["left"]:
+                    break
+                self._waiting[order] = set(state["left"])
+                if targets and not ready():
+                    await (call.acted if call.begun else call.save)(dict(state))
+                    await call.idle()
+                    if await self._until(state["until"], ready):
+                        continue
+                    raise ActionFailed(
+                        f"A target of {name} stayed unavailable.", code="unavailable"
+                    )
+                now = ready()
+                await call.begin(repeatable=call.arguments["repeatable"], action=name)
+                sent = data if now == targets else data | {"entity_id": now}
+                self.calls.append((name, sent))
+                self.timeline.append((self._clock.now, name, sent))
+                for subject in (subject_of(name, it) for it in now):
+                    self._latest[subject] = max(order, self._latest.get(subject, 0))
+                self._waiting[order] -= set(now)
+                self._wake()
+                if name in self.actions:
+                    state["response"] = await _resolved(self.actions[name](sent))
+                state["left"] = [it for it in state["left"] if it not in now]
+                if not targets:
+                    break
+        finally:
+            self._waiting.pop(order, None)
+            self._wake()
+        if state["superseded"]:
+            await call.log(f"{name} was superseded for {', '.join(state['superseded'])}.")
 
     async def _state(self, call: Any) -> Json:
         return self._states.get(call.arguments["entity_id"])

@@ -14,8 +14,7 @@ from urllib.parse import quote, quote_plus, unquote, urlencode, urlsplit
 from ...abi import FILE_CHUNK
 from ...context import Context
 from ...errors import ActionFailed, Fatal, Invalid, LimitExceeded, NotFound
-from ...files import file_name
-from ...values import MAX_VALUE, MIB, Json, dumps
+from ...values import MAX_VALUE, MIB, Json, dumps, file_name
 from .vocabulary import listed
 
 type UrlCheck = Callable[[str], None]
