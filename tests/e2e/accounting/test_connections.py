@@ -119,6 +119,8 @@ def test_a_mailbox_is_checked_read_and_asks_for_a_changed_password(ha, dovecot):
     wait_until(lambda: any("password" in it["message"] for it in run(ha, "sync")["problems"]))
     ha.restart()
     form = repair(ha)
+    assert "password" in (cause := form.shown["description_placeholders"]["cause"])
+    assert cause not in str(ha.issues())
     assert list(form.fields) == ["password"]
     assert form.submit(password="a-new-password") == "create_entry"
 

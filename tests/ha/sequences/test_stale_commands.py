@@ -5,7 +5,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
 from custom_components.wcdcos.bridge.host.devices import acting, waiting
-from custom_components.wcdcos.user.wcdcos.commands import subject_of
+from custom_components.wcdcos.user.wcdcos.flows.commands import subject_of
 from custom_components.wcdcos.user.wcdcos.flows.sequences import SequenceRunner
 
 FRONT, BOTH = ["lock.front"], ["lock.front", "lock.back"]

@@ -12,8 +12,8 @@ from homeassistant.core import Context, HomeAssistant, SupportsResponse, valid_e
 from homeassistant.exceptions import ServiceNotFound, ServiceValidationError, Unauthorized
 
 from ....kernel import HostCall
-from ....user.wcdcos.commands import subject_of
 from ....user.wcdcos.errors import ActionFailed, Invalid, PermissionDenied
+from ....user.wcdcos.flows.commands import subject_of
 from ....user.wcdcos.values import Json
 from ...compat import service_calls
 from . import targets, waiting

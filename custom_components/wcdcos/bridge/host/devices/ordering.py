@@ -18,8 +18,8 @@ from homeassistant.core import Context, Event, HomeAssistant, callback
 from homeassistant.util.hass_dict import HassKey
 
 from ....kernel import Kernel
-from ....user.wcdcos.commands import RELATIVE, aspect_of, subject_of
 from ....user.wcdcos.errors import Error
+from ....user.wcdcos.flows.commands import RELATIVE, aspect_of, subject_of
 from . import targets
 
 ORDERING: HassKey[Ordering] = HassKey("wcdcos_ordering")

@@ -9,8 +9,8 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ..commands import RELATIVE, subject_of
 from ..errors import ActionFailed, Invalid, NotFound
+from ..flows.commands import RELATIVE, subject_of
 from ..schema import conform
 from ..values import Json
 from .clock import VirtualClock
