@@ -241,3 +241,13 @@ async def test_each_kind_of_phone_gets_what_it_can_show_and_the_notice_shows_too
     assert to_iphone["data"]["actions"][0]["authenticationRequired"] is True
     [notice] = notices(hass)
     assert f"(/wcdcos/jobs/approvals/{job_id})" in notice["message"]
+
+
+async def test_the_notice_goes_when_a_request_ends_during_a_reload(house, hass):
+    job_id = await ask(house, timeout=3600)
+    assert notices(hass)
+    await house.stop()
+    house.skip(3600)
+    await house.resume()
+    await house.ended(job_id)
+    await house.until(lambda: not notices(hass))

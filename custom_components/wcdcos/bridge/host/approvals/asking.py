@@ -88,8 +88,10 @@ class Asker:
                 if not (over := await self._approvals.over()):
                     return
                 async_dispatcher_send(self._hass, SIGNAL_APPROVALS_CHANGED)
-                if [self._pending.pop(token) for token in over if token in self._pending]:
-                    self._show_notice()
+                for token in over:
+                    self._pending.pop(token, None)
+                # Also for one that is not listed: the notice may be from before a reload.
+                self._show_notice()
                 await asyncio.gather(
                     *(
                         phones.send(self._hass, to, partial(phones.withdrawal, it))
