@@ -4,7 +4,10 @@ import asyncio
 import os
 import shutil
 import tarfile
+import threading
 import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import distribution
 
 import pytest
@@ -197,3 +200,28 @@ async def test_an_old_versions_environment_outlasts_a_restart(store, wheels, tmp
         restarted = environments.Environments(tmp_path / "environments", Bytecode())
         await restarted.provide("garden", ["hose==2"], kept)
         assert old.exists() == bool(kept)
+
+
+class Indexes(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(503) if self.path.startswith("/down/") else super().do_GET()
+
+
+@pytest.mark.parametrize("extra", ["outdated", "down"])
+async def test_home_assistants_extra_index_stops_nothing(store, tmp_path, monkeypatch, extra):
+    for index, version in (("main", "2"), ("outdated", "1")):
+        (tmp_path / index / "hose").mkdir(parents=True)
+        add_wheel(tmp_path / index / "hose", "hose", version)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Indexes, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        for name in [it for it in os.environ if it.startswith("UV_")]:
+            monkeypatch.delenv(name)
+        address = f"http://127.0.0.1:{server.server_port}"
+        settings = {"INDEX_URL": f"{address}/main", "EXTRA_INDEX_URL": f"{address}/{extra}"}
+        for name, value in (settings | {"NO_CONFIG": 1, "NO_CACHE": 1, "HTTP_RETRIES": 0}).items():
+            monkeypatch.setenv(f"UV_{name}", str(value))
+        try:
+            folder = await store.provide("garden", ["hose>=2"])
+        finally:
+            server.shutdown()
+    assert (folder / "hose.py").read_text() == "version = 2"

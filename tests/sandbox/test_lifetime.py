@@ -17,7 +17,7 @@ from tests.sandbox.rig import Rig, until_dead
 DOOMED_HA = """
 import asyncio, sys
 from pathlib import Path
-from custom_components.wcdcos.kernel.security.sandbox import child
+from custom_components.wcdcos.kernel.process.workers.sandbox import child
 from tests.sandbox.rig import Rig
 
 BUSY = '''

@@ -61,6 +61,8 @@ def test_the_numbers_are_those_of_the_linux_headers(machine):
         ("socketpair", (1, 3), False),
         ("clone", (MUSL_THREAD,), True),
         ("clone", (17,), False),
+        ("getpgid", (0,), True),
+        ("getpgid", (78,), False),
         ("kill", (77,), True),
         ("kill", (2**64 - 1,), False),
         ("tgkill", (78, 78), False),

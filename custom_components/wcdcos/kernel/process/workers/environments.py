@@ -11,6 +11,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
@@ -21,6 +22,7 @@ from .launch import LaunchError
 
 PYTHON_BUILD = f"{sys.version} {sysconfig.get_config_var('SOABI')}"
 _COMPLETE = ".complete"
+_EXTRA_INDEXES = "UV_EXTRA_INDEX_URL"
 
 
 class Environments:
@@ -57,15 +59,11 @@ class Environments:
     async def _build(self, target: Path, wanted: dict[str, Requirement]) -> None:
         staging = await asyncio.to_thread(_make_staging, target)
         try:
-            code, errors = await run_python(
-                *("-P", "-m", "uv", "pip", "install", "--quiet", "--color=never"),
-                *("--python", sys.executable, "--target", str(staging)),
-                # Building a source package would run its code. Links would lead out of reach.
-                *("--only-binary=:all:", "--link-mode=copy", "--no-compile-bytecode"),
-                *("--", *map(str, wanted.values())),
-                # uv refuses the flag above together with this variable.
-                env={k: v for k, v in os.environ.items() if k != "UV_COMPILE_BYTECODE"},
-            )
+            # uv refuses --no-compile-bytecode together with this variable.
+            env = {k: v for k, v in os.environ.items() if k != "UV_COMPILE_BYTECODE"}
+            code, errors = await _install(staging, wanted.values(), env)
+            if code and (healthy := _without_failing_indexes(env, errors)):
+                code, errors = await _install(staging, wanted.values(), healthy)
             if code:
                 cause = " ".join(re.sub("[×│├╰─▶]", "", errors).split())
                 cause = cause.removeprefix("error: ") or f"uv ended with code {code}"
@@ -74,6 +72,31 @@ class Environments:
             await asyncio.to_thread(_commit, staging, target)
         finally:
             await asyncio.to_thread(shutil.rmtree, staging, ignore_errors=True)
+
+
+async def _install(
+    folder: Path, wanted: Iterable[Requirement], env: dict[str, str]
+) -> tuple[int, str]:
+    return await run_python(
+        *("-P", "-m", "uv", "pip", "install", "--quiet", "--color=never"),
+        *("--python", sys.executable, "--target", str(folder)),
+        # Building a source package would run its code. Links would lead out of reach.
+        *("--only-binary=:all:", "--link-mode=copy", "--no-compile-bytecode"),
+        # As Home Assistant does: its own index has only the versions that it needs itself.
+        *("--index-strategy", "unsafe-first-match"),
+        *("--", *map(str, wanted)),
+        env=env,
+    )
+
+
+def _without_failing_indexes(env: dict[str, str], errors: str) -> dict[str, str] | None:
+    """uv gives up when an extra index fails. Its files may lie anywhere on its host."""
+    extra = env.get(_EXTRA_INDEXES, "").split()
+    healthy = [url for url in extra if (urlsplit(url).hostname or url) not in errors]
+    if healthy == extra:
+        return None
+    others = {name: value for name, value in env.items() if name != _EXTRA_INDEXES}
+    return others | ({_EXTRA_INDEXES: " ".join(healthy)} if healthy else {})
 
 
 def _fingerprint(requirements: Iterable[str]) -> str:

@@ -73,6 +73,8 @@ def build_filter(machine: str, *, pid: int, network: bool, own_uid: bool, mounts
         "fcntl": _only(1, _FCNTLS),
         "ioctl": _only(1, _IOCTLS, otherwise=_fail(errno.ENOTTY)),
         "prctl": _only(0, (_PR_SET_NAME, _PR_GET_NAME)),
+        # musl, and every C library on aarch64, makes getpgrp() of this.
+        "getpgid": _only(0, (0, pid)),
         "prlimit64": _only(0, (0, pid)),
         "socket": _only(0, (_AF_INET, _AF_INET6) if network else ()),
         # One end of a datagram pair could be pointed at any socket of the host.
