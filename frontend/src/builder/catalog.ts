@@ -1,10 +1,10 @@
-import { mdiSitemapOutline } from "@mdi/js";
+import { mdiRepeat, mdiSitemapOutline } from "@mdi/js";
 import type { HassService } from "home-assistant-js-websocket";
 import type { Hass } from "../shared/hass";
 import type { App } from "../system/types";
 import { functionOf, type Place } from "./api";
-import { type Field, selectorIn, under, withStrays } from "./forms/fields";
-import { KINDS, kindKey } from "./kinds";
+import { type Field, type Selector, selectorIn, under, withStrays } from "./forms/fields";
+import { BY_ROLE, CALLS, kindKey, type Role } from "./kinds";
 import { isTemplate, type Mapping, mapping, valueAt } from "./yaml/values";
 
 /** Something in the palette. */
@@ -16,7 +16,29 @@ export interface Offer {
   /** What a step made from it is called. */
   name: string;
   written: Mapping;
+  /** What other tools call it, for the search. */
+  words?: string;
+  /** It is no step of its own, and goes onto the selected one. */
+  isOption?: boolean;
 }
+
+const LOOP = { group: "Flow", icon: mdiRepeat, name: "", isOption: true };
+const LOOPS = [
+  {
+    ...LOOP,
+    title: "For each item",
+    about: "Run the selected step for each item of a list.",
+    words: "loop split iterate",
+    written: { for_each: "" },
+  },
+  {
+    ...LOOP,
+    title: "Repeat until",
+    about: "Run the selected step again until a condition holds.",
+    words: "loop while poll",
+    written: { repeat: { until: "", every: { minutes: 1 } } },
+  },
+];
 
 const OTHER_TARGETS = { area: "Areas", device: "Devices", floor: "Floors", label: "Labels" };
 const MOST_SHOWN = 3;
@@ -29,31 +51,49 @@ export class Catalog {
     private readonly place: Place,
   ) {}
 
-  offers(role: "step" | "tool"): Offer[] {
-    const general = Object.entries(KINDS)
-      .filter(
-        ([key, kind]) => !["run", "agent", "action"].includes(key) && (kind.only ?? role) === role,
-      )
-      .map(([key, kind]) => ({
-        ...kind,
-        group: role === "step" ? "Steps" : "Tools",
-        written: { [key]: key === "sleep" ? { minutes: 1 } : "" },
+  offers(role: Role): Offer[] {
+    const general = Object.entries(BY_ROLE[role])
+      .filter(([key]) => !CALLS.includes(key))
+      .map(([, { title, about, icon, name, words, group, blank }]) => ({
+        ...{ title, about, icon, name, words },
+        group: role === "step" ? group : "Tools",
+        written: blank,
       }));
+    if (role === "step") general.splice(1, 0, ...LOOPS);
     return [...general, ...this.#functions(), ...this.#actions()];
   }
 
   /** The fields of a step or tool: first its own key, then its arguments. */
-  fields(written: Mapping, role: "step" | "tool"): Field[] {
+  fields(written: Mapping, role: Role): Field[] {
     const key = kindKey(written, role) ?? "";
-    const kind = KINDS[key];
+    const kind = BY_ROLE[role][key];
     if (!kind) return [];
-    const subject: Field = { ...kind.subject, path: [key], required: true, essential: true };
-    if (isTemplate(written.with)) return [subject, { path: ["with"], label: "Arguments" }];
     const name = String(written[key]);
+    const subject: Field = { ...kind.subject, path: [key], required: true, essential: true };
+    if (key === "get_states") subject.selector = this.#entitiesAndPatterns();
+    if (isTemplate(written.with)) return [subject, { path: ["with"], label: "Arguments" }];
+    if (key === "python")
+      return [subject, { path: ["with"], label: "Variables", keyed: true, common: true }];
     const given =
-      kind.arguments ??
-      (key === "action" ? this.#actionFields(name) : key === "run" ? this.#parameters(name) : []);
+      key === "action"
+        ? this.#actionFields(name)
+        : key === "run"
+          ? this.#parameters(name)
+          : kind.arguments.map((it) => ({ ...it, ...kind.adapt?.(written)[String(it.path)] }));
     return withStrays([subject, ...under(["with"], given)], written, ["with"]);
+  }
+
+  #entitiesAndPatterns(): Selector {
+    const states = Object.values(this.hass.states);
+    const patterns = new Set(states.map((it) => it.entity_id.replace(/\..*/, ".*")));
+    const options = [
+      ...[...patterns].sort().map((value) => ({ value, label: `All of ${value}` })),
+      ...states.map(({ entity_id: value, attributes }) => ({
+        value,
+        label: attributes.friendly_name ? `${attributes.friendly_name} (${value})` : value,
+      })),
+    ];
+    return { select: { multiple: true, custom_value: true, options } };
   }
 
   service(action: string): HassService | undefined {
@@ -72,9 +112,10 @@ export class Catalog {
           const key = it.kind === "agent" ? "agent" : "run";
           return {
             group: key === "agent" ? "Agents" : "Functions and pipelines",
-            title: `${app.name}.${name}`,
+            title: it.title ?? `${app.name}.${name}`,
+            words: `${app.name}.${name}`,
             about: it.description ?? "",
-            icon: it.kind === "pipeline" ? mdiSitemapOutline : (KINDS[key]?.icon ?? ""),
+            icon: it.kind === "pipeline" ? mdiSitemapOutline : (BY_ROLE.step[key]?.icon ?? ""),
             name,
             written: { [key]: isOwn ? name : `${app.name}.${name}` },
           };
@@ -92,7 +133,7 @@ export class Catalog {
         group: "Home Assistant actions",
         title: this.#words(action, "name") || this.service(action)?.name || action,
         about: action,
-        icon: KINDS.action?.icon ?? "",
+        icon: BY_ROLE.step.action?.icon ?? "",
         name: action.replace(/^.*\./, ""),
         written: { action },
       }));

@@ -24,7 +24,8 @@ export class Palette extends LitElement {
   get #found(): Offer[] {
     const words = this.search.toLowerCase().split(/\s+/);
     return this.offers.filter((it) => {
-      const text = `${it.title} ${it.about} ${Object.keys(it.written)}`.toLowerCase();
+      const text =
+        `${it.title} ${it.about} ${it.words ?? ""} ${Object.keys(it.written)}`.toLowerCase();
       return words.every((word) => text.includes(word));
     });
   }

@@ -68,9 +68,9 @@ export class Apps extends View {
           ? html`<div class="card list">
               <header><h3>Exports</h3></header>
               ${exports.map(
-                ([name, { kind, description, allow }]) => html`<div class="item">
+                ([name, { kind, title, description, allow }]) => html`<div class="item">
                   <div class="grow">
-                    <p>${name} <span class="muted small">${kind} · for ${allow.join(", ")}</span></p>
+                    <p>${title ?? name} <span class="muted small">${kind}${title ? ` ${name}` : ""} · for ${allow.join(", ")}</span></p>
                     <p class="muted small">${description}</p>
                   </div>
                   ${iconButton(mdiPlay, `Run ${name}`, () => this.attempt(() => runExport(this, app.name, name)))}

@@ -2,6 +2,9 @@ import type { Needs } from "../shared/permissions";
 
 export interface AppFunction {
   kind: string;
+  title?: string;
+  /** The places in its file that name other functions. */
+  calls?: { function: string; file: string }[];
   description: string;
   parameters: { properties?: Record<string, unknown> };
   accepts?: Record<string, unknown>;

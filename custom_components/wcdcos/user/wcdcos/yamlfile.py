@@ -13,9 +13,9 @@ _STANDARD_TAG = "tag:yaml.org,2002:"
 _TEXT = f"{_STANDARD_TAG}str"
 _DATA_KINDS = ("map", "seq", "str", "int", "float", "bool", "null")
 # YAML 1.1 reads `on` as true, 7:30 as 450, the PIN 0123 as 83 and a phone number without its plus.
-# Nobody who writes them means that.
-_MEANT_AS_TEXT = {
-    "bool": "(?i)on|off",
+# Nobody who writes them means that. The builder uses these patterns too, in JavaScript.
+MEANT_AS_TEXT = {
+    "bool": "on|On|ON|off|Off|OFF",
     "int": r".*:.*|0\d+|\+\d{7,}",
     "float": ".*:.*",
     **dict.fromkeys(("timestamp", "value", "merge"), ".*"),
@@ -159,7 +159,7 @@ class YamlFile:
 
     def _resolve_type(self, node: Any) -> None:
         kind = node.tag.removeprefix(_STANDARD_TAG)
-        pattern = _MEANT_AS_TEXT.get(kind) if node.id == "scalar" else None
+        pattern = MEANT_AS_TEXT.get(kind) if node.id == "scalar" else None
         if pattern and re.fullmatch(pattern, node.value):
             node.tag = _TEXT
         elif kind not in _DATA_KINDS:

@@ -1,9 +1,9 @@
 /** Values as files have them, and as Home Assistant's selectors want them. */
-import { isMapping, listed, mapping } from "../yaml/values";
+import { isMapping, isTemplate, listed, mapping } from "../yaml/values";
 import type { Selector } from "./fields";
 
 const MAPPINGS = ["duration", "location", "media", "object", "selector", "target"];
-const LISTS = ["color_rgb", "object", "trigger"];
+const LISTS = ["color_rgb", "condition", "object", "trigger"];
 
 export function kindOf(selector: Selector): string {
   return Object.keys(selector)[0] ?? "text";
@@ -23,6 +23,7 @@ export function canShow(selector: Selector, value: unknown): boolean {
   if (Array.isArray(value)) {
     return LISTS.includes(kind) || (isMultiple(selector) && !value.some(isMapping));
   }
+  if (kind === "time" && value && !isTemplate(value)) return /^\d\d?:\d\d/.test(String(value));
   if (kind === "duration" && isMapping(value)) {
     return Object.values(value).every((it) => typeof it === "number");
   }
@@ -42,12 +43,13 @@ function secondsIn(duration: unknown): number {
 }
 
 export function toSelector(selector: Selector, value: unknown): unknown {
-  if (isMultiple(selector)) return listed(value);
+  if (isMultiple(selector)) return listed(value === "" ? undefined : value);
   if (isText(selector)) return String(value ?? "");
   if (kindOf(selector) === "select" && value != null) return String(value);
   // This one fails without a value.
   if (kindOf(selector) === "selector") return value ?? { object: {} };
-  if (kindOf(selector) !== "duration" || value == null) return value ?? undefined;
+  if (value == null || value === "") return undefined;
+  if (kindOf(selector) !== "duration") return value;
   const total = secondsIn(value);
   return {
     hours: Math.floor(total / 3600),

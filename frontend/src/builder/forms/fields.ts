@@ -21,6 +21,12 @@ export interface Field {
   keyed?: boolean;
   /** Its choices "true" and "false" stand for the values, not the words. */
   isFlag?: boolean;
+  /** It gives a yes or a no: by a comparison or a template, or by Home Assistant's conditions. */
+  test?: ("compare" | "home" | "template")[];
+  /** It may be `{secret: name}`, or it is only ever a secret's `name`. */
+  secret?: "value" | "name";
+  /** It names a field of the items of the step's list. */
+  ofItems?: boolean;
   /** What applies while it is empty. */
   default?: unknown;
 }

@@ -5,7 +5,7 @@ import { overall, progressBar, STATES, stateIcon, total } from "../../jobs/state
 import type { InspectedJob, State } from "../../jobs/types";
 import { icon } from "../../shared/parts";
 import type { Fault } from "../api";
-import { KINDS, kindKey } from "../kinds";
+import { BY_ROLE, kindKey } from "../kinds";
 import { inBrief, type Mapping, mapping } from "../yaml/values";
 import { failureBeforeJob, type Run } from "./run";
 
@@ -74,7 +74,7 @@ function card({ icon: path, title, subtitle, marks, lines, fault, state, skipped
 
 export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run): Card {
   const key = kindKey(step, "step") ?? "";
-  const kind = KINDS[key];
+  const kind = BY_ROLE.step[key];
   const isCall = ["run", "agent", "action"].includes(key);
   const own = run?.steps.get(name);
   const failure = failureBeforeJob(run, name);

@@ -1,5 +1,5 @@
 import type { Reference } from "../forms/fields";
-import { KINDS, kindKey } from "../kinds";
+import { BY_ROLE, kindKey } from "../kinds";
 import { isMapping, type Mapping, mapping, valueAt } from "../yaml/values";
 import type { Run } from "./run";
 import { stepAndFollowers, stepsOf } from "./steps";
@@ -41,9 +41,9 @@ function tree(group: string, label: string, expression: string, sample?: unknown
 
 /** A step's result in the last run, or failing that the fields that its kind always gives. */
 function resultOf(name: string, step: Mapping, run: Run | undefined): unknown {
-  const gives = KINDS[kindKey(step, "step") ?? ""]?.gives?.map((key) => [key, undefined]);
+  const gives = BY_ROLE.step[kindKey(step, "step") ?? ""]?.gives;
   const literal = isMapping(step.value) || Array.isArray(step.value) ? step.value : undefined;
-  const one = run?.steps.get(name)?.job.result ?? (gives ? Object.fromEntries(gives) : literal);
+  const one = run?.steps.get(name)?.job.result ?? gives ?? literal;
   return step.for_each === undefined || one === undefined ? one : [one];
 }
 

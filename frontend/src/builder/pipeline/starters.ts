@@ -1,23 +1,25 @@
 /** The triggers and schedules in app.yaml that start a pipeline. */
+import { TABLES } from "../tables";
 import type { Edit } from "../yaml/edit";
 import { listed, type Mapping, mapping, type Path, same } from "../yaml/values";
 
 export type Section = "triggers" | "schedules";
-
-/** The keys of a trigger that say how its job is submitted. Home Assistant knows none of them. */
-const OURS = ["run", "arguments", "key", "if_exists", "queue", "delay"];
 
 /** Each entry that runs `name`, with its index in the section. */
 export function startersOf(manifest: Mapping, section: Section, name: string): [number, Mapping][] {
   return [...listed(manifest[section]).map(mapping).entries()].filter(([, it]) => it.run === name);
 }
 
-function homeTriggers(manifest: Mapping, name: string): [number, Mapping][] {
+export function homeTriggers(manifest: Mapping, name: string): [number, Mapping][] {
   return startersOf(manifest, "triggers", name).filter(([, it]) => it.trigger ?? it.platform);
 }
 
-function part(entry: Mapping, ours: boolean): Mapping {
-  return Object.fromEntries(Object.entries(entry).filter(([key]) => OURS.includes(key) === ours));
+export const isWebhook = (trigger: Mapping) => (trigger.trigger ?? trigger.platform) === "webhook";
+
+/** The keys that wcdcOS adds to a trigger like `kind`, or else those of Home Assistant. */
+function part(entry: Mapping, ours: boolean, kind = entry): Mapping {
+  const keys = [...TABLES.trigger, ...(isWebhook(kind) ? TABLES.webhook : [])];
+  return Object.fromEntries(Object.entries(entry).filter(([key]) => keys.includes(key) === ours));
 }
 
 /** As Home Assistant's trigger editor takes them. */
@@ -33,7 +35,8 @@ export function setTriggers(edit: Edit, name: string, triggers: Mapping[]): void
   const entries = triggers
     .map((it) => claim(unclaimed.findIndex((known) => same(part(known, false), it))))
     .map(
-      (known, index) => known ?? { ...triggers[index], run: name, ...part(claim(0) ?? {}, true) },
+      (known, index) =>
+        known ?? { ...triggers[index], run: name, ...part(claim(0) ?? {}, true, triggers[index]) },
     );
   const others = listed(edit.get(["triggers"])).flatMap((it, index) =>
     old.some(([own]) => own === index) ? entries.splice(0, 1) : [it],

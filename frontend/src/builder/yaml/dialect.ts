@@ -1,27 +1,16 @@
 import { type Document, isCollection, parseDocument, Scalar, type Tags, visit } from "yaml";
+import { TABLES } from "../tables";
 import { type Mapping, mapping } from "./values";
 
 /** PyYAML takes these for line breaks or refuses them. They come with pasted text. */
 const ESCAPED = /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g;
 
-const FRACTION = String.raw`(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)`;
-
-/** Where wcdcOS takes less for a number or a flag than the `yaml` package, by a sample of each. */
-const NARROWER: Record<string, RegExp> = {
-  true: /^(?:[Yy]es|YES|[Tt]rue|TRUE)$/,
-  false: /^(?:[Nn]o|NO|[Ff]alse|FALSE)$/,
-  "9": /^(?!\+\d{7,}$)[-+]?(?:0|[1-9][\d_]*)$/,
-  "010": /^(?!0\d+$|\+\d{7,}$)[-+]?0_*[0-7][0-7_]*$/,
-  "1.5": new RegExp(`^${FRACTION}$`),
-  "1.5e+3": new RegExp(`^${FRACTION}[eE][-+]\\d+$`),
-};
-
 /** YAML 1.1 as wcdcOS reads it: `on`, `y`, `0123`, `1e3`, phone numbers, dates and times are text. */
 function dialect(tags: Tags): Tags {
   return tags.flatMap((tag): Tags => {
     if (typeof tag === "string" || tag.collection) return [tag];
-    if (tag.format === "TIME" || tag.tag.endsWith(":timestamp")) return [];
-    const test = Object.entries(NARROWER).find(([sample]) => tag.test?.test(sample))?.[1];
+    const narrower = TABLES.scalars[tag.tag.replace(/^.*:/, "")];
+    const test = narrower && tag.test ? new RegExp(`^${narrower}${tag.test.source}`) : tag.test;
     const write = tag.stringify;
     const stringify: typeof write = (node, ...rest) => {
       // The package would write every `<<` as the key that merges.
@@ -29,7 +18,7 @@ function dialect(tags: Tags): Tags {
       const text = write?.(node, ...rest) ?? "";
       return typeof node.value === "number" ? text.replace(/^(-?\d+)e/, "$1.0e") : text;
     };
-    return [{ ...tag, test: test ?? tag.test, stringify }];
+    return [{ ...tag, test, stringify }];
   });
 }
 
