@@ -129,6 +129,7 @@ def test_inputs_become_the_actions_fields_and_calls_are_reported(tmp_path):
     """
     described = load(tmp_path, {"pipelines/daily.yaml": dedent(text)})["daily"].describe()
     assert described["parameters"]["required"] == ["month"]
+    assert described["parameters"]["properties"].pop("trigger")["hidden"]
     assert described["parameters"]["properties"] == {
         "month": {"type": "string", "description": "Which month.", "selector": {"text": {}}},
         "top": {"type": "number", "minimum": 1, "default": 3, "selector": {"number": {"min": 1}}},

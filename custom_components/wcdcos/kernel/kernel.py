@@ -272,6 +272,17 @@ class Kernel:
             lambda it: triggers.start_if_declared(it, app, trigger, cause, context, files or {}, by)
         )
 
+    def submit_attached(
+        self,
+        who: Identity,
+        call: tuple[str, dict[str, Json]],
+        attached: dict[str, Json],
+        label: str,
+        context: str | None = None,
+    ) -> asyncio.Future[str]:
+        """Submit an administrator's job, with further arguments that its signature refuses."""
+        return self.run(lambda it: triggers.start_by_hand(it, who, call, attached, label, context))
+
     async def secret(self, app: str, name: str) -> str | None:
         """For the host, to check a caller of the app. It never reaches a job this way."""
         return await self.run(lambda it: it.vault.secrets(app).get(name))

@@ -71,7 +71,7 @@ def _register(hass: HomeAssistant, function: str, signature: Json) -> None:
     action = _action_name(function)
     register_action(hass, action, partial(_run, function), None, SupportsResponse.OPTIONAL)
     description = {
-        "name": f"{readable(app)}: {readable(name)}",
+        "name": signature.get("title") or f"{readable(app)}: {readable(name)}",
         "description": signature["description"] or f"Runs {function}.",
         "fields": fields,
     }

@@ -4,7 +4,11 @@ from ...kernel import HOME, SYSTEM, Kernel
 
 
 async def public_name(kernel: Kernel, job_id: str, function: str) -> str:
-    """An automation's or a script's name. An app's labels may hold its data, so it has none."""
-    if function.partition(".")[0] != HOME:
-        return function
+    """A title, or an automation's or a script's name. An app's labels may hold its data."""
+    app, _, name = function.partition(".")
+    if app != HOME:
+        known = kernel.apps.get(app)
+        return str(
+            (known and known.description_of(name.partition(":")[0]).get("title")) or function
+        )
     return str((await kernel.call(SYSTEM, "jobs.get", job_id=job_id))["label"] or function)

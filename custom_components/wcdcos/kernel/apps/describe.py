@@ -28,6 +28,7 @@ _FUNCTION: Schema = {
     "type": "object",
     "properties": {
         "kind": _TEXT,
+        "title": _TEXT | {"maxLength": 200},
         "description": _TEXT,
         "parameters": {
             "type": "object",

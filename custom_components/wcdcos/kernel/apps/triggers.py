@@ -4,13 +4,15 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...user.wcdcos.errors import Invalid
-from ...user.wcdcos.values import Json
+from ...user.wcdcos.values import Json, checked_json
 from ..audit import log as audit
 from ..core import rows
 from ..core.app import App
+from ..core.identity import Identity
 from ..core.request import Request
 from ..process.scheduler import endings, submit
 from ..schedules.state import SchedulesState
+from ..security.checks import admins
 from ..storage.files import give_files
 from . import loops, trigger_templates
 from .manifest import START
@@ -64,6 +66,24 @@ def _submit(request: Request[SchedulesState], trigger: dict[str, Json]) -> str:
     function, arguments = options.pop("run"), options.pop("arguments", {})
     with request.system.atomic():
         [job_id] = submit.submit(request, [[function, arguments]], **options)
+        audit.record(request, "jobs.submit")
+    return job_id
+
+
+def start_by_hand(
+    system: SchedulesState,
+    who: Identity,
+    call: tuple[str, dict[str, Json]],
+    attached: dict[str, Json],
+    label: str,
+    context: str | None,
+) -> str:
+    """Like a trigger's cause, what is `attached` is not held to the function's signature."""
+    request = Request(system, who, context=context, attached=attached)
+    admins(request, {})
+    checked_json(attached, "A job's arguments")
+    with system.atomic():
+        [job_id] = submit.submit(request, [list(call)], label=label)
         audit.record(request, "jobs.submit")
     return job_id
 

@@ -137,11 +137,12 @@ class _Firing:
                 app, function = resolve(system, schedule["run"], request.who.app)
                 if "trigger" in app.functions[function]["parameters"].get("properties", {}):
                     arguments = arguments | {"trigger": {"schedule": self._name, "time": iso(time)}}
+                title = app.functions[function].get("title")
                 [job_id] = submit.submit(
                     request,
                     [[schedule["run"], arguments]],
                     queue=self._queue,
-                    label=self._name,
+                    label=schedule.get("name") or title or self._name,
                     expires_after=within and time + within - system.now,
                 )
                 request.detail |= {"schedule": self._name, "time": iso(time)}

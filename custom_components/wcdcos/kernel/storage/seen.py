@@ -14,14 +14,15 @@ MOST_NAMES = 200
 type Key = Annotated[str, {"maxLength": 32}]
 
 
-def take(request: Request, name: Name, keys: list[Key]) -> list[int]:
-    """The places of the new keys. They are the parent's, unless it fails or is cancelled."""
+def take(request: Request, name: Name, keys: list[Key], peek: bool = False) -> list[int]:
+    """The places of the new keys. They are the parent's, unless it fails or is cancelled.
+
+    With `peek`, they stay new.
+    """
     db, job, app = request.system.db, request.job.job, request.job.app
     if len(keys) > MOST_KEYS:
         raise LimitExceeded(f"{len(keys):,} items are past the limit of {MOST_KEYS:,}.")
     name, listed = f"{app}/{name}", dumps(keys)
-    if not (stored := db.value("SELECT count(*) FROM seen WHERE name = ?", (name,))):
-        _make_room_for_a_name(request, app)
     taken = set(
         db.column(
             "SELECT seen.key FROM seen LEFT JOIN jobs ON jobs.id = job"
@@ -34,6 +35,10 @@ def take(request: Request, name: Name, keys: list[Key]) -> list[int]:
     for place, key in enumerate(keys):
         if key not in taken:
             new.setdefault(key, place)
+    if peek:
+        return list(new.values())
+    if not (stored := db.value("SELECT count(*) FROM seen WHERE name = ?", (name,))):
+        _make_room_for_a_name(request, app)
     owner = db.value("SELECT coalesce(parent, id) FROM jobs WHERE id = ?", (job,))
     db.run_each("INSERT OR REPLACE INTO seen VALUES (?, ?, ?)", ((name, it, owner) for it in new))
     if (excess := stored + len(new) - MOST_KEYS) > 0:

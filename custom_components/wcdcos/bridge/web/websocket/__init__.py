@@ -9,8 +9,7 @@ _COMMANDS = [
     syscalls.call,
     syscalls.run,
     changes.subscribe,
-    builder.check,
-    builder.write,
+    *builder.COMMANDS,
     automations.at_risk,
     automations.set_durable,
 ]

@@ -1,6 +1,7 @@
 """What is wrong with a pipeline or agent that is being edited, and what its app must be granted."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import PurePath
 
 from homeassistant.core import HomeAssistant
@@ -8,11 +9,14 @@ from homeassistant.core import HomeAssistant
 from ....kernel import App, Identity, identity_of, parse_manifest
 from ....user.wcdcos.errors import Error
 from ....user.wcdcos.flows.checking import check as check_definition
-from ....user.wcdcos.schema import Schema
+from ....user.wcdcos.flows.checking import parse
+from ....user.wcdcos.flows.pipelines.definition import Pipeline
+from ....user.wcdcos.schema import Mismatch, Schema, conform
 from ....user.wcdcos.values import HANDS_ON_CONTROL, Json
-from ....user.wcdcos.yamlfile import DefinitionError
+from ....user.wcdcos.yamlfile import DefinitionError, YamlFile
 from ...host.conditions import checked_condition
-from .builder_triggers import lacking
+from .builder_blanks import blanks
+from .builder_triggers import lacking, webhook_secret
 
 
 def callable_from(name: str, apps: Mapping[str, App]) -> dict[str, Schema]:
@@ -35,6 +39,16 @@ async def verdict(
     """The `errors` of both texts, and what is `missing` from the manifest."""
     checked = await hass.async_add_executor_job(check_definition, file, definition, app, functions)
     errors, needs = [{"file": file} | error for error in checked["errors"]], checked["needs"]
+    draft = None
+    with suppress(DefinitionError):
+        draft = await hass.async_add_executor_job(parse, file, definition)
+    if isinstance(draft, Pipeline):
+        known = [error["path"] for error in errors]
+        errors += [
+            _fault(draft.source, it) | {"step": it.path[1]}
+            for it in await blanks(hass, draft)
+            if list(it.path) not in known
+        ]
     try:
         source = await hass.async_add_executor_job(parse_manifest, manifest, app)
     except DefinitionError as error:
@@ -47,15 +61,37 @@ async def verdict(
         except Error as error:
             step = found["path"][1]
             errors.append(found | {"file": file, "step": step, "cause": error.message})
+    if draft and not any(it.path[:1] != ("steps",) for it in draft.faults):
+        errors += _wrong_arguments(source, draft.name, draft.parameters)
     for index, trigger in enumerate(source.data["triggers"]):
         if trigger["run"] == PurePath(file).stem and trigger.keys() & {"trigger", "platform"}:
             try:
                 for capability, name in await lacking(hass, who, trigger):
                     permissions[capability] = sorted({*permissions.get(capability, ()), name})
+                if name := webhook_secret(trigger):
+                    needs["secrets"] = sorted({*needs.get("secrets", ()), name})
             except Error as error:
                 fault = source.error(("triggers", index), f"A trigger is wrong. {error.message}")
                 errors.append(fault.details | {"path": []})
     return {"errors": errors, "missing": _missing(needs, source.data)}
+
+
+def _fault(source: YamlFile, mismatch: Mismatch) -> dict[str, Json]:
+    return source.error(mismatch.path, mismatch.message).details | {"path": list(mismatch.path)}
+
+
+def _wrong_arguments(manifest: YamlFile, name: str, parameters: Schema) -> Iterator[Json]:
+    """A trigger or schedule must give the inputs that the draft requires, and no others."""
+    required = [it for it in parameters["required"] if it != "trigger"]
+    for section in ("triggers", "schedules"):
+        for index, start in enumerate(manifest.data[section]):
+            if start["run"] == name:
+                try:
+                    conform(parameters | {"required": required}, start.get("arguments", {}))
+                except Mismatch as mismatch:
+                    path = (section, index, "arguments", *mismatch.path)
+                    cause = f"For a {section[:-1]}, the input {mismatch}"
+                    yield manifest.error(path, cause).details | {"path": list(path)}
 
 
 def _missing(needs: dict[str, Json], manifest: dict[str, Json]) -> dict[str, Json] | None:

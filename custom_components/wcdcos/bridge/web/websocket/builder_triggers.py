@@ -11,6 +11,7 @@ from ....kernel import Identity
 from ....user.wcdcos.errors import Invalid, PermissionDenied
 from ....user.wcdcos.values import Json
 from ...triggers.apps.grants import checked_config
+from ...triggers.apps.webhooks import checked_options
 
 _MAY_ALL = Identity("app:draft", grants={"states": ("*",), "events": ("*",)})
 
@@ -36,6 +37,19 @@ async def lacking(hass: HomeAssistant, who: Identity, declared: Json) -> list[tu
                 return found
     except (probatio.Invalid, HomeAssistantError) as error:
         raise Invalid(str(error)) from None
+
+
+def webhook_secret(declared: Json) -> str | None:
+    """The secret that a webhook's callers sign with. Raises if one of its options is wrong."""
+    if declared.get("trigger", declared.get("platform")) != "webhook":
+        return None
+    try:
+        options = checked_options([declared.get("secret")], declared)
+    except probatio.Invalid as error:
+        raise Invalid(str(error)) from None
+    if options.get("secret") == "":
+        raise Invalid("Choose its secret.")
+    return options.get("secret")
 
 
 def _targeted(hass: HomeAssistant, config: Json) -> list[str]:

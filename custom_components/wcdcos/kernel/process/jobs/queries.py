@@ -10,6 +10,7 @@ from ...core.database import IN_LIST, Row
 from ...core.identity import Identity
 from ...core.request import PageSize
 from ...core.times import iso
+from ...security.checks import require_on_job
 from . import states
 from .state import JobsState, Request
 from .states import State
@@ -141,12 +142,20 @@ def list_jobs(
     }
 
 
-def children(request: Request, after: int = 0) -> Json:
-    """A page of the asking job's children, oldest first: `[number, label, tag, state]`."""
+def children(request: Request, after: int = 0, job_id: str | None = None) -> Json:
+    """A page of a job's children, oldest first: `[number, label, tag, state]`.
+
+    By default, they are the asking job's.
+    """
+    parent = request.job.job
+    if job_id is not None:
+        [job] = rows.load_heads(request.system, [job_id])
+        require_on_job(request, "jobs.read", job)
+        parent = job["id"]
     sql = (
         "SELECT id, label, tag, state FROM jobs WHERE parent = ? AND id > ? ORDER BY id LIMIT 5000"
     )
-    return list(map(list, request.system.db.rows(sql, (request.job.job, after))))
+    return list(map(list, request.system.db.rows(sql, (parent, after))))
 
 
 def counts(request: Request, put_away: bool = True) -> Json:

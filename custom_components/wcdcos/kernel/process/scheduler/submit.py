@@ -19,11 +19,11 @@ from .state import Request
 
 _INSERT = """
 INSERT INTO jobs (
-    id, pipeline, place, arguments, app, function, retries, timeout, since,
-    state, caller, origin, context, parent, depth, label, key, queue, priority, held,
+    id, pipeline, place, arguments, app, function, retries, timeout, since, label,
+    state, caller, origin, context, parent, depth, key, queue, priority, held,
     anchor, created_at, due_at, expires_at, grants
 )"""
-_ALIKE = "?5,?,?,?,?, ?,?,?,?,?,?,?,?,?,?,?, ?,?,?,?,?"
+_ALIKE = "?5,?,?,?,?,?, ?,?,?,?,?,?,?,?,?,?, ?,?,?,?,?"
 _INSERT_ONE = f"{_INSERT} VALUES (?1, coalesce(?2, ?1), ?3, ?4 ->> 0, {_ALIKE})"
 # One statement, as `executemany` would bind every column, and give up the GIL, for each row.
 _INSERT_MANY = (
@@ -100,7 +100,7 @@ def submit(
         *(state, who.name, process.origin if process else who.name),
         process.context if process else request.context,
         *((parent.job, parent.depth + 1) if parent else (None, 0)),
-        *(label, key, queue, priority, queue is not None),
+        *(key, queue, priority, queue is not None),
         *(None if at else system.boot, system.now, due_at, expires_at),
         narrowed,
     )
@@ -112,7 +112,7 @@ def submit(
             *(system.last_job + 1, parent and parent.pipeline, system.turn(len(arguments))),
             *(dumps(arguments), app, function),
             defaults.get("retries", 0) if retries is None else retries,
-            *(timeout or defaults.get("timeout"), since, *shared),
+            *(timeout or defaults.get("timeout"), since, label or defaults.get("title"), *shared),
         )
         system.db.run(_INSERT_ONE if len(arguments) == 1 else _INSERT_MANY, row)
         system.last_job += len(arguments)

@@ -30,6 +30,7 @@ class Flow:
         definition = self.definition
         return definition.traits | {
             "kind": definition.kind,
+            **({"title": definition.title} if definition.title else {}),
             "description": definition.description,
             "parameters": definition.parameters,
             "retries": definition.retries,

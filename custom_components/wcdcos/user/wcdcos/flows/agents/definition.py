@@ -31,6 +31,7 @@ class Agent(Definition):
     def _read(self, data: Json) -> None:
         given = conform(OUTLINE, filled(data))
         data = DEFAULTS | given
+        self.title = data.get("title")
         self.description = data.get("description", "")
         self.parameters = CHAT_PARAMETERS if data.get("chat") else PARAMETERS
         self.retries = data["retries"]

@@ -75,6 +75,7 @@ _OWNER = described(TEXT, "The person or user on whose behalf it runs when no use
 _BARE: Schema = {"type": "string", "enum": list(SWITCHES)}
 _APPROVAL = record({"users": one_or_many(TEXT), "notify": one_or_many(TEXT), "timeout": DURATION})
 _PROPERTIES = {
+    "title": described(TEXT | {"maxLength": 200}, "Its name as people see it."),
     "description": described(TEXT, "Shown in the automation editor, to Assist and to agents."),
     "instructions": described(TEXT, "What the model is told."),
     "model": text_like(r"ai_task\.[a-z0-9_]+", "an AI Task entity such as ai_task.local"),

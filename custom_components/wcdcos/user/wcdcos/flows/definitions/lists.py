@@ -134,7 +134,8 @@ async def only_new(ctx: Context, items: list[Json], given: Options) -> list[Json
         raise Invalid(f'The item at index {gaps[0]} has no "{given["id"]}".', code="unknown_field")
     texts = (it if isinstance(it, str) else json.dumps(it, sort_keys=True) for it in ids)
     keys = [hashlib.blake2b(it.encode(), digest_size=12).hexdigest() for it in texts]
-    places = await ctx.syscall("seen.take", name=given["memory"], keys=keys) if keys else []
+    request = {"name": given["memory"], "keys": keys} | ({"peek": True} if "peek" in given else {})
+    places = await ctx.syscall("seen.take", **request) if keys else []
     return [items[place] for place in places]
 
 

@@ -70,6 +70,10 @@ LOOKUPS = {
 }
 """The template functions that Home Assistant itself answers, and what each one's answer names."""
 
+ONLY_STEP = "_only"
+"""Has a run take one `step` with the data of earlier `runs`. That may pass over an approval, so it
+is a name that no input can have: only the kernel attaches it, for an administrator."""
+
 
 def seconds_in(duration: Json, path: Path = ()) -> float:
     """The length of a duration in any of Home Assistant's forms."""

@@ -48,10 +48,25 @@ class Children:
         """By step and part: the job that succeeded, or else the latest."""
 
     async def load(self) -> None:
+        if "restarted" in self._ctx._process.start["notes"]:
+            await self._load()
+
+    async def of_runs(self, job_ids: list[str]) -> dict[str, dict[str, str]]:
+        """By step and part, the jobs that other runs have ended. A later run's count."""
+        found: dict[str, dict[str, _Earlier]] = {}
+        for job_id in job_ids:
+            other = Children(self._ctx)
+            await other._load(job_id=job_id)
+            found |= other._earlier
+        return {
+            step: {part: job.id for part, job in jobs.items()}
+            for step, jobs in found.items()
+            if all(job.state in ("succeeded", "failed") for job in jobs.values())
+        }
+
+    async def _load(self, **whose: str) -> None:
         after = 0
-        while "restarted" in self._ctx._process.start["notes"] and (
-            page := await self._ctx.syscall("jobs.children", after=after)
-        ):
+        while page := await self._ctx.syscall("jobs.children", after=after, **whose):
             for number, label, tag, state in page:
                 job = _Earlier(f"j{number}", state, *(tag or "").split())
                 known = self._earlier.setdefault(label, {})

@@ -49,6 +49,8 @@ class Pipeline(Definition):
         inputs, steps = data.get("inputs", {}), data["steps"]
         with self.collecting():
             self.parameters = fields_schema(inputs, ("inputs",))
+        # Always, so that an editor can offer the fields of a trigger that no step uses yet.
+        self.parameters["properties"].setdefault("trigger", _TRIGGER)
         for name, written in steps.items():
             with self.collecting():
                 self._add(Step(name, written, inputs, steps))
@@ -91,14 +93,10 @@ class Pipeline(Definition):
         self.read_steps |= usage.steps
         if usage.entities:
             self.need("states", *usage.entities)
-        if "trigger" in usage.variables:
-            self.parameters["properties"].setdefault("trigger", _TRIGGER)
 
     def _note_condition(self, path: Path, written: dict[str, Json]) -> None:
         self._need_states(written)
-        if written["condition"] == "trigger":
-            self.parameters["properties"].setdefault("trigger", _TRIGGER)
-        elif not is_template(str(written)):
+        if written["condition"] != "trigger" and not is_template(str(written)):
             self.conditions.append((path, written))
 
     def _need_states(self, written: dict[str, Json]) -> None:

@@ -12,7 +12,7 @@ from ...values import Json
 from ..definitions import states
 from ..definitions.fields import with_defaults
 from ..definitions.inbox import Inbox
-from ..definitions.vocabulary import listed
+from ..definitions.vocabulary import ONLY_STEP, listed
 from .children import WHOLE, Children, parts_of
 from .conditions import Condition, is_true
 from .step import Step
@@ -45,20 +45,26 @@ class Run:
         inputs = {name: LeftOut(name=name) for name in pipeline.parameters["properties"]}
         given = {name: value for name, value in arguments.items() if value is not None}
         inputs |= with_defaults(pipeline.parameters, given)
+        self._only: Json = inputs.pop(ONLY_STEP, None)
+        is_input = not pipeline.parameters["properties"]["trigger"].get("hidden")
+        trigger = inputs["trigger"] if is_input else inputs.pop("trigger")
         self._variables = {
             "inputs": inputs,
-            "trigger": inputs.get("trigger"),
+            "trigger": trigger,
             "steps": self._results,
             "errors": self._errors,
         }
 
     async def finish(self) -> Json:
         await self._children.load()
-        branches: dict[str, asyncio.Task[None]] = {}
-        for name, step in self._pipeline.steps.items():
-            before = [branches[other] for other in step.after]
-            branches[name] = asyncio.create_task(self._branch(step, before))
-        await asyncio.gather(*branches.values())
+        if self._only:
+            await self._take_only(**self._only)
+        else:
+            branches: dict[str, asyncio.Task[None]] = {}
+            for name, step in self._pipeline.steps.items():
+                before = [branches[other] for other in step.after]
+                branches[name] = asyncio.create_task(self._branch(step, before))
+            await asyncio.gather(*branches.values())
         if self._failures:
             name = next(iter(self._failures))
             error = self._errors[name]
@@ -66,8 +72,52 @@ class Run:
             causes = [it for failures in self._failures.values() for it in failures]
             message = f'The step "{name}" failed: {error["message"]}'
             raise Fatal(message, code=error["code"]) from ExceptionGroup("Failed steps", causes)
+        if self._only:
+            return self._results[self._only["step"]]
         renderer = Renderer(self._ctx, self._pipeline.source, "")
         return await renderer.render(self._pipeline.result, self._variables)
+
+    async def _take_only(self, step: str, runs: list[str]) -> None:
+        """One step, whatever the ways to it, with the results that earlier runs have."""
+        if step not in self._pipeline.steps:
+            raise Fatal(f'The pipeline has no step "{step}".', code="unknown_step")
+        own = self._pipeline.steps[step]
+        jobs = await self._children.of_runs(runs)
+        try:
+            for name in sorted({it for usage in own.usages for it in usage.steps} - {step}):
+                await self._recall(self._pipeline.steps[name], jobs)
+            await self._take(own)
+        except Error as error:
+            self._fail(own, [error], _summary(error))
+
+    async def _recall(self, step: Step, jobs: dict[str, dict[str, str]]) -> None:
+        if step.name not in jobs:
+            message = f'It needs the result of "{step.name}", which did not run. Run that first.'
+            raise Error(message, code="no_result")
+        own = jobs[step.name]
+        parts = [*own] if step.has_items else [*own][-1:]
+        if step.filters_items:
+            # The items that it passed over have no job, but a place in the result.
+            for name in sorted(step.usages[0].steps):
+                await self._recall(self._pipeline.steps[name], jobs)
+            renderer = Renderer(self._ctx, self._pipeline.source, step.name)
+            parts = parts_of(listed(await renderer.render(step.items, self._variables)))
+        results: list[Json] = []
+        failed: list[dict[str, Json]] = []
+        for index, part in enumerate(parts):
+            try:
+                result = await self._ctx.job(own[part]) if part in own else None
+                results.append(result and self._unwrap(step, result))
+            except JobFailed as error:
+                failed.append({"index": index} | _summary(error))
+                results.append(None)
+        if failed and not step.may_fail:
+            message = f'It needs the result of "{step.name}", which failed. Run that first.'
+            raise Error(message, code="no_result")
+        if failed:
+            first = {key: failed[0][key] for key in ("code", "message")}
+            self._errors[step.name] = first | ({"items": failed} if step.has_items else {})
+        self._results[step.name] = results if step.has_items else results[0]
 
     async def _branch(self, step: Step, before: list[asyncio.Task[None]]) -> None:
         for branch in before:
@@ -189,6 +239,7 @@ class Run:
         jobs = await self._children.submit(step, by_part, options)
         ends = await self._ctx.settle(jobs)
         is_read = step.name in self._pipeline.read_steps or step.kind in ("confirm", "receive")
+        is_read = is_read or bool(self._only)
         fetched = await self._ctx.results(jobs) if is_read else [None] * len(jobs)
 
         results: list[Json] = [None] * len(items)
@@ -222,6 +273,9 @@ class Run:
             call = step.call(self._pipeline.operations, rendered)
         except Mismatch as mismatch:
             raise renderer.failure(mismatch.path, mismatch.message) from None
+        if self._only and step.kind == "only_new":
+            # The steps that would have dealt with the items do not run.
+            call.arguments["with"]["peek"] = True
         return await self._inbox.address(call) if step.kind == "receive" else call
 
     def _unwrap(self, step: Step, result: Json) -> Json:

@@ -86,7 +86,7 @@ STEPS = {name: _step(name, kind) for name, kind in KINDS.items() if name != "sta
 
 SCHEMA = record(
     {
-        "title": described(TEXT, "Its name as people see it."),
+        "title": described(TEXT | {"maxLength": 200}, "Its name as people see it."),
         "description": described(TEXT, "Shown in the automation editor."),
         "inputs": described(FIELDS, "The action's fields."),
         "steps": by_name({"anyOf": list(STEPS.values())}),

@@ -12,7 +12,7 @@ from ..definitions.python import compiled
 from ..definitions.vocabulary import NAME, filled, kind_of, listed, seconds_in
 from .conditions import Condition, always_text
 from .schema import STEPS
-from .templates import Template, prepare
+from .templates import Template, is_template, prepare
 from .usage import Usage, usage_of
 
 _OWN_TIMEOUT = ("confirm", "wait_for_event", "wait_for_state", "receive", "http")
@@ -85,6 +85,9 @@ class Step:
         for key in ("if", "for_each", "repeat"):
             if self.kind == "condition" and key in data:
                 raise Mismatch((*self.path, key), "cannot be on a condition, which has one answer.")
+        is_comparing = self.kind == "filter" and not is_template(test := given.get("is", "equal"))
+        if is_comparing and "value" not in given and not test.endswith("empty"):
+            raise Mismatch((*self.path, "with", "value"), "is required.")
         is_numeric = "above" in given or "below" in given
         if self.kind == "wait_for_state" and ("state" in given) == is_numeric:
             raise Mismatch((*self.path, "with"), 'must have "state", or else "above" or "below".')
