@@ -105,6 +105,8 @@ def with_a_fixed_time(url: str) -> str:
         def do_POST(self) -> None:
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             body = re.sub(rb"It is \w+, [\d-]+, [\d:]+", b"It is Monday, 2026-01-05, 18:00", body)
+            body = re.sub(rb"Current time is [\d:]+", b"Current time is 18:00:00", body)
+            body = re.sub(rb"date is [\d-]+", b"date is 2026-01-05", body)
             answer = requests.request(self.command, url + self.path, data=body, timeout=PATIENCE)
             self.send_response(answer.status_code)
             self.end_headers()

@@ -3,13 +3,14 @@ from pathlib import Path
 import pytest
 from homeassistant.core import Context, SupportsResponse, callback
 from homeassistant.helpers import issue_registry as ir
-from homeassistant.helpers import template
+from homeassistant.helpers import llm, template
 from homeassistant.setup import async_setup_component
 
 from custom_components.wcdcos.bridge import compat
 from custom_components.wcdcos.bridge.compat import (
     blueprints,
     mobile_app,
+    model_turns,
     preferred_model,
     script_stack,
     scripts,
@@ -143,6 +144,37 @@ async def test_a_registered_phone_has_its_user_and_its_action(hass):
     [(action, phone)] = mobile_app.phones(hass).items()
     assert hass.services.has_service(*action.split("."))
     assert (phone.user_id, phone.is_apple) == (user.id, True)
+
+
+async def test_a_providers_loop_ends_after_one_request_and_runs_no_tool(hass):
+    await verified(hass, model_turns.TURNS)
+    from homeassistant.components import ai_task, conversation
+
+    class Looping(ai_task.AITaskEntity):
+        _attr_name, requests = "Looping", 0
+
+        async def _async_generate_data(self, task, chat_log):
+            async def stream():
+                yield {"role": "assistant", "thinking_content": "Hm."}
+                yield {"tool_calls": [llm.ToolInput(it.name, {}) for it in chat_log.llm_api.tools]}
+
+            while not self.requests or chat_log.unresponded_tool_results:
+                self.requests += 1
+                [_ async for _ in chat_log.async_add_delta_content_stream("looping", stream())]
+            chat_log.async_trace({"stats": {"input_tokens": 5}})
+            return ai_task.GenDataTaskResult(chat_log.conversation_id, "")
+
+    await hass.data[ai_task.const.DATA_COMPONENT].async_add_entities([model := Looping()])
+    tools = [model_turns.OfferedTool(name, "", llm.Tool.parameters) for name in "ab"]
+    said = [conversation.SystemContent("Help."), conversation.UserContent("Go.")]
+    outcome = await model_turns.ask_once(hass, model.entity_id, "t", said, tools, None, Context())
+
+    assert (model.requests, outcome.stats) == (1, {"input_tokens": 5})
+    [reply] = [model_turns.restored(model_turns.stored(it), "looping") for it in outcome.added]
+    assert (reply.thinking_content, [it.tool_name for it in reply.tool_calls]) == (
+        "Hm.",
+        ["a", "b"],
+    )
 
 
 async def test_a_changed_internal_costs_its_own_feature_and_raises_a_repair(hass, monkeypatch):

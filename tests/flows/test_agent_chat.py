@@ -66,9 +66,18 @@ async def test_a_chat_goes_on_while_an_earlier_turn_waits(system, install, say):
         manifest=OPEN, agents_a="{instructions: Help., chat: true, tools: [action: lock.unlock]}"
     )
     Model(system, call("lock.unlock"))
-    await system.submit("app.a", {"prompt": "Open.", "conversation_id": "c"}, who=ANN)
+    job = await system.submit("app.a", {"prompt": "Open.", "conversation_id": "c"}, who=ANN)
     assert [it["type"] for it in await messages(system, ANN)] == ["prompt", "call"]
     assert "It has not ended" in await say(ANN, "Well?", conversation_id="c")
+
+    await system.call("jobs.cancel", job_id=job)
+    assert "The run ended before this did" in await say(ANN, "And now?", conversation_id="c")
+    Model(system, "Open.")
+    await system.call("jobs.retry", job_id=job)
+    system.home.approvals[0].answer(True)
+    assert await system.result(job) == {"answer": "Open."}
+    own = [it["type"] for it in await messages(system, ANN) if it["job_id"] == job]
+    assert own == ["prompt", "call", "approval", "result", "answer"]
 
 
 async def test_the_oldest_messages_make_room(system, install, say):

@@ -95,6 +95,8 @@ async def test_a_turn_with_a_tool_takes_four_commits(system, start):
     assert (counts[1] - counts[0]) / 3 <= 4
 
 
+# A job that is handed to a worker in the last commit never begins.
+@pytest.mark.filterwarnings("ignore:coroutine .Process._run. was never awaited")
 async def test_a_crash_after_any_commit_repeats_and_loses_nothing(tmp_path):
     files = {
         "app.yaml": "{api: 1, name: a, permissions: {models: true, approvals: true, "
@@ -234,7 +236,7 @@ async def test_http_reaches_listed_hosts_only_and_gives_text(system, start, site
 
 
 async def test_a_question_waits_for_days_and_its_time_does_not_count(system, start):
-    _, job = await start("[ask_user]", call("ask_user", question="Which?"), more="max_time: 60")
+    _, job = await start("[ask_user: {}]", call("ask_user", question="Which?"), more="max_time: 60")
     await system.restart(days=3)
     [pending] = system.home.approvals
     assert (pending.message, pending.question) == ("Which?", True)

@@ -78,7 +78,12 @@ class _Tool(llm.Tool):
             self.name = f"{self.name[: _LONGEST_NAME - 8]}{zlib.crc32(name.encode()):08x}"
         self.description = description
         self.annotations = llm.ToolAnnotations(read_only=name.startswith("get_"))
-        shown = {key: it for key, it in schema["properties"].items() if not it.get("hidden")}
+        shown = {
+            key: it
+            for key, it in schema["properties"].items()
+            # A model has no media to give.
+            if not it.get("hidden") and "media" not in it.get("selector", ())
+        }
         self._schema = schema | {"properties": shown}
         self._structure = Structure(self._schema) if shown else None
         parameters = self._structure and self._structure.for_provider()

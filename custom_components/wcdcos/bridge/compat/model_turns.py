@@ -85,8 +85,9 @@ def _log_class() -> Any:
             self, content: Any, /, tool_call_tasks: Any = None
         ) -> AsyncGenerator[Any]:
             self.content.append(content)
-            for nothing in ():
-                yield nothing
+            results: list[Any] = []
+            for result in results:
+                yield result
 
         def async_add_assistant_content_without_tools(self, content: Any) -> None:
             # Unlike Home Assistant's, this does not tell those who watch its chat logs.
@@ -146,7 +147,8 @@ def stored(content: Content) -> dict[str, Json]:
         result = asdict(content.result)
         return {"id": content.tool_call_id, "name": content.tool_name, "result": result}
     assert content.role == "assistant"
-    kind, native = type(content.native), None
+    kind: Any = type(content.native)
+    native = None
     if content.native is not None and kind.__module__.startswith(_PROVIDERS):
         data = _adapter(kind).dump_python(content.native, mode="json", warnings=False)
         native = [kind.__module__, kind.__name__, data]

@@ -10,7 +10,6 @@ from ...jobs import Job, JobOptions
 from ...turns import Message, ToolCall
 from ...values import Json, dumps
 from ..definitions.inbox import Inbox
-from ..definitions.vocabulary import listed
 from .budget import Budget
 from .conversation import NOT_APPROVED, said, shortened
 from .tools import Arguments, Tool
@@ -139,7 +138,7 @@ class Calls:
 
     async def approved(self, accepted: Accepted, call: Call | None) -> bool:
         """Ask a person. The kernel holds their yes for `call` alone."""
-        tool, words, options = accepted.tool, accepted.in_words, self._agent.approval
+        tool, words = accepted.tool, accepted.in_words
         approved, user_id = False, None
         # A model that keeps trying must not wear the person down.
         if words not in self.refused:
@@ -147,7 +146,7 @@ class Calls:
                 f'The agent "{self._ctx.app.id}.{self._agent.name}" asks to call {words}',
                 title=f"Allow {tool.title}?",
                 call=call,
-                **options | {"users": listed(options.get("users", []))},
+                **self._agent.approval,
             )
             approved, user_id = answer.approved, answer.user_id
             self._transcript.time = await self._ctx.now()

@@ -107,6 +107,8 @@ def retold(entries: Sequence[Mapping[str, Json]], name: str) -> list[Message]:
     """One run's transcript as messages. `name` makes the ids of its calls unique."""
     messages: list[Message] = []
     results: dict[str, Message] = {}
+    has_failed = bool(entries) and entries[-1]["type"] == "failure"
+    open_call = "The run ended before this did." if has_failed else "It has not ended."
     for entry in entries:
         kind = entry["type"]
         if kind == "prompt":
@@ -116,7 +118,7 @@ def retold(entries: Sequence[Mapping[str, Json]], name: str) -> list[Message]:
         elif kind == "call":
             given = entry["arguments"] if isinstance(entry["arguments"], dict) else {}
             call = ToolCall(f"call_{name}_{len(results)}", entry["tool"], given)
-            result = results[entry["entry"]] = call.result("It has not ended.")
+            result = results[entry["entry"]] = call.result(open_call)
             messages += [{"role": "assistant", "text": "", "calls": [vars(call)]}, result]
         elif kind in ("approval", "result") and results:
             result = results.get(entry.get("call", ""), next(reversed(results.values())))

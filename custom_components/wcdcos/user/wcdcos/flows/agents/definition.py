@@ -53,6 +53,7 @@ class Agent(Definition):
         self.traits = {"chat": data.get("chat", False), "memory": self.has_memory}
         self.traits |= {"daily_calls": self.daily_calls, "daily_tokens": self.daily_tokens}
         self.approval: dict[str, Json] = data.get("approval", {})
+        self.approval["users"] = listed(self.approval.get("users", []))
         if "timeout" in self.approval:
             self.approval["timeout"] = seconds_in(self.approval["timeout"], ("approval",))
         self.need("models")
@@ -68,11 +69,8 @@ class Agent(Definition):
                 self._add(written, ("tools", index))
 
     def _add(self, written: Json, path: Path) -> None:
-        written = {written: True} if isinstance(written, str) and written in SWITCHES else written
+        written = _switched_on(written)
         data = filled(written, path)
-        data |= {
-            it: True for it in ("ask_user", "schedule") if written and written.get(it, 0) is None
-        }
         kind = kind_of(data, TOOLS, path)
         for narrowing in ("entities", "only"):
             if narrowing in written:
@@ -115,3 +113,14 @@ class Agent(Definition):
                     self.needs["secrets"] = sorted({*self.needs.get("secrets", ()), *names})
             case kind if kind in KINDS:
                 self.need_for(kind, tool.subject, tool.fixed.get("scope", "app"))
+
+
+def _switched_on(written: Json) -> Json:
+    """`schedule`, `schedule:` and `schedule: {}` all mean `schedule: true`."""
+    if written in SWITCHES:
+        return {written: True}
+    if not isinstance(written, dict):
+        return written
+    # Under `files`, nothing may be a list of folders whose last line was commented out.
+    bare = [it for it in SWITCHES if it in written and written[it] in (None, {}) and it != "files"]
+    return written | dict.fromkeys(bare, True)

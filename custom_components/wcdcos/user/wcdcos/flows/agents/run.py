@@ -44,7 +44,7 @@ class Run:
         self._chat = Chat(ctx, agent.name, id) if id else None
         self._text_will_do = agent.answers_in_text or self._chat is not None
         self._found = Preparation(ctx, agent, arguments, self._chat)
-        self._finish = {
+        self._finish: dict[str, Json] = {
             "name": FINISH,
             "description": "Give your answer. That ends the task.",
             "parameters": brief(agent.output),
@@ -70,6 +70,10 @@ class Run:
                 answer = await self._turn()
         except Error as error:
             self._transcript.add("failure", error.message, code=error.code)
+            await self._transcript.write()
+            raise
+        except asyncio.CancelledError:
+            self._transcript.add("failure", "It was stopped.", code="cancelled")
             await self._transcript.write()
             raise
         text = "\n".join(it if isinstance(it, str) else dumps(it) for it in answer.values())

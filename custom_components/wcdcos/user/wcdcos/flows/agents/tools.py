@@ -88,8 +88,12 @@ class Listing:
             "properties": {name: it for name, it in properties.items() if name not in unseen},
             "required": [name for name in parameters.get("required", ()) if name not in unseen],
         }
-        own = {"name": self.name, "kind": self.kind, "title": self.title, "fixed": self.fixed}
-        own |= {"needs_approval": self.needs_approval, "parameters": parameters}
+        own: dict[str, Any] = {"name": self.name, "kind": self.kind, "title": self.title}
+        own |= {
+            "fixed": self.fixed,
+            "needs_approval": self.needs_approval,
+            "parameters": parameters,
+        }
         return Tool(description=self.data.get("description", description), **own | more)
 
 
