@@ -26,6 +26,7 @@ NAME_GRANTS = (
     "receive",
     "apis",
     "tools",
+    "nodes",
 )
 SHORTHANDS = {"documents.*": DOCUMENT_CAPABILITIES, "files.*": FILE_CAPABILITIES}
 

@@ -59,7 +59,7 @@ def resource_at(ctx: Context, process: Process, uri: str) -> Resource:
     scheme, kind, id, rest = found.groups("")
     scope = Scope(process, kind, id) if id else getattr(ctx, kind)
     if scheme == "file":
-        return _Files(scope, unquote(rest))
+        return FileResource(scope, unquote(rest))
     collection, _, document = rest.partition("/")
     if not collection:
         raise Invalid(f'"{uri}" names no collection.')
@@ -96,26 +96,26 @@ class _Documents(Resource):
             yield self._uri_of(change.id)
 
 
-class _Files(Resource):
+class FileResource(Resource):
     def __init__(self, scope: Scope, path: str) -> None:
-        self._scope = scope
-        self._path = path
+        self.scope = scope
+        self.path = path
         self.uri = self._uri_of(path)
 
     def _uri_of(self, path: str) -> str:
-        return f"file://{self._scope.name}/{quote(path)}"
+        return f"file://{self.scope.name}/{quote(path)}"
 
     async def read(self) -> Any:
-        return await self._scope.files.read(self._path)
+        return await self.scope.files.read(self.path)
 
     async def write(self, value: Any) -> None:
-        await self._scope.files.write(self._path, value)
+        await self.scope.files.write(self.path, value)
 
     async def list(self) -> builtins.list[str]:
-        return [self._uri_of(it.path) for it in await self._scope.files.list(self._path)]
+        return [self._uri_of(it.path) for it in await self.scope.files.list(self.path)]
 
     async def watch(self) -> AsyncIterator[str]:
-        async for path in self._scope.files.watch(self._path):
+        async for path in self.scope.files.watch(self.path):
             yield self._uri_of(path)
 
 

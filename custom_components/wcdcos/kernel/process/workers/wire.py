@@ -31,8 +31,8 @@ def _finite(text: str) -> float:
 _decode = json.JSONDecoder(parse_float=_finite, parse_constant=_finite).decode
 
 
-def parse(body: bytes) -> list[list[Json]]:
-    """The messages of a frame, each of a known kind and shape."""
+def decode(body: bytes) -> Json:
+    """A frame's JSON, if it can be stored."""
     try:
         messages = _decode(body.decode())
         if b"\\ud" in body or b"\\uD" in body:
@@ -40,6 +40,12 @@ def parse(body: bytes) -> list[list[Json]]:
             dumps(messages).encode()
     except (ValueError, RecursionError) as error:
         raise ProtocolError(f"a frame is not JSON ({type(error).__name__})") from None
+    return messages
+
+
+def parse(body: bytes) -> list[list[Json]]:
+    """The messages of a frame, each of a known kind and shape."""
+    messages = decode(body)
     if type(messages) is not list or not all(map(_well_formed, messages)):
         raise ProtocolError("a message is malformed")
     return messages

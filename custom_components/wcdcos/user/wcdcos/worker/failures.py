@@ -11,6 +11,7 @@ from ..values import Json, checked_json
 _SDK = str(Path(__file__).parent.parent)
 # Far more than the kernel keeps, as it must find secrets whole before it cuts.
 _MOST_TEXT = 500_000
+NETWORK_ADVICE = 'To use the network, the app needs "network: true" in app.yaml.'
 
 
 class ReplayDiverged(BaseException):
@@ -82,7 +83,7 @@ def _find_class(module: str, name: str) -> type[BaseException] | None:
     return None
 
 
-def _lacked_network(error: BaseException) -> bool:
+def lacked_network(error: BaseException) -> bool:
     if not any(
         isinstance(link, socket.gaierror | PermissionError)
         and any(
@@ -113,8 +114,8 @@ def report(error: BaseException, folder: Path | None) -> dict[str, Json]:
         code, message = "out_of_memory", "MemoryError: the app reached its memory limit."
     else:
         code, message = "exception", f"{type(shown).__name__}: {_text(shown)}".removesuffix(": ")
-    if _lacked_network(error):
-        message += ' To use the network, the app needs "network: true" in app.yaml.'
+    if lacked_network(error):
+        message += f" {NETWORK_ADVICE}"
     summary = traceback.TracebackException.from_exception(error)
     summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(_SDK)]
     text = "".join(summary.format())

@@ -56,6 +56,12 @@ class Stopwatch:
         self._limit, self._used, self._since = limit, 0.0, self._now()
         self._arm()
 
+    def refund(self, seconds: float) -> None:
+        """Give back running time, though never more than was used."""
+        if self._limit is not None:
+            self._used -= min(seconds, self._limit - self._left())
+            self._arm()
+
     def _arm(self) -> None:
         if self._timer:
             self._timer.cancel()
