@@ -1,12 +1,24 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { comparison, comparisonIn, TESTS, takesValue } from "../src/builder/forms/comparisons";
+import { LOOKS } from "../src/builder/looks";
+import { freeName } from "../src/builder/names";
 import { linksOf, positionsOf } from "../src/builder/pipeline/graph";
-import { referencesFor } from "../src/builder/pipeline/references";
+import { fieldsOfItems, referencesFor } from "../src/builder/pipeline/references";
+import { Samples } from "../src/builder/pipeline/samples";
 import { forget, setTriggers } from "../src/builder/pipeline/starters";
-import { addSteps, connect, place, removeSteps, renameStep } from "../src/builder/pipeline/steps";
+import {
+  addSteps,
+  connect,
+  keepMemories,
+  place,
+  removeSteps,
+  renameStep,
+} from "../src/builder/pipeline/steps";
+import { TABLES } from "../src/builder/tables";
 import { read } from "../src/builder/yaml/dialect";
 import { edited, written } from "../src/builder/yaml/edit";
-import { merge } from "../src/builder/yaml/merging";
+import { clashes, merge } from "../src/builder/yaml/merging";
 import { exactJson } from "../src/shared/json";
 
 const BY_HAND = `# Runs every morning.
@@ -194,7 +206,7 @@ test("a step is offered inputs, items and results, but nothing that comes after 
       each: {value: 1, for_each: "{{ steps.list }}"}
       last: {value: 2, after: each}`);
   assert.deepEqual(
-    referencesFor(data, "each", undefined, false).map((it) => it.expression),
+    referencesFor(data, "each", new Samples(data)).map((it) => it.expression),
     [
       "item",
       'item["full name"]',
@@ -226,7 +238,108 @@ test("a deleted pipeline is taken out of app.yaml", () => {
   assert.equal(text, "triggers:\n  - {run: other, channel: news}\n");
 });
 
-test("changes merge unless they touch the same lines", () => {
-  assert.equal(merge("A\nb\nc\n", "a\nb\nc\n", "a\nb\nC\n"), "A\nb\nC\n");
-  assert.equal(merge("A\nb\n", "a\nb\n", "x\nb\n"), undefined);
+test("changes merge, and where they touch the same lines both are shown and one is chosen", () => {
+  assert.equal(merge("A\nb\nc\n", "a\nb\nc\n", "a\nb\nC\n", "mine"), "A\nb\nC\n");
+  const texts = ["A\nb\nc\n", "a\nb\nc\n", "x\nb\nC\n"];
+  assert.deepEqual(clashes(...texts), [{ mine: "A", theirs: "x" }]);
+  assert.equal(merge(...texts, "mine"), "A\nb\nC\n");
+  assert.equal(merge(...texts, "theirs"), "x\nb\nC\n");
+});
+
+const COMMENTED = {
+  a: "  # About a.\n  a:\n    value: 1   # one\n    # Inside a.\n",
+  b: "  # About b,\n  #\n  # at length.\n  b:\n    with:\n      x:\n",
+  c: "  # About c.\n  c:\n    with:\n      list:\n      - x\n",
+  d: "  # About d.\n  d: { value:  4 }   # four\n",
+  e: "  # About e.\n  e:\n    value: |\n      text\n",
+  f: "  # About f.\n  f:\n      value:   [1,\n         2]\n",
+  g: "  g:   {value: 7}     # seven\n",
+};
+const fileOf = (steps) => `# Top.\nsteps:   # all\n${steps.join("")}\n\n# End.\nresult:   1\n`;
+
+test("a deleted step takes its own comments and no others", () => {
+  for (const name of Object.keys(COMMENTED)) {
+    const { [name]: _, ...others } = COMMENTED;
+    const text = edited(fileOf(Object.values(COMMENTED)), (edit) => removeSteps(edit, [name]));
+    assert.equal(text, fileOf(Object.values(others)));
+  }
+});
+
+test("adding a step or a key leaves every other line as it was typed", () => {
+  for (const [name, last] of Object.entries(COMMENTED)) {
+    const start = fileOf([COMMENTED.g.replace("g:", "z:"), last]);
+    const text = edited(start, (edit) => {
+      addSteps(edit, { added: { value: 1, after: name } });
+      place(edit, { added: { x: 0, y: 0 } });
+    });
+    const added = `  added:\n    value: 1\n    after: ${name}\n`;
+    assert.equal(text.replace(added, ""), `${start}layout:\n  added: {x: 0, y: 0}\n`);
+  }
+  const start = fileOf(Object.values(COMMENTED));
+  const text = edited(start, (edit) => connect(edit, "a", "f"));
+  assert.equal(text, start.replace("2]\n", "2]\n      after: a\n"));
+});
+
+test("every kind of step has a look, and no look names what the loader does not know", () => {
+  assert.deepEqual(Object.keys(LOOKS).sort(), Object.keys(TABLES.step).sort());
+  for (const [key, { arguments: own, group }] of Object.entries(LOOKS)) {
+    const kinds = Object.keys(LOOKS).filter((it) => LOOKS[it].arguments === own);
+    const known = kinds.flatMap((it) => Object.keys(TABLES.step[it].arguments));
+    for (const name of Object.keys(own ?? {}))
+      assert.ok(known.includes(name), `${key} ${group} ${name}`);
+  }
+});
+
+test("a comparison is read back as it was made", () => {
+  for (const test of TESTS) {
+    const words = /below|above|at /.test(test) ? [] : ["on", 'say "}} \\ é'];
+    for (const right of takesValue(test) ? [404, -0.5, "{{ inputs.n }}", ...words] : [undefined]) {
+      const parts = { left: 'steps.a["x y"][0].b', test, right };
+      assert.deepEqual(comparisonIn(comparison(parts)), parts);
+    }
+  }
+  assert.equal(comparison({ left: "item", test: "is below", right: "soon" }), "");
+  assert.equal(comparisonIn("{{ a or b }}"), undefined);
+});
+
+test("else is a way like after, when steps are renamed, copied and removed", () => {
+  const start = "steps:\n  c: {condition: true}\n  n: {value: 1, else: c}\n";
+  assert.deepEqual(linksOf(read(start))[1], { from: "c", to: "n", kind: "else", exit: 0.75 });
+  const after = (change) => read(edited(start, change)).steps;
+  assert.equal(after((edit) => renameStep(edit, "c", "d")).n.else, "d");
+  assert.equal(after((edit) => addSteps(edit, read(start).steps)).n_2.else, "c_2");
+  assert.deepEqual(
+    after((edit) => removeSteps(edit, ["c"])),
+    { n: { value: 1 } },
+  );
+});
+
+test("a renamed step keeps its memory, and neither a copy nor a namesake shares it", () => {
+  const text = edited("steps:\n  new: {only_new: [1]}\n", (edit) => {
+    keepMemories(edit, "feed", "new");
+    renameStep(edit, "new", "fresh");
+    addSteps(edit, { fresh: edit.get(["steps", "fresh"]), new: { only_new: [2] } });
+  });
+  const memories = Object.entries(read(text).steps).map(([name, it]) => [name, it.with?.memory]);
+  assert.deepEqual(memories, [
+    ["fresh", "feed.new"],
+    ["fresh_2", undefined],
+    ["new_2", undefined],
+  ]);
+});
+
+test("the fields of items and of a trigger are known before any run", () => {
+  const data = read(`
+    steps:
+      items: {parse: x, with: {format: feed}}
+      new: {only_new: "{{ steps.items }}"}`);
+  const samples = new Samples(data, undefined, [{ trigger: "state", entity_id: ["light.a"] }]);
+  assert.ok(fieldsOfItems(samples.of("{{ steps.new }}")).includes("link"));
+  const offered = referencesFor(data, "new", samples).map((it) => it.expression);
+  assert.ok(offered.includes("trigger.to_state.state"));
+});
+
+test("a name keeps its leading digits", () => {
+  assert.equal(freeName("3d_printer_done", []), "the_3d_printer_done");
+  assert.equal(freeName("3d_printer_done", [], ""), "3dprinterdone");
 });

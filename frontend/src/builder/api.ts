@@ -1,5 +1,5 @@
 import { command } from "../shared/api";
-import type { Hass } from "../shared/hass";
+import { type Hass, href } from "../shared/hass";
 import type { Needs } from "../shared/permissions";
 import type { Path } from "./yaml/values";
 
@@ -73,4 +73,26 @@ export function write(
   versions: Versions,
 ): Promise<{ versions: Versions; problem: string | null }> {
   return command(hass, "wcdcos/builder/write", { app, texts, versions });
+}
+
+export function addressOf({ app, file }: Place): string {
+  return href("builder", app, ...file.split("/"));
+}
+
+/** What depends on a pipeline or agent. */
+export interface Uses {
+  callers: Place[];
+  /** The automations, scripts and schedules of Home Assistant that start it, in words. */
+  outside: string[];
+  /** How many have not finished. */
+  runs: number;
+}
+
+export function usesOf(hass: Hass, place: Place): Promise<Uses> {
+  return command(hass, "wcdcos/builder/uses", { function: functionOf(place) });
+}
+
+/** Any text in Latin letters, digits and `_`. */
+export function slug(hass: Hass, text: string): Promise<string> {
+  return command(hass, "wcdcos/builder/slug", { text });
 }

@@ -3,21 +3,25 @@ import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { call } from "../shared/api";
 import { ask } from "../shared/dialog";
-import { href, navigate } from "../shared/hass";
+import { navigate } from "../shared/hass";
 import { pageStyles } from "../shared/layout";
 import { Live } from "../shared/live";
 import { empty, icon, iconButton, problem } from "../shared/parts";
+import { loadSelectors } from "../shared/selectors";
 import { View } from "../shared/view";
-import { MANIFEST, nameOf, type Place, write } from "./api";
+import { addressOf, nameOf, type Place, slug } from "./api";
+import { askToDelete } from "./deleting";
 import { readStored } from "./editing/draft";
 import { keep, recall, unsavedPlaces } from "./editing/unsaved";
+import { declaredFields } from "./forms/fields";
+import { formStyles } from "./forms/parts";
 import { freeName } from "./names";
-import { forget } from "./pipeline/starters";
+import { Inputs } from "./pipeline/inputs";
+import { type Start, TEMPLATES, type Template } from "./templates";
+import { read } from "./yaml/dialect";
 import { edited } from "./yaml/edit";
 
 const LONGEST_APP_NAME = 28;
-
-const addressOf = ({ app, file }: Place) => href("builder", app, ...file.split("/"));
 
 /** All pipelines and agents, to open, add and delete. */
 @customElement("wcdcos-builder-library")
@@ -58,13 +62,36 @@ export class Library extends View {
       <div class="card list">
         ${places.length ? places.map((it) => this.#row(it)) : empty(mdiSitemapOutline, "Nothing here yet", advice)}
       </div>
+      <h3>Start from a template</h3>
+      <div class="tiles">
+        ${TEMPLATES.map(
+          (it) => html`<div class="card item">
+            ${icon(it.icon)}
+            <div class="grow">
+              <button class="cover" @click=${() => this.attempt(() => this.#create("pipeline", it))}>${it.title}</button>
+              <div class="muted small">${it.about}</div>
+            </div>
+          </div>`,
+        )}
+      </div>
     `;
   }
 
-  #row(place: Place) {
-    const name = nameOf(place);
+  #titleOf(place: Place): string {
     const app = this.#known.value?.apps.find((it) => it.name === place.app);
-    const about = app?.functions?.[name]?.description;
+    let title: unknown = app?.functions?.[nameOf(place)]?.title;
+    try {
+      title = read(recall(this.hass, place)?.texts.definition ?? "").title ?? title;
+    } catch {
+      // A draft need not be YAML.
+    }
+    return String(title ?? nameOf(place));
+  }
+
+  #row(place: Place) {
+    const name = this.#titleOf(place);
+    const app = this.#known.value?.apps.find((it) => it.name === place.app);
+    const about = app?.functions?.[nameOf(place)]?.description;
     return html`<div class="item">
         ${icon(place.file.startsWith("agents/") ? mdiRobotOutline : mdiSitemapOutline)}
         <div class="grow">
@@ -77,53 +104,66 @@ export class Library extends View {
     </div>`;
   }
 
-  #create(kind: "pipeline" | "agent"): Promise<boolean> {
-    return ask(this, {
-      title: `New ${kind}`,
+  async #create(kind: "pipeline" | "agent", template?: Template): Promise<void> {
+    const { hass } = this;
+    if (template) await loadSelectors();
+    const declared = template?.questions(hass) ?? {};
+    const defaults = declaredFields(declared).map((it) => [it.path[0], it.default]);
+    const answers = Object.assign(new Inputs(), {
+      hass,
+      declared: Object.fromEntries(
+        Object.entries(declared).map(([key, { default: _, ...it }]) => [key, it]),
+      ),
+      values: Object.fromEntries(defaults),
+    });
+    await ask(this, {
+      title: template?.title ?? `New ${kind}`,
       body: html`
-        <input name="name" required autofocus autocomplete="off" placeholder="Name" aria-label="Name">
+        <input name="name" required autofocus maxlength="200" autocomplete="off" placeholder="Name" aria-label="Name" .value=${template?.title ?? ""}>
+        ${template ? answers : nothing}
         <p class="muted">It becomes an app of its own, with only the permissions that it needs.</p>
       `,
       confirm: "Create",
       submit: async ({ name = "" }) => {
-        if (!/[a-z]/i.test(name)) throw new Error("A name needs letters from a to z.");
-        const taken = [
-          ...(this.#known.value?.apps ?? []).map((it) => it.name),
-          ...this.#places.map((it) => it.app),
-        ];
-        const app = freeName(name, taken, "", LONGEST_APP_NAME);
-        navigate(addressOf({ app, file: `${kind}s/${freeName(name, [])}.yaml` }));
+        const open = Object.keys(declared).find((key) => answers.values[key] == null);
+        const blank = name.trim() ? open && declared[open]?.name : "Name";
+        if (blank) throw new Error(`Fill in "${blank}".`);
+        await this.#begin(kind, name.trim(), template?.make(answers.values, hass));
       },
     });
   }
 
-  #delete(place: Place): Promise<boolean> {
-    const { app, file } = place;
-    return ask(this, {
-      title: `Delete ${nameOf(place)}?`,
-      body: html`<p>
-        apps/${app}/${file} is deleted, with its triggers and schedules, and its unfinished runs fail.
-        The app's documents stay.
-      </p>`,
-      confirm: "Delete",
-      danger: true,
-      submit: async () => {
-        if (this.#isSaved(place)) {
-          const { texts, versions } = await readStored(this.hass, place);
-          const isLast = this.#known.value?.files[app]?.length === 2;
-          const manifest = isLast
-            ? null
-            : edited(texts.manifest, (edit) => forget(edit, nameOf(place)));
-          await write(this.hass, app, { [MANIFEST]: manifest, [file]: null }, versions);
-        }
-        keep(this.hass, place, null);
-        await this.#known.refresh();
-      },
+  /** Open a draft that is not saved yet. */
+  async #begin(kind: string, title: string, start?: Start): Promise<void> {
+    const taken = (this.#known.value?.apps ?? []).map((it) => it.name);
+    taken.push(...this.#places.map((it) => it.app));
+    const latin = await slug(this.hass, title);
+    const run = freeName(latin, []);
+    const place = {
+      app: freeName(latin, taken, "", LONGEST_APP_NAME),
+      file: `${kind}s/${run}.yaml`,
+    };
+    const base = await readStored(this.hass, place);
+    const { trigger, schedule, ...keys } = start ?? {};
+    const definition = edited(base.texts.definition, (edit) => {
+      for (const [key, value] of Object.entries({ title, ...keys })) edit.set([key], value);
     });
+    const manifest = edited(base.texts.manifest, (edit) => {
+      if (trigger) edit.append(["triggers"], { ...trigger, run });
+      if (schedule) edit.append(["schedules"], { run, ...schedule });
+    });
+    keep(this.hass, place, { texts: { definition, manifest }, base });
+    navigate(addressOf(place));
+  }
+
+  async #delete(place: Place): Promise<void> {
+    await this.attempt(() => askToDelete(this, place, this.#titleOf(place)));
+    await this.#known.refresh();
   }
 
   static override styles = [
     pageStyles,
+    formStyles,
     css`
       :host { display: flex; flex-direction: column; gap: 16px; max-width: 900px; margin: auto; padding: 16px; }
       h2.grow { min-width: 260px; }

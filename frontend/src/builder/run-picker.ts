@@ -23,7 +23,7 @@ export function runPicker(
   if (!runs.length) return nothing;
   const options = runs.map((it): [string, string] => [
     it.job_id,
-    `${time(hass, it.created_at)} · ${STATES[it.state].title}`,
+    `${time(hass, it.created_at)} · ${STATES[it.state].title}${it.label?.startsWith("Only ") ? ` · ${it.label}` : ""}`,
   ]);
   return choice("Runs", none ? [["", none], ...options] : options, chosen, choose);
 }

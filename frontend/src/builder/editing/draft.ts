@@ -4,12 +4,14 @@ import type { Hass } from "../../shared/hass";
 import { MANIFEST, type Place, type Texts, write } from "../api";
 import { read } from "../yaml/dialect";
 import { type Edit, edited, written } from "../yaml/edit";
-import { merge } from "../yaml/merging";
+import { type Clash, clashes, merge, type Side } from "../yaml/merging";
 import { type Mapping, same } from "../yaml/values";
 import { History } from "./history";
-import { keep, recall, type Stored } from "./unsaved";
+import { keep, recall, type Stored, type Unsaved } from "./unsaved";
 
 type Host = ReactiveControllerHost & { hass: Hass };
+
+const PARTS = ["definition", "manifest"] as const;
 
 /** The files on the disk. One that does not exist yet has the text that a new one starts with. */
 export async function readStored(hass: Hass, { app, file }: Place): Promise<Stored> {
@@ -33,6 +35,8 @@ export class Draft {
   /** What is on the disk, once that is known to differ from what this draft began with. */
   theirs: Stored | undefined;
   #base: Stored;
+  /** What the browser holds, as far as this tab knows. */
+  #kept: Unsaved | null;
   #parsed: Partial<Record<keyof Texts, { text: string; data?: Mapping }>> = {};
 
   constructor(
@@ -41,6 +45,7 @@ export class Draft {
     stored: Stored,
   ) {
     const unsaved = recall(host.hass, place);
+    this.#kept = unsaved;
     this.#base = unsaved?.base ?? stored;
     this.history = new History(unsaved?.texts ?? stored.texts);
     this.compareWith(stored);
@@ -52,6 +57,15 @@ export class Draft {
 
   get isNew(): boolean {
     return this.#base.versions[this.place.file] === null;
+  }
+
+  /** The definition as it is saved. */
+  get saved(): Mapping {
+    try {
+      return this.isNew ? {} : read(this.#base.texts.definition);
+    } catch {
+      return {};
+    }
   }
 
   get isChanged(): boolean {
@@ -114,32 +128,46 @@ export class Draft {
     this.#changed();
   }
 
-  /** These changes and those on the disk together, if they do not collide. */
-  get merged(): Texts | undefined {
-    const theirs = this.theirs?.texts;
-    if (!theirs) return undefined;
-    const [definition, manifest] = (["definition", "manifest"] as const).map((part) =>
-      merge(this.texts[part], this.#base.texts[part], theirs[part]),
-    );
-    return definition === undefined || manifest === undefined
-      ? undefined
-      : { definition, manifest };
+  /** The tabs of a browser share one draft, so that none can erase another's. */
+  followOtherTab(): void {
+    this.#kept = recall(this.host.hass, this.place);
+    const { base, texts } = this.#kept ?? { base: this.#base, texts: this.#base.texts };
+    if (same(base.versions, this.#base.versions)) this.history.push(texts, "other tab");
+    else [this.#base, this.history, this.theirs] = [base, new History(texts), undefined];
+    this.host.requestUpdate();
   }
 
-  /** Go on from what is on the disk now, with these texts. */
-  settle(texts: Texts): void {
-    [this.#base, this.theirs] = [this.theirs ?? this.#base, undefined];
-    this.history.push(texts);
+  /** Where these changes and those on the disk touch the same lines. */
+  get clashes(): Clash[] {
+    const theirs = this.theirs?.texts ?? this.#base.texts;
+    return PARTS.flatMap((it) => clashes(this.texts[it], this.#base.texts[it], theirs[it]));
+  }
+
+  /** Take in what is on the disk now. All that Undo leads to gets it too, or it would be erased. */
+  keepBoth(winner: Side): void {
+    const [base, theirs] = [this.#base.texts, this.theirs];
+    if (!theirs) return;
+    const merged = (texts: Texts, side: Side): Texts => ({
+      definition: merge(texts.definition, base.definition, theirs.texts.definition, side),
+      manifest: merge(texts.manifest, base.manifest, theirs.texts.manifest, side),
+    });
+    const chosen = merged(this.texts, winner);
+    this.history.rewrite((texts) => merged(texts, "theirs"));
+    if (!same(chosen, this.texts)) this.history.push(chosen);
+    [this.#base, this.theirs] = [theirs, undefined];
     this.#changed();
   }
 
   discard(): void {
-    this.settle((this.theirs ?? this.#base).texts);
+    this.keepBoth("theirs");
+    this.history.push(this.#base.texts);
+    this.#changed();
   }
 
   #changed(): void {
     this.host.requestUpdate();
     const work = this.isChanged ? { texts: this.texts, base: this.#base } : null;
-    keep(this.host.hass, this.place, work);
+    if (!same(work, this.#kept)) keep(this.host.hass, this.place, work);
+    this.#kept = work;
   }
 }

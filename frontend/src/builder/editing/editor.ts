@@ -1,4 +1,4 @@
-import { mdiArrowLeft, mdiCodeTags, mdiRedo, mdiUndo } from "@mdi/js";
+import { mdiArrowLeft, mdiCodeTags, mdiPencilOutline, mdiRedo, mdiUndo } from "@mdi/js";
 import { css, html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
@@ -8,17 +8,20 @@ import { onChange } from "../../shared/changes";
 import { href } from "../../shared/hass";
 import { pageStyles } from "../../shared/layout";
 import { Live } from "../../shared/live";
-import { icon, problem } from "../../shared/parts";
+import { icon, iconButton, json, problem, section } from "../../shared/parts";
 import { loadSelectors } from "../../shared/selectors";
 import { View } from "../../shared/view";
-import { check, type Fault, functionOf, nameOf, type Place, type Texts } from "../api";
+import { check, type Fault, functionOf, MANIFEST, nameOf, type Place, type Texts } from "../api";
 import { Catalog } from "../catalog";
 import type { Binding } from "../forms/fields";
 import { formStyles } from "../forms/parts";
-import { type Mapping, type Path, startsWith } from "../yaml/values";
+import type { Side } from "../yaml/merging";
+import { listed, type Mapping, type Path, startsWith } from "../yaml/values";
 import { Draft, readStored } from "./draft";
 import { askToGrant, grant } from "./granting";
+import { askToRename } from "./renaming";
 import "./source";
+import { keyOf } from "./unsaved";
 
 /** What the editors of pipelines and agents share: the draft, its checks, undo, and saving. */
 export abstract class Editor extends View {
@@ -45,8 +48,16 @@ export abstract class Editor extends View {
     return nothing;
   }
 
+  protected explain(fault: Fault): string {
+    return fault.cause;
+  }
+
   protected get data(): Mapping {
     return this.draft.data("definition") ?? {};
+  }
+
+  protected get name(): string {
+    return String((this.draft && this.data.title) || nameOf(this.place));
   }
 
   protected get faults(): Fault[] {
@@ -77,7 +88,15 @@ export abstract class Editor extends View {
   protected binding(start: Path, data: Mapping, part: keyof Texts = "definition"): Binding {
     return {
       data,
-      faults: part === "definition" ? this.faultsAt(start) : [],
+      faults:
+        part === "definition"
+          ? this.faultsAt(start)
+          : this.faults.filter((it) => it.file === MANIFEST),
+      secrets: {
+        app: this.place.app,
+        names: listed(this.draft.data("manifest")?.secrets).map(String),
+        set: this.#apps.value?.apps.find((it) => it.name === this.place.app)?.secrets_set ?? [],
+      },
       change: (own, value) => {
         const path = [...start, ...own];
         this.draft.edit(
@@ -92,12 +111,14 @@ export abstract class Editor extends View {
   override connectedCallback(): void {
     super.connectedCallback();
     window.addEventListener("keydown", this.#onKey);
+    window.addEventListener("storage", this.#onStorage);
     this.#stopWatching = onChange(this.hass.connection, ["apps"], () => this.#readDisk());
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     window.removeEventListener("keydown", this.#onKey);
+    window.removeEventListener("storage", this.#onStorage);
     this.#stopWatching?.();
   }
 
@@ -131,7 +152,10 @@ export abstract class Editor extends View {
       <header class="row wrap">
         <a class="button round" href=${href("builder")} aria-label="All pipelines and agents">${icon(mdiArrowLeft)}</a>
         <div class="grow title">
-          <h2 class="clip">${nameOf(place)}</h2>
+          <div class="row">
+            <h2 class="clip">${this.name}</h2>
+            ${draft && this.#isYaml ? iconButton(mdiPencilOutline, "Rename", () => this.attempt(() => askToRename(this, draft, () => this.ensureSaved()))) : nothing}
+          </div>
           <div class="clip muted small">apps/${place.app}/${place.file}</div>
         </div>
         ${draft ? this.#tools() : nothing}
@@ -173,14 +197,24 @@ export abstract class Editor extends View {
   }
 
   #conflict() {
-    const { merged } = this.draft;
-    return html`<div class="alert waiting row wrap" role="alert">
-      <p class="grow">
-        The file was changed elsewhere after you opened it, so your changes cannot be saved over it.
-        ${merged ? "" : "Both change the same lines. After you load it, Undo brings your version back."}
-      </p>
-      ${merged ? html`<button @click=${() => this.draft.settle(merged)}>Keep both changes</button>` : nothing}
-      <button @click=${() => this.draft.discard()}>Load the file</button>
+    const { draft } = this;
+    const { clashes } = draft;
+    const keep = (winner: Side, label: string) =>
+      html`<button @click=${() => draft.keepBoth(winner)}>${label}</button>`;
+    return html`<div class="alert waiting stack" role="alert">
+      <div class="row wrap">
+        <p class="grow">
+          The file was changed elsewhere after you opened it, so your changes cannot be saved over it.
+          ${clashes.length ? "Both change the lines below. All other changes of both are kept." : ""}
+        </p>
+        ${clashes.length ? [keep("mine", "Keep my lines"), keep("theirs", "Keep the file's lines")] : keep("mine", "Keep both changes")}
+        <button @click=${() => draft.discard()}>Load the file</button>
+      </div>
+      ${clashes.map(
+        ({ mine, theirs }) => html`<div class="clash">
+          ${section("Mine", json(mine || "(removed)"))}${section("The file's", json(theirs || "(removed)"))}
+        </div>`,
+      )}
     </div>`;
   }
 
@@ -192,7 +226,7 @@ export abstract class Editor extends View {
     const worked = await this.attempt(async () => {
       const { draft, place } = this;
       const { errors, missing } = await check(this.hass, place, draft.texts);
-      if (errors[0]) throw new Error(`Not saved. ${errors[0].cause}`);
+      if (errors[0]) throw new Error(`Not saved. ${this.explain(errors[0])}`);
       if (missing) {
         if (!(await askToGrant(this, place.app, missing, draft.data("manifest") ?? {}))) return;
         draft.edit("manifest", (edit) => grant(edit, missing));
@@ -235,6 +269,12 @@ export abstract class Editor extends View {
     }
   }
 
+  readonly #onStorage = ({ key }: StorageEvent): void => {
+    if (!this.draft || key !== keyOf(this.hass, this.place)) return;
+    this.draft.followOtherTab();
+    void this.#readDisk();
+  };
+
   readonly #onKey = (event: KeyboardEvent): void => {
     if (!this.draft || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
     const key = event.key.toLowerCase();
@@ -255,6 +295,10 @@ export abstract class Editor extends View {
       }
       header { padding: 6px 12px; gap: 4px 8px; background: var(--card-background-color); border-bottom: var(--line); }
       h2 { font-size: 16px; font-weight: 500; line-height: 1.3; }
+      .title .row { gap: 2px; }
+      .title .round { width: 28px; min-height: 24px; }
+      .title .icon { width: 16px; }
+      .clash { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 12px; }
       .tools { gap: 0; }
       .round[aria-pressed="true"] { color: var(--primary-color); }
       .quiet:not(:hover) { background: none; }

@@ -24,7 +24,6 @@ export function askToGrant(
       ${held.length ? html`<div class="muted"><p>It may already:</p>${list(held)}</div>` : nothing}
       <p class="muted small">
         This is written to apps/${app}/app.yaml, and holds for everything in that app. All else is denied.
-        ${missing.secrets ? "Give the secrets their values in the options of the wcdcOS integration." : ""}
       </p>
     `,
     confirm: "Allow and save",

@@ -24,6 +24,12 @@ export class History<T> {
     [this.present, this.#future, this.#group, this.#changedAt] = [next, [], group, Date.now()];
   }
 
+  /** Change every state alike. */
+  rewrite(change: (state: T) => T): void {
+    [this.#past, this.#future] = [this.#past.map(change), this.#future.map(change)];
+    [this.present, this.#group] = [change(this.present), undefined];
+  }
+
   undo(): void {
     this.#move(this.#past, this.#future);
   }

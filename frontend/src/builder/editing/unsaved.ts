@@ -17,7 +17,7 @@ function prefix(hass: Hass): string {
   return `wcdcos-builder/${hass.user.id}/`;
 }
 
-function keyOf(hass: Hass, { app, file }: Place): string {
+export function keyOf(hass: Hass, { app, file }: Place): string {
   return `${prefix(hass)}${app}/${file}`;
 }
 

@@ -24,7 +24,7 @@ export function declarations(
       { path: ["required"], label: "Required", selector: SWITCH, default: true },
     ];
     const body = [
-      nameInput(`Name of the ${noun}`, name, names, (to) => rename(name, to)),
+      nameInput(hass, `Name of the ${noun}`, name, names, (to) => rename(name, to)),
       form(hass, under([key, name], fields), { ...binding, references: undefined }),
     ];
     const remove = () => binding.change([key, name], undefined);

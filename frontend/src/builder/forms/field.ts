@@ -1,13 +1,14 @@
-import { mdiCodeBraces, mdiDotsVertical } from "@mdi/js";
+import { mdiCodeBraces, mdiDotsVertical, mdiKeyOutline } from "@mdi/js";
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { icon, problem } from "../../shared/parts";
 import { styles } from "../../shared/styles";
 import { View } from "../../shared/view";
-import { inBrief, isTemplate, same, startsWith, valueAt } from "../yaml/values";
+import { inBrief, isTemplate, mapping, same, startsWith, valueAt } from "../yaml/values";
 import { canShow, fromSelector, isText, kindOf, toSelector, typed } from "./conversion";
 import { type Binding, type Field, type Reference, type Selector, TEXT } from "./fields";
+import { chooseSecret, type SecretUse } from "./secrets";
 
 const YAML: Selector = { object: {} };
 
@@ -39,7 +40,15 @@ export class FieldEditor extends View {
     return this.field.selector ?? TEXT;
   }
 
+  /** The secret that stands for its value, if one does. */
+  get #secret(): Partial<SecretUse> | undefined {
+    const value = this.#value;
+    if (this.field.secret === "name") return { secret: value ? String(value) : undefined };
+    return this.field.secret && mapping(value).secret ? mapping(value) : undefined;
+  }
+
   override willUpdate(): void {
+    if (this.#secret) return;
     const [selector, value] = [this.#selector, this.#value];
     // An input of one line would drop the line breaks.
     const losesLines =
@@ -57,11 +66,15 @@ export class FieldEditor extends View {
     const byDefault =
       field.default === undefined || isSwitch ? "" : `By default: ${inBrief(field.default)}.`;
     const purpose = `${this.#references ? "Pick a value for" : "Options for"} ${field.label}`;
+    const secret = this.#secret;
     return html`
       <div class="line ${kindOf(selector)}">
-        ${keyed(
-          this.mode,
-          html`<ha-selector
+        ${
+          secret
+            ? this.#secretButton(secret)
+            : keyed(
+                this.mode,
+                html`<ha-selector
             class="grow"
             .hass=${this.hass}
             .selector=${selector}
@@ -72,7 +85,8 @@ export class FieldEditor extends View {
             @value-changed=${this.#changed}
             @focusout=${this.#noteCaret}
           ></ha-selector>`,
-        )}
+              )
+        }
         <button
           class="round"
           type="button"
@@ -91,8 +105,21 @@ export class FieldEditor extends View {
     `;
   }
 
+  #secretButton({ secret, prefix }: Partial<SecretUse>) {
+    return html`<button type="button" class="grow secret" @click=${this.#chooseSecret}>
+      ${icon(mdiKeyOutline)}<span class="clip">${this.field.label}: ${secret ? `${prefix ?? ""}‹${secret}›` : "choose…"}</span>
+    </button>`;
+  }
+
+  async #chooseSecret(): Promise<void> {
+    const { secrets } = this.binding;
+    const isName = this.field.secret === "name";
+    const chosen = secrets && (await chooseSecret(this, secrets, this.#secret ?? {}, !isName));
+    if (chosen) this.#switch(undefined, isName ? chosen.secret : chosen);
+  }
+
   #menu() {
-    const references = this.#references;
+    const references = this.#secret ? undefined : this.#references;
     const option = (label: string, mode: Mode, value: unknown) =>
       html`<button type="button" @click=${() => this.#switch(mode, value)}>${label}</button>`;
     const asText = typeof this.#value === "object" ? undefined : this.#value;
@@ -110,7 +137,8 @@ export class FieldEditor extends View {
       </div>
       <div class="row wrap">
         ${references && !isText(this.#selector) ? option("Write a template", "template", asText) : nothing}
-        ${this.mode === "yaml" ? nothing : option("Edit as YAML", "yaml", this.#value)}
+        ${this.field.secret && !this.#secret ? html`<button type="button" @click=${this.#chooseSecret}>Use a secret</button>` : nothing}
+        ${this.mode === "yaml" || this.#secret ? nothing : option("Edit as YAML", "yaml", this.#value)}
         ${option("Clear", undefined, undefined)}
       </div>
     </div>`;
@@ -175,6 +203,7 @@ export class FieldEditor extends View {
       .boolean .round { margin-top: -4px; }
       .entity .round, .duration .round { margin-top: 32px; }
       .round[aria-expanded="true"] { color: var(--primary-color); }
+      .secret { flex: 1; justify-content: start; min-height: 56px; border-radius: 8px; }
       .menu { padding: 8px; }
       .menu p { padding: 4px 8px; }
       .references { display: grid; grid-template-columns: minmax(0, 1fr); max-height: 260px; overflow: auto; }

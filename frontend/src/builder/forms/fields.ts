@@ -4,6 +4,8 @@ import { type Mapping, mapping, type Path, same, valueAt } from "../yaml/values"
 /** One of Home Assistant's selectors, such as `{number: {min: 1}}`. */
 export type Selector = Record<string, Mapping>;
 
+export type Test = "compare" | "home" | "template";
+
 export interface Field {
   path: Path;
   label: string;
@@ -13,6 +15,8 @@ export interface Field {
   required?: boolean;
   /** Shown although it is neither required nor filled in. */
   common?: boolean;
+  /** Not shown just because it is filled in, as something else shows its value. */
+  isFolded?: boolean;
   /** It takes no template. */
   literal?: boolean;
   /** Its key stays when it is emptied. */
@@ -22,7 +26,9 @@ export interface Field {
   /** Its choices "true" and "false" stand for the values, not the words. */
   isFlag?: boolean;
   /** It gives a yes or a no: by a comparison or a template, or by Home Assistant's conditions. */
-  test?: ("compare" | "home" | "template")[];
+  test?: Test[];
+  /** What goes when it is removed, if that is more than its own key. */
+  clears?: Path;
   /** It may be `{secret: name}`, or it is only ever a secret's `name`. */
   secret?: "value" | "name";
   /** It names a field of the items of the step's list. */
@@ -40,11 +46,19 @@ export interface Reference {
   sample?: unknown;
 }
 
+/** An app's secrets: the `names` that it lists, and those that are `set`. */
+export interface Secrets {
+  app: string;
+  names: string[];
+  set: string[];
+}
+
 /** What the fields of a form read from and write to. */
 export interface Binding {
   data: Mapping;
   faults: Fault[];
   references?: Reference[];
+  secrets?: Secrets;
   /** With `undefined`, remove the value. */
   change(path: Path, value: unknown): void;
 }

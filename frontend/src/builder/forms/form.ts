@@ -6,6 +6,7 @@ import { iconButton } from "../../shared/parts";
 import { styles } from "../../shared/styles";
 import { View } from "../../shared/view";
 import { isMapping, mapping, startsWith, valueAt } from "../yaml/values";
+import "./condition";
 import "./field";
 import type { Binding, Field } from "./fields";
 
@@ -23,7 +24,7 @@ export class Form extends View {
 
   override willUpdate(): void {
     for (const field of this.fields) {
-      const isSet = valueAt(this.binding.data, field.path) != null;
+      const isSet = !field.isFolded && valueAt(this.binding.data, field.path) != null;
       const isFaulty = this.binding.faults.some((it) => startsWith(it.path, field.path));
       if (field.required || field.common || isSet || isFaulty) this.shown.add(idOf(field));
     }
@@ -49,6 +50,9 @@ export class Form extends View {
   }
 
   #field(field: Field) {
+    if (field.test)
+      return html`<wcdcos-builder-condition .hass=${this.hass} .field=${field} .binding=${this.binding}>
+      </wcdcos-builder-condition>`;
     return html`<wcdcos-builder-field class="grow" .hass=${this.hass} .field=${field} .binding=${this.binding}>
     </wcdcos-builder-field>`;
   }
@@ -56,10 +60,10 @@ export class Form extends View {
   #keyed(field: Field) {
     const value = valueAt(this.binding.data, field.path) ?? {};
     const entry = (key: string) => {
-      const { selector, literal } = field;
+      const { selector, literal, secret } = field;
       const path = [...field.path, key];
       return html`<div class="entry">
-        ${this.#field({ path, label: key, selector, literal, essential: true })}
+        ${this.#field({ path, label: key, selector, literal, secret, essential: true })}
         ${iconButton(mdiClose, `Remove ${key}`, () => this.binding.change(path, undefined))}
       </div>`;
     };
@@ -73,7 +77,7 @@ export class Form extends View {
       ${field.help ? html`<p class="muted small">${field.help}</p>` : nothing}
       ${repeat(keys, (key) => key, entry)}
       ${isMapping(value) ? adder : nothing}
-      ${keys.length ? nothing : this.#field({ path: field.path, label: "Or as a whole", literal: field.literal })}
+      ${keys.length || (field.path.length === 1 && field.path[0] === "with") ? nothing : this.#field({ path: field.path, label: "Or as a whole", literal: field.literal })}
     </fieldset>`;
   }
 

@@ -2,6 +2,7 @@ import { mdiDeleteOutline } from "@mdi/js";
 import { css, html, noChange } from "lit";
 import type { Hass } from "../../shared/hass";
 import { iconButton, problem } from "../../shared/parts";
+import { slug } from "../api";
 import { freeName } from "../names";
 import { startsWith } from "../yaml/values";
 import type { Binding, Field } from "./fields";
@@ -20,15 +21,16 @@ export function unplacedFaults({ faults }: Binding, fields: Field[]) {
 }
 
 export function nameInput(
+  hass: Hass,
   label: string,
   name: string,
   names: string[],
   rename: (name: string) => void,
 ) {
-  const changed = (event: Event) => {
+  const changed = async (event: Event) => {
     const input = event.target as HTMLInputElement;
     const others = names.filter((it) => it !== name);
-    input.value = input.value.trim() ? freeName(input.value, others) : name;
+    input.value = input.value.trim() ? freeName(await slug(hass, input.value), others) : name;
     if (input.value !== name) rename(input.value);
   };
   return html`<input class="grow name" aria-label=${label} title=${label} spellcheck="false"
@@ -52,5 +54,6 @@ export const formStyles = css`
   .folded summary { padding: 12px 48px 12px 12px; cursor: pointer; }
   .folded details > .stack { padding: 0 12px 12px; }
   .folded > .round { position: absolute; top: 4px; right: 4px; }
+  dialog label.tick { flex-direction: row; align-items: center; gap: 8px; }
   .add { align-self: start; }
 `;

@@ -13,6 +13,7 @@ export const canvasStyles = css`
   .links { overflow: visible; width: 1px; height: 1px; }
   .links path { fill: none; stroke: var(--secondary-text-color); stroke-width: 2; }
   .links .reads, .links .wire { stroke: var(--primary-color); }
+  .links .else { stroke: var(--warning-color); }
   .links .start { stroke-dasharray: 2 5; stroke-linecap: round; }
   .links .wire { stroke-dasharray: 6 4; }
   .cut {
@@ -50,8 +51,12 @@ export const canvasStyles = css`
   .port.source { bottom: 0; }
   .port::after {
     content: ""; position: absolute; inset: 6px 16px; border-radius: 50%;
-    background: var(--card-background-color); border: 2px solid var(--secondary-text-color);
+    background: var(--card-background-color); border: 2px solid var(--answer, var(--secondary-text-color));
   }
+  .port span { position: absolute; top: 13px; right: 30px; font-weight: 500; color: var(--answer); }
+  .port.no span { right: auto; left: 30px; }
+  .port.yes { --answer: var(--success-color); }
+  .port.no { --answer: var(--warning-color); }
   .port:hover::after { inset: 4px 14px; border-color: var(--primary-color); }
 
   .controls { display: var(--controls, flex); position: absolute; left: 12px; bottom: 12px; gap: 0; border-radius: 20px; }

@@ -11,9 +11,9 @@ import { DRAG_TYPE } from "../palette";
 import { canvasStyles } from "./canvas-styles";
 import type { Card } from "./cards";
 import { Gestures, type Wire } from "./gestures";
-import { GRID, type Link, NODE, onGrid, START } from "./graph";
+import { EXITS, GRID, type Link, NODE, onGrid, START } from "./graph";
 import { curve, route } from "./routing";
-import type { Positions } from "./steps";
+import type { Positions, Way } from "./steps";
 
 /** What the user can ask for on the canvas. */
 export interface CanvasActions {
@@ -21,11 +21,11 @@ export interface CanvasActions {
   /** Go to the form of the selected node. */
   open(): void;
   move(positions: Positions): void;
-  connect(from: string, to: string): void;
+  connect(from: string, to: string, way: Way): void;
   disconnect(link: Link): void;
   add(offer: Offer, position: XYPosition): void;
   /** Choose a step that is to come after another, at this spot. */
-  addAfter(name: string, position: XYPosition): void;
+  addAfter(name: string, way: Way, position: XYPosition): void;
   remove(): void;
   arrange(): void;
 }
@@ -91,7 +91,7 @@ export class Canvas extends LitElement {
     const nodes = Object.keys(this.positions).map((name) => this.#at(name));
     const links = this.links.map((link) => ({
       link,
-      ...route(this.#port(link.from, true), this.#port(link.to, false), nodes),
+      ...route(this.#port(link.from, true, link.exit), this.#port(link.to, false), nodes),
     }));
     return html`
       <div
@@ -130,9 +130,9 @@ export class Canvas extends LitElement {
     return this.#gestures?.dragged[name] ?? this.positions[name] ?? { x: 0, y: 0 };
   }
 
-  #port(name: string, isLower: boolean): XYPosition {
+  #port(name: string, isLower: boolean, exit = EXITS.only): XYPosition {
     const { x, y } = this.#at(name);
-    return { x: x + NODE.width / 2, y: y + (isLower ? NODE.height : 0) };
+    return { x: x + NODE.width * exit, y: y + (isLower ? NODE.height : 0) };
   }
 
   #node(name: string, card: Card) {
@@ -141,15 +141,15 @@ export class Canvas extends LitElement {
     const selected = this.selected.includes(name);
     const aimed =
       wire !== undefined && wire.node !== name && this.#gestures?.nodeAt(wire.to) === name;
-    const port = (upwards: boolean) => {
+    const port = (upwards: boolean, exit = EXITS.only, answer = "") => {
       const start = (event: MouseEvent | TouchEvent) =>
-        this.#gestures?.startWire(event, name, upwards);
+        this.#gestures?.startWire(event, name, upwards, exit);
       // With the pointer captured, letting go outside the canvas ends the wire too.
       const capture = (event: PointerEvent) =>
         (event.target as Element).setPointerCapture(event.pointerId);
-      return html`<div class="port ${upwards ? "target" : "source"}" title="Drag to connect"
+      return html`<div class="port ${upwards ? "target" : "source"} ${answer}" title="Drag to connect" style="left: ${exit * 100}%"
         @pointerdown=${capture} @mousedown=${start} @touchstart=${{ handleEvent: start, passive: true }}
-        @click=${(event: Event) => event.stopPropagation()}></div>`;
+        @click=${(event: Event) => event.stopPropagation()}>${answer && html`<span class="small">${answer}</span>`}</div>`;
     };
     return html`<div
       class="node no-pan ${classMap({ selected, aimed, [card.tone]: true })}"
@@ -162,13 +162,14 @@ export class Canvas extends LitElement {
       @click=${(event: MouseEvent) => this.#choose(name, event.shiftKey)}
       @focus=${(event: Event) => (event.target as Element).matches(":focus-visible") && this.#reveal(name)}
     >
-      ${card.content}${name === START ? nothing : port(true)}${port(false)}
+      ${card.content}${name === START ? nothing : port(true)}
+      ${card.hasTwoExits ? [port(false, EXITS.after, "yes"), port(false, EXITS.else, "no")] : port(false)}
     </div>`;
   }
 
   #cutter(link: Link, { x, y }: XYPosition) {
     const label = `Disconnect ${link.from} from ${link.to}`;
-    return html`<button class="cut no-pan ${classMap({ near: this.selected.includes(link.to) && link.kind === "after" })}"
+    return html`<button class="cut no-pan ${classMap({ near: this.selected.includes(link.to) && link.kind !== "reads" })}"
       tabindex="-1" title=${label} aria-label=${label} style="transform: translate(${x}px, ${y}px)"
       @click=${() => this.actions.disconnect(link)}>${icon(mdiClose)}</button>`;
   }
@@ -176,7 +177,7 @@ export class Canvas extends LitElement {
   #wire() {
     const wire = this.#gestures?.wire;
     if (!wire) return nothing;
-    const port = this.#port(wire.node, !wire.upwards);
+    const port = this.#port(wire.node, !wire.upwards, wire.exit);
     return svg`<path class="wire" d=${(wire.upwards ? curve(wire.to, port) : curve(port, wire.to)).path}></path>`;
   }
 
@@ -191,10 +192,14 @@ export class Canvas extends LitElement {
     this.actions.remove();
   }
 
-  #wired({ node, upwards, to }: Wire, other: string | undefined): void {
+  #wired({ node, upwards, exit, to }: Wire, other: string | undefined): void {
     if (other === node) return;
-    if (other) this.actions.connect(upwards ? other : node, upwards ? node : other);
-    else if (!upwards) this.actions.addAfter(node, onGrid({ x: to.x - NODE.width / 2, y: to.y }));
+    // A wire that is drawn upwards takes the exit on whose side it is let go.
+    const isRight = other && this.cards[other]?.hasTwoExits && to.x > this.#port(other, true).x;
+    const way = (upwards ? isRight : exit === EXITS.else) ? "else" : "after";
+    if (other) this.actions.connect(upwards ? other : node, upwards ? node : other, way);
+    else if (!upwards)
+      this.actions.addAfter(node, way, onGrid({ x: to.x - NODE.width / 2, y: to.y }));
   }
 
   #onDrop(event: DragEvent): void {
@@ -202,6 +207,8 @@ export class Canvas extends LitElement {
     if (!offer || !this.#gestures) return;
     event.preventDefault();
     const { x, y } = this.#gestures.pointAt(event);
+    const under = this.#gestures.nodeAt({ x, y });
+    if (under) this.actions.select([under]);
     this.actions.add(JSON.parse(offer), onGrid({ x: x - NODE.width / 2, y: y - NODE.height / 2 }));
   }
 

@@ -1,13 +1,22 @@
 /** What each node of the canvas says. */
-import { mdiHelp, mdiPlayCircleOutline, mdiRefresh, mdiRepeat, mdiSourceBranch } from "@mdi/js";
+import {
+  mdiHelp,
+  mdiPlayCircleOutline,
+  mdiRefresh,
+  mdiRepeat,
+  mdiRepeatVariant,
+  mdiSourceBranch,
+} from "@mdi/js";
 import { html, nothing } from "lit";
 import { overall, progressBar, STATES, stateIcon, total } from "../../jobs/states";
 import type { InspectedJob, State } from "../../jobs/types";
 import { icon } from "../../shared/parts";
 import type { Fault } from "../api";
-import { BY_ROLE, kindKey } from "../kinds";
-import { inBrief, type Mapping, mapping } from "../yaml/values";
+import { comparisonIn } from "../forms/comparisons";
+import { BY_ROLE, CALLS, kindKey } from "../kinds";
+import { inBrief, listed, type Mapping, mapping } from "../yaml/values";
 import { failureBeforeJob, type Run } from "./run";
+import { hasTwoExits } from "./steps";
 
 export interface Card {
   /** For a screen reader. */
@@ -15,6 +24,7 @@ export interface Card {
   /** A job's state, `faulty`, `skipped` or `idle`. */
   tone: string;
   content: unknown;
+  hasTwoExits?: boolean;
 }
 
 interface Parts {
@@ -31,6 +41,7 @@ interface Parts {
 const MARKS = {
   if: [mdiSourceBranch, "Only if"],
   for_each: [mdiRepeat, "For each"],
+  repeat: [mdiRepeatVariant, "Repeats"],
   retries: [mdiRefresh, "Retries"],
 } as const;
 
@@ -38,7 +49,8 @@ const line = (name: string, value: unknown) =>
   html`<div class="clip"><span class="muted">${name}</span> ${inBrief(value)}</div>`;
 
 /** A job's arguments. A step that is no function has them under `with`, beside its own key. */
-export function inputOf({ function: name, arguments: written }: InspectedJob): unknown {
+export function inputOf({ function: name, arguments: all }: InspectedJob): unknown {
+  const { _only, ...written } = all;
   const { action: _, with: given, ...others } = written;
   return name.includes(":") ? { ...mapping(given), ...others } : written;
 }
@@ -72,28 +84,38 @@ function card({ icon: path, title, subtitle, marks, lines, fault, state, skipped
   };
 }
 
+function subjectOf(key: string, value: unknown): unknown {
+  if (key === "sleep" && typeof value === "number") return { seconds: value };
+  if (key !== "condition") return value;
+  const parts = comparisonIn(value);
+  if (parts) return `${parts.left.replace(/^steps\./, "")} ${parts.test} ${inBrief(parts.right)}`;
+  const inWords = (it: unknown) => {
+    const { condition, entity_id, state, ...others } = mapping(it);
+    if (entity_id) return `${entity_id} ${state === undefined ? inBrief(others) : `is ${state}`}`;
+    return condition ? `${condition} ${inBrief(others)}` : inBrief(it);
+  };
+  return listed(value).map(inWords).join(" and ");
+}
+
 export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run): Card {
   const key = kindKey(step, "step") ?? "";
   const kind = BY_ROLE.step[key];
-  const isCall = ["run", "agent", "action"].includes(key);
+  const isCall = CALLS.includes(key);
   const own = run?.steps.get(name);
   const failure = failureBeforeJob(run, name);
   const skipped = Boolean(run?.job.finished_at) && !own && !failure;
   const given = Object.entries(mapping(step.with));
   let lines: unknown[] = [
     ...(step.description ? [line("", step.description)] : []),
-    ...(isCall
-      ? []
-      : [
-          line(
-            "",
-            key === "sleep" && typeof step.sleep === "number" ? { seconds: step.sleep } : step[key],
-          ),
-        ]),
+    ...(isCall ? [] : [line("", subjectOf(key, step[key]))]),
     ...given.map(([argument, value]) => line(argument, value)),
   ];
   if (failure) lines = [html`<p class="error" title=${failure}>${failure}</p>`];
   else if (skipped) lines = [line("Did not run", ""), ...lines];
+  else if (key === "condition" && own?.job.state === "succeeded")
+    lines = [lines[0], line("Answer", own.job.result ? "yes" : "no")];
+  else if (own && step.repeat)
+    lines = [line("Round", total(own.counts)), ...jobLines(own.job).slice(1)];
   else if (own && total(own.counts) === 1) lines = jobLines(own.job);
   else if (own) {
     const [all, done, failed] = [
@@ -115,7 +137,7 @@ export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run):
       ([option, [path, label]]) =>
         html`<span class="mark" title="${label}: ${inBrief(step[option])}">${icon(path)}</span>`,
     );
-  return card({
+  const drawn = card({
     icon: kind?.icon ?? mdiHelp,
     title: name,
     subtitle: isCall ? inBrief(step[key]) : (kind?.title ?? ""),
@@ -125,6 +147,7 @@ export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run):
     state: failure ? "failed" : own && overall(own.counts),
     skipped,
   });
+  return { ...drawn, hasTwoExits: hasTwoExits(step) };
 }
 
 export function startCard(data: Mapping, starters: string[], fault?: Fault, run?: Run): Card {

@@ -23,6 +23,8 @@ import type { Positions } from "./steps";
 export interface Wire {
   node: string;
   upwards: boolean;
+  /** The lower port, as a share of the node's width. */
+  exit: number;
   to: XYPosition;
 }
 
@@ -191,7 +193,7 @@ export class Gestures {
     }).update({ domNode: element, nodeId, noDragClassName: "port" });
   }
 
-  startWire(event: MouseEvent | TouchEvent, node: string, upwards: boolean): void {
+  startWire(event: MouseEvent | TouchEvent, node: string, upwards: boolean, exit: number): void {
     const ports = this.#nodes.get(node)?.internals.handleBounds;
     XYHandle.onPointerDown(event, {
       lib: LIB,
@@ -211,7 +213,7 @@ export class Gestures {
       getFromHandle: () => ports?.[upwards ? "target" : "source"]?.[0] ?? null,
       updateConnection: ({ pointer }) => {
         if (pointer)
-          this.wire = { node, upwards, to: pointToRendererPoint(pointer, this.transform) };
+          this.wire = { node, upwards, exit, to: pointToRendererPoint(pointer, this.transform) };
         this.listener.redraw();
       },
       onConnectEnd: () => this.wire && this.listener.wired(this.wire, this.nodeAt(this.wire.to)),

@@ -1,7 +1,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import type { XYPosition } from "@xyflow/system";
-import { type Mapping, mapping, valueAt } from "../yaml/values";
-import { type Positions, stepsBefore, stepsOf, stepsRead } from "./steps";
+import { listed, type Mapping, mapping, valueAt } from "../yaml/values";
+import { hasTwoExits, type Positions, stepsBefore, stepsOf, type Way } from "./steps";
 
 /** The node that stands for the pipeline itself. No step can have this name. */
 export const START = "_start";
@@ -13,17 +13,31 @@ const GAP = 2 * GRID;
 export interface Link {
   from: string;
   to: string;
-  /** `after` names the step, a template `reads` it, or the step waits only for the `start`. */
-  kind: "after" | "reads" | "start";
+  /** `after` or `else` names the step, a template only `reads` it, or it waits for the `start`. */
+  kind: Way | "reads" | "start";
+  /** Where it leaves `from`, as a share of the node's width. */
+  exit: number;
 }
+
+/** Where the ports of a node are, as a share of its width. */
+export const EXITS = { only: 0.5, after: 0.25, else: 0.75 };
 
 export function linksOf(data: Mapping): Link[] {
   const steps = stepsOf(data);
   return Object.entries(steps).flatMap(([to, step]): Link[] => {
-    const before = stepsBefore(step).filter((it) => Object.hasOwn(steps, it));
-    if (!before.length) return [{ from: START, to, kind: "start" }];
-    const read = stepsRead(step);
-    return before.map((from) => ({ from, to, kind: read.includes(from) ? "reads" : "after" }));
+    // A step that repeats may read its own result.
+    const before = stepsBefore(step).filter((it) => Object.hasOwn(steps, it) && it !== to);
+    if (!before.length) return [{ from: START, to, kind: "start", exit: EXITS.only }];
+    return before.flatMap((from): Link[] => {
+      const ways = (["after", "else"] as const).filter((it) => listed(step[it]).includes(from));
+      if (!ways.length) return [{ from, to, kind: "reads", exit: EXITS.only }];
+      return ways.map((kind) => ({
+        from,
+        to,
+        kind,
+        exit: EXITS[hasTwoExits(steps[from]) ? kind : "only"],
+      }));
+    });
   });
 }
 
@@ -48,9 +62,12 @@ export function arranged(data: Mapping): Positions {
 }
 
 /** The first free spot in the row below a node. */
-export function spotBelow(positions: Positions, name: string): XYPosition {
+export function spotBelow(positions: Positions, name: string, exit = EXITS.only): XYPosition {
   const above = positions[name] ?? { x: 0, y: 0 };
-  const spot = { x: above.x, y: above.y + NODE.height + GAP };
+  const spot = {
+    x: above.x + Math.sign(exit - EXITS.only) * (NODE.width / 2 + 30),
+    y: above.y + NODE.height + GAP,
+  };
   const covers = ({ x, y }: XYPosition) =>
     Math.abs(x - spot.x) < NODE.width && Math.abs(y - spot.y) < NODE.height;
   while (Object.values(positions).some(covers)) spot.x += NODE.width + GAP;
@@ -67,8 +84,8 @@ export function positionsOf(data: Mapping): Positions {
   const [top] = Object.values(positions).sort((one, other) => one.y - other.y);
   if (!top) return arranged(data);
   positions[START] ??= { x: top.x, y: top.y - NODE.height - GAP };
-  for (const { from, to } of linksOf(data)) {
-    if (!Object.hasOwn(positions, to)) positions[to] = spotBelow(positions, from);
+  for (const { from, to, exit } of linksOf(data)) {
+    if (!Object.hasOwn(positions, to)) positions[to] = spotBelow(positions, from, exit);
   }
   return positions;
 }

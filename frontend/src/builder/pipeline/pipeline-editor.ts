@@ -1,12 +1,20 @@
-import { mdiClose, mdiContentCopy, mdiDeleteOutline, mdiPlay, mdiPlus } from "@mdi/js";
+import {
+  mdiClose,
+  mdiContentCopy,
+  mdiDeleteOutline,
+  mdiPlay,
+  mdiPlayOutline,
+  mdiPlus,
+} from "@mdi/js";
 import { html, nothing, type PropertyValues } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import { command } from "../../shared/api";
 import { ask } from "../../shared/dialog";
 import { toast } from "../../shared/hass";
 import { Live } from "../../shared/live";
 import { icon, iconButton, problem } from "../../shared/parts";
-import { MANIFEST, nameOf } from "../api";
+import { type Fault, functionOf, MANIFEST, nameOf } from "../api";
 import type { Offer } from "../catalog";
 import { Editor } from "../editing/editor";
 import { nameInput } from "../forms/parts";
@@ -21,10 +29,11 @@ import { startCard, stepCard } from "./cards";
 import { linksOf, START } from "./graph";
 import { Inputs } from "./inputs";
 import { referencesFor } from "./references";
-import { failureBeforeJob, loadRun, type Run } from "./run";
+import { failureBeforeJob, loadRun, type Run, sourcesOf } from "./run";
+import { Samples } from "./samples";
 import { startersInBrief, startForm } from "./start-form";
-import { outcome, stepForm } from "./step-form";
-import { stepAndFollowers, stepsOf } from "./steps";
+import { inFormsWords, outcome, stepForm } from "./step-form";
+import { stepAndFollowers, stepsOf, takenNames } from "./steps";
 import { pipelineStyles } from "./styles";
 import { Workspace } from "./workspace";
 
@@ -38,18 +47,26 @@ export class PipelineEditor extends Editor {
   @query("wcdcos-builder-canvas") private canvas?: Canvas;
   @query("wcdcos-builder-palette") private palette?: Palette;
   #workspace!: Workspace;
+  /** The id of the newest run. It is empty if there is none, and undefined until that is known. */
+  #newest: string | undefined;
 
   readonly #runs = new Live(this, ["jobs"], () => recentRuns(this.hass, this.place));
   /** The shown run or else the latest, whose results the fields offer to pick from. */
   readonly #run: Live<Run | undefined> = new Live(
     this,
     ["jobs"],
-    async () => (this.#runId ? loadRun(this.hass, this.#runId, this.#run.value) : undefined),
+    async () =>
+      this.#runId ? loadRun(this.hass, this.#runId, this.#repeated, this.#run.value) : undefined,
     () => this.#runId,
   );
 
   get #runId(): string | undefined {
     return this.shownRun || this.#runs.value?.[0]?.job_id;
+  }
+
+  get #repeated(): string[] {
+    const steps = this.draft ? stepsOf(this.data) : {};
+    return Object.keys(steps).filter((it) => steps[it]?.repeat);
   }
 
   get #shown(): Run | undefined {
@@ -68,6 +85,7 @@ export class PipelineEditor extends Editor {
 
   override willUpdate(changed: PropertyValues): void {
     super.willUpdate(changed);
+    this.#followNewRuns();
     if (!this.draft) return;
     this.#workspace ??= new Workspace(this.draft, {
       selected: () => {
@@ -81,6 +99,27 @@ export class PipelineEditor extends Editor {
     });
   }
 
+  /** A run that begins while the editor is open shows by itself, unless an older one was chosen. */
+  #followNewRuns(): void {
+    if (!this.#runs.value) return;
+    const [was, newest] = [this.#newest, this.#runs.value[0]?.job_id ?? ""];
+    if (was !== undefined && was !== newest && ["", was].includes(this.shownRun))
+      this.shownRun = newest;
+    this.#newest = newest;
+  }
+
+  protected override explain(fault: Fault): string {
+    const [section, name = "", ...path] = fault.path;
+    const step = section === "steps" && stepsOf(this.data)[name];
+    const worded = step && inFormsWords({ ...fault, path }, this.catalog, step).cause;
+    return worded && worded !== fault.cause ? `${name}: ${worded}` : fault.cause;
+  }
+
+  #faultsOf(name: string): Fault[] {
+    const step = stepsOf(this.data)[name] ?? {};
+    return this.faultsAt(["steps", name]).map((it) => inFormsWords(it, this.catalog, step));
+  }
+
   protected override buttons() {
     return html`<button class="primary" @click=${() => this.once(() => this.#runIt())}>${icon(mdiPlay)}Run</button>`;
   }
@@ -88,10 +127,13 @@ export class PipelineEditor extends Editor {
   protected override content() {
     const [workspace, run, steps] = [this.#workspace, this.#shown, stepsOf(this.data)];
     const cards = Object.fromEntries([
-      [START, startCard(this.data, startersInBrief(this.draft), this.#generalFaults[0], run)],
+      [
+        START,
+        startCard(this.data, startersInBrief(this.hass, this.draft), this.#generalFaults[0], run),
+      ],
       ...Object.entries(steps).map(([name, step]) => [
         name,
-        stepCard(name, step, this.faultsAt(["steps", name])[0], run),
+        stepCard(name, step, this.#faultsOf(name)[0], run),
       ]),
     ]);
     const [only, second] = workspace.selection;
@@ -129,7 +171,8 @@ export class PipelineEditor extends Editor {
       name === START
         ? html`<h3 class="grow">Start</h3>`
         : html`
-            ${nameInput("Name of the step", name, Object.keys(stepsOf(this.data)), (to) => workspace.rename(name, to))}
+            ${nameInput(this.hass, "Name of the step", name, takenNames(stepsOf(this.data), name), (to) => workspace.rename(name, to))}
+            ${iconButton(mdiPlayOutline, "Run only this step, with the last run's data", () => this.once(() => this.#runStep(name)))}
             ${iconButton(mdiContentCopy, "Duplicate", () => workspace.paste(workspace.copy()))}
             ${iconButton(mdiDeleteOutline, "Delete", () => workspace.remove())}
           `;
@@ -139,9 +182,18 @@ export class PipelineEditor extends Editor {
     </aside>`;
   }
 
-  #references(step?: string) {
+  get #samples(): Samples {
     const triggers = startersOf(this.draft.data("manifest") ?? {}, "triggers", nameOf(this.place));
-    return referencesFor(this.data, step, this.#run.value, triggers.length > 0);
+    return new Samples(
+      this.data,
+      this.#run.value,
+      triggers.map(([, it]) => it),
+      this.hass.states,
+    );
+  }
+
+  #references(step?: string) {
+    return referencesFor(this.data, step, this.#samples);
   }
 
   #startForm() {
@@ -158,6 +210,7 @@ export class PipelineEditor extends Editor {
     const binding = {
       ...this.binding(["steps", name], steps[name] ?? {}),
       references: this.#references(name),
+      faults: this.#faultsOf(name),
     };
     const later = stepAndFollowers(this.data, name);
     const own = this.#shown?.steps.get(name);
@@ -167,9 +220,25 @@ export class PipelineEditor extends Editor {
         this.hass,
         this.catalog,
         binding,
-        Object.keys(steps).filter((it) => !later.has(it)),
+        Object.fromEntries(Object.entries(steps).filter(([it]) => !later.has(it))),
+        this.#samples,
       ),
     ];
+  }
+
+  async #runStep(step: string): Promise<void> {
+    if (!(await this.ensureSaved())) return;
+    const last = this.#run.value;
+    const names = [...Object.keys(mapping(this.data.inputs)), "trigger"];
+    const given = Object.entries(last?.job.arguments ?? {}).filter(([key]) => names.includes(key));
+    await this.attempt(async () => {
+      this.shownRun = await command(this.hass, "wcdcos/builder/run_step", {
+        function: functionOf(this.place),
+        step,
+        runs: sourcesOf(last),
+        arguments: Object.fromEntries(given),
+      });
+    });
   }
 
   async #runIt(): Promise<void> {
@@ -189,7 +258,7 @@ export class PipelineEditor extends Editor {
     if (!Object.keys(declared).length) await this.attempt(submit);
     else
       await ask(this, {
-        title: `Run ${nameOf(this.place)}`,
+        title: `Run ${this.name}`,
         body: inputs,
         confirm: "Start",
         submit,

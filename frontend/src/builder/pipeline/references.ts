@@ -1,13 +1,17 @@
 import type { Reference } from "../forms/fields";
-import { BY_ROLE, kindKey } from "../kinds";
 import { isMapping, type Mapping, mapping, valueAt } from "../yaml/values";
-import type { Run } from "./run";
+import type { Samples } from "./samples";
 import { stepAndFollowers, stepsOf } from "./steps";
 
 const MOST_FIELDS = 25;
 const MOST_DEPTH = 3;
 
 type Part = [path: string, sample: unknown];
+
+/** What goes after an expression to give its field. */
+export function pathTo(key: string): string {
+  return /^[A-Za-z]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+}
 
 /** The fields of a value, as far as a sample shows them. Each path goes after an expression. */
 function partsOf(sample: unknown, depth = MOST_DEPTH): Part[] {
@@ -16,10 +20,7 @@ function partsOf(sample: unknown, depth = MOST_DEPTH): Part[] {
     ? sample.slice(0, 1).map((item) => ["[0]", item])
     : Object.entries(mapping(sample))
         .slice(0, MOST_FIELDS)
-        .map(([key, it]) => [
-          /^[A-Za-z]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
-          it,
-        ]);
+        .map(([key, it]) => [pathTo(key), it]);
   return parts.flatMap(([path, value]): Part[] => [
     [path, value],
     ...partsOf(value, depth - 1).map(([rest, it]): Part => [path + rest, it]),
@@ -39,45 +40,43 @@ function tree(group: string, label: string, expression: string, sample?: unknown
   ];
 }
 
-/** A step's result in the last run, or failing that the fields that its kind always gives. */
-function resultOf(name: string, step: Mapping, run: Run | undefined): unknown {
-  const gives = BY_ROLE.step[kindKey(step, "step") ?? ""]?.gives;
-  const literal = isMapping(step.value) || Array.isArray(step.value) ? step.value : undefined;
-  const one = run?.steps.get(name)?.job.result ?? gives ?? literal;
-  return step.for_each === undefined || one === undefined ? one : [one];
-}
-
 /** All that a step's templates can read without making a cycle. With no `name`, the result's. */
 export function referencesFor(
   data: Mapping,
   name: string | undefined,
-  run: Run | undefined,
-  hasTrigger: boolean,
+  samples: Samples,
 ): Reference[] {
   const steps = stepsOf(data);
+  const own = (name && steps[name]) || {};
   const barred = name ? stepAndFollowers(data, name) : new Set();
   const results = Object.entries(steps)
-    .filter(([other]) => !barred.has(other))
+    .filter(([other]) => !barred.has(other) || (other === name && own.repeat))
     .flatMap(([other, step]) => [
-      ...tree(other, "Whole result", `steps.${other}`, resultOf(other, step, run)),
+      ...tree(other, "Whole result", `steps.${other}`, samples.of(`{{ steps.${other} }}`)),
       ...(step.on_error === "continue" ? tree(other, "Error", `errors.${other}`) : []),
     ]);
-  const given = run?.job.arguments;
   const inputs = Object.keys(mapping(data.inputs)).flatMap((input) =>
-    tree("Inputs", input, `inputs.${input}`, valueAt(given, [input])),
+    tree("Inputs", input, `inputs.${input}`, samples.of(`{{ inputs.${input} }}`)),
   );
-  const trigger = hasTrigger
-    ? tree("Trigger", "All its data", "trigger", valueAt(given, ["trigger"]))
+  const trigger = samples.trigger
+    ? tree("Trigger", "All its data", "trigger", samples.trigger)
     : [];
-
-  const items = name && steps[name]?.for_each;
-  const source = [...inputs, ...results].find((it) => items === `{{ ${it.expression} }}`);
-  const first = valueAt(Array.isArray(items) ? items : source?.sample, [0]);
-  const perItem = items
+  const perItem = own.for_each
     ? [
-        ...tree("This item", "Whole item", "item", first),
+        ...tree("This item", "Whole item", "item", valueAt(samples.of(own.for_each), [0])),
         ...tree("This item", "Its number, from 0", "index"),
       ]
     : [];
-  return [...perItem, ...inputs, ...trigger, ...results];
+  const perRound = own.repeat ? tree("This round", "Its number, from 0", "index") : [];
+  return [...perItem, ...inputs, ...results, ...trigger, ...perRound];
+}
+
+/** The fields of the items of a list, as the list steps name them. */
+export function fieldsOfItems(list: unknown): string[] {
+  const fields = (item: unknown, depth: number): string[] =>
+    Object.entries(mapping(item)).flatMap(([key, it]) =>
+      depth && isMapping(it) ? fields(it, depth - 1).map((rest) => `${key}.${rest}`) : key,
+    );
+  const items = Array.isArray(list) ? list.flat().slice(0, MOST_FIELDS) : [];
+  return [...new Set(items.flatMap((it) => fields(it, MOST_DEPTH)))];
 }

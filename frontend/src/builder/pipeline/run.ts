@@ -5,7 +5,7 @@ import type { Hass } from "../../shared/hass";
 
 export interface StepRun {
   counts: Counts;
-  /** The step's job. Of a `for_each`, one that failed, or else the first. */
+  /** The step's job. Of a `for_each`, one that failed, or else the first. Of rounds, the last. */
   job: InspectedJob;
 }
 
@@ -13,6 +13,17 @@ export interface Run {
   job: InspectedJob;
   /** By name. A step that was skipped, or has not been reached, is missing. */
   steps: Map<string, StepRun>;
+}
+
+/** What the kernel attaches to a run of one step. */
+function onlyOf(job: InspectedJob): { step: string; runs: string[] } | undefined {
+  return job.arguments._only as ReturnType<typeof onlyOf>;
+}
+
+/** The runs that a run's steps have their results from, oldest first. */
+export function sourcesOf(run: Run | undefined): string[] {
+  const ids = new Set([...(run?.steps.values() ?? [])].flatMap((it) => it.job.parent_id ?? []));
+  return [...ids].sort((one, other) => Number(one.slice(1)) - Number(other.slice(1)));
 }
 
 /** Why a step failed before it had a job, as it does when a template cannot be rendered. */
@@ -23,22 +34,50 @@ export function failureBeforeJob(run: Run | undefined, name: string): string | u
     : undefined;
 }
 
-async function sampleOf(hass: Hass, pipeline_id: string, nodes: GraphNode[]): Promise<string> {
-  const node = nodes.find((it) => it.counts.failed) ?? (nodes[0] as GraphNode);
-  if (!node.counts.failed || node.id === node.job_id) return node.job_id;
+async function sampleOf(
+  hass: Hass,
+  pipeline_id: string,
+  nodes: GraphNode[],
+  isLast: boolean,
+): Promise<string> {
+  const node = nodes.find((it) => it.counts.failed) ?? (nodes.at(isLast ? -1 : 0) as GraphNode);
+  if (!(node.counts.failed || isLast) || node.id === node.job_id) return node.job_id;
   const { jobs } = await call(hass, "jobs.browse", {
     pipeline_id,
     group: node.id,
-    states: ["failed"],
+    states: node.counts.failed ? ["failed"] : undefined,
     limit: 1,
   });
   return jobs[0]?.job_id ?? node.job_id;
 }
 
-/** A run as it stands. What has not changed since `before` is not fetched again. */
-export async function loadRun(hass: Hass, job_id: string, before?: Run): Promise<Run> {
-  const known = before?.job.job_id === job_id ? before : undefined;
-  if (known?.job.state === "succeeded") return known;
+/**
+ * A run as it stands. A run of one step shows the others as they were in the runs before it.
+ * What has not changed since `before` is not fetched again.
+ */
+export async function loadRun(
+  hass: Hass,
+  job_id: string,
+  repeated: string[],
+  before?: Run,
+): Promise<Run> {
+  if (before?.job.job_id === job_id && before.job.state === "succeeded") return before;
+  const run = await loadOwnSteps(hass, job_id, repeated, before);
+  const { step = "", runs = [] } = onlyOf(run.job) ?? {};
+  // An earlier run may have been pruned.
+  const earlier = await Promise.allSettled(
+    runs.map((it) => loadOwnSteps(hass, it, repeated, before)),
+  );
+  const others = earlier.flatMap((it) => (it.status === "fulfilled" ? [...it.value.steps] : []));
+  return { ...run, steps: new Map([...others.filter(([name]) => name !== step), ...run.steps]) };
+}
+
+async function loadOwnSteps(
+  hass: Hass,
+  job_id: string,
+  repeated: string[],
+  known?: Run,
+): Promise<Run> {
   // In this order, so that a run that has ended never shows a step as it was before the end.
   const job = await call(hass, "jobs.inspect", { job_id });
   const graph = await call(hass, "jobs.graph", { job_id });
@@ -53,7 +92,7 @@ export async function loadRun(hass: Hass, job_id: string, before?: Run): Promise
     const counts = Object.fromEntries(
       ALL.map((state) => [state, own.reduce((sum, it) => sum + (it.counts[state] ?? 0), 0)]),
     );
-    const sample = await sampleOf(hass, graph.pipeline_id, own);
+    const sample = await sampleOf(hass, graph.pipeline_id, own, repeated.includes(name));
     const old = known?.steps.get(name)?.job;
     const isCurrent = old?.job_id === sample && old.state === "succeeded";
     return [

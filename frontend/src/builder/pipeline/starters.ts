@@ -10,7 +10,7 @@ export function startersOf(manifest: Mapping, section: Section, name: string): [
   return [...listed(manifest[section]).map(mapping).entries()].filter(([, it]) => it.run === name);
 }
 
-export function homeTriggers(manifest: Mapping, name: string): [number, Mapping][] {
+function homeTriggers(manifest: Mapping, name: string): [number, Mapping][] {
   return startersOf(manifest, "triggers", name).filter(([, it]) => it.trigger ?? it.platform);
 }
 
@@ -56,6 +56,15 @@ function pathsOf(edit: Edit, name: string): Path[] {
 
 export function renameArgument(edit: Edit, name: string, from: string, to: string): void {
   for (const path of pathsOf(edit, name)) edit.rename([...path, "arguments", from], to);
+}
+
+export function removeArgument(edit: Edit, name: string, input: string): void {
+  for (const path of pathsOf(edit, name)) edit.prune([...path, "arguments", input], path.length);
+}
+
+export function renameInManifest(edit: Edit, from: string, to: string): void {
+  edit.rename(["exports", from], to);
+  for (const path of pathsOf(edit, from)) edit.set([...path, "run"], to);
 }
 
 /** Take out of app.yaml all that names a definition, which would keep the app from loading. */

@@ -3,12 +3,17 @@ import { overall, stateBadge, total } from "../../jobs/states";
 import type { InspectedJob } from "../../jobs/types";
 import { type Hass, href } from "../../shared/hass";
 import { json, problem, section } from "../../shared/parts";
+import type { Fault } from "../api";
 import type { Catalog } from "../catalog";
 import { type Binding, choice, count, DURATION, type Field, SWITCH, TEXT } from "../forms/fields";
 import { form, unplacedFaults } from "../forms/parts";
-import type { Mapping } from "../yaml/values";
+import { kindKey } from "../kinds";
+import { type Mapping, same, valueAt } from "../yaml/values";
 import { inputOf } from "./cards";
+import { fieldsOfItems } from "./references";
 import type { StepRun } from "./run";
+import type { Samples } from "./samples";
+import { hasTwoExits, type Way } from "./steps";
 
 const OF_ACTIONS: Field[] = [
   {
@@ -21,13 +26,33 @@ const OF_ACTIONS: Field[] = [
   { path: ["repeatable"], label: "Safe to repeat after a crash", selector: SWITCH, literal: true },
 ];
 
-function options(step: Mapping, earlier: string[]): Field[] {
+const REPEAT: Field[] = [
+  { path: ["repeat", "every"], label: "Pause between rounds", selector: DURATION, common: true },
+  {
+    path: ["repeat", "at_most"],
+    label: "Most rounds",
+    selector: count(1),
+    default: 100,
+    common: true,
+  },
+];
+
+/** `earlier` has the steps that this one could wait for. */
+function options(step: Mapping, earlier: Record<string, Mapping>): Field[] {
+  const way = (key: Way, label: string, names: string[]): Field => ({
+    path: [key],
+    label,
+    selector: { select: { multiple: true, mode: "dropdown", options: names } },
+  });
+  const names = Object.keys(earlier);
   const literal: Field[] = [
-    {
-      path: ["after"],
-      label: "Comes after",
-      selector: { select: { multiple: true, mode: "dropdown", options: earlier } },
-    },
+    ...(step.repeat ? REPEAT : []),
+    way("after", "Comes after", names),
+    way(
+      "else",
+      "Comes on a no of",
+      names.filter((it) => hasTwoExits(earlier[it])),
+    ),
     ...(step.for_each == null && step.concurrency == null
       ? []
       : [{ path: ["concurrency"], label: "Items at a time", selector: count(1) }]),
@@ -40,12 +65,38 @@ function options(step: Mapping, earlier: string[]): Field[] {
     },
     { path: ["description"], label: "Note", selector: TEXT },
   ];
-  return [
-    { path: ["if"], label: "Only if", help: "The step is skipped when this is false." },
+  const flow: Field[] = [
+    {
+      path: ["if"],
+      label: "Only if",
+      help: "Otherwise this step alone is skipped.",
+      test: ["compare", "template"],
+    },
     { path: ["for_each"], label: "For each", help: "A list. The step runs once for each item." },
+    {
+      path: ["repeat", "until"],
+      label: "Repeat until",
+      test: ["compare", "home", "template"],
+      clears: ["repeat"],
+    },
+  ];
+  return [
+    ...flow.filter((it) => step.condition === undefined || String(it.path[0]) in step),
     ...literal.map((it) => ({ ...it, literal: true })),
     ...(step.action === undefined ? [] : OF_ACTIONS),
   ];
+}
+
+/** Words the fault of an empty field by its label. Its path starts at the step. */
+export function inFormsWords(fault: Fault, catalog: Catalog, step: Mapping): Fault {
+  const fields = [...catalog.fields(step, "step"), ...options(step, {})];
+  const field = fields.find((it) =>
+    same(fault.path, ["with"]) && !step.with
+      ? it.required && it.path[0] === "with"
+      : same(it.path, fault.path),
+  );
+  const isBlank = field && (valueAt(step, field.path) ?? "") === "";
+  return isBlank ? { ...fault, path: field.path, cause: `Fill in "${field.label}".` } : fault;
 }
 
 export function outcome(job: InspectedJob, own?: StepRun) {
@@ -53,7 +104,7 @@ export function outcome(job: InspectedJob, own?: StepRun) {
   return html`<div class="stack outcome">
     <div class="row">
       ${stateBadge(own ? overall(own.counts) : job.state)}
-      <span class="grow muted small">${items > 1 ? `One of ${items} items` : ""}</span>
+      <span class="grow muted small">${items > 1 ? `One of ${items} items or rounds` : ""}</span>
       <a href=${href("jobs", "run", job.job_id)}>Details</a>
     </div>
     ${section("Input", json(inputOf(job)))}${problem(job.error?.message)}
@@ -61,10 +112,21 @@ export function outcome(job: InspectedJob, own?: StepRun) {
   </div>`;
 }
 
-/** `earlier` has the steps that this one could wait for. */
-export function stepForm(hass: Hass, catalog: Catalog, binding: Binding, earlier: string[]) {
+export function stepForm(
+  hass: Hass,
+  catalog: Catalog,
+  binding: Binding,
+  earlier: Record<string, Mapping>,
+  samples: Samples,
+) {
   const step = binding.data;
-  const [own, shared] = [catalog.fields(step, "step"), options(step, earlier)];
+  const known = fieldsOfItems(samples.of(step[kindKey(step, "step") ?? ""]));
+  const withChoices = (field: Field): Field => {
+    const multiple = Boolean(field.selector?.text?.multiple);
+    const select = { options: known, custom_value: true, multiple };
+    return field.ofItems && known.length ? { ...field, selector: { select } } : field;
+  };
+  const [own, shared] = [catalog.fields(step, "step").map(withChoices), options(step, earlier)];
   const isUnknown = typeof step.action === "string" && !catalog.service(step.action);
   return html`
     ${unplacedFaults(binding, [...own, ...shared])}

@@ -2,8 +2,12 @@
 import type { XYPosition } from "@xyflow/system";
 import { freeName } from "../names";
 import type { Edit } from "../yaml/edit";
-import { isTemplate, listed, type Mapping, mapping } from "../yaml/values";
+import { isTemplate, listed, type Mapping, mapping, same } from "../yaml/values";
 
+/** The keys that name a way to a step: on an end or a yes, and on a no. */
+const WAYS = ["after", "else"] as const;
+
+export type Way = (typeof WAYS)[number];
 export type Positions = Record<string, XYPosition>;
 
 const CODE = /\{\{[\s\S]*?\}\}|\{%[\s\S]*?%\}/g;
@@ -22,7 +26,7 @@ function templatesIn(value: unknown): string[] {
 }
 
 /** The steps whose results or errors a step's templates read. */
-export function stepsRead({ description: _, ...step }: Mapping): string[] {
+export function stepsRead({ description: _, python: __, ...step }: Mapping): string[] {
   return templatesIn(step)
     .flatMap((text) => text.match(CODE) ?? [])
     .flatMap((code) => [...code.matchAll(MENTION)])
@@ -30,7 +34,13 @@ export function stepsRead({ description: _, ...step }: Mapping): string[] {
 }
 
 export function stepsBefore(step: Mapping): string[] {
-  return [...new Set([...listed(step.after).map(String), ...stepsRead(step)])];
+  return [
+    ...new Set([...WAYS.flatMap((way) => listed(step[way]).map(String)), ...stepsRead(step)]),
+  ];
+}
+
+export function hasTwoExits(step: Mapping | undefined): boolean {
+  return step?.condition !== undefined || step?.confirm !== undefined;
 }
 
 /** A step and all that wait for it, however indirectly. Reading one of them would make a cycle. */
@@ -52,16 +62,18 @@ function renamedIn(text: string, variables: string[], names: Map<string, string>
   );
 }
 
-/** Replace names in each `after`. A name that becomes `undefined` is dropped. */
-function replaceAfter(
+/** Replace names in each `after` and `else`. A name that becomes `undefined` is dropped. */
+function replaceWays(
   edit: Edit,
-  change: (name: string, step: string) => string | undefined,
+  change: (name: string, step: string, way: Way) => string | undefined,
 ): void {
   for (const [name, step] of Object.entries(stepsOf(mapping(edit.get([]))))) {
-    const before = listed(step.after);
-    const after = before.flatMap((it) => change(String(it), name) ?? []);
-    const value = Array.isArray(step.after) && after.length ? after : after[0];
-    if (String(before) !== String(after)) edit.set(["steps", name, "after"], value);
+    for (const way of WAYS) {
+      const before = listed(step[way]);
+      const after = before.flatMap((it) => change(String(it), name, way) ?? []);
+      const value = Array.isArray(step[way]) && after.length ? after : after[0];
+      if (String(before) !== String(after)) edit.set(["steps", name, way], value);
+    }
   }
 }
 
@@ -73,14 +85,46 @@ export function place(edit: Edit, positions: Positions): void {
   }
 }
 
-export function connect(edit: Edit, from: string, to: string): void {
-  const path = ["steps", to, "after"];
+export function connect(edit: Edit, from: string, to: string, way: Way = "after"): void {
+  const path = ["steps", to, way];
   if (listed(edit.get(path)).length) edit.append(path, from);
   else edit.set(path, from);
 }
 
-export function disconnect(edit: Edit, from: string, to: string): void {
-  replaceAfter(edit, (name, step) => (step === to && name === from ? undefined : name));
+export function disconnect(edit: Edit, from: string, to: string, way: Way): void {
+  replaceWays(edit, (...it) => (same(it, [from, to, way]) ? undefined : it[0]));
+}
+
+/** `only_new` remembers under the names of its pipeline and itself. Keep that past a renaming. */
+export function keepMemories(edit: Edit, pipeline: string, only?: string): void {
+  for (const [name, step] of Object.entries(stepsOf(mapping(edit.get([]))))) {
+    if (step.only_new !== undefined && !memoryOf(step) && name === (only ?? name))
+      edit.set(["steps", name, "with", "memory"], `${pipeline}.${name}`);
+  }
+}
+
+const memoryOf = (step: Mapping) => step.only_new !== undefined && mapping(step.with).memory;
+
+/** The names that a new step cannot have. Under a renamed one's, it would share its memory. */
+export function takenNames(steps: Record<string, Mapping>, except?: string): string[] {
+  return Object.entries(steps)
+    .filter(([name]) => name !== except)
+    .flatMap(([name, step]) => [name, String(memoryOf(step) || name).replace(/^.*\./, "")]);
+}
+
+/** Follow renamed functions in a pipeline's steps or an agent's tools. */
+export function renameCalls(edit: Edit, names: Map<string, string>): void {
+  const places = [
+    ...Object.keys(mapping(edit.get(["steps"]))).map((name) => ["steps", name]),
+    ...listed(edit.get(["tools"])).map((_, index) => ["tools", index]),
+  ];
+  for (const path of places.flatMap((it) => [
+    [...it, "run"],
+    [...it, "agent"],
+  ])) {
+    const name = names.get(String(edit.get(path)));
+    if (name) edit.set(path, name);
+  }
 }
 
 /** Templates that read a removed step stay, and show as errors. */
@@ -89,14 +133,14 @@ export function removeSteps(edit: Edit, names: string[]): void {
     edit.set(["steps", name], undefined);
     edit.prune(["layout", name]);
   }
-  replaceAfter(edit, (name) => (names.includes(name) ? undefined : name));
+  replaceWays(edit, (name) => (names.includes(name) ? undefined : name));
 }
 
 export function renameStep(edit: Edit, from: string, to: string): void {
   edit.rename(["steps", from], to);
   edit.set(["layout", to], undefined);
   edit.rename(["layout", from], to);
-  replaceAfter(edit, (name) => (name === from ? to : name));
+  replaceWays(edit, (name) => (name === from ? to : name));
   edit.rewrite((text) => renamedIn(text, ["steps", "errors"], new Map([[from, to]])));
 }
 
@@ -107,18 +151,24 @@ export function renameInput(edit: Edit, from: string, to: string): void {
 
 /** Add steps under names that are free, still referring to each other. Gives each one's name. */
 export function addSteps(edit: Edit, steps: Record<string, Mapping>): Map<string, string> {
-  const taken = Object.keys(mapping(edit.get(["steps"])));
+  const present = stepsOf(mapping(edit.get([])));
   const names = new Map<string, string>();
   for (const wish of Object.keys(steps))
-    names.set(wish, freeName(wish, [...taken, ...names.values()]));
+    names.set(wish, freeName(wish, [...takenNames(present), ...names.values()]));
   for (const [wish, step] of Object.entries(steps)) {
     const copy = JSON.parse(JSON.stringify(step), (_, it) =>
       typeof it === "string" ? renamedIn(it, ["steps", "errors"], names) : it,
     );
-    const after = listed(step.after)
-      .map((it) => names.get(String(it)) ?? String(it))
-      .filter((it) => [...taken, ...names.values()].includes(it));
-    edit.set(["steps", names.get(wish) ?? wish], { ...copy, after: after[1] ? after : after[0] });
+    for (const way of WAYS) {
+      const named = listed(step[way])
+        .map((it) => names.get(String(it)) ?? String(it))
+        .filter((it) => [...Object.keys(present), ...names.values()].includes(it));
+      copy[way] = named[1] ? named : named[0];
+    }
+    // A copy that shared the original's memory would take items away from it.
+    if (memoryOf(step) && Object.values(present).some((it) => memoryOf(it) === memoryOf(step)))
+      copy.with.memory = undefined;
+    edit.set(["steps", names.get(wish) ?? wish], copy);
   }
   return names;
 }

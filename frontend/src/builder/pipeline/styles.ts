@@ -9,6 +9,9 @@ export const pipelineStyles = css`
   .heading .name { margin-right: 8px; font-weight: 500; }
   .form { padding: 16px; overflow: hidden auto; }
   .form > * { flex: none; }
+  .days { gap: 4px; }
+  .days .chip { padding: 0 6px; font-size: 12px; }
+  .address { user-select: all; }
   .outcome { padding-bottom: 16px; border-bottom: var(--line); }
   .outcome pre { max-height: 200px; }
 

@@ -1,23 +1,26 @@
 import type { XYPosition } from "@xyflow/system";
+import { nameOf } from "../api";
 import type { Offer } from "../catalog";
 import type { Draft } from "../editing/draft";
 import { kindKey } from "../kinds";
 import { read } from "../yaml/dialect";
 import { type Edit, written } from "../yaml/edit";
-import { type Mapping, mapping } from "../yaml/values";
+import { listed, type Mapping, mapping } from "../yaml/values";
 import type { CanvasActions } from "./canvas";
-import { arranged, type Link, positionsOf, START, spotBelow } from "./graph";
+import { arranged, EXITS, type Link, positionsOf, START, spotBelow } from "./graph";
 import {
   addSteps,
   connect,
   disconnect,
+  hasTwoExits,
+  keepMemories,
   type Positions,
   place,
   removeSteps,
   renameStep,
   stepAndFollowers,
-  stepsBefore,
   stepsOf,
+  type Way,
 } from "./steps";
 
 interface Screen {
@@ -33,7 +36,7 @@ interface Screen {
 export class Workspace implements CanvasActions {
   #selection: string[] = [];
   /** Where the next step from the palette goes, after a wire was let go at a free spot. */
-  #pending: { after: string; position: XYPosition } | undefined;
+  #pending: { after: string; way: Way; position: XYPosition } | undefined;
   #placed: { data: Mapping; positions: Positions } | undefined;
 
   constructor(
@@ -78,32 +81,55 @@ export class Workspace implements CanvasActions {
     this.screen.showAll();
   }
 
-  connect(from: string, to: string): void {
+  connect(from: string, to: string, way: Way): void {
     const step = stepsOf(this.#data)[to];
-    if (!step || from === START || stepsBefore(step).includes(from)) return;
+    if (!step || from === START || listed(step[way]).includes(from)) return;
     if (stepAndFollowers(this.#data, to).has(from)) {
       this.screen.say(`"${from}" already waits for "${to}", so they would wait for each other.`);
     } else {
-      this.#redraw((edit) => connect(edit, from, to));
+      this.#redraw((edit) => connect(edit, from, to, way));
     }
   }
 
   disconnect({ from, to, kind }: Link): void {
-    if (kind === "after") this.#redraw((edit) => disconnect(edit, from, to));
+    if (kind === "after" || kind === "else")
+      this.#redraw((edit) => disconnect(edit, from, to, kind));
     else
       this.screen.say(`"${to}" uses the result of "${from}". Take that out of its fields first.`);
   }
 
   /** Without a position, the step goes after the selected one. */
   add(offer: Offer, position?: XYPosition): void {
+    if (offer.isOption) {
+      this.#addOption(offer);
+      return;
+    }
     const after = position ? undefined : (this.#pending?.after ?? this.selection.at(-1));
-    const step = { ...offer.written, after: after === START ? undefined : after };
-    const spot = position ?? this.#pending?.position ?? spotBelow(this.positions, after ?? START);
+    const step = {
+      ...offer.written,
+      [this.#pending?.way ?? "after"]: after === START ? undefined : after,
+    };
+    const exit = hasTwoExits(stepsOf(this.#data)[after ?? ""]) ? EXITS.after : EXITS.only;
+    const spot =
+      position ?? this.#pending?.position ?? spotBelow(this.positions, after ?? START, exit);
     this.#insert({ [offer.name]: step }, () => spot);
   }
 
-  addAfter(after: string, position: XYPosition): void {
-    this.#pending = { after, position };
+  #addOption({ title, written }: Offer): void {
+    const name = this.#selectedSteps.at(-1);
+    if (!name) {
+      this.screen.say(`Select the step that "${title}" is for, or drop it onto that step.`);
+      return;
+    }
+    this.draft.edit("definition", (edit) => {
+      for (const [key, value] of Object.entries(written))
+        edit.set(["steps", name, key], edit.get(["steps", name, key]) ?? value);
+    });
+    this.select([name]);
+  }
+
+  addAfter(after: string, way: Way, position: XYPosition): void {
+    this.#pending = { after, way, position };
     this.screen.showPalette();
   }
 
@@ -114,7 +140,10 @@ export class Workspace implements CanvasActions {
   }
 
   rename(from: string, to: string): void {
-    this.draft.edit("definition", (edit) => renameStep(edit, from, to));
+    this.draft.edit("definition", (edit) => {
+      if (from in stepsOf(this.draft.saved)) keepMemories(edit, nameOf(this.draft.place), from);
+      renameStep(edit, from, to);
+    });
     this.select([to]);
   }
 

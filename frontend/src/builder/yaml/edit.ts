@@ -13,12 +13,22 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { dataOf, parse, print } from "./dialect";
+import { parseWithComments } from "./comments";
+import { dataOf, print, read } from "./dialect";
 import { carryOver } from "./merging";
 import { isMapping, type Mapping, type Path, same, valueAt } from "./values";
 
 /** A new key goes before the keys that follow it here, and otherwise last. */
-const ORDER = ["description", "inputs", "instructions", "steps", "result", "concurrency", "layout"];
+const ORDER = [
+  "title",
+  "description",
+  "inputs",
+  "instructions",
+  "steps",
+  "result",
+  "concurrency",
+  "layout",
+];
 
 /** Changes to a YAML document that leave its comments, its order and all other keys alone. */
 export class Edit {
@@ -80,6 +90,12 @@ export class Edit {
       this.#assignList(path, [...old], value);
     } else if (value === undefined) {
       const parent = this.#parentOf(path);
+      const [first, second] = path.length === 1 ? (parent.items as Pair<Scalar>[]) : [];
+      // The comment at the top is about the whole file.
+      if (second && first?.key.value === path[0] && first?.key.commentBefore)
+        second.key.commentBefore = [first.key.commentBefore, second.key.commentBefore ?? []]
+          .flat()
+          .join("\n");
       parent.delete(path.at(-1));
       this.#keepAnchors();
       // A key that comes from `<<` can only be overridden.
@@ -177,13 +193,13 @@ export function written(data: Mapping): string {
 
 /** Apply changes to a text. Lines that they do not concern stay as they were typed. */
 export function edited(text: string, change: (edit: Edit) => void): string {
-  const document = parse(text);
+  const document = parseWithComments(text);
   const before = print(document, text);
   change(new Edit(document));
   const after = print(document, text);
   const spaced = carryOver(text, before, after);
   try {
-    return print(parse(spaced), text) === print(parse(after), text) ? spaced : after;
+    return same(read(spaced), read(after)) ? spaced : after;
   } catch {
     return after;
   }
