@@ -1,4 +1,4 @@
-import{Ta as r,mb as s,nb as i,qb as o}from"./shared-17.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
+import{$a as r,ub as s,vb as i,yb as o}from"./shared-17.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
 /*! Bundled license information:
 
 lit-html/directives/keyed.js:

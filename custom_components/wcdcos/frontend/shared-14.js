@@ -1,4 +1,4 @@
-import{Eb as l,Pa as s,Ua as a,_a as i,db as m}from"./shared-17.js";function $(c,r){let e=document.createElement("dialog");e.ariaLabel=r.title;let d=async t=>{t.preventDefault();let n=Object.fromEntries(new FormData(t.target));o(!0);try{await r.submit?.(n),e.close("confirmed")}catch(f){o(!1,m(f))}},o=(t,n)=>a(s`<form class="stack" @submit=${d}>
+import{Mb as l,Xa as s,ab as a,gb as i,lb as m}from"./shared-17.js";function $(c,r){let e=document.createElement("dialog");e.ariaLabel=r.title;let d=async t=>{t.preventDefault();let n=Object.fromEntries(new FormData(t.target));o(!0);try{await r.submit?.(n),e.close("confirmed")}catch(f){o(!1,m(f))}},o=(t,n)=>a(s`<form class="stack" @submit=${d}>
         <h2>${r.title}</h2>
         ${r.body} ${l(n)}
         <div class="row">

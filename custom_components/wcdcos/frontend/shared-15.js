@@ -1,1 +1,1 @@
-import{ab as t}from"./shared-17.js";function r(n,e){return t(n,"documents.find",e)}async function s(n,e){return(await t(n,"documents.get",e)).document}export{r as a,s as b};
+import{ib as t}from"./shared-17.js";function r(n,e){return t(n,"documents.find",e)}async function s(n,e){return(await t(n,"documents.get",e)).document}export{r as a,s as b};

@@ -6,6 +6,19 @@ from playwright.sync_api import expect
 
 from wcdcos_tools.harness import CommandFailed, wait_until
 
+from .building import (
+    button,
+    connect,
+    create,
+    drag_in,
+    expect_toast,
+    field,
+    file_of,
+    node,
+    open_pipeline,
+    save,
+)
+
 BY_HAND = """\
 # Greets everybody.
 inputs:
@@ -20,64 +33,6 @@ steps:
     value: "{{ steps.greet | length }}"
 result: "{{ steps.count }}"
 """
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def node(page, name):
-    return page.locator(f'.node[data-name="{name}"]')
-
-
-def field(page, label):
-    return page.locator("wcdcos-builder-field").get_by_role("textbox", name=label)
-
-
-def expect_toast(page, text):
-    expect(page.locator("notification-manager")).to_contain_text(text)
-
-
-def drag_in(page, search, x, y):
-    offer = page.locator(".offer", has_text=search).first
-
-    def found():
-        # A picker that is closing takes the focus back, and with it whatever is typed.
-        page.get_by_label("Search steps").fill(search)
-        return offer.is_visible()
-
-    wait_until(found)
-    offer.drag_to(page.get_by_label("Canvas"), target_position={"x": x, "y": y})
-
-
-def connect(page, source, target):
-    node(page, source).locator(".port.source").hover()
-    page.mouse.down()
-    box = node(page, target).bounding_box()
-    page.mouse.move(box["x"] + 60, box["y"] + 40, steps=4)
-    page.mouse.up()
-
-
-def create(page, kind, name):
-    button(page, f"New {kind}").click()
-    page.get_by_label("Name", exact=True).fill(name)
-    button(page, "Create").click()
-
-
-def save(page):
-    button(page, "Save").click()
-    expect(button(page, "Saved")).to_be_visible()
-
-
-def file_of(ha, path):
-    return ha.config / "wcdcos" / "apps" / path
-
-
-def open_pipeline(ha, visit, app, text, manifest="", **options):
-    manifest = f"api: 1\nname: {app}\n{manifest}"
-    ha.write_app(app, {"app.yaml": manifest, "pipelines/flow.yaml": text})
-    wait_until(lambda: f"run_{app}_flow" in ha.command("get_services")["wcdcos"])
-    return visit(f"/wcdcos/builder/{app}/pipelines/flow.yaml", **options)
 
 
 def test_a_pipeline_is_drawn_with_the_mouse_saved_and_run(ha, visit):
@@ -213,14 +168,15 @@ def test_an_agent_is_made_on_a_phone_asked_and_deleted(ha, visit):
     button(page, "Allow and save").click()
     expect(page.get_by_label("Transcript")).to_contain_text("<b>Lights</b>")
     assert yaml.safe_load(file_of(ha, "butler/agents/butler.yaml").read_text()) == {
+        "title": "Butler",
         "instructions": "Be brief.\nMind the lamp.",
         "tools": [{"action": "input_boolean.toggle", "entities": []}],
     }
 
     page.get_by_label("All pipelines and agents").click()
-    button(page, "Delete butler in butler").click()
+    button(page, "Delete Butler in butler").click()
     button(page, "Delete").click()
-    expect(page.get_by_role("link", name="butler")).to_have_count(0)
+    expect(page.get_by_role("link", name="Butler")).to_have_count(0)
     assert not file_of(ha, "butler").exists()
 
 
