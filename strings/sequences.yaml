@@ -101,6 +101,10 @@ actions:
         description: On to approve, off to decline.
         required: true
         selector: {boolean: {}}
+      text:
+        name: Text
+        description: The answer, if the request is a question. It goes with "Approve" on.
+        selector: {text: {multiline: true}}
 
 issues:
   trigger_refused:

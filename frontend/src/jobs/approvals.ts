@@ -1,5 +1,5 @@
 import { mdiAccountCheckOutline } from "@mdi/js";
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { call, messageOf } from "../shared/api";
 import { time } from "../shared/format";
 import { toast } from "../shared/hass";
@@ -18,12 +18,14 @@ export interface Approval {
   message: string;
   created_at: string;
   expires_at: string | null;
+  /** It takes words for an answer. */
+  question: boolean;
 }
 
 declare module "../shared/api" {
   interface Syscalls {
     "approvals.list": [object, { approvals: Approval[] }];
-    "approvals.answer": [{ token: string; approve: boolean }, unknown];
+    "approvals.answer": [{ token: string; approve: boolean; text?: string }, unknown];
   }
 }
 
@@ -41,13 +43,28 @@ export function liveApprovals(host: View): Live<Approval[]> {
   return live;
 }
 
-export function approvalRow(host: View, approval: Approval) {
-  const { token, title, message, expires_at } = approval;
-  const answer = (approve: boolean) =>
-    call(host.hass, "approvals.answer", { token, approve }).then(
-      () => toast(host, approve ? "Approved." : "Declined."),
+/** The buttons that answer a request, and for a question the field to write in. */
+export function answerForm(host: View, { token, question }: Approval) {
+  const answer = (approve: boolean, text?: string) =>
+    call(host.hass, "approvals.answer", { token, approve, text }).then(
+      () => toast(host, approve ? (question ? "Answered." : "Approved.") : "Declined."),
       (error) => toast(host, messageOf(error)),
     );
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    const text = new FormData(event.target as HTMLFormElement).get("text");
+    void answer(true, question ? String(text) : undefined);
+  };
+  return html`<form class="row wrap" @submit=${submit}
+    style="margin-inline-start: auto; justify-content: end; ${question ? "flex: 1 1 100%" : ""}">
+    ${question ? html`<input name="text" required maxlength="8000" autocomplete="off" placeholder="Your answer" aria-label="Your answer" style="flex: 1 1 200px">` : nothing}
+    <button type="button" class="danger" @click=${() => answer(false)}>Decline</button>
+    <button class="primary">${question ? "Answer" : "Approve"}</button>
+  </form>`;
+}
+
+export function approvalRow(host: View, approval: Approval) {
+  const { title, message, expires_at } = approval;
   return html`<div class="item wrap">
     <span style="color: var(--warning-color)">${icon(mdiAccountCheckOutline)}</span>
     <div class="grow" style="flex-basis: 200px">
@@ -57,9 +74,6 @@ export function approvalRow(host: View, approval: Approval) {
         ${approval.name} · ${jobLink(approval.job_id)}${expires_at && ` · until ${time(host.hass, expires_at)}`}
       </p>
     </div>
-    <div class="row" style="margin-inline-start: auto">
-      <button class="danger" @click=${() => answer(false)}>Decline</button>
-      <button class="primary" @click=${() => answer(true)}>Approve</button>
-    </div>
+    ${answerForm(host, approval)}
   </div>`;
 }

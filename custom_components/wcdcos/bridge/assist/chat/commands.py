@@ -44,7 +44,7 @@ async def list_(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str
             for name, function in app.get("functions", app["exports"]).items()
         }
         agents = [
-            {"agent": it, "title": title_of(it), "description": runnable[it]["description"]}
+            {"agent": it, "title": title_of(kernel, it), "description": runnable[it]["description"]}
             for it in sorted(runnable.keys() & chat_agents(kernel))
         ]
         conversations = []
@@ -54,7 +54,7 @@ async def list_(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str
                 place = {"scope": f"personal:{app.name}:{who.name}", "collection": "conversations"}
                 page = await kernel.call(who, "documents.find", **place, order_by="-last", limit=200)
                 conversations += [
-                    it | {"agent": (agent := f"{app.name}.{it['agent']}"), "with": title_of(agent)}
+                    it | {"agent": (agent := f"{app.name}.{it['agent']}"), "with": title_of(kernel, agent)}
                     for it in page["documents"]
                 ]
         conversations.sort(key=lambda it: it["last"], reverse=True)

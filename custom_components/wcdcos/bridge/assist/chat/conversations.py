@@ -51,8 +51,10 @@ def chat_agents(kernel: Kernel) -> list[str]:
     ]
 
 
-def title_of(agent: str) -> str:
+def title_of(kernel: Kernel, agent: str) -> str:
     app, _, name = agent.partition(".")
+    if app in kernel.apps and (title := kernel.apps[app].description_of(name).get("title")):
+        return str(title)
     # The builder names an app after its one agent.
     is_alone = app.startswith(name.replace("_", ""))
     return readable(name) if is_alone else f"{readable(app)} {name.replace('_', ' ')}"

@@ -15,7 +15,7 @@ from homeassistant.helpers import intent
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.ulid import ulid_to_bytes_or_none
 
-from ....kernel import Event
+from ....kernel import Event, Kernel
 from ....user.wcdcos.errors import Error, Invalid, JobFailed, NotFound, Unavailable
 from ....user.wcdcos.values import Json
 from ...host.approvals import phones
@@ -57,7 +57,7 @@ def set_up(
             if known.domain == Platform.CONVERSATION and agent not in wanted:
                 shown.discard(agent)
                 registry.async_remove(known.entity_id)
-        add_entities([AgentEntity(it) for it in sorted(wanted - shown)])
+        add_entities([AgentEntity(kernel, it) for it in sorted(wanted - shown)])
         shown.update(wanted)
 
     entry.async_on_unload(kernel.listen(follow))
@@ -67,12 +67,21 @@ def set_up(
 class AgentEntity(ConversationEntity):
     _attr_supported_features = ConversationEntityFeature.CONTROL
 
-    def __init__(self, agent: str) -> None:
-        self._agent = agent
+    def __init__(self, kernel: Kernel, agent: str) -> None:
+        self._kernel, self._agent = kernel, agent
         self._attr_unique_id = _PREFIX + agent
-        self._attr_name = title_of(agent)
+        self._attr_name = title_of(kernel, agent)
         name = "_".join(filter(None, agent.replace(".", "_").split("_")))
         self.entity_id = f"{Platform.CONVERSATION}.{DOMAIN}_{name}"
+
+    async def async_added_to_hass(self) -> None:
+        self.async_on_remove(self._kernel.listen(self._follow_title))
+
+    @callback
+    def _follow_title(self, event: Event) -> None:
+        if event.kind == "apps" and self._agent in chat_agents(self._kernel):
+            self._attr_name = title_of(self._kernel, self._agent)
+            self.async_write_ha_state()
 
     @property
     def supported_languages(self) -> Literal["*"]:

@@ -28,7 +28,8 @@ _EARLY_TAPS: HassKey[list[Event[Any]]] = HassKey("wcdcos_early_taps")
 
 
 async def async_setup(hass: HomeAssistant) -> None:
-    fields = {probatio.Required("token"): text, probatio.Required("approve"): cv.boolean}
+    fields: dict[Any, Any] = {probatio.Required("token"): text, probatio.Required("approve"): cv.boolean}
+    fields |= {probatio.Optional("text"): text}
     register_action(hass, "answer_approval", forward("approvals.answer"), fields)
     hass.data[_EARLY_TAPS] = []
 
@@ -61,7 +62,8 @@ async def _answer(hass: HomeAssistant, event: Event[Any]) -> None:
         return
     try:
         who, kernel = await identity_of(hass, event.context), get_runtime(hass).kernel
-        await kernel.call(who, "approvals.answer", token=tap[0], approve=tap[1])
+        words = event.data.get("reply_text") or None
+        await kernel.call(who, "approvals.answer", token=tap[0], approve=tap[1], text=words)
     except Unavailable:
         hass.data[_EARLY_TAPS].append(event)
     except Error as error:

@@ -10,7 +10,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util.signal_type import SignalType
 
-from ....kernel import APPROVAL_FIELDS, HostCall, Identity, Kernel
+from ....kernel import APPROVAL_FIELDS, SYSTEM, VOICE, HostCall, Identity, Kernel
 from ....user.wcdcos.errors import Unavailable
 from ....user.wcdcos.values import Json
 from ...repairs.issues import as_code
@@ -74,7 +74,14 @@ class Asker:
             wanted = users or await self._approvals.approvers_among(await self._people())
             asked = [phone for phone, owner in owners.items() if owner in wanted]
         users = users or [owners[phone] for phone in asked if given["notify"] and phone in owners]
+        if given.get("question") and not exclusive and await self._was_spoken(call):
+            users.append(VOICE.name)
         return await self._approvals.add(call, users, exclusive, sorted(set(asked)))
+
+    async def _was_spoken(self, call: HostCall) -> bool:
+        """Whoever has asked for something aloud may say what they meant, though not approve it."""
+        job = await self._kernel.call(SYSTEM, "jobs.get", job_id=call.job_id)
+        return bool(job["caller"] == VOICE.name)
 
     async def _people(self) -> list[Identity]:
         users = await self._hass.auth.async_get_users()

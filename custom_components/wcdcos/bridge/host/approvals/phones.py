@@ -45,23 +45,38 @@ def link_to(job_id: str) -> str:
 
 def prompt(approval: Mapping[str, Json], is_apple: bool) -> dict[str, Any]:
     token, message, link = approval["token"], approval["message"], link_to(approval["job_id"])
-    title = (approval["title"] or f'May "{approval["name"]}" go on?')[:100]
-    shown = str if is_apple else _as_html
+    heading = '"{}" asks' if approval["question"] else 'May "{}" go on?'
+    title = (approval["title"] or heading.format(approval["name"]))[:100]
     # iOS reads a boolean. For Android it goes into Firebase's `data`, which takes only strings.
     unlocked = True if is_apple else "true"
     buttons = [
         {"action": f"{token}:yes", "title": "Approve", "authenticationRequired": unlocked},
         {"action": f"{token}:no", "title": "Decline"},
     ]
-    if len(json.dumps(shown(title + message), ensure_ascii=False).encode()) > _MOST_BYTES:
+    if approval["question"]:
+        buttons[0] |= {"title": "Answer", "behavior": "textInput"}
+    if not _fits(title + message, is_apple):
         # Nobody should approve what they have read only a part of.
-        message, buttons = f"{message[:400]}… Open wcdcOS to read it all.", buttons[1:]
+        del buttons[0]
+    notification = news(title, message, link, is_apple)
+    notification["data"] |= {"tag": token, "actions": buttons}
+    return notification
+
+
+def _fits(text: str, is_apple: bool) -> bool:
+    shown = text if is_apple else _as_html(text)
+    return len(json.dumps(shown, ensure_ascii=False).encode()) <= _MOST_BYTES
+
+
+def news(title: str, message: str, link: str, is_apple: bool) -> dict[str, Any]:
+    shown = str if is_apple else _as_html
+    if not _fits(title + message, is_apple):
+        message = f"{message[:400]}… Open wcdcOS to read it all."
     elif re.fullmatch(r"\s*(TTS|\w+_\w+)\s*", message):
         # The companion app takes messages such as `command_dnd` as orders.
         message = f'"{message}"'
-    data = {"tag": token, "actions": buttons, "url": link, "clickAction": link}
-    # Without these, a sleeping Android phone shows it much later.
-    data |= {"ttl": 0, "priority": "high"}
+    # Without the last two, a sleeping Android phone shows it much later.
+    data = {"url": link, "clickAction": link, "ttl": 0, "priority": "high"}
     return {"title": shown(title), "message": shown(message), "data": data}
 
 
@@ -92,6 +107,6 @@ async def send(
                 name, data = action.removeprefix("notify."), data_for(action in apple)
                 await hass.services.async_call("notify", name, data, blocking=True)
         except Exception as error:
-            _LOGGER.warning("Could not reach %s about an approval: %r", action, error)
+            _LOGGER.warning("Could not reach %s: %r", action, error)
 
     await asyncio.gather(*map(send_to, actions))

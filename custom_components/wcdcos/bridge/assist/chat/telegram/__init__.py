@@ -184,7 +184,7 @@ class _Listener:
             return "This is a new conversation."
         if command == "/start":
             return (
-                f"You are talking to {title_of(conversation.agent)}. "
+                f"You are talking to {title_of(self._kernel, conversation.agent)}. "
                 "/new begins a new conversation, and /stop stops what it is doing."
             )
         # Each run that is stopped says so itself.

@@ -83,12 +83,13 @@ class TieFlow(OneFormFlow):
         return await super()._step(step_id, given, stored)
 
     def fields(self) -> dict[Any, Any]:
-        agents = sorted(chat_agents(get_runtime(self.hass).kernel))
+        kernel = get_runtime(self.hass).kernel
+        agents = sorted(chat_agents(kernel))
         return {
             probatio.Required("bot"): ConfigEntrySelector({"integration": DOMAIN}),
             probatio.Required("chat_id"): TextSelector(),
             probatio.Required("user"): _choice(self._users),
-            probatio.Required("agent"): _choice({it: title_of(it) for it in agents}),
+            probatio.Required("agent"): _choice({it: title_of(kernel, it) for it in agents}),
             probatio.Optional("all_approvals", default=False): BooleanSelector(),
         }
 
@@ -106,7 +107,7 @@ class TieFlow(OneFormFlow):
         await kernel.call(await tie.identity(), "functions.describe", function=tie.agent)
         try:
             await tie.chat.send(
-                f"You can now talk to {title_of(tie.agent)} here, as {self._users[tie.user]}."
+                f"You can now talk to {title_of(kernel, tie.agent)} here, as {self._users[tie.user]}."
             )
         except HomeAssistantError as error:
             raise Invalid(
