@@ -709,3 +709,7 @@ answer_approval:
       required: true
       selector:
         boolean: {}
+    text:
+      selector:
+        text:
+          multiline: true

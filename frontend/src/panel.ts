@@ -1,4 +1,5 @@
 import {
+  mdiChatOutline,
   mdiCogOutline,
   mdiFormatListChecks,
   mdiReceiptTextOutline,
@@ -36,6 +37,13 @@ const TABS: Tab[] = [
     icon: mdiFormatListChecks,
     tag: literal`wcdcos-jobs`,
     load: () => import("./jobs/jobs"),
+  },
+  {
+    path: "chat",
+    title: "Chat",
+    icon: mdiChatOutline,
+    tag: literal`wcdcos-chat`,
+    load: () => import("./chat/chat"),
   },
   {
     path: "builder",

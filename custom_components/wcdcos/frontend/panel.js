@@ -1,18 +1,18 @@
-import{Cb as z,D as k,Da as _,Fa as L,Nb as A,W as O,Wa as V,Xa as m,Ya as j,Za as B,a as p,b as u,bb as C,c as f,cb as R,d as $,db as g,jb as E,pb as H,qa as T,sb as U}from"./shared-17.js";var F=Symbol.for(""),J=i=>{if(i?.r===F)return i?._$litStatic$};var d=(i,...r)=>({_$litStatic$:r.reduce((a,o,s)=>a+(e=>{if(e._$litStatic$!==void 0)return e._$litStatic$;throw Error(`Value passed to 'literal' function must be a 'literal' result: ${e}. Use 'unsafeStatic' to pass non-literal values, but
-            take care to ensure page security.`)})(o)+i[s+1],i[0]),r:F}),q=new Map,w=i=>(r,...a)=>{let o=a.length,s,e,t=[],x=[],b,n=0,y=!1;for(;n<o;){for(b=r[n];n<o&&(e=a[n],(s=J(e))!==void 0);)b+=s+r[++n],y=!0;n!==o&&x.push(e),t.push(b),n++}if(n===o&&t.push(r[o]),y){let S=t.join("$$lit$$");(r=q.get(S))===void 0&&(t.raw=t,q.set(S,r=t)),a=x}return i(r,...a)},I=w(m),G=w(j),K=w(B);var M=[{path:"automations",title:"Automations",icon:_,tag:d`wcdcos-automations`,load:()=>import("./automations.js")},{path:"jobs",title:"Jobs",icon:O,tag:d`wcdcos-jobs`,load:()=>import("./jobs.js")},{path:"builder",title:"Builder",icon:L,tag:d`wcdcos-builder`,load:()=>import("./builder.js")},{path:"ledger",title:"Ledger",icon:T,tag:d`wcdcos-ledger`,load:()=>import("./ledger.js")},{path:"system",title:"System",icon:k,tag:d`wcdcos-system`,load:()=>import("./system.js")}],h,c,v,l=class extends C{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};f(this,h,[]);f(this,c,"");f(this,v,new U(this,[],()=>E(this.hass,"documents.read","app:accounting")))}willUpdate(a){a.has("route")&&a.get("route")?.path!==this.route.path&&$(this,h,this.route.path.split("/").slice(2).filter(Boolean).map(decodeURIComponent))}updated(){let a=this.narrow?this.route.path:this.route.path.split("/",3).join();a!==u(this,c)&&this.renderRoot.querySelector("main")?.scrollTo(0,0),$(this,c,a)}render(){let o=this.hass.user.is_admin?[]:["automations","builder",!u(this,v).value&&"ledger"],s=M.filter(({path:t})=>!o.includes(t)),e=s.find(t=>t.path===this.route.path.split("/")[1])??s[0];return this.hass.connected&&e.load(),m`
+import{G as O,Ja as _,Jb as A,La as L,Ub as q,Z as C,a as p,b as u,bb as V,c as g,cb as h,d as $,db as j,eb as B,ib as R,jb as E,kb as f,qb as H,v as k,wa as T,wb as U,zb as z}from"./shared-18.js";var I=Symbol.for(""),M=i=>{if(i?.r===I)return i?._$litStatic$};var d=(i,...r)=>({_$litStatic$:r.reduce((a,o,s)=>a+(e=>{if(e._$litStatic$!==void 0)return e._$litStatic$;throw Error(`Value passed to 'literal' function must be a 'literal' result: ${e}. Use 'unsafeStatic' to pass non-literal values, but
+            take care to ensure page security.`)})(o)+i[s+1],i[0]),r:I}),F=new Map,w=i=>(r,...a)=>{let o=a.length,s,e,t=[],x=[],b,n=0,y=!1;for(;n<o;){for(b=r[n];n<o&&(e=a[n],(s=M(e))!==void 0);)b+=s+r[++n],y=!0;n!==o&&x.push(e),t.push(b),n++}if(n===o&&t.push(r[o]),y){let S=t.join("$$lit$$");(r=F.get(S))===void 0&&(t.raw=t,F.set(S,r=t)),a=x}return i(r,...a)},J=w(h),K=w(j),N=w(B);var D=[{path:"automations",title:"Automations",icon:_,tag:d`wcdcos-automations`,load:()=>import("./automations.js")},{path:"jobs",title:"Jobs",icon:C,tag:d`wcdcos-jobs`,load:()=>import("./jobs.js")},{path:"chat",title:"Chat",icon:k,tag:d`wcdcos-chat`,load:()=>import("./chat.js")},{path:"builder",title:"Builder",icon:L,tag:d`wcdcos-builder`,load:()=>import("./builder.js")},{path:"ledger",title:"Ledger",icon:T,tag:d`wcdcos-ledger`,load:()=>import("./ledger.js")},{path:"system",title:"System",icon:O,tag:d`wcdcos-system`,load:()=>import("./system.js")}],m,c,v,l=class extends R{constructor(){super(...arguments);this.narrow=!1;this.route={path:""};g(this,m,[]);g(this,c,"");g(this,v,new z(this,[],()=>H(this.hass,"documents.read","app:accounting")))}willUpdate(a){a.has("route")&&a.get("route")?.path!==this.route.path&&$(this,m,this.route.path.split("/").slice(2).filter(Boolean).map(decodeURIComponent))}updated(){let a=this.narrow?this.route.path:this.route.path.split("/",3).join();a!==u(this,c)&&this.renderRoot.querySelector("main")?.scrollTo(0,0),$(this,c,a)}render(){let o=this.hass.user.is_admin?[]:["automations","builder",!u(this,v).value&&"ledger"],s=D.filter(({path:t})=>!o.includes(t)),e=s.find(t=>t.path===this.route.path.split("/")[1])??s[0];return this.hass.connected&&e.load(),h`
       <header class="row">
         <ha-menu-button .hass=${this.hass} .narrow=${this.narrow}></ha-menu-button>
         <h1>wcdcOS</h1>
       </header>
       <nav aria-label="wcdcOS">
-        ${s.map(t=>m`<a href=${H(t.path)} aria-current=${t===e?"page":"false"}>
-            ${z(t.icon)}${t.title}
+        ${s.map(t=>h`<a href=${U(t.path)} aria-current=${t===e?"page":"false"}>
+            ${A(t.icon)}${t.title}
           </a>`)}
       </nav>
       <main>
-        ${I`<${e.tag} .hass=${this.hass} .path=${u(this,h)}></${e.tag}>`}
+        ${J`<${e.tag} .hass=${this.hass} .path=${u(this,m)}></${e.tag}>`}
       </main>
-    `}};h=new WeakMap,c=new WeakMap,v=new WeakMap,l.styles=[A,V`
+    `}};m=new WeakMap,c=new WeakMap,v=new WeakMap,l.styles=[q,V`
       :host {
         display: grid; height: 100dvh; background: var(--primary-background-color);
         grid-template: "header nav ." var(--header-height, 56px) "main main main" minmax(0, 1fr) / 1fr auto 1fr;
@@ -39,7 +39,7 @@ import{Cb as z,D as k,Da as _,Fa as L,Nb as A,W as O,Wa as V,Xa as m,Ya as j,Za 
       :host([narrow]) nav a {
         flex: 1; flex-direction: column; gap: 2px; padding: 8px 0; border: 0; font-size: 12px;
       }
-    `],p([g({attribute:!1})],l.prototype,"hass",2),p([g({type:Boolean,reflect:!0})],l.prototype,"narrow",2),p([g({attribute:!1})],l.prototype,"route",2),l=p([R("wcdcos-panel")],l);export{l as Panel};
+    `],p([f({attribute:!1})],l.prototype,"hass",2),p([f({type:Boolean,reflect:!0})],l.prototype,"narrow",2),p([f({attribute:!1})],l.prototype,"route",2),l=p([E("wcdcos-panel")],l);export{l as Panel};
 /*! Bundled license information:
 
 lit-html/static.js:

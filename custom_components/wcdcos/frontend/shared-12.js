@@ -1,8 +1,10 @@
-import{$a as a,Cb as o,Xa as e,v as n,w as l}from"./shared-17.js";var c=class{constructor(t){this.host=t}#t=[];#s="";at(t){return JSON.stringify(t)!==this.#s&&([this.#s,this.#t]=[JSON.stringify(t),[]]),{...t,cursor:this.#t.at(-1)}}render(t,r=""){let i=u=>{this.#t=u,this.host.requestUpdate(),this.host.scrollIntoView({block:"start"})},s=this.#t;return!t&&!s.length?r?e`<footer class="muted">${r}</footer>`:a:e`<footer class="row">
-      <span class="grow muted">${r}</span>
-      <button class="round" aria-label="Previous page" ?disabled=${!s.length}
-        @click=${()=>i(s.slice(0,-1))}>${o(n)}</button>
-      <span class="muted">Page ${s.length+1}</span>
-      <button class="round" aria-label="Next page" ?disabled=${!t||t===s.at(-1)}
-        @click=${()=>t&&i([...s,t])}>${o(l)}</button>
-    </footer>`}};export{c as a};
+import{Bb as s,Cb as i,Fb as o,gb as r}from"./shared-18.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
+/*! Bundled license information:
+
+lit-html/directives/keyed.js:
+  (**
+   * @license
+   * Copyright 2021 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+*/

@@ -1,10 +1,9 @@
-import{$a as r,ub as s,vb as i,yb as o}from"./shared-17.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
-/*! Bundled license information:
-
-lit-html/directives/keyed.js:
-  (**
-   * @license
-   * Copyright 2021 Google LLC
-   * SPDX-License-Identifier: BSD-3-Clause
-   *)
-*/
+import{Tb as l,cb as s,hb as a,nb as i,sb as m}from"./shared-18.js";function $(c,r){let e=document.createElement("dialog");e.ariaLabel=r.title;let d=async t=>{t.preventDefault();let n=Object.fromEntries(new FormData(t.target));o(!0);try{await r.submit?.(n),e.close("confirmed")}catch(f){o(!1,m(f))}},o=(t,n)=>a(s`<form class="stack" @submit=${d}>
+        <h2>${r.title}</h2>
+        ${r.body} ${l(n)}
+        <div class="row">
+          <span class="grow"></span>
+          <button type="button" @click=${()=>e.close()}>${r.confirm?"Back":"Close"}</button>
+          ${r.confirm&&s`<button class=${r.danger?"danger":"primary"} ?disabled=${t}>${r.confirm}</button>`}
+        </div>
+      </form>`,e);return o(!1),c.renderRoot.prepend(e),e.showModal(),i(),new Promise(t=>e.addEventListener("close",()=>{e.remove(),t(e.returnValue==="confirmed")}))}export{$ as a};

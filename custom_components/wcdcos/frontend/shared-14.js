@@ -1,9 +1,10 @@
-import{Mb as l,Xa as s,ab as a,gb as i,lb as m}from"./shared-17.js";function $(c,r){let e=document.createElement("dialog");e.ariaLabel=r.title;let d=async t=>{t.preventDefault();let n=Object.fromEntries(new FormData(t.target));o(!0);try{await r.submit?.(n),e.close("confirmed")}catch(f){o(!1,m(f))}},o=(t,n)=>a(s`<form class="stack" @submit=${d}>
-        <h2>${r.title}</h2>
-        ${r.body} ${l(n)}
-        <div class="row">
-          <span class="grow"></span>
-          <button type="button" @click=${()=>e.close()}>${r.confirm?"Back":"Close"}</button>
-          ${r.confirm&&s`<button class=${r.danger?"danger":"primary"} ?disabled=${t}>${r.confirm}</button>`}
-        </div>
-      </form>`,e);return o(!1),c.renderRoot.prepend(e),e.showModal(),i(),new Promise(t=>e.addEventListener("close",()=>{e.remove(),t(e.returnValue==="confirmed")}))}export{$ as a};
+import{Ab as k,Bb as w,Cb as V,Db as m,Eb as h,Fb as A,Gb as D,Hb as y,fb as P}from"./shared-18.js";var b=(s,f,c)=>{let p=new Map;for(let e=f;e<=c;e++)p.set(s[e],e);return p},I=w(class extends V{constructor(s){if(super(s),s.type!==k.CHILD)throw Error("repeat() can only be used in text expressions")}dt(s,f,c){let p;c===void 0?c=f:f!==void 0&&(p=f);let e=[],n=[],o=0;for(let a of s)e[o]=p?p(a,o):o,n[o]=c(a,o),o++;return{values:n,keys:e}}render(s,f,c){return this.dt(s,f,c).values}update(s,[f,c,p]){let e=D(s),{values:n,keys:o}=this.dt(f,c,p);if(!Array.isArray(e))return this.ut=o,n;let a=this.ut??=[],u=[],v,g,t=0,l=e.length-1,r=0,i=n.length-1;for(;t<=l&&r<=i;)if(e[t]===null)t++;else if(e[l]===null)l--;else if(a[t]===o[r])u[r]=h(e[t],n[r]),t++,r++;else if(a[l]===o[i])u[i]=h(e[l],n[i]),l--,i--;else if(a[t]===o[i])u[i]=h(e[t],n[i]),m(s,u[i+1],e[t]),t++,i--;else if(a[l]===o[r])u[r]=h(e[l],n[r]),m(s,e[t],e[l]),l--,r++;else if(v===void 0&&(v=b(o,r,i),g=b(a,t,l)),v.has(a[t]))if(v.has(a[l])){let d=g.get(o[r]),x=d!==void 0?e[d]:null;if(x===null){let C=m(s,e[t]);h(C,n[r]),u[r]=C}else u[r]=h(x,n[r]),m(s,e[t],x),e[d]=null;r++}else y(e[l]),l--;else y(e[t]),t++;for(;r<=i;){let d=m(s,u[i+1]);h(d,n[r]),u[r++]=d}for(;t<=l;){let d=e[t++];d!==null&&y(d)}return this.ut=o,A(s,u),P}});export{I as a};
+/*! Bundled license information:
+
+lit-html/directives/repeat.js:
+  (**
+   * @license
+   * Copyright 2017 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+*/

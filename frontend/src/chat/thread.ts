@@ -89,7 +89,8 @@ export class ThreadView extends View {
     for (const it of messages) byRun.set(it.job_id, [...(byRun.get(it.job_id) ?? []), it]);
     const open = new Map(runs.map((it) => [it.job_id, it]));
     const isLater = (id: string) => !byRun.has(id) && open.get(id)?.follow_up;
-    const began = (id: string) => Date.parse(byRun.get(id)?.[0]?.at ?? open.get(id)?.created_at ?? "");
+    const began = (id: string) =>
+      Date.parse(byRun.get(id)?.[0]?.at ?? open.get(id)?.created_at ?? "");
     // A follow-up is numbered when it is set, and belongs where it ran.
     const ids = [...new Set([...byRun.keys(), ...open.keys()])];
     const shown = ids.filter((it) => !isLater(it)).sort((one, other) => began(one) - began(other));
@@ -172,7 +173,10 @@ export class ThreadView extends View {
     const files = [...this.files, ...more];
     const odd = more.find((it) => !/^image\/|^application\/pdf$/.test(it.type));
     if (odd) toast(this, `"${odd.name}" is neither a picture nor a PDF.`);
-    else if (files.length > MOST_FILES || files.reduce((sum, it) => sum + it.size, 0) > MOST_BYTES) {
+    else if (
+      files.length > MOST_FILES ||
+      files.reduce((sum, it) => sum + it.size, 0) > MOST_BYTES
+    ) {
       toast(this, `A message takes at most ${MOST_FILES} attachments, of 20 MiB in all.`);
     } else this.files = files;
   }

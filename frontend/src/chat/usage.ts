@@ -40,8 +40,16 @@ export class Usage extends View {
     const names = [...new Set(value.usage.map((it) => it.function))].sort();
     if (!names.length) {
       const none = this.hass.user.is_admin
-        ? empty(mdiGauge, `No model was asked in the last ${DAYS} days`, "Calls and tokens show here, for each agent.")
-        : empty(mdiGauge, "There is no usage that you may see", "It shows for the apps whose jobs an administrator lets you read.");
+        ? empty(
+            mdiGauge,
+            `No model was asked in the last ${DAYS} days`,
+            "Calls and tokens show here, for each agent.",
+          )
+        : empty(
+            mdiGauge,
+            "There is no usage that you may see",
+            "It shows for the apps whose jobs an administrator lets you read.",
+          );
       return html`<div class="card">${none}</div>`;
     }
     return html`
@@ -58,7 +66,12 @@ export class Usage extends View {
     const tokens = sum(now, (it) => it.input_tokens + it.output_tokens);
     return html`<section class="card padded stack" aria-label=${known?.title ?? name}>
       <h3>${known?.title ?? name}</h3>
-      ${this.#meter("Model calls today", "", sum(now, (it) => it.calls), known?.daily_calls)}
+      ${this.#meter(
+        "Model calls today",
+        "",
+        sum(now, (it) => it.calls),
+        known?.daily_calls,
+      )}
       ${this.#meter("Tokens today", this.#mark(now), tokens, known?.daily_tokens)}
       <table>
         <thead><tr><th></th><th>Calls</th><th>Tokens in</th><th>Tokens out</th></tr></thead>

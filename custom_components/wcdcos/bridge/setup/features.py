@@ -14,7 +14,8 @@ from homeassistant.const import Platform
 
 from .. import compat, triggers
 from ..actions import access, documents, exports, files, jobs, messages, notes
-from ..assist import llm_api, voice
+from ..assist import chat, llm_api, voice
+from ..assist.chat.telegram import ties
 from ..automations import blueprints, countdowns, sequences
 from ..automations.durable import feature as durable
 from ..entities.flow import SensorFlow
@@ -59,6 +60,7 @@ FEATURES: list[ModuleType] = [
     states,
     conditions,
     llm_api,
+    chat,
     websocket,
     panel,
 ]
@@ -68,5 +70,6 @@ PLATFORMS: list[Platform] = [Platform.CALENDAR, Platform.SENSOR]
 SUBENTRY_FLOWS: dict[str, type[ConfigSubentryFlow]] = {
     "schedule": ScheduleFlow,
     "sensor": SensorFlow,
+    ties.SUBENTRY: ties.TieFlow,
     connections.SUBENTRY: connections.ConnectionFlow,
 }

@@ -1,7 +1,6 @@
 """The websocket commands of the chat page. Each reaches only its user's own conversations."""
 
 import asyncio
-from contextlib import suppress
 from typing import Any
 
 import probatio
@@ -12,11 +11,10 @@ from homeassistant.core import HomeAssistant
 
 from ....kernel import SYSTEM
 from ....user.wcdcos.errors import NotFound, Unavailable
-from ....user.wcdcos.values import Json
 from ...actions.errors import websocket_errors
 from ...host.attachments import MOST_BYTES
 from ...setup.identities import identity_of_user
-from .conversations import Conversation, Job, approvals_of, chat_agents, title_of
+from .conversations import Conversation, approvals_of, chat_agents, title_of
 from .errands import get_errands
 from .runs import PAGE, messages_of, open_runs, stop_runs
 
@@ -52,9 +50,15 @@ async def list_(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str
         for app in kernel.apps.values():
             if any(it["kind"] == "agent" for it in app.functions.values()):
                 place = {"scope": f"personal:{app.name}:{who.name}", "collection": "conversations"}
-                page = await kernel.call(who, "documents.find", **place, order_by="-last", limit=200)
+                page = await kernel.call(
+                    who, "documents.find", **place, order_by="-last", limit=200
+                )
                 conversations += [
-                    it | {"agent": (agent := f"{app.name}.{it['agent']}"), "with": title_of(kernel, agent)}
+                    it
+                    | {
+                        "agent": (agent := f"{app.name}.{it['agent']}"),
+                        "with": title_of(kernel, agent),
+                    }
                     for it in page["documents"]
                 ]
         conversations.sort(key=lambda it: it["last"], reverse=True)

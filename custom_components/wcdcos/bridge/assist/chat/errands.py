@@ -54,7 +54,8 @@ async def persist(attempt: Callable[[], Awaitable[None]], what: str) -> None:
     """Try for a day, as Telegram or a satellite may be out of reach."""
     for pause in _PAUSES:
         try:
-            return await attempt()
+            await attempt()
+            return
         except (HomeAssistantError, TimeoutError, Unavailable) as error:
             level = logging.WARNING if pause == _PAUSES[2] else logging.DEBUG
             _LOGGER.log(level, "Could not deliver %s, and will try again: %r", what, error)

@@ -46,7 +46,10 @@ async def _announce(hass: HomeAssistant, satellite: str, text: str) -> None:
 
 async def _notify(hass: HomeAssistant, errand: Errand, job: Job, text: str) -> None:
     """Nothing can be pushed into Assist's window, so it goes to the person's phones."""
-    title, link = title_of(get_runtime(hass).kernel, errand.agent), f"/wcdcos/jobs/run/{job['job_id']}"
+    title, link = (
+        title_of(get_runtime(hass).kernel, errand.agent),
+        f"/wcdcos/jobs/run/{job['job_id']}",
+    )
     if errand.owner.startswith("user:"):
         link = f"/wcdcos/chat/talk/{errand.agent}/{quote(errand.conversation_id, safe='')}"
     own = [it for it, user in phones.owners(hass).items() if f"user:{user}" == errand.owner]

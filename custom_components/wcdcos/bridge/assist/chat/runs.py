@@ -12,7 +12,9 @@ from .errands import Errands
 PAGE = 1000
 
 
-async def stop_runs(errands: Errands, conversation: Conversation, which: Callable[[Job], bool]) -> list[str]:
+async def stop_runs(
+    errands: Errands, conversation: Conversation, which: Callable[[Job], bool]
+) -> list[str]:
     messages = (await messages_of(errands, conversation, PAGE))["documents"]
     runs = await open_runs(errands, conversation, messages, [])
     chosen = [it for it in runs if not it["finished_at"] and which(it)]

@@ -28,7 +28,10 @@ _EARLY_TAPS: HassKey[list[Event[Any]]] = HassKey("wcdcos_early_taps")
 
 
 async def async_setup(hass: HomeAssistant) -> None:
-    fields: dict[Any, Any] = {probatio.Required("token"): text, probatio.Required("approve"): cv.boolean}
+    fields: dict[Any, Any] = {
+        probatio.Required("token"): text,
+        probatio.Required("approve"): cv.boolean,
+    }
     fields |= {probatio.Optional("text"): text}
     register_action(hass, "answer_approval", forward("approvals.answer"), fields)
     hass.data[_EARLY_TAPS] = []

@@ -99,16 +99,17 @@ class TieFlow(OneFormFlow):
         except KeyError, ValueError:
             raise Invalid("A chat id is a number, such as 123456789.") from None
         if tie.chat.id < 0:
-            raise Invalid("That is a group, where anybody could act as the user. Tie a private chat.")
+            raise Invalid(
+                "That is a group, where anybody could act as the user. Tie a private chat."
+            )
         edited = self.context.get("subentry_id")
         if tie.key in ties_of(self.hass, self._get_entry(), but=str(edited)):
             raise Conflict("This chat is already tied to a user. Change or delete that entry.")
         kernel = get_runtime(self.hass).kernel
         await kernel.call(await tie.identity(), "functions.describe", function=tie.agent)
+        title, user = title_of(kernel, tie.agent), self._users[tie.user]
         try:
-            await tie.chat.send(
-                f"You can now talk to {title_of(kernel, tie.agent)} here, as {self._users[tie.user]}."
-            )
+            await tie.chat.send(f"You can now talk to {title} here, as {user}.")
         except HomeAssistantError as error:
             raise Invalid(
                 f"The bot cannot write to this chat. Is it among its allowed chat ids? {error}"
