@@ -110,16 +110,18 @@ def shop():
 
 
 @pytest.fixture(scope="module")
-def ha_options(servers):
+def ha_options(servers, tmp_path_factory):
+    (media := tmp_path_factory.mktemp("media")).joinpath("a.png").write_bytes(PICTURE)
     env = {"ANTHROPIC_BASE_URL": servers["anthropic"].url, "OPENAI_BASE_URL": servers["openai"].url}
     env["GOOGLE_GEMINI_BASE_URL"] = servers["google"].url
-    more = "notify:\ninput_boolean: {a: }\ngroup: {all: [input_boolean.a]}\n"
+    more = "media_source:\nnotify:\ninput_boolean: {a: }\ngroup: {all: [input_boolean.a]}\n"
+    more += f"homeassistant: {{media_dirs: {{local: {media}}}}}\n"
     configuration = (EXAMPLES / "devices.yaml").read_text() + more
     return {
         "apps": {"den": APP},
         "env": env,
         "configuration": configuration,
-        "files": {"door.png": PICTURE},
+        "files": dict.fromkeys(("door.png", "wcdcos/files/den/b.png"), PICTURE),
     }
 
 
@@ -208,6 +210,16 @@ def test_pictures_stay_in_sight_for_the_whole_run(ha, servers, name):
     answer = ha.call(f"wcdcos.run_den_{name}", data, response=True)
     assert answer["result"] == {"answer": "A parcel."}
     assert [server.pictures(it) for it in server.requests] == [[PICTURE] * n for n in (1, 2, 2)]
+
+
+def test_local_media_and_the_apps_files_are_attached_and_a_missing_one_is_named(ha, servers):
+    servers["ollama"].script(Say("Two."))
+    given = [{"media_content_id": "media-source://media_source/local/a.png"}, "b.png"]
+    ha.call("wcdcos.run_den_ollama", {"prompt": "Look.", "attachments": given}, response=True)
+    assert servers["ollama"].pictures(servers["ollama"].requests[0]) == [PICTURE] * 2
+    for missing in ("media-source://media_source/local/gone.png", "gone.png"):
+        with pytest.raises(CommandFailed, match=r"gone\.png"):
+            ha.call("wcdcos.run_den_ollama", {"prompt": "Look.", "attachments": missing})
 
 
 def test_tools_that_write_wait_for_a_yes_whatever_a_result_said(ha, servers, shop):

@@ -90,6 +90,11 @@ async def test_the_oldest_messages_make_room(system, install, say):
     assert await system.call("documents.count", collection="messages", **place) < 5000
     left = await system.call("documents.find", collection="conversations", **place)
     assert [it["title"] for it in left["documents"]] == ["Second."]
+    own = "SELECT * FROM {} WHERE scope GLOB 'personal:*'"
+    counted, measured = await system.kernel.run(
+        lambda it: [tuple(it.db.row(own.format(name))) for name in ("usage", "measured_usage")]
+    )
+    assert (counted, counted[1]) == (measured, "app")
 
 
 async def test_what_a_user_said_in_a_chat_is_there_for_runs_on_their_behalf(system, install, say):
@@ -218,6 +223,19 @@ async def test_a_caller_cannot_have_the_apps_files_or_cameras_read_out(system, i
         )
         assert (await system.job(job))["error"]["code"] == "permission_denied"
     assert model.prompts == []
+
+
+async def test_its_own_app_attaches_files_and_cameras(system, install):
+    Model(system, "Fine.")
+    given = ["a.png", {"path": "b.png"}, {"media_content_id": "media-source://camera/camera.c"}]
+    pipeline = f"steps: {{look: {{run: a, with: {{prompt: Look., attachments: {given}}}}}}}"
+    await install(agents_a="instructions: Help.", pipelines_p=pipeline)
+    await system.run("app.p")
+    assert system.home.turns[0]["messages"][-1]["attachments"] == [
+        {"scope": "app:app", "path": "a.png"},
+        {"scope": "pipeline:p1", "path": "b.png"},
+        {"scope": "process:j2", "path": "camera.c.jpg"},
+    ]
 
 
 async def test_python_takes_turns_of_its_own(system, install):

@@ -63,6 +63,18 @@ async def test_an_answer_beside_calls_waits_for_their_results(system, start):
     assert ("Wait for the results" in results(system)[0], results(system)[1]) == (True, None)
 
 
+async def test_listed_entities_are_offered_as_choices_and_a_refusal_names_them(system, start):
+    system.home.descriptions["test.a"] = {"target": True}
+    calls = [call("test.a", entity_id="hall"), call("test.a", entity_id=["x.hall", "x.den"])]
+    await start("[{action: test.a, entities: [x.hall, x.den]}]", calls)
+    [tool] = system.home.turns[0]["tools"]
+    assert tool["parameters"]["properties"] == {
+        "entity_id": {"type": "string", "enum": ["x.hall", "x.den"]}
+    }
+    assert "an entity id from: x.hall, x.den" in results(system)[0]
+    assert len(system.home.calls) == 1
+
+
 async def test_many_calls_in_one_turn_stay_within_the_budget(system, start):
     _, job = await start("[action: test.a]", [call("test.a")] * 50, more="max_tool_calls: 3")
     await system.result(job)

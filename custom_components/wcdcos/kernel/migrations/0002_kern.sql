@@ -15,8 +15,9 @@ CREATE TABLE lapsed_subscriptions (app TEXT NOT NULL, digest BLOB NOT NULL, UNIQ
 CREATE TABLE usage (scope TEXT PRIMARY KEY, app TEXT, bytes INTEGER NOT NULL) WITHOUT ROWID;
 CREATE VIEW measured_usage AS SELECT
     scope,
-    iif(scope GLOB 'app:*', substr(scope, 5),
-        (SELECT app FROM jobs WHERE jobs.id = substr(scope, instr(scope, ':') + 2))),
+    CASE WHEN scope GLOB 'app:*' THEN substr(scope, 5)
+        WHEN scope GLOB 'personal:*' THEN substr(scope, 10, instr(substr(scope, 10), ':') - 1)
+        ELSE (SELECT app FROM jobs WHERE jobs.id = substr(scope, instr(scope, ':') + 2)) END,
     sum(length(CAST(data AS BLOB)) + 64)
 FROM collections CROSS JOIN documents ON collection = collections.id GROUP BY scope;
 INSERT INTO usage SELECT * FROM measured_usage;

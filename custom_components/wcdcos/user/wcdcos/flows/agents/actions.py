@@ -26,6 +26,14 @@ def is_sensitive(action: str) -> bool:
     return action.startswith(HANDS_ON_CONTROL) or bool(words & _OPENING_WORDS)
 
 
+def entity_among(allowed: list[str] | None) -> Schema:
+    """Small models keep to a list of choices better than to a description."""
+    if not allowed:
+        return ENTITY
+    schema = ENTITY | {"title": f"an entity id from: {', '.join(allowed)}"}
+    return schema if any("*" in it for it in allowed) else schema | {"choices": allowed}
+
+
 class ActionGuard:
     """An action's parameters as the model gets them. Entities are the only way to a target."""
 
@@ -47,11 +55,13 @@ class ActionGuard:
         has_target = described["target"] or "entity_id" in fields
         if (has_target and not is_aimed) or (entities is not None and not self._entity_fields):
             self._entity_fields.append("entity_id")
-            self.parameters["properties"]["entity_id"] = one_or_many(ENTITY)
+            self.parameters["properties"]["entity_id"] = one_or_many(entity_among(entities))
             self.parameters["required"] = sorted({*required, "entity_id"})
         if entities:
             for name in self._entity_fields:
-                self.parameters["properties"][name]["description"] = f"Only: {', '.join(entities)}"
+                if name != "entity_id" or "choices" not in entity_among(entities):
+                    only = f"Only: {', '.join(entities)}"
+                    self.parameters["properties"][name]["description"] = only
         if not described["fields"] and not described["target"]:
             # Nothing is known about it, so its own schema has to judge.
             self.parameters["additionalProperties"] = True

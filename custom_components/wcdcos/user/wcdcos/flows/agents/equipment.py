@@ -11,7 +11,7 @@ from ...schema import Schema, suggest
 from ..definitions.kinds import DOCUMENT_KINDS, KINDS
 from ..definitions.reach import check_path, check_url
 from ..definitions.vocabulary import ENTITY, TEXT, described, listed, record
-from .actions import ActionGuard, check_entities, targets_of
+from .actions import ActionGuard, check_entities, entity_among, targets_of
 from .tools import Arguments, Listing, Tool
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ async def _states(_: Context, listing: Listing, operation: Operation) -> list[To
     allowed = listed(listing.subject)
     tool = listing.tool(
         f"Read the states of entities. ({', '.join(allowed)})",
-        record({"entity_id": described(ENTITY, "Leave out to list them all.")}),
+        record({"entity_id": described(entity_among(allowed), "Leave out to list them all.")}),
         make_call=lambda given: operation(states=given.get("entity_id", allowed)),
         grants={"states": allowed},
         guard=lambda given: check_entities("entity_id", list(given.values()), allowed),

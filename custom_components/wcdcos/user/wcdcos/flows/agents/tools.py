@@ -100,6 +100,9 @@ class Listing:
 def brief(schema: Schema) -> Schema:
     """A schema without the parts that only forms and checks need."""
     short = {key: value for key, value in schema.items() if key not in _FOR_PEOPLE}
+    if "choices" in short:
+        # For the model only: the tool's guard checks them, and words its refusal better.
+        short["enum"] = short.pop("choices")
     if "properties" in short:
         short["properties"] = {name: brief(it) for name, it in short["properties"].items()}
     if isinstance(short.get("items"), dict):
