@@ -4,6 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from wcdcos.worker import gathering
+
+
+@pytest.fixture(autouse=True)
+def small_gatherings(monkeypatch):
+    """A plan has few children, and they too must be awaited as one."""
+    monkeypatch.setattr(gathering, "FEWEST", 2)
+
 
 @pytest.fixture
 def scratch(caplog):

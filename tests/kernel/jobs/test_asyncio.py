@@ -128,3 +128,19 @@ async def test_the_task_that_closes_a_generator_is_recognised():
         await asyncio.sleep(0)
     assert [internals.closes_generator(it) for it in closers] == [True]
     assert not internals.closes_generator(asyncio.current_task())
+
+
+async def test_a_task_shows_which_gather_made_it_of_an_awaitable():
+    class Asking:
+        def __await__(self):
+            return asking().__await__()
+
+    async def asking():
+        return internals.gather_of(asyncio.current_task())
+
+    first, second, of_a_coroutine = await asyncio.gather(Asking(), Asking(), asking())
+    [other] = await asyncio.gather(Asking())
+    assert first is second is not other
+    assert None not in (first, other)
+    assert of_a_coroutine is None
+    assert [await it for it in asyncio.as_completed([Asking()])] == [None]

@@ -72,8 +72,12 @@ class Job[R = Any]:
         return hash(self.id)
 
     def __await__(self) -> Generator[Any, None, R]:
-        result: Generator[Any, None, R] = wait_for_one(self._process, [self], "first").__await__()
-        return result
+        return self._result().__await__()
+
+    async def _result(self) -> Any:
+        if found := await self._process.gathered(self.id):
+            return decode(found[0], self._returns)
+        return await wait_for_one(self._process, [self], "first")
 
     async def cancel(self) -> None:
         """Cancel it and its descendants. A finished job stays as it is."""

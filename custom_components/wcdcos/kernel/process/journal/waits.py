@@ -1,5 +1,6 @@
 """Jobs that wait for jobs."""
 
+from contextlib import closing
 from typing import Literal
 
 from ....user.wcdcos.errors import Invalid, JobFailed
@@ -17,10 +18,13 @@ _FEW = 100
 def wait(
     request: Request,
     job_ids: list[str],
-    until: Literal["first", "success", "all"],
+    until: Literal["first", "success", "all", "failure"],
     timeout: Seconds | None = None,
 ) -> Json:
-    """Answer `[job_id, result, time]` of the first to end or to succeed, or the states of all."""
+    """Answer `[job_id, result, time]` of the first to end or to succeed, or the states of all.
+
+    Until "failure" is until all have succeeded or one has not, and answers the first results.
+    """
     system, process = request.system, request.job
     if not job_ids:
         raise Invalid("There are no jobs to wait for.")
@@ -31,7 +35,7 @@ def wait(
     for job in ended:
         if _decides(until, job["state"]):
             return _outcome(system, job["id"])
-    if len(ended) == len(jobs):
+    if len(ended) == len(jobs) or any(_breaks_off(until, job["state"]) for job in ended):
         return _when_all_ended(system, job_ids, until)
     assert request.seq is not None
     system.db.run_each(
@@ -50,14 +54,19 @@ def wait(
 
 def results(request: Request, job_ids: list[str]) -> list[Json]:
     """The results of as many of these jobs, from the first on, as fit in one answer."""
-    found, size = [], 0
-    for id in job_ids:
-        text = request.system.db.value(
-            "SELECT result FROM jobs WHERE id = ?", (rows.number_of(id),)
-        )
-        found.append(rows.parsed(text))
-        if (size := size + len(text or "")) > MIB:
-            break
+    return _results(request.system, [rows.number_of(id) for id in job_ids], only_succeeded=False)
+
+
+def _results(system: JournalState, jobs: list[int], only_succeeded: bool) -> list[Json]:
+    sql = "SELECT state, result FROM json_each(?) LEFT JOIN jobs ON jobs.id = value"
+    texts, size = [], 0
+    with closing(system.db.run(sql, (dumps(jobs),))) as cursor:
+        for state, text in cursor:
+            if size > MIB or (only_succeeded and state != "succeeded"):
+                break
+            texts.append(text or "null")
+            size += len(texts[-1])
+    found: list[Json] = rows.parsed(f"[{','.join(texts)}]")
     return found
 
 
@@ -74,18 +83,20 @@ def tell_waiters(system: JournalState, ended: list[int]) -> set[int]:
         return set()
     db.run(f"DELETE FROM awaits WHERE target {is_listed}", (listed,))
     failures.note_heard(system, [row["target"] for row in found if row["state"] == "failed"])
-    undecided = {}
+    undecided, broken_off = {}, set()
     for target, job, seq, until, state in found:
         if _decides(until, state):
             records.answer(system, job, seq, _outcome(system, target))
         else:
             undecided[job, seq] = until
+            if _breaks_off(until, state):
+                broken_off.add((job, seq))
     for (job, seq), until in undecided.items():
         left = db.column("SELECT 1 FROM awaits WHERE job = ? AND seq = ? LIMIT ?", (job, seq, _FEW))
         if until == "success" and 0 < len(left) < _FEW:
             # The job that failed may have been its only way out of a cycle.
             system.new_waits.setdefault(job, []).append(seq)
-        elif not left:
+        elif not left or (job, seq) in broken_off:
             state = db.value("SELECT wait FROM records WHERE job = ? AND seq = ?", (job, seq))
             if state is not None:
                 records.answer(system, job, seq, _when_all_ended(system, rows.parsed(state), until))
@@ -94,6 +105,10 @@ def tell_waiters(system: JournalState, ended: list[int]) -> set[int]:
 
 def _decides(until: str, state: str) -> bool:
     return until == "first" or (until == "success" and state == "succeeded")
+
+
+def _breaks_off(until: str, state: str) -> bool:
+    return until == "failure" and state != "succeeded"
 
 
 def _outcome(system: JournalState, number: int) -> Json:
@@ -117,6 +132,8 @@ def _when_all_ended(system: JournalState, job_ids: list[str], until: str) -> Jso
     numbers = [rows.number_of(id) for id in job_ids]
     if until == "success":
         return _outcome(system, numbers[0])
+    if until == "failure":
+        return _results(system, numbers, only_succeeded=True)
     found = system.db.rows(f"SELECT id, state FROM jobs WHERE id {IN_LIST}", (dumps(numbers),))
     states = {row["id"]: row["state"] for row in found}
     return [states.get(number) for number in numbers]

@@ -11,6 +11,8 @@ from ..journal import records
 from . import queues
 from .state import SchedulerState
 
+_FOR_ALL = ("all", "failure")
+
 
 def check_new_waits(system: SchedulerState) -> None:
     """Of the waits in a cycle, the one that closed it fails."""
@@ -78,9 +80,9 @@ class _Graph:
             if wait not in self.any_of:
                 self.all_of[job].append(wait)
                 self.any_of[wait].append(self._reach(target))
-            elif until != "all":
+            elif until not in _FOR_ALL:
                 self.any_of[wait].append(self._reach(target))
-            if until == "all":
+            if until in _FOR_ALL:
                 self.all_of[wait].append(self._reach(target))
 
     def _add_needs(self, listed: str) -> None:

@@ -57,6 +57,15 @@ def waits_for_tasks(task: Task) -> bool:
     return module in _COORDINATION or (module, function) == ("asyncio.tasks", "_wait")
 
 
+def gather_of(task: Any) -> object | None:
+    """What stands for the `gather` that made this task of an awaitable, which is no coroutine."""
+    if getattr(task.get_coro(), "__name__", "") != "_wrap_awaitable":
+        return None
+    callbacks = [it for it, _ in task._callbacks or ()]
+    is_gathered = len(callbacks) == 1 and getattr(callbacks[0], "__name__", "") == "_done_callback"
+    return callbacks[0] if is_gathered else None
+
+
 def closes_generator(task: Task | None) -> bool:
     """A `return` out of `async for` leaves such a task to the loop."""
     return task is not None and type(task.get_coro()).__name__ == "async_generator_athrow"

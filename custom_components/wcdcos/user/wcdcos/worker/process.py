@@ -6,6 +6,7 @@ import math
 import threading
 from collections.abc import Awaitable, Callable
 from contextvars import Context as Variables
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..abi import CANCEL_SEQ, MAX_FRAME, WITHDRAWN
@@ -19,6 +20,7 @@ from . import internals
 from .cancellation import FinallyGuard
 from .cleanup import History
 from .failures import ReplayDiverged, report, unpack
+from .gathering import Gatherings
 from .replay import Record, Replay, renumbered
 from .steps import run_step
 from .stopwatch import Stopwatch
@@ -109,6 +111,16 @@ class Process:
             return text
 
         return await self.recorded(syscall, label, _canonical(identity or arguments), request, idle)
+
+    def fits_record(self, syscall: str, arguments: dict[str, Json]) -> bool:
+        return self._replay.fits(syscall, _canonical(arguments))
+
+    @cached_property
+    def _gatherings(self) -> Gatherings:
+        return Gatherings(self)
+
+    def gathered(self, job_id: str) -> Awaitable[list[Json]]:
+        return self._gatherings.result_of(job_id)
 
     async def recorded(
         self,

@@ -97,8 +97,7 @@ class Replay:
 
     async def place(self, syscall: str, label: str, content: str) -> Record:
         """The record of this call: a stored one, or a new one to send."""
-        data = f"{syscall}\n{content}".encode(errors="surrogatepass")
-        hashed = hashlib.blake2b(data, digest_size=10).hexdigest()
+        hashed = _hash(syscall, content)
         # Equal calls are numbered, so that one that left no record cannot take its twin's.
         while True:
             self._seen[hashed] = count = self._seen.get(hashed, 0) + 1
@@ -114,6 +113,12 @@ class Replay:
         self._orphans.setdefault(record.name, deque()).append(orphan)
         placed: Record = await orphan.placed
         return placed
+
+    def fits(self, syscall: str, content: str) -> bool:
+        """Whether this call would find its record, or come after the last."""
+        hashed = _hash(syscall, content)
+        digest = f"{hashed}.{self._seen.get(hashed, 0) + 1}"
+        return not self.active or digest in self._unclaimed or digest in self._spare
 
     def _claim(self, record: Record) -> Record:
         if record.spare:
@@ -253,6 +258,11 @@ class Replay:
         for record in self._unclaimed.values():
             if record.exact and record.is_effect:
                 raise _diverged("now ends", record)
+
+
+def _hash(syscall: str, content: str) -> str:
+    data = f"{syscall}\n{content}".encode(errors="surrogatepass")
+    return hashlib.blake2b(data, digest_size=10).hexdigest()
 
 
 def _diverged(instead: str, missed: Record) -> ReplayDiverged:
