@@ -40,7 +40,7 @@ async def seeded_workload(folder, mishaps):
 @pytest.mark.parametrize("mishap", ["crash before", "crash after", "disk full"])
 async def test_a_mishap_at_every_commit_of_one_workload(scratch, mishap):
     commits, jobs, _ = await seeded_workload(scratch / "calm", {})
-    assert commits > 40
+    assert commits > 15
     assert jobs > 5
     for commit in range(1, commits):
         *_, happened = await seeded_workload(scratch / str(commit), {commit: mishap})

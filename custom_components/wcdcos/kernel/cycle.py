@@ -71,11 +71,9 @@ class Cycle:
 
     def begin(self) -> None:
         system = self.system
-        system.now = self._clock.time()
         self._changes = system.db.connection.total_changes
         system.db.run("BEGIN")
-        if system.steady_time.follow(system.now, self._clock):
-            system.next_due = 0
+        self.begin_turn()
         space.look(system)
         # While the disk fails, reads go on and jobs pause.
         if not self._recovered and (self._armed == NEVER or system.now >= self._retry_at):
@@ -84,10 +82,16 @@ class Cycle:
             restart.recover(system)
             self._recovered = True
 
+    def begin_turn(self) -> None:
+        system = self.system
+        system.now = self._clock.time()
+        if system.steady_time.follow(system.now, self._clock):
+            system.next_due = 0
+
     def must_commit(self) -> bool:
         return bool(self.system.after_commit)
 
-    def commit(self) -> list[Thunk]:
+    def end_turn(self) -> tuple[list[Thunk], list[Thunk]]:
         system = self.system
         deadlock.check_new_waits(system)
         if system.active and self._recovered:
@@ -98,14 +102,41 @@ class Cycle:
             dispatch.dispatch(system)
         if system.versions_changed and self._recovered:
             versions.sweep(system)
-        sends = lifecycle.flush(system)
-        wrote = system.db.connection.total_changes != self._changes
+        thunks = system.ahead + lifecycle.flush(system)
+        system.ahead = []
+        if self._may_run_ahead():
+            return thunks, self._news()
+        system.on_loop += thunks
+        return [], self._news()
+
+    def _news(self) -> list[Thunk]:
+        system = self.system
+        thunks, system.on_loop = system.on_loop, []
+        if system.events:
+            thunks.append(partial(self._announce, system.events))
+            system.events = []
+        return thunks
+
+    def expects_more(self) -> bool:
+        return bool(self.system.expected) and self._may_run_ahead() and self._has_written()
+
+    def _may_run_ahead(self) -> bool:
+        system = self.system
+        return not (system.commit_first or system.after_commit or self._failure)
+
+    def _has_written(self) -> bool:
+        return self.system.db.connection.total_changes != self._changes
+
+    def commit(self) -> list[Thunk]:
+        system = self.system
+        wrote = self._has_written()
         system.steady_time.save(system.now, wrote)
         if wrote:
             free = system.db.free_bytes()
             space.note_freed(system, free)
             history.note_size(system, system.db.size() - free)
         system.db.commit()
+        self._forget_transaction()
 
         follow_ups, system.after_commit = system.after_commit, []
         for follow_up in follow_ups:
@@ -121,11 +152,7 @@ class Cycle:
         if system.jobs_changed:
             system.jobs_changed = False
             system.emit("jobs")
-        thunks = system.on_loop + sends
-        system.on_loop = []
-        if system.events:
-            thunks.append(partial(self._announce, system.events))
-            system.events = []
+        thunks = self._news()
         if not self._recovered:
             return thunks + self._wake(self._retry_at)
         due = min(system.next_due, system.batching.until)
@@ -139,11 +166,15 @@ class Cycle:
         except Exception:
             _LOGGER.exception("Could not roll back")
         thunks: list[Thunk] = [system.pool.kill_all]
+        thunks += [partial(system.host.stop, *call) for call in system.served_ahead]
+        self._forget_transaction()
         if error.code == "database_damaged":
             with suppress(OSError):
                 opening.suspicion(system.db.path).touch()
         restart.forget_memory(system)
         self._recovered = False
+        if error.code == Unavailable.code:
+            return thunks
         self._retry_at = system.now + self._retry_after
         self._retry_after = min(self._retry_after * 2, _SLOWEST_RETRY)
         if self._failure is None or self._failure.code != error.code:
@@ -151,6 +182,11 @@ class Cycle:
             thunks.append(partial(self._announce, [Event("storage", error)]))
         self._failure = error
         return thunks + self._wake(self._retry_at)
+
+    def _forget_transaction(self) -> None:
+        self.system.commit_first = False
+        self.system.expected.clear()
+        self.system.served_ahead.clear()
 
     def close(self) -> None:
         space.stop_waiting(self.system)

@@ -14,7 +14,7 @@ from . import gate
 from .apps.describe import broken
 from .core.offload import Done, Offload
 from .core.request import Kind, Request, Wait
-from .core.writer import BATCH_SECONDS
+from .core.writer import AT_ONCE, BATCH_SECONDS
 from .process.jobs import executions
 from .process.jobs.executions import Execution, Worker
 from .process.journal import host, notes, records, replays
@@ -35,7 +35,7 @@ _MOST_BYTES_A_TURN = 4 * MIB
 type Backlog = deque[bytes | list[Json]]
 
 
-def hear(system: System, worker: Worker, backlog: Backlog) -> None:
+def hear(system: System, worker: Worker, backlog: Backlog) -> object:
     """Take messages off `backlog` for one turn. What is left waits, so that others get theirs."""
     deadline = time.perf_counter() + BATCH_SECONDS
     results: dict[Execution, Json] = {}
@@ -60,6 +60,8 @@ def hear(system: System, worker: Worker, backlog: Backlog) -> None:
         outcomes.succeed(system, results)
     if worker.gone:
         backlog.clear()
+    # A worker is heard no faster than it is answered.
+    return None if system.commit_first or system.after_commit else AT_ONCE
 
 
 def _handle(
@@ -71,12 +73,15 @@ def _handle(
     elif kind in ("ready", "broken"):
         if worker.ready:
             raise ProtocolError("it loaded twice")
+        system.expected.discard(worker)
         if kind == "ready":
             crashes.worker_started(system, worker)
         else:
             crashes.start_failed(system, worker, broken(fields[0]))
     # A job's identity comes from our own records: a worker speaks only for the jobs it was given.
     elif (process := worker.jobs.get(fields[0])) and process not in results:
+        if not _has_more_to_say(process, kind, fields[1]):
+            system.expected.discard(process)
         if kind == "fetch":
             replays.send_answers(system, process, fields[1])
         elif worker.trial:
@@ -96,6 +101,13 @@ def _handle(
             outcomes.reported_failure(system, process, fields[1])
         elif kind == "again":
             outcomes.start_over(system, process, *fields[1:])
+
+
+def _has_more_to_say(process: Execution, kind: str, first_field: Json) -> bool:
+    if kind == "parked":
+        # An answer has crossed this on the way.
+        return bool(first_field != process.sent)
+    return kind == "abandon" or (kind == "call" and first_field is None)
 
 
 def _call(
@@ -148,7 +160,8 @@ def _call(
     is_effect = kind is not Kind.READ and not refused
     records.add(system, process, (seq, name, label, digest), is_effect, outcome)
     if isinstance(outcome, Wait) and outcome.topic == records.HOST_TOPIC:
-        host.launch(system, process.job, seq)
+        # An effect, such as a model call or a question, is itself the intent.
+        host.launch(system, process.job, seq, ahead=kind is not Kind.EFFECT)
     process.count_calls(1)
     _keep_in_bounds(system, process, request)
 

@@ -124,6 +124,7 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.log": Syscall(notes.log, jobs_only, DIRECT),
     "jobs.progress": Syscall(notes.progress, jobs_only, DIRECT),
     "settings.keep": Syscall(notes.keep_settings, jobs_only, DIRECT),
+    "steps.begin": Syscall(notes.begin_step, jobs_only, DIRECT),
     "steps.record": Syscall(notes.record_step, jobs_only, KEPT),
     "time.now": Syscall(notes.now, jobs_only, READ),
     "time.sleep": Syscall(notes.sleep, jobs_only, KEPT, runs_on=True),

@@ -141,7 +141,7 @@ async def test_a_fan_out_costs_few_commits_and_lets_another_app_through(system, 
     order = [job.job_id for batch in batches for job in batch]
     assert sorted(order) == sorted([gate, *fan, other])
     assert len(batches) < 15
-    assert order.index(other) < 600
+    assert order.index(other) < 800
 
 
 async def test_a_job_that_is_to_follow_the_one_it_replaces_fails_at_once(system, app):

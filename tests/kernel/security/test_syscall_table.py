@@ -99,6 +99,7 @@ ROWS = {
     "jobs.log": (JOBS, {"message": "m"}),
     "jobs.progress": (JOBS, {"done": 1, "total": 2}),
     "settings.keep": (JOBS, {}),
+    "steps.begin": (JOBS, {}),
     "steps.record": (JOBS, {}),
     "time.now": (JOBS, {}),
     "time.sleep": (JOBS, {"seconds": 1}),

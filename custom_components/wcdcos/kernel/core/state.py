@@ -57,6 +57,12 @@ class CoreState:
 
     events: list[Event] = field(default_factory=list)
     on_loop: list[Callable[[], object]] = field(default_factory=list)
+    ahead: list[Callable[[], object]] = field(default_factory=list)
+    """As `on_loop`, but it has no effect outside, so it need not wait for the commit."""
+    expected: set[object] = field(default_factory=set)
+    """Whoever is about to bring more work, which can share this commit. It is only a hint."""
+    commit_first: bool = False
+    """Nothing of this turn may run ahead of the commit."""
     after_commit: list[Callable[[], object]] = field(default_factory=list)
     """Run on the writer thread. Adding one ends the batch, so that the next request sees it."""
 
@@ -89,7 +95,7 @@ class CoreState:
 
     def follow_ups(self) -> list[list[Any]]:
         """The lists of what is to happen after the commit. A rollback takes its entries out."""
-        return [self.events, self.on_loop, self.after_commit]
+        return [self.events, self.on_loop, self.ahead, self.after_commit]
 
     @contextmanager
     def atomic(self) -> Iterator[None]:

@@ -1,4 +1,8 @@
-"""The one thread that touches the database. It groups concurrent work into one commit."""
+"""The one thread that touches the database. It groups work into as few commits as it can.
+
+A transaction has turns. After each, workers hear their answers, and it stays open for a moment if
+they are about to ask for more. Callers, and all that acts on the world, wait for the commit.
+"""
 
 import asyncio
 import logging
@@ -7,7 +11,9 @@ import sqlite3
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from contextvars import Context
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
@@ -18,6 +24,17 @@ from .database import is_damage
 _LOGGER = logging.getLogger(__name__)
 
 BATCH_SECONDS = 0.02
+"""How long a transaction takes in work that is waiting."""
+COMPANY_SECONDS = 0.005
+"""How much of that it may spend waiting for work that it expects."""
+# Without a thread, nothing may depend on real time, so turns of the event loop stand in for it.
+_COMPANY_TURNS = 200
+
+# Turns of the event loop in which a caller can begin to listen for what its request led to.
+_HEAD_START = [None] * 10
+
+AT_ONCE = object()
+"""Work that gives this has nothing to tell its caller, who need not wait for the commit."""
 
 type Thunk = Callable[[], object]
 
@@ -25,10 +42,17 @@ type Thunk = Callable[[], object]
 class Transactions(Protocol):
     def begin(self) -> None: ...
 
+    def begin_turn(self) -> None: ...
+
     def must_commit(self) -> bool: ...
 
+    def end_turn(self) -> tuple[list[Thunk], list[Thunk]]:
+        """Give what the event loop may do ahead of the commit, and what it must do after it."""
+
+    def expects_more(self) -> bool: ...
+
     def commit(self) -> list[Thunk]:
-        """Commit, and give what the event loop must then do."""
+        """Commit, and give what else the event loop must then do."""
 
     def abort(self, error: Unavailable) -> list[Thunk]: ...
 
@@ -47,7 +71,9 @@ class Writer:
         self._work: deque[_Work] = deque()
         self._signals: queue.SimpleQueue[bool] = queue.SimpleQueue()
         self._closed = False
-        self.pending = 0
+        self._is_cut_off = False
+        self._due: deque[Thunk | None] = deque()
+        self._inline: Iterator[None] | None = None
         self._thread = None
         if threaded:
             self._thread = threading.Thread(target=self._serve, name="wcdcos", daemon=True)
@@ -62,12 +88,12 @@ class Writer:
         if self._closed:
             future.set_exception(Unavailable("wcdcOS has stopped."))
             return future
-        self.pending += 1
         self._work.append(_Work(work, future, alone))
         if self._thread:
             self._signals.put(True)
-        else:
-            self._loop.call_soon(self._drain)
+        elif self._inline is None:
+            self._inline = self._drain()
+            self._loop.call_soon(self._go_on, context=Context())
         return future
 
     def post(self, work: Thunk, *, alone: bool = False) -> None:
@@ -76,7 +102,7 @@ class Writer:
 
     def refuse_work(self) -> None:
         """Commit nothing more, as after a power cut."""
-        self._closed = True
+        self._closed = self._is_cut_off = True
         while self._work:
             self._settle(self._work.pop(), None, Unavailable("wcdcOS has stopped."))
 
@@ -92,17 +118,27 @@ class Writer:
                 await self._loop.run_in_executor(None, self._thread.join)
 
     def _serve(self) -> None:
-        while self._signals.get():
-            self._drain()
-        self._drain()
+        is_open = True
+        while is_open:
+            is_open = self._signals.get()
+            deque(self._drain(), maxlen=0)
 
-    def _drain(self) -> None:
+    def _go_on(self) -> None:
+        assert self._inline is not None
+        try:
+            next(self._inline)
+        except StopIteration:
+            self._inline = None
+        else:
+            self._loop.call_soon(self._go_on)
+
+    def _drain(self) -> Iterator[None]:
+        """Do all the work. Without a thread, it yields to let the event loop turn."""
         while self._work:
-            thunks = self._alone() if self._work[0].alone else self._batch()
-            if self._thread is None:
-                self._deliver(thunks)
-            elif not self._loop.is_closed():
-                self._loop.call_soon_threadsafe(self._deliver, thunks)
+            if self._work[0].alone:
+                self._hand_over(self._alone())
+            else:
+                yield from self._transaction()
 
     def _alone(self) -> list[Thunk]:
         work = self._work.popleft()
@@ -111,38 +147,100 @@ class Writer:
         except Exception as error:
             return [partial(self._settle, work, None, error)]
 
-    def _batch(self) -> list[Thunk]:
+    def _transaction(self) -> Iterator[None]:
         transactions = self._transactions
         taken = [self._work.popleft()]
-        answers: list[Thunk] = []
+        later: list[Thunk | None] = []
+        is_answering = False
         deadline = time.perf_counter() + BATCH_SECONDS
+        patience: float = COMPANY_SECONDS if self._thread else _COMPANY_TURNS
         try:
             transactions.begin()
             while True:
-                try:
-                    answers.append(partial(self._settle, taken[-1], taken[-1].run(), None))
-                except Error as error:
-                    answers.append(partial(self._settle, taken[-1], None, error))
-                if not self._work or self._work[0].alone or transactions.must_commit():
+                at_once, answers = self._turn(taken, deadline)
+                ahead, news = transactions.end_turn()
+                self._hand_over(ahead + at_once)
+                if news and is_answering:
+                    later += _HEAD_START
+                    is_answering = False
+                later += news
+                if not transactions.expects_more():
                     break
-                if self._thread and time.perf_counter() > deadline:
+                if self._thread:
+                    patience -= self._wait(min(patience, deadline - time.perf_counter()))
+                else:
+                    while (patience := patience - 1) > 0 and not self._work:
+                        yield
+                if patience <= 0 or not self._has_more(deadline):
                     break
+                later += answers
+                is_answering |= bool(answers)
                 taken.append(self._work.popleft())
-            return transactions.commit() + answers
+                transactions.begin_turn()
+            if self._is_cut_off:
+                raise Unavailable("wcdcOS has stopped.")
+            later += transactions.commit() + answers
         except Exception as error:
             failure = _explain(error)
-            refusals: list[Thunk] = [partial(self._settle, work, None, failure) for work in taken]
-            return transactions.abort(failure) + refusals
+            later = [*transactions.abort(failure)]
+            later += [partial(self._settle, work, None, failure) for work in taken]
+        self._hand_over(later)
 
-    def _deliver(self, thunks: list[Thunk]) -> None:
-        for thunk in thunks:
+    def _turn(self, taken: list[_Work], deadline: float) -> tuple[list[Thunk], list[Thunk]]:
+        """Do the last of `taken` and all that waits. Give the answers for now, and for later."""
+        at_once: list[Thunk] = []
+        answers: list[Thunk] = []
+        while True:
+            work = taken[-1]
+            try:
+                value = work.run()
+            except Error as error:
+                answers.append(partial(self._settle, work, None, error))
+            else:
+                settle = partial(self._settle, work, value, None)
+                (at_once if value is AT_ONCE else answers).append(settle)
+            if self._transactions.must_commit() or not self._has_more(deadline):
+                return at_once, answers
+            taken.append(self._work.popleft())
+
+    def _has_more(self, deadline: float) -> bool:
+        is_late = self._thread and time.perf_counter() > deadline
+        return bool(self._work) and not (is_late or self._work[0].alone)
+
+    def _wait(self, seconds: float) -> float:
+        """Wait for work, and say how long that took."""
+        began = now = time.perf_counter()
+        while not self._work and now < began + seconds:
+            with suppress(queue.Empty):
+                self._signals.get(timeout=began + seconds - now)
+            now = time.perf_counter()
+        return now - began
+
+    def _hand_over(self, thunks: Sequence[Thunk | None]) -> None:
+        if self._thread is None:
+            self._deliver(thunks)
+        elif thunks and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._deliver, thunks)
+
+    def _deliver(self, thunks: Sequence[Thunk | None]) -> None:
+        is_under_way = bool(self._due)
+        self._due += thunks
+        if thunks and not is_under_way:
+            self._do_due()
+
+    def _do_due(self) -> None:
+        """In order. At a None, the event loop gets a turn."""
+        due = self._due
+        while due:
+            if (thunk := due.popleft()) is None:
+                self._loop.call_soon(self._do_due)
+                return
             try:
                 thunk()
             except Exception:
                 _LOGGER.exception("Error after a commit")
 
     def _settle(self, work: _Work, value: object, error: Exception | None) -> None:
-        self.pending -= 1
         if work.future.done():
             return
         if error is None:
@@ -158,6 +256,8 @@ def is_storage_failure(error: BaseException) -> bool:
 
 
 def _explain(error: Exception) -> Unavailable:
+    if isinstance(error, Unavailable) and error.code == Unavailable.code:
+        return error
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code == sqlite3.SQLITE_FULL:
         return Unavailable("The disk is full, so nothing was stored.", code="disk_full")

@@ -76,6 +76,8 @@ def require_room(request: Request, arguments: Arguments) -> None:
     system, process = request.system, request.process
     if system.free_bytes > system.margin + _LARGEST_REQUEST or not system.margin:
         return
+    # The room that is left is known only between transactions, so this one must not grow long.
+    system.commit_first = True
     size = len(dumps(arguments).encode())
     # What the log holds has yet to be added to the file.
     free = system.free_bytes - size - max(system.db.size() - system.db.path.stat().st_size, 0)

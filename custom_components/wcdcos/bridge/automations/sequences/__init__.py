@@ -33,5 +33,6 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     for name, serve in _HANDLERS.items():
         host[name] = partial(serve, hass)
     for name, act in _ACTING.items():
-        host[name] = partial(trigger_waits.after, partial(act, hass))
+        watched = partial(overruling.watching, hass, partial(act, hass))
+        host[name] = partial(trigger_waits.after, watched)
     await overruling.start(hass, entry)

@@ -20,9 +20,10 @@ from homeassistant.core import (
 from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.util.hass_dict import HassKey
 
-from ....kernel import HOME, SYSTEM, Kernel
+from ....kernel import HOME, SYSTEM, HostCall, HostHandler, Kernel
 from ....kernel import Event as KernelEvent
 from ....user.wcdcos.errors import Error
+from ....user.wcdcos.values import Json
 from ...host.devices import targets
 from ...host.devices.actors import job_of
 from ...setup.runtime import WcdcosEntry
@@ -99,11 +100,14 @@ class _Watcher:
         """Watch for these jobs, or with None for all, if they are unfinished and ask for it."""
         asking = await self._kernel.unfinished_with(HOME, "cancel_on_change", job_ids)
         for job_id, context, entity_ids in asking:
-            if job_id not in self._watches:
-                entities = {it: _Entity(_real(self._hass.states.get(it))) for it in entity_ids}
-                watch = self._watches[job_id] = _Watch(job_id, context, entities)
-                changed = partial(self._changed, watch)
-                watch.stop = async_track_state_change_event(self._hass, entity_ids, changed)
+            self.begin(job_id, context, entity_ids)
+
+    def begin(self, job_id: str, context: str | None, entity_ids: list[str]) -> None:
+        if job_id not in self._watches:
+            entities = {it: _Entity(_real(self._hass.states.get(it))) for it in entity_ids}
+            watch = self._watches[job_id] = _Watch(job_id, context, entities)
+            changed = partial(self._changed, watch)
+            watch.stop = async_track_state_change_event(self._hass, entity_ids, changed)
 
     @callback
     def hear_kernel(self, event: KernelEvent) -> None:
@@ -165,6 +169,13 @@ async def start(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     entry.async_on_unload(kernel.listen(watcher.hear_kernel))
     entry.async_on_unload(hass.bus.async_listen(EVENT_CALL_SERVICE, watcher.hear_action))
     await watcher.adopt(None)
+
+
+async def watching(hass: HomeAssistant, act: HostHandler, call: HostCall) -> Json:
+    """A job's first action may come before its submitter has been answered."""
+    if (entity_ids := call.arguments.get("cancel_on_change")) and _WATCHER in hass.data:
+        hass.data[_WATCHER].begin(call.job_id, call.context, entity_ids)
+    return await act(call)
 
 
 async def watch(hass: HomeAssistant, job_ids: list[str]) -> None:

@@ -94,6 +94,8 @@ def park_waiting(system: JobsState) -> None:
 
 def leave(system: JobsState, processes: list[Execution], outcome: str) -> None:
     """These executions are over."""
+    # Their next ones may number calls alike, so the host must first have let go of these.
+    system.commit_first |= outcome != "succeeded"
     for hook in system.on_left:
         hook()
     for process in processes:

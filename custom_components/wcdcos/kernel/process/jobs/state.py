@@ -22,7 +22,7 @@ class JobsState(AuditState):
     workers: list[Worker] = field(default_factory=list)
     executions: dict[int, Execution] = field(default_factory=dict)
     outgoing: list[tuple[Execution, str]] = field(default_factory=list)
-    """The messages that workers get once the transaction has committed."""
+    """The messages that workers get at the end of the turn."""
     on_left: list[Callable[[], None]] = field(default_factory=list)
     """Hooks: some executions are over."""
     failed_starts: dict[tuple[str, str], FailedStart] = field(default_factory=dict)

@@ -108,7 +108,9 @@ def _change(
     system: JournalState, call: HostCall, changes: Json, idle: bool | None, detail: Json
 ) -> bool:
     key = call.job, call.seq
-    stored = system.db.value("SELECT wait FROM records WHERE job = ? AND seq = ?", key)
+    system.expected.discard(key)
+    sql = "SELECT wait, idle FROM records WHERE job = ? AND seq = ?"
+    stored, was_idle = system.db.row(sql, key) or (None, None)
     # Nothing new begins during a shutdown: it would only end as interrupted.
     if stored is None or (detail is not None and not system.active):
         return False
@@ -122,9 +124,12 @@ def _change(
     )
     if detail is not None:
         audit.record(_request(system, call, _actor(system, call), detail), call.handler)
-    if idle is not None and (process := system.executions.get(call.job)):
+    process = system.executions.get(call.job)
+    if process and idle is not None and (idle or was_idle):
         system.outgoing.append((process, dumps(["idle", *key, idle])))
-    elif idle is False:
+        if idle:
+            system.expected.add(process)
+    elif idle is False and not process:
         wake(system, call.job)
     return True
 
@@ -141,6 +146,7 @@ def finish_call(
     by: Identity | None = None,
     detail: Json = None,
 ) -> bool:
+    system.expected.discard((call.job, call.seq))
     if not isinstance(outcome, Error):
         try:
             checked_json(outcome, "The answer", MAX_STEP_RESULT)
@@ -157,10 +163,13 @@ def finish_call(
     return True
 
 
-def launch(system: JournalState, job: int, seq: int) -> None:
-    """Have the host serve an open call, or answer it as interrupted."""
+def launch(system: JournalState, job: int, seq: int, ahead: bool = False) -> None:
+    """Have the host serve an open call, or answer it as interrupted.
+
+    A handler that acts only after `begin` may start `ahead` of the commit, and so share it.
+    """
     [row] = system.db.rows(
-        "SELECT wait, app, function, caller, origin, context, expires_at, created_at, grants,"
+        "SELECT wait, idle, app, function, caller, origin, context, expires_at, created_at, grants,"
         " coalesce(jobs.due_at, created_at) AS due_at FROM records"
         " JOIN jobs ON jobs.id = job WHERE job = ? AND seq = ?",
         (job, seq),
@@ -181,7 +190,12 @@ def launch(system: JournalState, job: int, seq: int) -> None:
         *(row["created_at"], _deadline(system, job, row, state["created_at"])),
     )
     interrupted = state.get("begun", False) and not state["repeatable"]
-    system.on_loop.append(partial(system.host.start, call, interrupted))
+    start = partial(system.host.start, call, interrupted)
+    (system.ahead if ahead else system.on_loop).append(start)
+    if ahead:
+        system.served_ahead.append((job, seq))
+        if not row["idle"]:
+            system.expected.add((job, seq))
 
 
 def _deadline(system: JournalState, job: int, row: Row, made_at: float) -> float | None:

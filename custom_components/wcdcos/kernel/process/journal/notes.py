@@ -30,6 +30,10 @@ def back_off(request: Request, seconds: Seconds) -> Json:
     return Wait(request.seq, seconds)
 
 
+def begin_step(request: Request) -> None:
+    """As any unrecorded answer, this one comes when all that led to the step is on disk."""
+
+
 def record_step(request: Request, value: Any = None, error: dict[str, Any] | None = None) -> Json:
     answer = {"value": value} if error is None else {"error": error}
     checked_json(answer, "A step's result", MAX_STEP_RESULT + 100, spare_levels=3)

@@ -22,10 +22,13 @@ _ABANDONED = "(wait IS NULL AND answer IS NULL)"
 
 
 def send_unrecorded(system: JournalState, process: Execution, seq: int, outcome: Json) -> None:
+    """Steps make such calls, and a step may act on what it is told."""
+    system.commit_first = True
     send(system, process, seq, answers.encode(outcome))
 
 
 def send(system: JournalState, process: Execution, seq: int, answer: str) -> None:
+    system.expected.add(process)
     system.outgoing.append((process, f'["answer",{process.job},{seq},{answer}]'))
 
 
@@ -105,7 +108,7 @@ def abandon(
             (process.job, seq, syscall, label, digest, system.turn()),
         )
     elif row["begun"]:
-        system.on_loop.append(partial(system.host.leave_running, process.job, seq))
+        system.ahead.append(partial(system.host.leave_running, process.job, seq))
     elif not runs_on:
         _close(system, process.job, seq, None)
 
@@ -225,6 +228,8 @@ def keep_only(system: JournalState, job: int, digests: dict[int, str]) -> None:
 
 def drop_open(system: JournalState, jobs: list[int]) -> None:
     """For jobs that ended badly. Timers stay, so that a retry keeps their deadlines."""
+    # A retry makes those calls again, so the host must first have let go of them.
+    system.commit_first = True
     listed = dumps(jobs)
     _drop(system, f"job {IN_LIST} AND wait IS NOT NULL AND topic IS NOT NULL", listed)
     _drop(system, f"job {IN_LIST} AND seq = {CANCEL_SEQ}", listed)

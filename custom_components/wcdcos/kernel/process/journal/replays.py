@@ -54,4 +54,5 @@ def send_answers(system: JournalState, process: Execution, seqs: list[Json]) -> 
         if (size := size + len(text)) > _PAGE and found:
             break
         found.append(f'"{seq}":{text}')
+    system.expected.add(process)
     system.outgoing.append((process, f'["answers",{process.job},0,{{{",".join(found)}}}]'))

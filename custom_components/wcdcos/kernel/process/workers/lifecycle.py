@@ -1,4 +1,4 @@
-"""When a worker stops, and what it is sent after a commit."""
+"""When a worker stops, and what it is sent after a turn."""
 
 from functools import partial
 
@@ -79,7 +79,7 @@ def stop_idle(system: WorkersState) -> float | None:
 
 
 def flush(system: WorkersState) -> list[Thunk]:
-    """What the event loop must tell the workers and their watchdogs once this has committed."""
+    """What the event loop must tell the workers and their watchdogs."""
     messages: dict[Worker, list[str]] = {}
     outgoing, system.outgoing = system.outgoing, []
     for process, message in outgoing:

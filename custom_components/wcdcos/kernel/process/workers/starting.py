@@ -35,7 +35,8 @@ def launch(system: WorkersState, app: App, alone: bool, trial: bool = False) -> 
     system.workers.append(worker)
     spec = WorkerSpec.of(system, app, worker.newest)
     spec = replace(spec, network=False) if trial else spec
-    system.on_loop.append(partial(system.pool.launch, worker, spec))
+    system.expected.add(worker)
+    system.ahead.append(partial(system.pool.launch, worker, spec))
 
 
 def hand_over(system: WorkersState, worker: Worker, job: Row) -> Execution:
@@ -72,6 +73,7 @@ def hand_over(system: WorkersState, worker: Worker, job: Row) -> Execution:
     }
     message = f'["start",{number},{dumps(start)[:-1]},"arguments":{job["arguments"]}}}]'
     system.outgoing.append((process, message))
+    system.expected.add(process)
     # The worker counts the messages that follow these.
     process.sent = -process.calls - 1
     executions.set_running(system, process, True)

@@ -52,6 +52,8 @@ class _Run:
         # As in Home Assistant, a step whose target is gone does not keep the others from running.
         alone = [step["kind"] for step in arguments["steps"]] in (["action"], ["device"])
         options |= {"expect": bool(self._expect), "skip_missing": not alone}
+        if watched := arguments.get("cancel_on_change"):
+            options["cancel_on_change"] = watched
         self._host = Host(ctx._process, options | self._again)
         self._last_actions = self._progress.get("last_actions", dict.fromkeys(self._expect))
         given = arguments.get("inherited", {}) | arguments["variables"]
