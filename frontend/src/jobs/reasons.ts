@@ -45,6 +45,7 @@ function inWords(hass: Hass, { kind, name, until, cause }: Reason): string {
     worker: "Waits for a worker",
     "ha.confirm": `Waits for an approval${deadline}`,
     "home.effect": `Waits at the step “${name}”${deadline}`,
+    "nodes.step": `Waits for a node to run ${name}`,
     "ha.ask": "Waits for a model's answer",
     "ha.action": `Waits for the action ${name}`,
     "ha.wait_for_event": `Waits for the event ${name}${deadline}`,

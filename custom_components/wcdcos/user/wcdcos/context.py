@@ -136,10 +136,19 @@ class Context(Home, Messaging):
     async def step[**P, R](
         self, work: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R: ...
+    @overload
+    async def step[R](
+        self, work: Callable[..., Awaitable[R]], /, *args: Any, on: str | None, **kwargs: Any
+    ) -> R: ...
+    @overload
+    async def step[R](
+        self, work: Callable[..., R], /, *args: Any, on: str | None, **kwargs: Any
+    ) -> R: ...
     async def step(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Run outside work and record its result. It may block, and after a crash may run again.
 
         An `async` step may read documents, files and secrets; those reads are not recorded.
+        With `on`, it runs on a node with that tag, and has only its arguments.
         """
         return await self._process.step(work, *args, **kwargs)
 

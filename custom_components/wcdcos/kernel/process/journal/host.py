@@ -5,7 +5,7 @@ import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ....user.wcdcos.errors import Error, PermissionDenied
 from ....user.wcdcos.values import MAX_STEP_RESULT, Json, checked_json, dumps
@@ -77,6 +77,15 @@ class HostCall:
     async def idle(self) -> None:
         """From here until `begin`, the job counts as waiting and its timeout is paused."""
         await self._change({}, idle=True)
+
+    async def report(self, saved: Json, *, idle: bool) -> None:
+        """For work that is no action and may be broken off: whether it counts as waiting now."""
+        await self._change({"saved": saved}, idle=idle)
+        self.saved = saved
+
+    async def persist[T](self, work: Callable[[Any], T]) -> T:
+        """Do the kernel's own work in a transaction, waiting for as long as storage fails."""
+        return await self._calls.persist(work)
 
     async def log(self, message: str) -> None:
         """Add a warning to the job's log."""

@@ -75,6 +75,7 @@ class System:
             threaded=False,
         )
         kernel.host.update(self.home.handlers())
+        kernel.host["nodes.step"] = _in_place
         await kernel.open()
         # Waiting for the disk would take most of a test's time, and no crash here is a real one.
         kernel._system.db.run("PRAGMA synchronous = OFF")
@@ -232,6 +233,11 @@ class System:
             if page["cursor"] is None or (limit is not None and len(found) >= limit):
                 return found[:limit]
             query["cursor"] = page["cursor"]
+
+
+async def _in_place(call: object) -> Json:
+    """An answer without a value has the job run the step itself."""
+    return {}
 
 
 def _as_json(value: Any) -> Json:

@@ -21,6 +21,7 @@ from .cancellation import FinallyGuard
 from .cleanup import History
 from .failures import ReplayDiverged, report, unpack
 from .gathering import Gatherings
+from .node_steps import run_on_node
 from .replay import Record, Replay, renumbered
 from .steps import run_step
 from .stopwatch import Stopwatch
@@ -230,6 +231,8 @@ class Process:
     # Retries
 
     async def step(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        if (tag := kwargs.pop("on", None)) is not None:
+            return await run_on_node(self, tag, work, args, kwargs)
         return await self.retrying(lambda _: run_step(self, work, args, kwargs))
 
     async def retrying(self, attempt: Callable[[Exception | None], Awaitable[Json]]) -> Json:
@@ -285,6 +288,8 @@ class Process:
                 record.status = "idle" if value else "busy"
                 if record in self._awaited:
                     (self._busy.discard if value else self._busy.add)(record)
+        elif kind == "refund":
+            self.stopwatch.refund(value)
         elif kind == "answers":
             self._fetching = False
             self._replay.fill(value)

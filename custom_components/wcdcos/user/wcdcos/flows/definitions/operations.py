@@ -94,7 +94,7 @@ class Operations:
 
                 return await parse(ctx, subject, given)
             case "python":
-                return await ctx.step(run_python, subject, given)
+                return await ctx.step(run_python, subject, given, on=arguments.get("on"))
             case "wait_until":
                 await ctx.syscall(
                     "time.sleep", "", True, until=datetime.fromisoformat(subject).timestamp()

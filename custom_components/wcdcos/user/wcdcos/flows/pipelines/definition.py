@@ -78,6 +78,8 @@ class Pipeline(Definition):
             self.need("approvals")
         elif step.kind == "http":
             self._note_request(subject, given)
+        elif "on" in step.data:
+            self.need("nodes", step.data["on"])
         elif step.kind == "parse":
             self.need("pipeline", "files.read")
         elif step.kind in ("wait_for_state", "get_state"):

@@ -61,6 +61,9 @@ _ACTION = {
     "expect": described(MAPPING, "The states that entities must reach."),
     "repeatable": described(FLAG, "Whether it may be called again after a crash."),
 }
+_PYTHON = {
+    "on": described(text_like(r"[\w.-]+", "a node's tag"), "The tag of a node to run it on.")
+}
 # A duration's parts may each be a template.
 _SLEEP = _or_template({"anyOf": [*DURATION["anyOf"][:2], MAPPING]})
 _SUBJECTS = {"sleep": _SLEEP} | {
@@ -76,6 +79,7 @@ def _step(name: str, kind: Kind) -> Schema:
         name: _SUBJECTS.get(name, kind.subject),
         "with": _or_template(arguments) if name in FREE_ARGUMENTS else arguments,
         **(_ACTION if name == "action" else {}),
+        **(_PYTHON if name == "python" else {}),
         **_COMMON,
     }
     required = [name, "with"] if kind.arguments.get("required") else [name]

@@ -148,6 +148,8 @@ class Step:
         arguments = rendered | {self.kind: subject} | ({"with": given} if given else {})
         if self.timeout is not None and self.kind in _OWN_TIMEOUT:
             arguments["timeout"] = self.timeout
+        if "on" in self.data:
+            arguments["on"] = self.data["on"]
         if self.data.get("repeatable"):
             arguments["repeatable"] = True
         return Call(operations, **arguments)
