@@ -343,3 +343,10 @@ test("a name keeps its leading digits", () => {
   assert.equal(freeName("3d_printer_done", []), "the_3d_printer_done");
   assert.equal(freeName("3d_printer_done", [], ""), "3dprinterdone");
 });
+
+test("what followed a removed step stays in its branch", () => {
+  const start =
+    "steps:\n  c: {condition: true}\n  n: {value: 1, else: c}\n  m: {value: 2, after: n}\n";
+  const { m } = read(edited(start, (edit) => removeSteps(edit, ["n"]))).steps;
+  assert.deepEqual(m, { value: 2, else: "c" });
+});

@@ -84,9 +84,9 @@ def test_repeats_and_triggers_take_home_assistants_conditions(ha, visit):
     node(page, "knock").click()
     add(page, "loop", "Repeat until")
     button(page, "Home Assistant").click()
-    add_state_condition(page, page.locator("wcdcos-builder-condition"), "lamp")
+    add_state_condition(page, page.locator("wcdcos-builder-condition"), "input_boolean.lamp")
     node(page, "_start").click()
-    add_state_condition(page, page.get_by_label("Trigger 1"), "lamp")
+    add_state_condition(page, page.get_by_label("Trigger 1"), "input_boolean.lamp")
     allow_and_save(page)
 
     [until] = saved(ha, "again/pipelines/flow.yaml")["steps"]["knock"]["repeat"]["until"]
@@ -108,7 +108,7 @@ def test_a_secret_is_picked_and_set_and_never_written(ha, visit):
     page.get_by_label("Its value").fill("correct horse")
     page.get_by_label("Text before it").fill("Bearer")
     button(page, "Use it").click()
-    expect(button(page, "Authorization: Bearer ‹api_token›")).to_be_visible()  # noqa: RUF001
+    expect(button(page, "Authorization: Bearer ‹api_token›")).to_be_visible()
     allow_and_save(page)
 
     headers = saved(ha, "hush/pipelines/flow.yaml")["steps"]["call"]["with"]["headers"]
@@ -226,7 +226,7 @@ def test_what_would_not_load_or_run_is_not_saved(ha, visit):
 
     # Only loading finds this one, so it is taken back.
     file = "pipelines/other.yaml"
-    with pytest.raises(CommandFailed, match="Nothing was changed.*required"):
+    with pytest.raises(CommandFailed, match=r"Nothing was changed.*required"):
         ha.command(
             "wcdcos/builder/write",
             app="whole",
@@ -242,7 +242,7 @@ def test_reading_states_starts_without_a_blank_row(visit):
     button(page, "Add a tool").click()
     page.locator(".offer", has_text="Read states").click()
     expect(page.locator("ha-entities-picker ha-picker-field")).to_have_count(1)
-    pick(page, page.locator("ha-entities-picker"), "lamp")
+    pick(page, page.locator("ha-entities-picker"), "input_boolean.lamp")
     field(page, "Instructions").fill("Look.")
     allow_and_save(page)
 

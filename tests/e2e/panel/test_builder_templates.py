@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from wcdcos_tools.harness import wait_until
 
-from .building import allow_and_save, button, field, labelled, node, pick, runs_of, saved
+from .building import allow_and_save, button, field, file_of, labelled, node, pick, runs_of, saved
 
 
 def begin(visit, template):
@@ -82,7 +82,7 @@ def test_the_dishwasher_starts_in_the_cheapest_hours(ha, visit):
     set_prices(later)
     page = begin(visit, "Cheapest hours")
     pick(page, labelled(page, "Price sensor"), "Spot price")
-    pick(page, labelled(page, "Switch on"), "lamp")
+    pick(page, labelled(page, "Switch on"), "input_boolean.lamp")
     finish(page)
     expect(node(page, "_start")).to_contain_text("Every day at 20:00")
 
@@ -104,7 +104,8 @@ def test_the_dishwasher_starts_in_the_cheapest_hours(ha, visit):
     button(page, "Delete Cheapest hours in cheapesthours").click()
     expect(page.get_by_role("dialog")).to_contain_text("unfinished run")
     button(page, "Delete").click()
-    expect(page.get_by_role("link", name="Cheapest hours")).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert not file_of(ha, "cheapesthours").exists()
     assert runs_of(ha, "cheapesthours.cheapest_hours")[-1]["state"] == "cancelled"
 
 
@@ -184,9 +185,10 @@ def test_a_webhook_answers_at_the_address_that_is_shown(ha, visit):
 def test_low_batteries_are_listed_by_area(ha, visit):
     area = ha.command("config/area_registry/create", name="Attic")["area_id"]
     battery = {"device_class": "battery", "unit_of_measurement": "%"}
-    ha.add_integration(
-        "template", {"next_step_id": "sensor"}, {"name": "Smoke alarm", "state": "9", **battery}
-    )
+    flows = "/api/config/config_entries/flow"
+    flow = f"{flows}/{ha.rest('POST', flows, {'handler': 'template'})['flow_id']}"
+    ha.rest("POST", flow, {"next_step_id": "sensor"})
+    ha.rest("POST", flow, {"name": "Smoke alarm", "state": "9", **battery})
     wait_until(lambda: ha.state("sensor.smoke_alarm"))
     ha.command("config/entity_registry/update", entity_id="sensor.smoke_alarm", area_id=area)
     for name, state in {"Remote": "15", "Lock": "100", "Tag": "unavailable"}.items():
@@ -195,7 +197,7 @@ def test_low_batteries_are_listed_by_area(ha, visit):
     finish(page)
     button(page, "Run").click()
     expect(page.locator(".node.succeeded")).to_have_count(6)
-    assert notices(ha, "Smoke alarm") == ["Remote 15 %\n\nAttic:\nSmoke alarm 9 %"]
+    assert notices(ha, "Smoke alarm") == ["Remote 15 %\n\nAttic:\nSmoke alarm 9.0 %"]
 
     node(page, "_start").click()
     page.get_by_label("Time", exact=True).fill("18:30")

@@ -13,16 +13,16 @@ const numeric = (sign: string) => ({
   number: `$A | float ${sign} $B`,
   expression: `$A | float ${sign} $B | float`,
 });
-// A state is text also when it is a number, and "21.0" is 21.
+// A state is text also when it is a number, and "21.0" is 21. Case counts as little as in a filter.
 const equality = (sign: string) => ({
   number: `$A | float(none) ${sign} $B`,
-  text: `$A | string ${sign} $B`,
+  text: `$A | lower ${sign} $B | lower`,
   expression: `$A | float($A) ${sign} $B | float($B)`,
 });
 const membership = (word: string) => ({
   text: `$B ${word} $A`,
   expression: `$B ${word} $A`,
-  number: `$B | string ${word} $A | string`,
+  number: `$B | string ${word} ($A if $A is string else $A | map('string'))`,
 });
 
 type Sort = "none" | "number" | "text" | "expression";
@@ -60,7 +60,7 @@ function rightSide({ test, right }: Comparison): [Sort, string] | undefined {
   if (!takesValue(test)) return ["none", ""];
   if (right == null) return undefined;
   if (typeof right === "number") return ["number", String(right)];
-  const text = typeof right === "boolean" ? (right ? "True" : "False") : String(right);
+  const text = String(right);
   const expression = new RegExp(String.raw`^\{\{ (${EXPRESSION}) \}\}$`).exec(text)?.[1];
   if (expression) return ["expression", expression];
   const isNumber = !FORMS[test]?.text && new RegExp(`^${PATTERNS.number}$`).test(text);

@@ -64,7 +64,7 @@ export function fromSelector(selector: Selector, value: unknown): unknown {
     const parts = Object.entries(mapping(value)).filter(([, amount]) => amount);
     return parts.length ? Object.fromEntries(parts) : undefined;
   }
-  if (isMultiple(selector) && !listed(value).length) return undefined;
+  if ((isMultiple(selector) || selector.condition) && !listed(value).length) return undefined;
   return value === "" || value === null ? undefined : value;
 }
 

@@ -53,8 +53,8 @@ export const canvasStyles = css`
     content: ""; position: absolute; inset: 6px 16px; border-radius: 50%;
     background: var(--card-background-color); border: 2px solid var(--answer, var(--secondary-text-color));
   }
-  .port span { position: absolute; top: 13px; right: 30px; font-weight: 500; color: var(--answer); }
-  .port.no span { right: auto; left: 30px; }
+  .port span { position: absolute; padding: 0 2px; line-height: 14px; border-radius: 4px; background: var(--primary-background-color); top: 13px; left: 30px; font-weight: 500; color: var(--answer); }
+  .port.no span { left: auto; right: 30px; }
   .port.yes { --answer: var(--success-color); }
   .port.no { --answer: var(--warning-color); }
   .port:hover::after { inset: 4px 14px; border-color: var(--primary-color); }

@@ -55,12 +55,18 @@ export function inputOf({ function: name, arguments: all }: InspectedJob): unkno
   return name.includes(":") ? { ...mapping(given), ...others } : written;
 }
 
+const listInBrief = (items: unknown[]) =>
+  items.length
+    ? `${items.length} ${items.length > 1 ? "items" : "item"}: ${inBrief(items[0])}`
+    : "no items";
+
 function jobLines(job: InspectedJob): unknown[] {
   const output = job.error
     ? html`<div class="clip error">${job.error.message}</div>`
     : line(
         job.finished_at ? "Out" : `${STATES[job.state].title}…`,
-        job.finished_at && (job.result ?? "–"),
+        job.finished_at &&
+          (Array.isArray(job.result) ? listInBrief(job.result) : (job.result ?? "–")),
       );
   return [line("In", inBrief(inputOf(job)) || "–"), output];
 }
@@ -103,6 +109,8 @@ export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run):
   const isCall = CALLS.includes(key);
   const own = run?.steps.get(name);
   const failure = failureBeforeJob(run, name);
+  // Between its rounds, all of its jobs have succeeded although it has not.
+  const isOpen = step.repeat && !run?.job.finished_at && own && overall(own.counts) === "succeeded";
   const skipped = Boolean(run?.job.finished_at) && !own && !failure;
   const given = Object.entries(mapping(step.with));
   let lines: unknown[] = [
@@ -144,7 +152,7 @@ export function stepCard(name: string, step: Mapping, fault?: Fault, run?: Run):
     marks,
     lines,
     fault,
-    state: failure ? "failed" : own && overall(own.counts),
+    state: failure ? "failed" : own && !isOpen ? overall(own.counts) : undefined,
     skipped,
   });
   return { ...drawn, hasTwoExits: hasTwoExits(step) };

@@ -215,7 +215,8 @@ export class PipelineEditor extends Editor {
     const later = stepAndFollowers(this.data, name);
     const own = this.#shown?.steps.get(name);
     return [
-      own ? outcome(own.job, own) : problem(failureBeforeJob(this.#shown, name)),
+      problem(failureBeforeJob(this.#shown, name)),
+      own && outcome(own.job, own),
       stepForm(
         this.hass,
         this.catalog,

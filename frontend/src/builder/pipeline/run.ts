@@ -26,10 +26,10 @@ export function sourcesOf(run: Run | undefined): string[] {
   return [...ids].sort((one, other) => Number(one.slice(1)) - Number(other.slice(1)));
 }
 
-/** Why a step failed before it had a job, as it does when a template cannot be rendered. */
+/** Why a step failed although no job of it did, as with a bad template or too many rounds. */
 export function failureBeforeJob(run: Run | undefined, name: string): string | undefined {
   const [message, start] = [run?.job.error?.message, `The step "${name}" failed: `];
-  return message?.startsWith(start) && !run?.steps.has(name)
+  return message?.startsWith(start) && !run?.steps.get(name)?.counts.failed
     ? message.slice(start.length)
     : undefined;
 }

@@ -58,7 +58,7 @@ const WEBHOOK: Field[] = [
     selector: DURATION,
     default: "10 seconds",
   },
-  { path: ["secret"], label: "Secret that callers sign with", secret: "name" },
+  { path: ["secret"], label: "Signed with", secret: "name" },
   {
     path: ["signature_header"],
     label: "Header of the signature",

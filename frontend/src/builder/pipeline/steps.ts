@@ -127,9 +127,20 @@ export function renameCalls(edit: Edit, names: Map<string, string>): void {
   }
 }
 
-/** Templates that read a removed step stay, and show as errors. */
+/**
+ * What came after a removed step takes over the ways to it, and so stays in its branch.
+ * Templates that read it stay, and show as errors.
+ */
 export function removeSteps(edit: Edit, names: string[]): void {
   for (const name of names) {
+    const steps = stepsOf(mapping(edit.get([])));
+    for (const [other, step] of Object.entries(steps)) {
+      if (!WAYS.some((way) => listed(step[way]).includes(name))) continue;
+      for (const way of WAYS) {
+        const ways = listed(steps[name]?.[way]).filter((it) => !listed(step[way]).includes(it));
+        for (const from of ways) connect(edit, String(from), other, way);
+      }
+    }
     edit.set(["steps", name], undefined);
     edit.prune(["layout", name]);
   }
