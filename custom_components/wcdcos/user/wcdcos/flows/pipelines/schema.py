@@ -62,7 +62,7 @@ _ACTION = {
     "repeatable": described(FLAG, "Whether it may be called again after a crash."),
 }
 _PYTHON = {
-    "on": described(text_like(r"[\w.-]+", "a node's tag"), "The tag of a node to run it on.")
+    "on": described(text_like(r"[\w.-]+", "a node's tag"), "The tag of a node to run it.")
 }
 # A duration's parts may each be a template.
 _SLEEP = _or_template({"anyOf": [*DURATION["anyOf"][:2], MAPPING]})
