@@ -10,6 +10,7 @@ import { forget, setTriggers } from "../src/builder/pipeline/starters";
 import {
   addSteps,
   connect,
+  connectToExit,
   keepMemories,
   place,
   removeSteps,
@@ -349,4 +350,15 @@ test("what followed a removed step stays in its branch", () => {
     "steps:\n  c: {condition: true}\n  n: {value: 1, else: c}\n  m: {value: 2, after: n}\n";
   const { m } = read(edited(start, (edit) => removeSteps(edit, ["n"]))).steps;
   assert.deepEqual(m, { value: 2, else: "c" });
+});
+
+test("a step that is wired to an exit no longer runs by a way around the condition", () => {
+  const start = `steps:
+  a: {value: 1}
+  c: {condition: true, after: a}
+  other: {value: 2}
+  n: {value: 3, after: [a, other]}
+`;
+  const { n } = read(edited(start, (edit) => connectToExit(edit, "c", "n", "else"))).steps;
+  assert.deepEqual(n, { value: 3, after: ["other"], else: "c" });
 });

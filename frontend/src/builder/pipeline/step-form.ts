@@ -56,6 +56,9 @@ function options(step: Mapping, earlier: Record<string, Mapping>): Field[] {
     ...(step.for_each == null && step.concurrency == null
       ? []
       : [{ path: ["concurrency"], label: "Items at a time", selector: count(1) }]),
+    ...(step.python === undefined
+      ? []
+      : [{ path: ["on"], label: "Run on the node tagged", selector: TEXT }]),
     { path: ["retries"], label: "Retries", selector: count(0) },
     { path: ["timeout"], label: "Timeout", selector: DURATION },
     {
@@ -95,7 +98,8 @@ export function inFormsWords(fault: Fault, catalog: Catalog, step: Mapping): Fau
       ? it.required && it.path[0] === "with"
       : same(it.path, fault.path),
   );
-  const isBlank = field && (valueAt(step, field.path) ?? "") === "";
+  if (!field) return { ...fault, cause: fault.cause.replace(/^"with" /, "It ") };
+  const isBlank = (valueAt(step, field.path) ?? "") === "";
   return isBlank ? { ...fault, path: field.path, cause: `Fill in "${field.label}".` } : fault;
 }
 

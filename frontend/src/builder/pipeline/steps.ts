@@ -91,6 +91,16 @@ export function connect(edit: Edit, from: string, to: string, way: Way = "after"
   else edit.set(path, from);
 }
 
+/** Any one way runs a step, so a way from above a condition would pass the condition by. */
+export function connectToExit(edit: Edit, from: string, to: string, way: Way): void {
+  const data = mapping(edit.get([]));
+  const isAbove = (name: string) => name !== from && stepAndFollowers(data, name).has(from);
+  replaceWays(edit, (name, step) =>
+    step === to && isAbove(name) && !hasTwoExits(stepsOf(data)[name]) ? undefined : name,
+  );
+  connect(edit, from, to, way);
+}
+
 export function disconnect(edit: Edit, from: string, to: string, way: Way): void {
   replaceWays(edit, (...it) => (same(it, [from, to, way]) ? undefined : it[0]));
 }

@@ -11,6 +11,7 @@ import { arranged, EXITS, type Link, positionsOf, START, spotBelow } from "./gra
 import {
   addSteps,
   connect,
+  connectToExit,
   disconnect,
   hasTwoExits,
   keepMemories,
@@ -87,7 +88,8 @@ export class Workspace implements CanvasActions {
     if (stepAndFollowers(this.#data, to).has(from)) {
       this.screen.say(`"${from}" already waits for "${to}", so they would wait for each other.`);
     } else {
-      this.#redraw((edit) => connect(edit, from, to, way));
+      const join = hasTwoExits(stepsOf(this.#data)[from]) ? connectToExit : connect;
+      this.#redraw((edit) => join(edit, from, to, way));
     }
   }
 

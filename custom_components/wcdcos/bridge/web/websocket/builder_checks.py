@@ -68,8 +68,8 @@ async def verdict(
             try:
                 for capability, name in await lacking(hass, who, trigger):
                     permissions[capability] = sorted({*permissions.get(capability, ()), name})
-                if name := webhook_secret(trigger):
-                    needs["secrets"] = sorted({*needs.get("secrets", ()), name})
+                if secret := webhook_secret(trigger):
+                    needs["secrets"] = sorted({*needs.get("secrets", ()), secret})
             except Error as error:
                 fault = source.error(("triggers", index), f"A trigger is wrong. {error.message}")
                 errors.append(fault.details | {"path": []})
