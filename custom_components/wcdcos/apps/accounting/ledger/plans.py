@@ -41,6 +41,8 @@ class Piece:
     need: Need | None = None
     files: dict[str, str] = field(default_factory=dict)
     """In base64, by path. They are written first."""
+    secret: str = field(default="", repr=False)
+    """One that its source knows, and so may quote."""
 
     def insert(self, collection: str, documents: list[Data]) -> None:
         if documents:
@@ -65,14 +67,19 @@ class Piece:
             self.writes.append(["update", [STATE, STALE], {"increment": months}])
             self.revise()
 
-    def pack(self) -> bytes:
+    def pack(self) -> str:
         """For a job's record, where it would else take as much room as the documents do."""
         said = asdict(Outcome(self.new, self.problems, self.need))
-        return zlib.compress(json.dumps([self.writes, said, self.files]).encode(), 3)
+        text = json.dumps([self.writes, said, self.files])
+        if self.secret and json.dumps(self.secret)[1:-1] in text:
+            # The kernel encrypts a record that holds a secret, but cannot see a compressed one.
+            return text
+        return base64.b64encode(zlib.compress(text.encode(), 3)).decode()
 
     @classmethod
-    def unpack(cls, packed: bytes) -> Piece:
-        writes, said, files = json.loads(zlib.decompress(packed))
+    def unpack(cls, packed: str) -> Piece:
+        text = packed if packed.startswith("[") else zlib.decompress(base64.b64decode(packed))
+        writes, said, files = json.loads(text)
         problems = [Problem(**it) for it in said["problems"]]
         return cls(writes, said["new"], problems, said["need"] and Need(**said["need"]), files)
 
@@ -135,7 +142,7 @@ async def write_all(
     """Write the plan's pieces, and fail if it does."""
     pieces = plan()
 
-    async def next_piece() -> bytes | None:
+    async def next_piece() -> str | None:
         piece = await anext(pieces, None)
         return piece.pack() if piece else None
 

@@ -49,9 +49,15 @@ async def mailbox_of(ctx: Context, connection: Connection) -> Mailbox:
 
 
 async def _plan(ctx: Context, connection: Connection, now: float) -> Plan:
+    mailbox = await mailbox_of(ctx, connection)
+    async for piece in _fetch(ctx, connection, mailbox, now):
+        piece.secret = mailbox.password
+        yield piece
+
+
+async def _fetch(ctx: Context, connection: Connection, mailbox: Mailbox, now: float) -> Plan:
     from ..mail.imap import MailError, fetch_batch
 
-    mailbox = await mailbox_of(ctx, connection)
     # A UID means nothing in another mailbox, and the user can point a connection at one.
     place = _digest(f"{connection.id} {mailbox.username} {mailbox.host}")
     progress, more = await Progress.load(ctx, place, now, mailbox.pictures), True
