@@ -5,7 +5,6 @@ CREATE TABLE checkpoints (
     waiting_for TEXT NOT NULL DEFAULT '[]',
     checkpoint TEXT
 );
-CREATE TRIGGER forget_pruned_checkpoint AFTER DELETE ON jobs
-WHEN old.app = 'home' AND old.function = 'run' BEGIN
+CREATE TRIGGER forget_pruned_checkpoint AFTER DELETE ON jobs BEGIN
     DELETE FROM checkpoints WHERE job = old.id;
 END;

@@ -12,6 +12,7 @@ from typing import Any
 from ...user.wcdcos.values import dumps
 from ..core import disk
 from ..core.database import Database, read_only
+from ..storage import hosted
 from . import loose_pages, reading
 
 FOLDER = "damaged"
@@ -113,7 +114,7 @@ def _reconcile(new: Database) -> None:
         "DELETE FROM put_away WHERE (job, state) NOT IN (SELECT id, state FROM jobs)",
         # So that the host hears of a job whose checkpoint is lost, and ends it.
         "INSERT OR IGNORE INTO checkpoints (job, token) SELECT id, id FROM jobs"
-        " WHERE app = 'home' AND function = 'run' AND state != 'succeeded'",
+        f" WHERE app || '.' || function = '{hosted.NAME}' AND state != 'succeeded'",
         "DELETE FROM answers WHERE job NOT IN (SELECT job FROM records)",
         "DELETE FROM links WHERE job NOT IN (SELECT id FROM jobs)"
         " OR target NOT IN (SELECT id FROM jobs UNION SELECT 0)",

@@ -2,21 +2,21 @@
 
 from ....user.wcdcos.values import Json, dumps
 from ...core import rows
+from ...core.app import hosted_names
 from ...core.database import IN_LIST
-from ...core.identity import HOME
 from .state import JobsState, Request
 
 
 def summary(request: Request) -> Json:
     """Their numbers by function and error code, most recent first, and the newest one's mark.
 
-    Anybody may read it, so it has the labels of the home's own jobs only.
+    Anybody may read it, so it has the labels of the host's own jobs only.
     """
     found = request.system.db.rows(
-        "SELECT app, function, iif(app = ?, label, NULL) AS label, error ->> 'code' AS code,"
-        " count(*) AS jobs, max(mark) AS mark"
+        f"SELECT app, function, iif(app {IN_LIST}, label, NULL) AS label,"
+        " error ->> 'code' AS code, count(*) AS jobs, max(mark) AS mark"
         " FROM unheard JOIN jobs ON jobs.id = job GROUP BY 1, 2, 3, 4 ORDER BY 6 DESC",
-        (HOME,),
+        (dumps(sorted(hosted_names(request.system))),),
     )
     groups = [
         {"function": rows.name_of(row), "code": row["code"], "jobs": row["jobs"]}
