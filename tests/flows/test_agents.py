@@ -301,3 +301,21 @@ def test_a_long_list_loses_whole_items_and_keeps_the_figures_beside_it():
     short = shortened({"rows": [{"text": "x" * 990}] * 50, "total": 50})
     assert (len(short["rows"]), short["total"]) == (7, 50)
     assert short["incomplete"].startswith("Only 7 of 50 rows")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    ["instructions: Be helpful.\nmax_turns: 9", "instructions: Be brief, and finish."],
+    ids=["limit", "instructions"],
+)
+async def test_a_retry_after_an_edit_repeats_no_tool(system, agent, install, edit):
+    Model(system, call("lookup", word="a"), ActionFailed("overloaded"))
+    job = await agent("tools: [run: lookup]\nretries: 0")
+    assert (await system.job(job))["state"] == "failed"
+
+    await install(CODE, agents_a=f"{edit}\ntools: [run: lookup]")
+    model = Model(system, finish())
+    await system.call("jobs.retry", job_id=job)
+    assert await system.result(job) == {"answer": "Done."}
+    assert (len(system.home.calls), len(model.prompts)) == (1, 1)
+    assert ("Be brief" in model.prompts[0]) == ("Be brief" in edit)
