@@ -1,8 +1,13 @@
 """An older command never lands after a newer one, and a missing target holds nothing up."""
 
+import time
+
 import pytest
+from homeassistant.config_entries import ConfigEntryState
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
+from homeassistant.setup import async_setup_component
+from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from custom_components.wcdcos.bridge.host.devices import acting, waiting
 from custom_components.wcdcos.user.wcdcos.flows.commands import subject_of
@@ -173,6 +178,40 @@ async def test_later_steps_run_though_a_target_is_gone(house):
     job = await house.run(step("lock", ["lock.gone"]), removed, NOTE)
     assert (job["state"], house.front.orders, len(house.calls)) == ("succeeded", ["lock"], 1)
     assert "device removed does not exist" in await log_of(house, job["job_id"])
+
+
+@pytest.mark.parametrize("is_loading", [False, True])
+async def test_what_its_integration_no_longer_provides_is_not_awaited(house, hass, is_loading):
+    state = ConfigEntryState.SETUP_RETRY if is_loading else ConfigEntryState.LOADED
+    (owner := MockConfigEntry(domain="hub", state=state)).add_to_hass(hass)
+    entry = er.async_get(hass).async_get_or_create("lock", "hub", "1", config_entry=owner)
+    hass.states.async_remove(entry.entity_id)
+    long_ago = time.time() - 3600
+    hass.states.async_set(entry.entity_id, "unavailable", {"restored": True}, timestamp=long_ago)
+    job = await house.run(step("lock", [entry.entity_id]), NOTE, available_within=0)
+    assert job["state"] == ("failed" if is_loading else "succeeded")
+    owner.mock_state(hass, ConfigEntryState.NOT_LOADED)
+
+
+@pytest.mark.parametrize("by", ["app", "sequence"])
+async def test_a_scene_that_is_tried_again_leaves_out_what_was_set_since(house, hass, by):
+    assert await async_setup_component(hass, "scene", {})
+    await hass.async_block_till_done()
+    expect, night = dict.fromkeys(BOTH, "locked"), {"entity_id": "scene.night"}
+    await house.act("scene.create", scene_id="night", entities=expect)
+    house.front.ignores = house.back.ignores = 1000
+    options = {"expect": expect, "expect_within": 0}
+    if by == "app":
+        await house.install("permissions: {actions: [scene.turn_on], states: ['*']}")
+        call = {"name": "scene.turn_on", "data": night}
+        job_id = await house.begin("action", {"retries": 1000}, **call, **options)
+    else:
+        job_id = await house.submit({"scene": "scene.night"}, retries=1000, **options)
+    await retried(house, job_id)
+    await house.act("lock.unlock", house.admin, entity_id=FRONT)
+    house.front.ignores = house.back.ignores = 0
+    assert (await house.ended(job_id))["state"] == "succeeded"
+    assert (house.front.orders[-1], house.back.is_locked) == ("unlock", True)
 
 
 async def test_an_entity_may_load_late_after_a_start(house, hass):

@@ -15,7 +15,7 @@ from ....kernel import HostCall
 from ....user.wcdcos.errors import ActionFailed, Invalid, PermissionDenied
 from ....user.wcdcos.flows.commands import subject_of
 from ....user.wcdcos.values import Json
-from ...compat import service_calls
+from ...compat import scenes, service_calls
 from . import targets, waiting
 from .actors import context_for
 from .observing import as_json
@@ -143,6 +143,7 @@ class _Attempt:
         if entities <= self._reached and not self._has_acted:
             # Only a sensor can have told of the failure, so it is for all of them again.
             self._reached = set()
+        entities |= self._in_scenes(entities).keys()
         if options.get("expect") or options["repeatable"]:
             self._ordering.watch(call.job, self._command, entities)
         try:
@@ -158,7 +159,7 @@ class _Attempt:
         finally:
             self._ordering.line_up(self._place, set())
         await self._report(sight)
-        named = sorted(sight.found.entities | self._reached)
+        named = sorted({*sight.found.entities, *self._in_scenes(entities), *self._reached})
         return Outcome(
             self._response, named, sorted(self._superseded), self._command, self._deadline
         )
@@ -184,6 +185,13 @@ class _Attempt:
         targets.require_targets(self._hass, self._call.who, found, action.data)
         return found
 
+    def _in_scenes(self, entities: set[str]) -> dict[str, Any]:
+        """What the call sets through scenes, by entity."""
+        if self._action.name != "scene.turn_on":
+            return {}
+        among = [it for it in entities if it.startswith("scene.")]
+        return scenes.contents_of(self._hass, among) or {}
+
     def _splits(self, found: targets.Targets) -> bool:
         """Whether the action can be called for some of its targets alone."""
         name = self._action.name
@@ -194,7 +202,8 @@ class _Attempt:
         splits = self._splits(found)
         reached = self._reached if splits else set()
         if self._may_be_stale:
-            self._superseded |= self._ordering.superseded(self._command, found.entities - reached)
+            left = (found.entities - reached).union(self._in_scenes(found.entities))
+            self._superseded |= self._ordering.superseded(self._command, left)
         loading = time.time() < waiting.loading_until(hass, self._call)
         sight = _Sight(found, None, {}, list(found.unknown))
         ready: set[str] = set()
@@ -269,7 +278,7 @@ class _Attempt:
         if sight.ready is None or ordering.is_behind(self._place, sight.ready):
             return False
         ready, later = sight.ready, set[str]().union(*sight.awaited.values())
-        ordering.sending(self._command, ready, context)
+        ordering.sending(self._command, ready.union(self._in_scenes(ready)), context)
         head_start = self._hass.loop.call_later(
             _HEAD_START_SECONDS, ordering.line_up, self._place, later
         )
@@ -297,6 +306,10 @@ class _Attempt:
             aimed = ready if spelt_out or "exclude" in data else found.names_for(ready)
             data, shown = targets.narrowed(data, aimed), shown and targets.narrowed(shown, aimed)
         domain, _, service = action.name.partition(".")
+        if self._superseded.intersection(members := self._in_scenes(ready)):
+            rest = {it: to for it, to in members.items() if it not in self._superseded}
+            kept = {key: data[key] for key in data.keys() & {"transition"}}
+            service, data, shown = "apply", kept | {"entities": rest}, None
         respond = action.respond
         if respond is None:
             respond = hass.services.supports_response(domain, service) != SupportsResponse.NONE

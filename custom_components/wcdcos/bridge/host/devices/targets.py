@@ -3,14 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
 
-from homeassistant.const import ENTITY_MATCH_ALL, ENTITY_MATCH_NONE, STATE_UNAVAILABLE
-from homeassistant.core import HomeAssistant, split_entity_id, valid_entity_id
+from homeassistant.config_entries import ConfigEntryState
+from homeassistant.const import (
+    ATTR_RESTORED,
+    ENTITY_MATCH_ALL,
+    ENTITY_MATCH_NONE,
+    STATE_UNAVAILABLE,
+)
+from homeassistant.core import HomeAssistant, State, split_entity_id, valid_entity_id
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
+from homeassistant.util import dt as dt_util
 
 from ....kernel import Identity
 from ....user.wcdcos.errors import Invalid, NotFound
@@ -20,6 +28,7 @@ SELECTORS = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
 _REVIVING = ("homeassistant.update_entity", "homeassistant.reload_config_entry")
 _SWITCHING = ("homeassistant.turn_on", "homeassistant.turn_off", "homeassistant.toggle")
 _PROSE = ("message", "title")
+_TIME_TO_PROVIDE = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -78,6 +87,12 @@ def serves(hass: HomeAssistant, action: str, entity_id: str) -> bool:
     return domain == kind or (entry is not None and entry.platform == domain)
 
 
+def in_scenes(hass: HomeAssistant, entity_ids: Iterable[str]) -> set[str]:
+    """What the scenes among these set. A scene that lives in a hub does not tell."""
+    states = (hass.states.get(it) for it in entity_ids if it.startswith("scene."))
+    return {it for state in states if state for it in state.attributes.get("entity_id", ())}
+
+
 def can_act(hass: HomeAssistant, action: str, entities: Iterable[str]) -> bool:
     """One dead bulb does not hold up its room."""
     return action in _REVIVING or any(is_available(hass, entity) for entity in entities)
@@ -85,8 +100,18 @@ def can_act(hass: HomeAssistant, action: str, entities: Iterable[str]) -> bool:
 
 def exists(hass: HomeAssistant, entity_id: str) -> bool:
     """Whether it is there, or registered and so may come back."""
-    entry = er.async_get(hass).async_get(entity_id)
-    return hass.states.get(entity_id) is not None or (entry is not None and not entry.disabled)
+    entry, state = er.async_get(hass).async_get(entity_id), hass.states.get(entity_id)
+    if entry and state and state.attributes.get(ATTR_RESTORED):
+        return not _is_abandoned(hass, entry, state)
+    return state is not None or (entry is not None and not entry.disabled)
+
+
+def _is_abandoned(hass: HomeAssistant, entry: er.RegistryEntry, placeholder: State) -> bool:
+    """Its integration is not trying to load, and has had time to provide it."""
+    owner = hass.config_entries.async_get_entry(entry.config_entry_id or "")
+    if owner and owner.state is not ConfigEntryState.LOADED:
+        return False
+    return dt_util.utcnow() - placeholder.last_changed > _TIME_TO_PROVIDE
 
 
 def narrowed(data: Mapping[str, Any], entities: Iterable[str]) -> dict[str, Any]:

@@ -18,6 +18,13 @@ _ASPECTS = {
     r".*\.(turn_on|turn_off|toggle|set_hvac_mode)": "power",
     r".*\.(set_\w+|select_option)": r"\1",
 }
+# What a scene does to each kind of entity in it, if not to turn it on or off.
+_IN_SCENES = {
+    **dict.fromkeys(("lock", "cover", "valve"), "open"),
+    **dict.fromkeys(("number", "input_number", "input_text", "text"), "set_value"),
+    **dict.fromkeys(("select", "input_select"), "select_option"),
+    "alarm_control_panel": "disarm",
+}
 # These set something, but from wherever it stands, so they are never dropped.
 RELATIVE = re.compile("toggle|play_pause")
 
@@ -33,6 +40,8 @@ def aspect_of(domain: str, verb: str) -> str:
 def subject_of(action: str, entity_id: str) -> str | None:
     """Such as `light.porch power`."""
     (own, _, verb), domain = action.partition("."), entity_id.partition(".")[0]
+    if action == "scene.turn_on":
+        own, verb = domain, _IN_SCENES.get(domain, verb)
     # An integration's own `set_value` may set anything, depending on its data.
     aspect = own in (domain, "homeassistant") and aspect_of(domain, verb)
     return f"{entity_id} {aspect}" if aspect else None
