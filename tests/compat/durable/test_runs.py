@@ -7,6 +7,7 @@ import os
 import pytest
 from homeassistant.components.trace.util import async_get_trace, async_list_traces
 from homeassistant.core import CoreState
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import script as engine
 from homeassistant.setup import async_setup_component
 
@@ -273,6 +274,85 @@ async def test_a_delay_keeps_its_deadline(home):
     await home.restart(down_for=10 * 86_400)
     await home.finish()
     assert home.said == [1, 2]
+
+
+@pytest.mark.parametrize("together", ["runs", "branches"])
+async def test_overdue_waits_end_in_the_order_of_their_deadlines(home, together):
+    def after(minutes):
+        return [{"delay": {"minutes": minutes}}, say(f"{minutes}a"), say(f"{minutes}b")]
+
+    if together == "runs":
+        await home.define(*after("{{ trigger.event.data.n }}"), mode="parallel")
+        for n in (30, 10, 20):
+            await home.go(n=n)
+    else:
+        await home.define({"parallel": [{"sequence": after(n)} for n in (30, 10, 20)]})
+        await home.go()
+    await home.restart(down_for=2400)
+    await home.finish()
+    assert home.said == ["10a", "10b", "20a", "20b", "30a", "30b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "loading_as"),
+    [
+        ("{{ states('sensor.' ~ 'door') }}", "unavailable"),
+        ("{{ states(trigger.event.data.id) }}", "unavailable"),
+        ("{{ states.sensor | map(attribute='state') | join }}", "unavailable"),
+        ("{{ states('sensor.door') }}", "unknown"),
+    ],
+)
+async def test_a_template_waits_for_what_it_reads(home, text, loading_as):
+    states = home.hass.states
+    states.async_set("sensor.door", "open")
+    await home.define(GATE, say(text))
+    await home.go(id="sensor.door")
+    await home.kill()
+    states.async_set("sensor.door", loading_as, {"restored": loading_as == "unavailable"})
+    await home.boot()
+    await home.settle()
+    await open_gate(home)
+    states.async_set("sensor.door", "open")
+    await home.finish()
+    assert home.said == ["open"]
+
+
+async def test_a_scene_waits_for_its_devices(home):
+    hass = home.hass
+    assert await async_setup_component(hass, "scene", {})
+    await hass.async_block_till_done()
+    hass.states.async_set("light.a", "off")
+    await home.act("scene.create", scene_id="bright", entities={"light.a": "on"})
+    await home.define(GATE, {"scene": "scene.bright"})
+    await home.go()
+    await home.kill()
+    hass.states.async_remove("light.a")
+    await home.boot()
+    await home.settle()
+    await open_gate(home)
+    hass.states.async_set("light.a", "off")
+    await home.finish()
+    assert [call.data["entity_id"] for call in home.calls] == ["light.a"]
+
+
+async def test_a_missed_template_trigger_names_the_change(home):
+    home.hass.states.async_set("sensor.a", "1")
+    change = "{{ wait.trigger.from_state.state }} to {{ wait.trigger.to_state.state }}"
+    await home.define({"wait_for_trigger": [TEMPLATE]}, say(change))
+    await home.go()
+    await home.kill()
+    home.hass.states.async_set("sensor.a", "9")
+    await home.boot()
+    await home.finish()
+    assert home.said == ["1 to 9"]
+
+
+async def test_the_label_goes_to_the_disk_at_once(home, monkeypatch):
+    await home.define(GATE, durable=False)
+    delays, store = [], er.async_get(home.hass)._store
+    monkeypatch.setattr(store, "async_delay_save", lambda data, delay: delays.append(delay))
+    home.label("automation.it")
+    assert delays[-1] == 0
 
 
 async def test_only_a_resumed_run_waits_for_its_devices(home, monkeypatch):

@@ -377,3 +377,14 @@ async def test_a_condition_on_a_changing_number_counts_from_before_the_restart(h
     await home.set("31", "sensor.t", **kind)
     hass.bus.async_fire("ask")
     assert 30 not in await home.wait(0)
+
+
+async def test_a_count_keeps_the_snapshot_that_it_is_to_put_back(home, house, hass):
+    assert await async_setup_component(hass, "scene", {})
+    await home.automate(OPEN, actions=[{"scene": "scene.was"}])
+    await house.act("scene.create", scene_id="was", entities={"lock.front": "locked"})
+    await home.set("on")
+    await house.act("scene.delete", entity_id="scene.was")
+    await home.restart()
+    await home.wait(600)
+    assert house.front.orders == ["lock"]

@@ -44,6 +44,7 @@ blueprint:
 mode: queued
 max: 1000
 variables:
+  wcdcos_durable: true
   speakers: !input speakers
   urgent: !input urgent
 triggers: !input triggers

@@ -32,6 +32,7 @@ blueprint:
 mode: queued
 max: 1000
 variables:
+  wcdcos_durable: true
   entities: !input entities
   state: !input state
   listed: "{{ [entities] if entities is string else entities | sort }}"

@@ -20,6 +20,7 @@ from homeassistant.helpers.trigger import async_initialize_triggers
 from homeassistant.util import dt as dt_util
 
 from ....user.wcdcos.values import Json
+from ...compat import scenes
 from ...compat import triggers as compat
 from ...setup.runtime import DOMAIN
 from ..sequences.packing import pack, unpack
@@ -138,6 +139,10 @@ class Counts:
             "context": pack(context),
             "was_away": {it: is_away(state) for it, state in states.items() if is_loaded(state)},
         }
+        # An earlier run's snapshot is often what this trigger is to put back.
+        made = {it: scenes.states_of(self.keeper.hass, it) for it in self.owner.devices}
+        if made := {it: members for it, members in made.items() if members}:
+            note["scenes"] = pack(made)
         self.keeper.notes.put(name, self.prefix + slot, note)
         self._watch(slot, note, ours=False)
 
@@ -145,6 +150,9 @@ class Counts:
         return hold_of(self.keeper.hass, self.config, self._rule, cause, self.owner.variables)
 
     def _watch(self, slot: str, note: Json, ours: bool) -> None:
+        hass = self.keeper.hass
+        for entity_id, members in unpack(note.get("scenes", {})).items() if ours else ():
+            hass.async_create_task(scenes.restore(hass, entity_id, members))
         count = _Count(self, slot, note, self._hold(unpack(note["cause"])), ours)
         self.running[slot] = count
         count.watch()

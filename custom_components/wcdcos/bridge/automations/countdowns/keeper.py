@@ -13,6 +13,7 @@ from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 
+from ...host.devices.targets import in_scenes
 from .notes import Notebook
 
 type Config = dict[str, Any]
@@ -87,7 +88,7 @@ class Keeper:
 
         async def fire() -> None:
             try:
-                await self._loaded(owner.devices)
+                await self._loaded({*owner.devices, *in_scenes(self.hass, owner.devices)})
                 for other in list(self._turns):
                     if other.due < due and other.concerns & turn.concerns:
                         await other.over.wait()

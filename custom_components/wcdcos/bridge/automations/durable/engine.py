@@ -32,6 +32,7 @@ from .gate import Gate
 from .job import EDITED, REPLACED, STOPPED
 from .journal import Journal
 from .keeper import Keeper
+from .overdue import Overdue
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -46,6 +47,7 @@ class Engine:
     def __init__(self, hass: HomeAssistant) -> None:
         self.hass = hass
         self.journal = Journal(hass)
+        self.overdue = Overdue(hass)
         self.is_enabled = True
         self.is_closing = False
         self.started: asyncio.Future[None] = hass.loop.create_future()

@@ -19,6 +19,7 @@ from ...compat.script_entities import Source
 from ...compat.script_runs import Frame, Run
 from ...host.devices.observing import as_json
 from ...host.devices.targets import is_available
+from ..countdowns.keeper import is_away
 from ..sequences.packing import pack, unpack
 from . import checkpoints, loading, outline
 from .checkpoints import now
@@ -53,6 +54,8 @@ class Job:
         """The key of the job that asks whether it should still run."""
         self.present: set[str] = set()
         """The entities that it names, and that have been available during the run."""
+        self.known: set[str] = set()
+        """Those of them whose state was not `unknown` either, when it was last stored."""
         self.orphans: set[str] = set()
         """Those that no integration had loaded before the restart either."""
         self.scenes: dict[str, dict[str, State]] = {}
@@ -78,6 +81,7 @@ class Job:
         self.id, self.acted, self.question = job_id, stored["acted"], stored.get("question")
         self.present, self.scenes = set(stored["present"]), unpack(stored["scenes"])
         self.orphans = set(stored["orphans"]) - self.present
+        self.known = set(stored["known"])
         self.stores = self._is_sent = self._is_resumed = True
 
     # Storing
@@ -116,14 +120,18 @@ class Job:
         if len(frames) > _MOST_BYTES:
             raise LimitExceeded(f"The variables of {self.source.entity_id} take over 4 MiB.")
         names = self._names | loading.mentioned(hass, frames)
+        names = loading.with_members(hass, "scene.turn_on", names)
         self.present |= (present := {it for it in names if is_available(hass, it)})
         orphans = self.orphans if self.is_loading else loading.placeholders(hass, names)
+        known = {it for it in present if not is_away(hass.states.get(it))}
+        self.known = known | self.known if self.is_loading else known
         made = {it: scenes.states_of(hass, it) for it in present if it.startswith("scene.")}
         rest = {
             "at": now(),
             "acted": self.acted,
             "question": self.question,
             "present": sorted(self.present),
+            "known": sorted(self.known),
             "orphans": sorted(orphans),
             "scenes": pack(self.scenes | {it: states for it, states in made.items() if states}),
         }
@@ -188,6 +196,7 @@ class Job:
         self, state: hosted.State, error: dict[str, Json] | None = None, result: Any = None
     ) -> None:
         journal, self.is_over, self.question = self.engine.journal, True, None
+        self.engine.overdue.give_way(self)
         if not self._is_sent:
             journal.forget(self)
             return

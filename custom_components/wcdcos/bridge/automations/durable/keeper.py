@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
+from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import service
 from homeassistant.helpers.service import ServiceParams
@@ -23,7 +25,7 @@ from ...host.devices.acting import superseded_note
 from ...host.devices.ordering import ORDERING, Command, digest_of
 from ...host.devices.targets import is_available
 from ...setup.runtime import DOMAIN
-from . import checkpoints, effects, loading, outline, trigger_waits
+from . import checkpoints, effects, lateness, loading, outline, trigger_waits
 from .checkpoints import now
 from .job import Job
 
@@ -62,6 +64,7 @@ class Keeper(Job):
         if now() < until and not run.stopping.done() and (missing := lacking()):
             self._show(run, "devices", ", ".join(missing[:20]), until, entities=missing[:20])
             self.save()
+            self.engine.overdue.give_way(self)
             await loading.until_none(self.hass, lacking, until - now(), run.stopping)
             await self.gate.passed()
 
@@ -70,11 +73,35 @@ class Keeper(Job):
             await asyncio.wait([started, run.stopping], return_when=asyncio.FIRST_COMPLETED)
 
     async def _wait_for_reads(self, run: Run, until: float | None = None) -> None:
-        reads = loading.read_by(self.hass, run.config, run.variables) if self.is_loading else set()
-        names = sorted(reads & self.present)
-        await self._wait_for(
-            run, lambda: [it for it in names if not is_available(self.hass, it)], until
-        )
+        hass = self.hass
+        named = loading.read_by(hass, run.config, run.variables) if self.is_loading else set()
+        names = sorted(named & self.present)
+        await self._wait_for(run, lambda: [it for it in names if not is_available(hass, it)], until)
+        soon = min(loading.doubts_end(self.loads_until), until or self.loads_until)
+        awaited: set[str] = set()
+        # With one entity back, a template may go on to read the next.
+        while now() < soon and (found := self._in_doubt(run, named) - awaited):
+            awaited |= found
+            await self._wait_for(run, partial(loading.away_of, hass, found), soon)
+
+    def _in_doubt(self, run: Run, named: set[str]) -> set[str]:
+        """What the step reads that may be loading, though it may as well stay as it is."""
+        hass = self.hass
+        read = loading.rendered_from(hass, run.config, run.variables)
+        if not loading.is_effect(run.config):
+            read |= named
+        # Of one whose name is put together, we cannot tell how it was before the restart.
+        unnamed = {it for it in read - self._names if hass.states.is_state(it, STATE_UNAVAILABLE)}
+        return set(loading.away_of(hass, (read & self.known) | (unnamed - self.orphans)))
+
+    async def _wait_for_targets(
+        self, run: Run, action: str | None, aimed: Callable[[], set[str]]
+    ) -> None:
+        def lacking() -> list[str]:
+            entities = loading.with_members(self.hass, action, aimed()) - self.orphans
+            return loading.lacking_for(self.hass, action, entities, self.present)
+
+        await self._wait_for(run, lacking)
 
     def _take_number(self, run: Run) -> None:
         if ordering := self.hass.data.get(ORDERING):
@@ -122,12 +149,7 @@ class Keeper(Job):
         name = f"{call['domain']}.{call['service']}"
         data = call["service_data"] | dict(call["target"] or {})
         aimed = loading.targets_of(hass, name, data)
-        await self._wait_for(
-            run,
-            lambda: loading.lacking_for(
-                hass, name, loading.targets_of(hass, name, data) - self.orphans, self.present
-            ),
-        )
+        await self._wait_for_targets(run, name, partial(loading.targets_of, hass, name, data))
         if awaited := outline.awaited_by(hass, name, sorted(aimed)):
             # Its steps are stored as ours, so the call itself needs no commit.
             run.awaited = [source.script for source in awaited if self.engine.follow(source)]
@@ -173,9 +195,7 @@ class Keeper(Job):
         action = "scene.turn_on" if kind == "scene" else None
         name = action or f"{config['domain']}.{config.get('type', 'device')}"
         aimed = loading.mentioned(hass, str(config.get("scene", config.get("entity_id"))))
-        await self._wait_for(
-            run, lambda: loading.lacking_for(hass, action, aimed - self.orphans, self.present)
-        )
+        await self._wait_for_targets(run, action, lambda: aimed)
         if self._superseded(run, name, {}, aimed):
             return False
         return await self._intend(run, name, effects.can_repeat(hass, name, config, aimed))
@@ -213,6 +233,12 @@ class Keeper(Job):
             await self._wait_for_reads(run, run.frame.step.get("until"))
         elif run.resumed:
             await self._wait_for_start(run)
+        if (due := self._overdue_since(run)) is not None:
+            await self.engine.overdue.turn_of(run, due)
+
+    def _overdue_since(self, run: Run) -> float | None:
+        due = lateness.due_at(run.frame) if run.resumed else None
+        return due if due is not None and due <= now() else None
 
     def watch(self, run: Run) -> AbstractAsyncContextManager[script_runs.Watch]:
         return trigger_waits.watch(self.hass, run, self.save, self.loads_until)
@@ -221,9 +247,12 @@ class Keeper(Job):
         self.stores = True
         self._show(run, kind, kind.replace("_", " "), run.frame.step.get("until"))
         self.save_soon()
+        if self._overdue_since(run) is None:
+            self.engine.overdue.give_way(self)
 
     def branch_ended(self) -> None:
         """Its last action would otherwise stay in doubt for as long as another branch waits."""
+        self.engine.overdue.give_way(self)
         if self._is_sent and self._stopped_as is None:
             self.save_soon()
 

@@ -12,7 +12,7 @@ from homeassistant.helpers import label_registry as lr
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util.signal_type import SignalType
 
-from ...compat import script_entities
+from ...compat import registry_saves, script_entities
 
 LABEL = "Durable"
 VARIABLE = "wcdcos_durable"
@@ -79,6 +79,13 @@ def follow(hass: HomeAssistant) -> CALLBACK_TYPE:
         check(event.data["entity_id"])
 
     @callback
+    def entry_changed(event: Event[Any]) -> None:
+        entity_id, before = event.data["entity_id"], event.data.get("changes", {}).get("labels")
+        if before is not None and (_existing(hass) in before) != has_label(hass, entity_id):
+            registry_saves.save_now(hass)
+        check(entity_id)
+
+    @callback
     def check_all(event: Event[Any] | None = None) -> None:
         for entity_id in hass.states.async_entity_ids(script_entities.DOMAINS):
             check(entity_id)
@@ -90,7 +97,7 @@ def follow(hass: HomeAssistant) -> CALLBACK_TYPE:
     label_id(hass)
     stops = [
         hass.bus.async_listen(EVENT_STATE_CHANGED, check_one, is_ours),
-        hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, check_one, is_ours),
+        hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, entry_changed, is_ours),
         hass.bus.async_listen(lr.EVENT_LABEL_REGISTRY_UPDATED, check_all),
     ]
     check_all()

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from homeassistant.const import ATTR_RESTORED, EVENT_SERVICE_REGISTERED, EVENT_STATE_CHANGED
 from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.script import Script
 from homeassistant.helpers.script_variables import ScriptVariables
@@ -17,8 +18,10 @@ from homeassistant.helpers.template import Template
 from ...compat.script_entities import Source
 from ...host.devices import targets
 from ...host.devices.targets import is_available
+from ..countdowns.keeper import is_away
 
 SECONDS = 300
+_IN_DOUBT_SECONDS = 60
 
 _ID = re.compile(r"\b(?=([a-z_]+\.[a-z0-9_]+|[0-9a-f]{32}\b))")
 _BLOCKS = ("sequence", "then", "else", "default", "parallel")
@@ -51,27 +54,63 @@ def read_by(hass: HomeAssistant, step: Mapping[str, Any], variables: Mapping[str
     return mentioned(hass, text) | mentioned(hass, " ".join(_texts(values)))
 
 
+def rendered_from(
+    hass: HomeAssistant, step: Mapping[str, Any], variables: Mapping[str, Any]
+) -> set[str]:
+    """What a step's templates would read now, however they come by the names."""
+    found: set[str] = set()
+    for part in _parts(step, _BLOCKS):
+        if isinstance(part, Template) and not part.is_static:
+            info = part.async_render_to_info(dict(variables), log_fn=lambda level, message: None)
+            domains = None if info.all_states else info.domains
+            found |= {*info.entities, *placeholders(hass, hass.states.async_entity_ids(domains))}
+    return found
+
+
+def is_effect(step: Mapping[str, Any]) -> bool:
+    """The entities that it names outside templates are then acted on, and not read."""
+    return cv.determine_script_action(dict(step)) in ("call_service", "device", "scene")
+
+
+def doubts_end(loads_until: float) -> float:
+    """Up to then, a run also waits for entities that may never have a state to tell."""
+    return loads_until - max(SECONDS - _IN_DOUBT_SECONDS, 0)
+
+
+def away_of(hass: HomeAssistant, entity_ids: Iterable[str]) -> list[str]:
+    return [it for it in sorted(entity_ids) if is_away(hass.states.get(it))]
+
+
 def _texts(value: Any, skipped: tuple[str, ...] = ()) -> Iterator[str]:
+    return (it if isinstance(it, str) else it.template for it in _parts(value, skipped))
+
+
+def _parts(value: Any, skipped: tuple[str, ...] = ()) -> Iterator[str | Template]:
     match value:
-        case str():
+        case str() | Template():
             yield value
-        case Template():
-            yield value.template
         case ScriptVariables():
-            yield from _texts(value.as_dict())
+            yield from _parts(value.as_dict())
         case Mapping():
             for key, item in value.items():
-                yield from () if key in skipped else _texts((key, item), skipped)
+                yield from () if key in skipped else _parts((key, item), skipped)
         case list() | tuple() | set():
             for item in value:
-                yield from _texts(item, skipped)
+                yield from _parts(item, skipped)
 
 
 def targets_of(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> set[str]:
     # It is for the action to say what is wrong with its data.
     with suppress(Exception):
-        return targets.resolve(hass, action, data).entities
+        applied = data["entities"] if action == "scene.apply" else ()
+        return targets.resolve(hass, action, data).entities.union(applied)
     return set()
+
+
+def with_members(hass: HomeAssistant, action: str | None, entity_ids: set[str]) -> set[str]:
+    """A scene is always there, and passes over those of its devices that are not."""
+    is_on = action in ("scene.turn_on", "homeassistant.turn_on")
+    return entity_ids | (targets.in_scenes(hass, entity_ids) if is_on else set())
 
 
 def placeholders(hass: HomeAssistant, entity_ids: Iterable[str]) -> set[str]:

@@ -35,6 +35,7 @@ type Config = dict[str, Any]
 
 # Other types of device triggers, such as "locked", are named as their state is.
 _STATES = {"turned_on": "on", "turned_off": "off", "opened": "open", "changed_states": None}
+_MOST_STATES = 20
 
 
 @dataclass
@@ -182,6 +183,8 @@ class _Watch:
             comes = note.get("ready", False) and not ready
         if comes and not note.get("due") and (self._is_ours or period_of(config)):
             cause = line.cause | {"from_state": old, "to_state": new}
+            if not line.cause["entity_id"]:
+                cause |= self._change_behind(line)
             given = self._variables | {"trigger": cause}
             period = cv.positive_time_period(
                 render_complex(period_of(config) or timedelta(), given)
@@ -195,6 +198,17 @@ class _Watch:
             return
         there = [it for it in sorted(self._hold(line).reads()) if not is_away(hass.states.get(it))]
         note |= {"seen": new, "ready": ready, "there": there}
+        if not line.cause["entity_id"]:
+            note["states"] = {it: hass.states.get(it) for it in there[:_MOST_STATES]}
+
+    def _change_behind(self, line: _Line) -> Config:
+        """A template's trigger names the entity whose change has made it true."""
+        before = line.note.get("states", {})
+        for entity_id in sorted(self._hold(line).reads()):
+            old, new = before.get(entity_id), self._hass.states.get(entity_id)
+            if old and new and (old.state, old.attributes) != (new.state, new.attributes):
+                return {"entity_id": entity_id, "from_state": old, "to_state": new}
+        return {}
 
     def _fire_when_due(self) -> None:
         if self._timer:
