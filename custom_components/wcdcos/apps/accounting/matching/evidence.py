@@ -9,6 +9,7 @@ from ..receipts.model import Item
 from .names import Likeness, likeness, merchant_name
 from .payments import Payment
 from .purchases import Purchase
+from .words import words_of
 
 # The days from receipt to payment within which a merchant's name is proof.
 USUAL_DAYS = range(-10, 22)
@@ -91,6 +92,10 @@ def weigh(payment: Payment, purchase: Purchase) -> Evidence:
     days = {day for r in receipts for day in (r.date, *r.other_dates) if day}
     delays = sorted((payment.made - day).days for day in days)
     name = max((likeness(each, payment.name) for each in purchase.names), default=Likeness.NONE)
+    # A ticket seller has the bank print the event, which its subject names.
+    printed = [word for word in payment.name.words if len(word) > 2]
+    if len(printed) > 1 and any(set(printed) <= set(words_of(r.subject)) for r in receipts):
+        name = max(name, Likeness.PARTIAL)
     services = (
         service
         for receipt in receipts

@@ -45,7 +45,7 @@ _MISREAD = ("aside", "shipping", "tip", "gift_card", "instalment")
 
 def find_entries(lines: list[str]) -> list[Entry]:
     entries: list[Entry] = []
-    previous_had_amounts = True
+    previous_had_amounts, under_fees = True, False
     tip_line = -SUGGESTED_TIPS
     for number, line in enumerate(lines):
         figures = find_amounts(line)
@@ -57,9 +57,15 @@ def find_entries(lines: list[str]) -> list[Entry]:
             entries += _sentence_entries(number, line, figures)
         elif figures:
             above = "" if previous_had_amounts else lines[number - 1]
-            entries += _row_entries(number, line, figures, above)
+            rows = _row_entries(number, line, figures, above)
+            for row in rows if under_fees else ():
+                row.role = "tax" if row.role == "item" else row.role
+            under_fees = under_fees and all(row.role in ("tax", "fee") for row in rows)
+            entries += rows
         elif any(entry.role in SETTLING for entry in entries) and starts_adverts(line):
             break
+        else:
+            under_fees = bool(words.FEES_HEADING.fullmatch(flatten(line).strip(" :")))
         previous_had_amounts = bool(figures)
     return entries
 
@@ -82,6 +88,8 @@ def _is_sentence(line: str, figures: list[Figure]) -> bool:
     if len(before.rpartition("\t")[2].split()) > 5 and re.match(r"[.,] |\.$| \w+ \w+ \w", after):
         return True
     if "\t" in line or before.rstrip().endswith(":") or COUNTED.search(before):
+        return False
+    if is_bare(before) and is_bare(after):
         return False
     words_before, words_after = len(before.split()), len(BRACKETED.sub("", after).split())
     if line[0] in "-*•·–" and words_after < 3:

@@ -33,7 +33,7 @@ _MAY_HOLD_MONEY = re.compile(
 )
 _UNIT = re.compile(
     r" ?%|[./:]\d|[^\W\d]{2}"
-    r"| ?(?:k?g|[mc]?l|[mck]?m|lbs?|oz|k[wW]h|m[23²³]|mi|miles|GB|h|hrs?|Std|Uhr|uur|[ap]m)\b"
+    r"| ?(?:k?g|[mc]?l|[mck]?m|lbs?|oz|inch|k[wW]h|m[23²³]|mi|miles|GB|h|hrs?|Std|Uhr|uur|[ap]m)\b"
 )
 _WORDS = {"fr": "CHF", "rs": "INR", "dollar": "$", "dollars": "$"}
 SHARED_SYMBOLS = {

@@ -33,10 +33,11 @@ _QUANTITIES = (
     re.compile(r"(?<=\t)(\d{1,3})(?:[.,]0+)?(?=\t|$)"),
     re.compile(r" \((\d)\)(?= ?$)"),
     re.compile(r"^\[(\d{1,3})\] "),
-    re.compile(r"^(?:n\. )?(\d{1,2})[ \t](?=[a-z])"),
+    re.compile(r"^(?:n\. )?(\d{1,2})[ \t](?=[a-z])(?!(?:fl )?oz\b|[km]?g\b|[mc]?l\b|lbs?\b|in x)"),
 )
 CODE = re.compile(r"[#\d .,%/()-]+|[A-Z\d]*\d[A-Z\d./-]*|[A-Z]+-[A-Z\d-]*\d[A-Z\d-]*")
-_YOUR = re.compile(r"^(?:your|ihre?|deine?|votre|je|jouw|uw|tu|su) ")
+_LONG_CODE = re.compile(r" ?\S*\d[\d/.-]{5,}\S*")
+_YOUR = re.compile(r"^(?:purchased|ordered|selected|your|ihre?|deine?|votre|je|jouw|uw|tu|su) ")
 _WEEKDAY = re.compile(
     r"\b(?:mon|tue|wed|thu|fri|sat|sun|[a-z]+(?:day|[td]ag|di|es)"
     r"|mittwoch|dimanche|sabado|domingo)\b"
@@ -80,6 +81,11 @@ def names_product(label: str) -> bool:
     return bool(fields.PRODUCT.fullmatch(_YOUR.sub("", flatten(label).strip(" ."))))
 
 
+def is_label(name: str) -> bool:
+    """As "Plan price" and "Membership number" are."""
+    return len(name.split()) < 3 and bool(fields.FIELD_LABEL.search(flatten(name)))
+
+
 def is_detail(text: str) -> bool:
     flat = flatten(text)
     found = fields.DETAIL.match(flat)
@@ -119,7 +125,7 @@ def reads_as_name(line: str) -> bool:
     flat = flatten(line)
     told = fields.SENTENCE.search(flat) and len(re.findall(r"\b[a-z]", line)) * 2 >= line.count(" ")
     labelled = fields.PERSON.match(flat) or amounts.ASIDE.match(flat) or kinds.RECEIPT.search(flat)
-    labelled = labelled or fields.SECTION.search(flat)
+    labelled = labelled or fields.SECTION.search(flat) or fields.NOTHING.fullmatch(flat)
     return may_name_item(line) and not (told or labelled or line.islower())
 
 
@@ -138,8 +144,20 @@ class Names:
 
     def beside(self, entry: Entry) -> tuple[str, int | None]:
         """The name and count in the entry's row, or else over it."""
-        name, quantity = name_and_quantity(entry.label)
+        # In a grid of "label: value" pairs, only the last label is this amount's.
+        label = (
+            entry.label.rstrip("\t ").rpartition("\t")[2]
+            if entry.label.count(":\t") > 1
+            else entry.label
+        )
+        first, _, rest = label.partition("\t")
+        # A ticket's row begins with its holder, who may be of the reader's family.
+        family = re.fullmatch(
+            rf"\w+ {re.escape(self.envelope.recipient.rpartition(' ')[2])}", first
+        )
+        name, quantity = name_and_quantity(rest if family and not is_bare(rest) else label)
         unnamed = entry.role == "amount" or not name or is_bare(name) or is_detail(name)
+        unnamed = unnamed or is_label(name)
         if unnamed or is_date(name) or entry.label.startswith(("\t x ", "\t × ")):
             name, counted = self.above(entry.line, quantity)
             return name, counted
@@ -158,12 +176,16 @@ class Names:
                 break
             quantity = quantity or counted
             if (field := FIELD.fullmatch(BULLET.sub("", line))) and not counted:
-                if names_product(field[1].rstrip("0123456789/ ")):
+                is_empty = fields.NOTHING.fullmatch(flatten(field[2]))
+                if names_product(field[1].rstrip("0123456789/ ")) and not is_empty:
                     return field[2].partition("\t")[0], quantity
                 name = name if len(field[1].split()) > 2 else ""
             if above and fields.PERSON.fullmatch(flatten(self.lines[above - 1]).strip(" :")):
                 break
             if is_bare(name) or is_detail(line) or is_date(line) or above in self.priced:
+                continue
+            if line.islower() and len(line.split()) < 3 and above == number - 1:
+                # What kind of thing it is: "digital album".
                 continue
             # Right over a price stands its product, even one called "Billy" or "Order of Play".
             prose = len(line.split()) > 6 or line[-1] in ":!?,." or _is_heading(line)
@@ -181,9 +203,14 @@ class Names:
                 break
         subject = flatten(self.envelope.subject)
 
-        def rank(name: str) -> tuple[bool, bool, int]:
+        lengths = {name: len(_LONG_CODE.sub("", name)) for name in found}
+        # Over a whole name in lower case, a line of capitals heads a group: "DAIRY & EGGS".
+        grouped = bool(found) and not found[-1].isupper() and lengths[found[-1]] > 15
+
+        def rank(name: str) -> tuple[bool, bool, bool, int]:
             quoted = len(name) > 12 and flatten(name)[:15] in subject
-            return quoted, name in self.titles, min(len(name), 12 if bounded else 40)
+            length = min(lengths[name], 12 if bounded else 40)
+            return quoted, not (grouped and name.isupper()), name in self.titles, length
 
         return max(found, key=rank, default=""), quantity
 

@@ -29,6 +29,8 @@ class Row:
     quantity: int | None
     prices: list[Decimal] = field(default_factory=list)
     """What the row may have come to, the likeliest first."""
+    count_below: int | None = None
+    """A count under its price, which may as well be the next row's. The sum tells."""
 
     @property
     def is_goods(self) -> bool:
@@ -38,7 +40,8 @@ class Row:
         """What it may add to a sum, each with how much that speaks for the reading."""
         entry, value = self.entry, self.entry.value
         if self.is_goods:
-            counted = [(price * (self.quantity or 1), 0.99) for price in self.prices]
+            counts = {self.quantity or 1, self.count_below or 1}
+            counted = [(price * count, 0.99) for price in self.prices for count in sorted(counts)]
             return [*((price, 1) for price in self.prices), *counted, (ZERO, -1.5)]
         if entry.role in _EXTRAS:
             return [(-value if entry.negative else value, 0.1), (ZERO, 0)]
@@ -61,7 +64,9 @@ def find_items(names: Names, entries: list[Entry], total: Entry | None) -> tuple
     # Several rounded figures may be a cent off.
     run = _summed(rows, total, totals, ZERO) or _summed(rows, total, totals, CENT)
     goods = _goods(run or _nearly(rows, total))
-    for row, _ in goods:
+    for row, value in goods:
+        if row.count_below and value == row.entry.value * row.count_below:
+            row.quantity = row.count_below
         row.entry.role = "item"
     items = [Item(row.name[:MAX_NAME], row.quantity or 1, value) for row, value in goods]
     return items[:MAX_ITEMS], bool(run and items)
@@ -83,8 +88,8 @@ def _rows(names: Names, entries: list[Entry], total: Entry | None) -> list[Row]:
                 last.quantity = last.quantity or quantity
         elif entry.role == "item" and entry.line + 1 not in names.priced:
             below = "".join(names.lines[entry.line + 1 : entry.line + 2])
-            named_here = name in entry.label and is_bare(below)
-            row.quantity = quantity or (name_and_quantity(below)[1] if named_here else None)
+            row.count_below = name_and_quantity(below)[1] if is_bare(below) else None
+            row.quantity = quantity or (row.count_below if name in entry.label else None)
         if entry.role == "item" and amounts.INCLUDED.match(flatten(name)):
             row.name = ""
         rows.append(row)
@@ -170,7 +175,8 @@ def _goods(run: Run) -> Run:
             if row.is_goods or row.entry.role == "gift_card"
             or (row.entry.role == "fee" and row.entry.loose)
         ]  # fmt: skip
-        return sorted(alone, key=lambda each: -each[1])[:1]
+        most = max((value for _, value in run), default=ZERO)
+        return sorted((it for it in alone if it[1] * 2 > most), key=lambda each: -each[1])[:1]
     subtotals = [row.entry.line for row, _ in run if row.entry.role == "subtotal"]
     end = max((line for line in subtotals if line > plain[0].entry.line), default=None)
     largest = max(value for _, value in counted)

@@ -9,6 +9,7 @@ from .item_names import (
     BULLET,
     FIELD,
     Names,
+    is_label,
     may_name_item,
     name_and_quantity,
     names_product,
@@ -27,9 +28,12 @@ _ROUTE = re.compile(
     rf"({_PLACE}) ?(?:→|->|➔|➝|⇒|⇄|↔|✈) ?({_PLACE})"
     rf"|\b(?:[Ff]rom|[Vv][oa]n|[Dd][ea]) ({_PLACE}) (?:to|nach|naar|[aà]|para) ({_PLACE})"
 )
+_DASHED = re.compile(rf"({_PLACE}) [-–] ({_PLACE})(?:, [^a-z]+)?")
 _TIME = re.compile(r",? ?\b\d\d?[:h]\d\d ?(?:[ap]\.?m\b\.?|uhr\b)?", re.IGNORECASE)
 _AT = re.compile(rf"\b(?:at|in|im|bei|à|chez|bij|en|presso) ({_PLACE})")
 _TITLE = rf"{_WORD}(?: (?:{_WORD}|\d+\w*)){{0,4}}"
+_BOUGHT = re.compile(rf"\b(?:[Pp]urchase of|[Ss]ubscription to|Kauf von|achat de) ({_TITLE})")
+_BY = re.compile(r"(?:By|Author|Von|Autor|Par|Auteur|Door):? [A-Z]")
 _QUOTED = re.compile(r'[«“„"]([^«»“”„"]{3,80})[»”“"]')
 _CLAUSE = re.compile(r"[,;:] | - | – ")
 _LEAD_IN = re.compile(
@@ -55,9 +59,10 @@ def name_purchase(
     fares = not priced or _is_fare(max(priced, key=lambda item: item.amount or 0).name)
     stays = all(it.search(flat) for it in (fields.CHECK_IN, fields.CHECK_OUT))
     stays = (stays and not fields.FLIGHT.search(flat[:600])) or bool(fields.NIGHTS.search(flat))
-    house = _stay(names, lines) if stays else ""
+    house = (_stay(names, lines) or _heading(names, lines[:first][:8])) if stays else ""
     unpriced = [line for number, line in enumerate(lines) if number not in names.priced]
-    trip = _journey(unpriced, flat) if fares and not house and fields.TRAVEL.search(flat) else ""
+    travels = fares and not house and fields.TRAVEL.search(flat)
+    trip = (_journey(unpriced, flat) or _journey(lines, flat)) if travels else ""
     named = [Item(name[:MAX_NAME]) for name in (house, trip) if name]
     if fares and not trip:
         named += [it for it in _labelled(names, lines) if it.name not in house]
@@ -89,6 +94,7 @@ def _journey(lines: list[str], flat: str) -> str:
         if re.fullmatch("[A-Z]{3}", code) and _is_place(below) and len(below) > 3:
             airports.append(f"{below} ({code})")
     routes = [stop for cell in cells if (found := _ROUTE.search(cell)) for stop in found.groups()]
+    dashed = next((it.groups() for it in map(_DASHED.fullmatch, cells) if it), ())
     labelled: list[str] = []
     timed: list[str] = []
     for cell, below in pairwise([*cells, ""]):
@@ -97,7 +103,7 @@ def _journey(lines: list[str], flat: str) -> str:
             labelled += [place] * _is_place(place)
         if _TIME.search(cell) or _TIME.fullmatch(below):
             timed += filter(_is_place, [_TIME.sub("", cell).strip()])
-    for places in (airports, routes[:4], labelled, timed):
+    for places in (airports, routes[:4], labelled, timed, list(filter(_is_place, dashed))):
         if len(stops := list(dict.fromkeys(filter(None, places)))) > 1:
             return "Flight " * bool(fields.FLIGHT.search(flat)) + " – ".join(stops[:MAX_STOPS])
     return ""
@@ -125,15 +131,20 @@ def _stay(names: Names, lines: list[str]) -> str:
     for name in (*labelled, *housed, *(it for it in repeated if it in names.titles)):
         if reads_as_name(name) and not names.is_personal(name):
             return name
-    return ""
+    # A holiday flat may be known only as "3 nights in Lisbon".
+    return next((it for it in cells if fields.NIGHTS.match(flatten(it)) and _AT.search(it)), "")
 
 
 def _event(names: Names, lines: list[str], flat: str) -> list[Item]:
     """Over tickets and nights, the heading says what they are for."""
     if not (fields.NIGHTS.search(flat) or fields.SEATS.search(flat)):
         return []
+    return [Item(name)] if (name := _heading(names, lines)) else []
+
+
+def _heading(names: Names, lines: list[str]) -> str:
     headings = (it for it in lines if it in names.titles and reads_as_name(it))
-    return [Item(it) for it in headings if not names.is_personal(it) and ":" not in it][:1]
+    return next((it for it in headings if not names.is_personal(it) and ":" not in it), "")
 
 
 def _plan(names: Names, lines: list[str], total: Entry | None) -> list[Item]:
@@ -147,7 +158,11 @@ def _plan(names: Names, lines: list[str], total: Entry | None) -> list[Item]:
             before = re.search(rf"(?<=\w ){_TITLE} $", line[: word.start()])
             if after or before:
                 start = before.start() if before and not after else word.start()
-                return [Item(line[start : word.end() + (after.end() if after else 0)].rstrip("."))]
+                name = line[start : word.end() + (after.end() if after else 0)].rstrip(".")
+                if not is_label(name):
+                    return [Item(name)]
+    if bought := _BOUGHT.search(names.envelope.subject):
+        return [Item(bought[1])]
     if not total or total.line >= len(lines):
         return []
     if total.in_sentence and (quoted := _QUOTED.search(lines[total.line])):
@@ -166,12 +181,14 @@ def _listed(names: Names, lines: list[str]) -> Iterator[Item]:
         name, quantity = name_and_quantity(line)
         flat, bullet = flatten(line), BULLET.match(line)
         counted = quantity and (under_heading or not re.match(r"\d+ [^x×]|[^\t]*:\t", flat))
-        if quantity and not name and fields.QUANTITY.search(flat):
+        if quantity and not name and (fields.QUANTITY.search(flat) or flat[0] in "x×"):
             if name := names.above(number)[0]:
                 yield Item(name, quantity)
         elif number not in names.priced and name and may_name_item(name):
             headed = under_heading and (bullet or short) and not FIELD.match(name)
-            if counted or headed:
+            below = "".join(lines[number + 1 : number + 2])
+            titled = line in names.titles and _BY.match(below) and reads_as_name(line)
+            if counted or headed or titled:
                 yield Item(name, quantity or 1)
                 continue
         listing = fields.LIST_HEADING.search(flat)

@@ -33,7 +33,10 @@ def split_orders(lines: list[str]) -> dict[str, list[str]]:
             sections[number], opening = lines[start:end], min(opening, start)
             totals.append(sums[0])
     # With a total over them all, the orders were paid at once.
-    if len(sections) < 2 or any(it.value == sum(totals) for it in find_entries(lines)):
+    entries = find_entries(lines)
+    alike = [it.value for it in entries if it.role == "total" and it.label == entries[0].label]
+    wholes = {sum(totals), *([sum(alike)] if len(alike) > 1 else [])}
+    if len(sections) < 2 or any(it.value in wholes for it in entries):
         return {}
     numbered = {at for at, _ in marks}
     head = [line for at, line in enumerate(lines[:opening]) if at not in numbered]

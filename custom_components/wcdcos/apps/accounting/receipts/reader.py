@@ -154,7 +154,9 @@ def _are_labels(line: str, values: list[str]) -> bool:
         priced = [label for label, value in pairs if find_amounts(value)]
         roles = {row_role(cell) for cell in priced}
         # A lone "Price" over the last column heads a list of goods, whatever the first is called.
-        heads_goods = roles == {"amount"} and not any(pattern.search(flat) for pattern in known)
+        heads_goods = roles - {"aside"} == {"amount"} and not any(
+            pattern.search(flat) for pattern in known
+        )
         return row_role(values[0]) == "item" and "item" not in roles and not heads_goods
     return all(any(pattern.search(cell) for pattern in known) for cell in flat.split("\t")[:2])
 

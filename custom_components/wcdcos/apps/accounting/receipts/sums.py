@@ -37,6 +37,13 @@ def _line_totals(rows: list[Entry]) -> None:
     for unit, line in pairs:
         if labels[line.label] > 1:
             unit.value, line.role = line.value, "aside"
+    # Or it is all the price that each has, and their sum follows.
+    alike = [row for row in rows if row.role == "total" and row.label == rows[0].label]
+    whole = [row for row in rows[len(alike) :] if row.value == sum(it.value for it in alike)]
+    if len(alike) > 1 and alike == rows[: len(alike)] and whole:
+        for row in alike:
+            row.role = "amount"
+        whole[0].role = "subtotal" if whole[0].role not in SETTLING else whole[0].role
 
 
 def _name_sum(entries: list[Entry], at: int) -> bool:

@@ -147,7 +147,8 @@ ASIDE = phrases("""
     saved?, savings?, you'll save, points, rewards? (?:earned|balance), change, cash, tendered,
     (?:previous|new|remaining|card|account|current|available) balance, balance remaining,
     last (?:bill|payment), (?:orders?|spend) (?:over|above|of), worth, was(?=:|$), rrp, msrp,
-    (?:list|regular|original|retail) price, original (?:order|total|amount|payment), suggested,
+    (?:list|regular|reg\\.?|original|retail) price, comp(?:arable|\\.)? value, compare at,
+    original (?:order|total|amount|payment), suggested,
     exchange rate, conversion rate, refer, win, up to, limit, year to date, this year,
     next (?:bill|charge|invoice)*, gespart, sparen, sparst, ersparnis, punkte, ruckgeld, gegeben,
     statt, uvp, restguthaben, stammkapital, wechselkurs, ursprunglich*, nachste*, economi[es]*,
@@ -179,8 +180,10 @@ THE_AMOUNT = phrases("amount, *betrag, *bedrag, montant, somme, importe, monto, 
 # As a row's last word: it is charged on top of what was bought.
 SURCHARGE = phrases("""
     (?:fees?|surcharges?|tax|taxes|tolls?|levy|fund|duty|adjustments?|packing)$,
-    (?:facility|service|delivery|handling|regulatory|security|convenience) (?:charges?|chg)$,
+    (?:facility|service|delivery|handling|regulatory|security|convenience|processing)
+    (?:charges?|chg|costs?)$,
     *(?:gebuhr|gebuhren|zuschlag)$, *(?:pauschale|toeslag)$, ^(?:tax|taxes|fees) (?:and|&|on),
     ^frais d(?:e|'[a-z]+), ^gastos de, ^recargo, ^pfand
 """)
 INCLUDED = phrases("incl, inkl, includes?, including, of which, davon, dont, waarvan, di cui")
+FEES_HEADING = phrases("(?:taxes|fees)(?:\\W+(?:and )?(?:taxes|fees|charges|surcharges))")

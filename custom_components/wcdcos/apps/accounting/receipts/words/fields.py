@@ -158,7 +158,7 @@ ABOUT_ORDER = phrases("""
     resumo, morada, n°, nr, numero
 """)
 RECOMMENDED = phrases("""
-    (?:may|might) (?:also )?like, also (?:bought|viewed|love), recommend*, picked for you,
+    (?:may|might) (?:also )?like, also (?:bought|viewed|love), recommend*, (?:just|picked) for you,
     complete the look, goes well with, popular, trending, auch gefallen, kauften auch, empfehl*,
     auch interessieren, passend dazu, dazu passt, aimerez, pourrai* ~ plaire, recommand*,
     ont (?:aussi|egalement) achete, ook (?:lekker|leuk|interessant|iets), aanbevolen, aanraders,
@@ -204,7 +204,7 @@ HELP = phrases("""
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
     (?:item|product|plan|event|property|hotel)(?: name| title| description)?, description,
-    subscription, membership, service, tickets?, show, film, movie, room(?: type)?, route, course,
+    for, subscription, membership, service, tickets?, show, film, movie, room(?: type)?, route, course,
     title, accommodation, returned(?: items?)?, artikel*, produkt*, bezeichnung, beschreibung,
     tarif, abo*, mitgliedschaft, leistung, veranstaltung, vorstellung, zimmer, strecke, verbindung,
     kurs, paket, unterkunft, titel, article, produit, designation, formule, forfait, offre,
@@ -229,7 +229,7 @@ PLAN = phrases("""
 """)
 TRAVEL = phrases("""
     flights?, airlines?, train, bus, coach, ferry, e?-?tickets?, passengers?, travell?er*, flug*,
-    zug, *fahrt, fahrkarte, reisende*, erwachsene*, vols?, billets?, passagers?, vlucht*, trein,
+    zug, klasse, *fahrt, fahrkarte, reisende*, erwachsene*, vols?, billets?, passagers?, vlucht*, trein,
     reis, vuelos?, tren, viaje*, billetes?, volo, treno, bigliett[oi], voo, bilhetes?, adult*
 """)
 END_OF_TRIP = phrases("""
@@ -261,7 +261,10 @@ LODGING = phrases("""
     guest ?house, pension, gasthof, ferienwohnung, auberge, albergo, pousada, villa, cabin, camping
 """)
 SEATS = phrases("""
-    admission, row \\d+, (?:eintritts|kino|konzert)?karten, platze, reihe, kategorie, places,
+    admission, seats?, row \\d+, (?:eintritts|kino|konzert)?karten, platze, reihe, kategorie, places,
     entradas, kaartjes, (?:your|je|ihre) tickets
 """)
+# As a name's last word, these make it the label of a field.
+FIELD_LABEL = phrases("(?:price|cost|amount|value|number|id|date|preis|nummer|prix|precio)$")
+NOTHING = phrases("none, n/a, keine?, aucune?, geen, ningun[oa]")
 SECTION = phrases("(?:details|info|information|summary|policy|address|method|options?)$")

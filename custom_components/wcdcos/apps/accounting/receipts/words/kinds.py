@@ -57,7 +57,7 @@ CONFIRMED = phrases("""
     (?:pedido|commande|ordine|encomenda) ~ (?:confirmad[oa]|confirmee|validee|confermato|realizado),
     wurde ~ verlangert, a ete renouvele, is verlengd, (?:ha|sido|foi) renovad[oa],
     stat[oa] rinnovat[oa], thanks? ~ (?:donation|gift|stay*|trip|support),
-    thanks? ~ (?:order|ordering|purchase|payment|shopping|booking|riding|dining|business)*,
+    thanks? ~ (?:order|purchas|payment|shopping|booking|riding|dining|business)*,
     (?:received|got) your (?:order|payment), (?:order|payment|booking) ~ (?:confirmed|received),
     you (?:ordered|bought|paid|purchased), your receipt, paid (?:by|with|in full), billed to,
     charged to, auth code, dank* ~ (?:bestellung|einkauf|kauf|zahlung|auftrag|buchung),
