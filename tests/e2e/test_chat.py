@@ -64,7 +64,7 @@ def phone(ha, sam):
     """Sam's. Call it for the pushes from then on."""
     about = dict.fromkeys(("app_id", "app_name", "app_version", "manufacturer", "model"), "x")
     about |= {"device_name": "Pixel", "os_name": "Android", "supports_encryption": False}
-    about |= {"device_id": "pixel", "app_data": {"push_websocket_channel": True}}
+    about |= {"os_version": "16", "device_id": "pixel", "app_data": {"push_websocket_channel": True}}
     webhook = sam.rest("POST", "/api/mobile_app/registrations", about)["webhook_id"]
     wait_until(lambda: "mobile_app_pixel" in ha.command("get_services")["notify"])
 
@@ -175,7 +175,7 @@ def test_a_phone_answers_in_words_and_is_told_the_outcome(sam, model, phone):
     assert (push["message"], button["behavior"]) == ("How warm?", "textInput")
     tap = {"action": button["action"], "reply_text": "21 degrees"}
     event = {"event_type": "mobile_app_notification_action", "event_data": tap}
-    sam.rest("POST", f"/api/webhook/{phone.webhook}", {"type": "fire_event", "data": event})
+    sam.request("POST", f"/api/webhook/{phone.webhook}", json={"type": "fire_event", "data": event})
     while (push := pushes.next())["message"] == "clear_notification":
         pass
     assert push["message"] == "Set to 21."

@@ -17,6 +17,7 @@ import { declaredFields } from "./forms/fields";
 import { formStyles } from "./forms/parts";
 import { freeName } from "./names";
 import { Inputs } from "./pipeline/inputs";
+import "./agent/starter-tiles";
 import { type Start, TEMPLATES, type Template } from "./templates";
 import { read } from "./yaml/dialect";
 import { edited } from "./yaml/edit";
@@ -43,6 +44,11 @@ export class Library extends View {
     return [...saved, ...unsavedPlaces(this.hass).filter((it) => !this.#isSaved(it))];
   }
 
+  get #taken(): string[] {
+    const apps = (this.#known.value?.apps ?? []).map((it) => it.name);
+    return [...apps, ...this.#places.map((it) => it.app)];
+  }
+
   #isSaved({ app, file }: Place): boolean {
     return this.#known.value?.files[app]?.includes(file) ?? false;
   }
@@ -62,6 +68,8 @@ export class Library extends View {
       <div class="card list">
         ${places.length ? places.map((it) => this.#row(it)) : empty(mdiSitemapOutline, "Nothing here yet", advice)}
       </div>
+      <h3>Start from an agent</h3>
+      <wcdcos-builder-agent-starters .hass=${this.hass} .taken=${this.#taken}></wcdcos-builder-agent-starters>
       <h3>Start from a template</h3>
       <div class="tiles">
         ${TEMPLATES.map(
@@ -135,12 +143,10 @@ export class Library extends View {
 
   /** Open a draft that is not saved yet. */
   async #begin(kind: string, title: string, start?: Start): Promise<void> {
-    const taken = (this.#known.value?.apps ?? []).map((it) => it.name);
-    taken.push(...this.#places.map((it) => it.app));
     const latin = await slug(this.hass, title);
     const run = freeName(latin, []);
     const place = {
-      app: freeName(latin, taken, "", LONGEST_APP_NAME),
+      app: freeName(latin, this.#taken, "", LONGEST_APP_NAME),
       file: `${kind}s/${run}.yaml`,
     };
     const base = await readStored(this.hass, place);

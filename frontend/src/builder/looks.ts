@@ -2,6 +2,7 @@
 import {
   mdiAccountQuestionOutline,
   mdiBellRingOutline,
+  mdiCctv,
   mdiChartTimelineVariant,
   mdiClockOutline,
   mdiCodeJson,
@@ -13,6 +14,7 @@ import {
   mdiFileDocumentRemoveOutline,
   mdiFileSearchOutline,
   mdiFilterOutline,
+  mdiFolderOutline,
   mdiFormatListBulleted,
   mdiFunction,
   mdiHomeLightningBoltOutline,
@@ -26,6 +28,7 @@ import {
   mdiTableColumn,
   mdiText,
   mdiTimerSand,
+  mdiToolboxOutline,
   mdiVariable,
   mdiWeb,
 } from "@mdi/js";
@@ -301,9 +304,38 @@ export const LOOKS: Record<string, Look> = {
 export const TOOL_LOOKS: Record<string, Look> = {
   states: { title: "Read states", icon: mdiEyeOutline, subject: { label: "Entities" } },
   http: {
-    title: "HTTP request",
+    title: "Fetch from the web",
     icon: mdiWeb,
-    subject: { label: "Hosts", selector: { text: { multiple: true } } },
+    words: "http request",
+    subject: {
+      label: "Host",
+      help: "Such as api.example.com or *.example.com.",
+      selector: { text: { multiple: true } },
+    },
     arguments: { headers: HEADERS },
   },
+  api: {
+    title: "Assist or an MCP server",
+    icon: mdiToolboxOutline,
+    words: "llm api",
+    subject: { label: "API" },
+    blank: { api: "assist" },
+  },
+  camera: {
+    title: "Look through a camera",
+    icon: mdiCctv,
+    words: "picture image",
+    subject: {
+      label: "Cameras",
+      selector: { entity: { multiple: true, filter: { domain: ["camera", "image"] } } },
+    },
+  },
+  files: {
+    title: "The app's files",
+    icon: mdiFolderOutline,
+    subject: { label: "Folder", selector: { text: { multiple: true } } },
+    blank: { files: true },
+  },
+  ask_user: { title: "Ask a question", icon: mdiAccountQuestionOutline, words: "user person" },
+  schedule: { title: "Set follow-ups", icon: mdiClockOutline, words: "remind later" },
 };

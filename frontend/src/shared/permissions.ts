@@ -34,6 +34,8 @@ const OF_APPS: Record<string, string> = {
   targets: "Act only on {}",
   states: "Read the states of {}",
   events: "Wait for the events {}",
+  apis: "Use the tools of the APIs {}",
+  tools: "Of those, use only {}",
   models: "Ask AI models",
   approvals: "Ask people for approval",
 };

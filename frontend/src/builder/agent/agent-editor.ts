@@ -1,16 +1,28 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import { command } from "../../shared/api";
+import { href } from "../../shared/hass";
+import { Live } from "../../shared/live";
 import { problem } from "../../shared/parts";
-import { MANIFEST } from "../api";
+import { functionOf, MANIFEST, nameOf } from "../api";
 import type { Offer } from "../catalog";
 import { Editor } from "../editing/editor";
 import { declarations } from "../forms/declarations";
-import { count, DURATION, type Field, LONG_TEXT, SWITCH, TEXT, TEXTS } from "../forms/fields";
+import {
+  type Binding,
+  count,
+  DURATION,
+  type Field,
+  LONG_TEXT,
+  SWITCH,
+  TEXT,
+  TEXTS,
+} from "../forms/fields";
 import { form, unplacedFaults } from "../forms/parts";
 import "../palette";
-import { listed, mapping } from "../yaml/values";
-import { newTool, toolForm } from "./tools";
+import { isMapping, listed, mapping, valueAt } from "../yaml/values";
+import { type Api, newTool, spelledOut, toolForm } from "./tools";
 import "./transcripts";
 
 const GENERAL: Field[] = [
@@ -35,8 +47,27 @@ const GENERAL: Field[] = [
     selector: { entity: { filter: { domain: "ai_task" } } },
     common: true,
   },
+  {
+    path: ["chat"],
+    label: "People can talk to it",
+    help: "In the panel's chat, in Assist and on Telegram.",
+    selector: SWITCH,
+    common: true,
+  },
   { path: ["memory"], label: "Keeps notes from run to run", selector: SWITCH, common: true },
 ];
+const OWNER: Field = {
+  path: ["owner"],
+  label: "Whose notes it uses when no user started it",
+  help: "That person is also asked its questions.",
+  common: true,
+};
+const GROUPS = {
+  admins: "Administrators",
+  users: "Other users",
+  voice: "Voice satellites",
+  automations: "Automations",
+};
 const LIMITS: Field[] = [
   { path: ["max_turns"], label: "Most model calls", selector: count(1), default: 10, common: true },
   {
@@ -45,6 +76,26 @@ const LIMITS: Field[] = [
     selector: count(0),
     default: 20,
     common: true,
+  },
+  {
+    path: ["max_daily_calls"],
+    label: "Most model calls a day",
+    selector: count(1),
+    default: 500,
+    common: true,
+  },
+  { path: ["max_daily_tokens"], label: "Most tokens a day", selector: count(1) },
+  {
+    path: ["context_tokens"],
+    label: "Tokens that the model can take in",
+    selector: count(2048),
+    default: 8192,
+  },
+  {
+    path: ["max_follow_ups"],
+    label: "Most follow-ups of one task",
+    selector: count(1),
+    default: 10,
   },
   { path: ["max_time"], label: "Longest run", selector: DURATION, default: "an hour" },
   { path: ["retries"], label: "Retries after a provider's error", selector: count(0), default: 3 },
@@ -59,6 +110,10 @@ const LIMITS: Field[] = [
 export class AgentEditor extends Editor {
   @state() private isAdding = false;
   @state() private added: number | undefined;
+  // Without the integration that lists them, the one in the file is the only choice.
+  readonly #apis = new Live(this, [], () =>
+    command<{ apis: Api[] }>(this.hass, "llm/api/list").then(({ apis }) => apis),
+  );
 
   protected override content() {
     const binding = this.binding([], this.data);
@@ -71,7 +126,7 @@ export class AgentEditor extends Editor {
       <div class="stack column">
         ${this.faults.filter((it) => it.file === MANIFEST).map((it) => problem(`${MANIFEST}: ${it.cause}`))}
         ${unplacedFaults(binding, [...GENERAL, ...LIMITS, ...lists])}
-        <section class="card padded">${form(this.hass, GENERAL, binding)}</section>
+        <section class="card padded stack">${this.#general(binding)} ${this.#audience()}</section>
         <section class="card padded stack"><h3>Tools</h3>${this.#tools()}</section>
         <section class="card padded stack">
           <h3>Output</h3>
@@ -86,14 +141,67 @@ export class AgentEditor extends Editor {
     </div>`;
   }
 
+  /** `memory` is a switch here, and its `owner` a field beside it. */
+  #general(binding: Binding) {
+    const { memory } = this.data;
+    const { owner } = mapping(memory);
+    const data = { ...this.data, memory: isMapping(memory) || memory, owner };
+    const change: Binding["change"] = (path, value) =>
+      path[0] === "owner"
+        ? binding.change(["memory"], value ? { owner: value } : true)
+        : binding.change(path, value);
+    const people = Object.values(this.hass.states)
+      .filter((it) => it.entity_id.startsWith("person.") && it.attributes.user_id)
+      .map(({ entity_id, attributes }) => ({
+        value: attributes.user_id === owner ? owner : entity_id,
+        label: attributes.friendly_name ?? entity_id,
+      }));
+    if (owner && !people.some((it) => it.value === owner)) {
+      people.push({
+        value: owner,
+        label: owner === this.hass.user.id ? this.hass.user.name : String(owner),
+      });
+    }
+    const selector = { select: { mode: "dropdown", options: people } };
+    const fields = [...GENERAL, ...(data.memory ? [{ ...OWNER, selector }] : [])];
+    return form(this.hass, fields, { ...binding, data, change });
+  }
+
+  /** Who may run it, which app.yaml says. */
+  #audience() {
+    const path = ["exports", nameOf(this.place), "allow"];
+    const manifest = this.binding([], this.draft.data("manifest") ?? {}, "manifest");
+    const allow = listed(valueAt(manifest.data, path) ?? ["admins", "automations"]).map(String);
+    const groups = { ...Object.fromEntries(allow.map((it) => [it, it])), ...GROUPS };
+    const options = Object.entries(groups).map(([value, label]) => ({ value, label }));
+    const field: Field = {
+      path: ["allow"],
+      label: "Who may run it or talk to it",
+      selector: { select: { mode: "list", multiple: true, options } },
+      common: true,
+    };
+    const change = (_: unknown, value: unknown) => manifest.change(path, value ?? []);
+    return html`
+      ${form(this.hass, [field], { data: { allow }, faults: [], change })}
+      ${this.data.chat && !this.draft.isChanged && !this.draft.isNew ? html`<a href=${href("chat", "talk", functionOf(this.place))}>Talk to it</a>` : nothing}
+    `;
+  }
+
   #tools() {
-    const tools = listed(this.data.tools).map(mapping);
+    const written = listed(this.data.tools);
+    const tools = written.map(spelledOut);
     const forms = tools.map((tool, index) => {
       const remove = () => this.draft.edit("definition", (edit) => edit.prune(["tools", index]));
+      const binding = this.binding(["tools", index], tool);
+      const change: Binding["change"] = (path, value) => {
+        if (isMapping(written[index])) return binding.change(path, value);
+        if (value !== undefined) binding.change([], { ...tool, [String(path[0])]: value });
+      };
       return toolForm(
         this.hass,
         this.catalog,
-        this.binding(["tools", index], tool),
+        this.#apis.value ?? [],
+        { ...binding, change },
         remove,
         index === this.added,
       );
