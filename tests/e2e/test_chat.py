@@ -64,7 +64,11 @@ def phone(ha, sam):
     """Sam's. Call it for the pushes from then on."""
     about = dict.fromkeys(("app_id", "app_name", "app_version", "manufacturer", "model"), "x")
     about |= {"device_name": "Pixel", "os_name": "Android", "supports_encryption": False}
-    about |= {"os_version": "16", "device_id": "pixel", "app_data": {"push_websocket_channel": True}}
+    about |= {
+        "os_version": "16",
+        "device_id": "pixel",
+        "app_data": {"push_websocket_channel": True},
+    }
     webhook = sam.rest("POST", "/api/mobile_app/registrations", about)["webhook_id"]
     wait_until(lambda: "mobile_app_pixel" in ha.command("get_services")["notify"])
 
