@@ -149,7 +149,7 @@ export class Panel extends LitElement {
         border: 0; border-top: var(--line); padding-bottom: var(--safe-area-inset-bottom, 0);
       }
       :host([narrow]) nav a {
-        flex: 1; flex-direction: column; gap: 2px; padding: 8px 0; border: 0; font-size: 12px;
+        flex: 1 1 auto; flex-direction: column; gap: 2px; padding: 8px 0; border: 0; font-size: 12px;
       }
     `,
   ];

@@ -1,15 +1,17 @@
-import{f as g}from"./shared-8.js";import{h as d}from"./shared-17.js";import{Jb as w,cb as s,g as m,gb as c,nb as u,pb as p,sb as f,vb as l,zb as v}from"./shared-18.js";function V(t){let r=new v(t,["approvals"],async()=>{let{approvals:e}=await p(t.hass,"approvals.list",{});return r.value?.some(({token:o},a)=>e[a]&&e[a].token!==o)&&u(),e});return r}function x(t,{token:r,question:e}){let o=(n,i)=>p(t.hass,"approvals.answer",{token:r,approve:n,text:i}).then(()=>l(t,n?e?"Answered.":"Approved.":"Declined."),b=>l(t,f(b)));return s`<form class="row wrap" @submit=${n=>{n.preventDefault();let i=new FormData(n.target).get("text");o(!0,e?String(i):void 0)}}
+import{f as g}from"./shared-8.js";import{h as d}from"./shared-17.js";import{Ab as l,Eb as v,Ob as w,g as m,hb as s,lb as c,sb as u,ub as p,xb as f}from"./shared-18.js";function V(t){let r=new v(t,["approvals"],async()=>{let{approvals:e}=await p(t.hass,"approvals.list",{});return r.value?.some(({token:a},o)=>e[o]&&e[o].token!==a)&&u(),e});return r}function x(t,{token:r,question:e}){let a=(n,i)=>p(t.hass,"approvals.answer",{token:r,approve:n,text:i}).then(()=>l(t,n?e?"Answered.":"Approved.":"Declined."),b=>l(t,f(b)));return s`<form class="row wrap" @submit=${n=>{n.preventDefault();let i=new FormData(n.target).get("text");a(!0,e?String(i):void 0)}}
     style="margin-inline-start: auto; justify-content: end; ${e?"flex: 1 1 100%":""}">
     ${e?s`<input name="text" required maxlength="8000" autocomplete="off" placeholder="Your answer" aria-label="Your answer" style="flex: 1 1 200px">`:c}
-    <button type="button" class="danger" @click=${()=>o(!1)}>Decline</button>
-    <button class="primary">${e?"Answer":"Approve"}</button>
-  </form>`}function F(t,r){let{title:e,message:o,expires_at:a}=r;return s`<div class="item wrap">
+    <span class="row">
+      <button type="button" class="danger" @click=${()=>a(!1)}>Decline</button>
+      <button class="primary">${e?"Answer":"Approve"}</button>
+    </span>
+  </form>`}function F(t,r){let{title:e,message:a,expires_at:o}=r;return s`<div class="item wrap">
     <span style="color: var(--warning-color)">${w(m)}</span>
     <div class="grow" style="flex-basis: 200px">
       ${e&&s`<p><b>${e}</b></p>`}
-      <p style="white-space: pre-wrap">${o}</p>
+      <p style="white-space: pre-wrap">${a}</p>
       <p class="muted small">
-        ${r.name} · ${g(r.job_id)}${a&&` \xB7 until ${d(t.hass,a)}`}
+        ${r.name} · ${g(r.job_id)}${o&&` \xB7 until ${d(t.hass,o)}`}
       </p>
     </div>
     ${x(t,r)}

@@ -2,7 +2,7 @@
 import { mdiAlarm, mdiPaperclip, mdiWrenchOutline } from "@mdi/js";
 import { css, html, nothing } from "lit";
 import { icon, json, problem, section } from "../shared/parts";
-import type { Message } from "./api";
+import type { Message, Run } from "./api";
 
 const field = (value: unknown, name: string): unknown => Object(value)[name];
 
@@ -21,8 +21,8 @@ export function heard(text: string) {
   return html`<div class="bubble"><p>${words(text)}</p></div>`;
 }
 
-/** `all` are the messages of its run, and `isOver` says that no more will come. */
-export function line(message: Message, all: Message[], isOver: boolean) {
+/** `all` are the messages of its run. `run` is missing once that has said its last word. */
+export function line(message: Message, all: Message[], run?: Run) {
   const whole = (value: unknown) => (typeof value === "string" ? value : message.text);
   switch (message.type) {
     case "prompt":
@@ -36,7 +36,7 @@ export function line(message: Message, all: Message[], isOver: boolean) {
     case "failure":
       return problem(message.text);
     case "call":
-      return toolCall(message, all, isOver);
+      return toolCall(message, all, run);
     case "problem":
       // The others correct the model, which then tries again.
       return message.reply == null ? html`<p class="muted small">${message.text}</p>` : nothing;
@@ -45,14 +45,16 @@ export function line(message: Message, all: Message[], isOver: boolean) {
   }
 }
 
-function toolCall(call: Message, all: Message[], isOver: boolean) {
+function toolCall(call: Message, all: Message[], run?: Run) {
   const its = (type: string) => all.find((it) => it.type === type && it.call === call.entry);
   const [approval, outcome] = [its("approval"), its("result")];
   const answer = field(outcome?.result, "answer");
   if (call.tool === "ask_user" && typeof answer === "string") {
     return [heard(String(field(call.arguments, "question"))), said(answer)];
   }
-  let [tone, state] = isOver ? ["cancelled", "No result"] : ["running", "Under way"];
+  let [tone, state] = ["running", "Under way"];
+  if (!run || run.finished_at) [tone, state] = ["cancelled", "No result"];
+  else if (run.is_held && !approval) [tone, state] = ["waiting", "Waiting"];
   if (approval?.approved === false) [tone, state] = ["cancelled", "Not approved"];
   else if (outcome) [tone, state] = outcome.error ? ["failed", "Failed"] : ["succeeded", "Done"];
   const given = Object.values(Object(call.arguments)).flat();

@@ -3,6 +3,7 @@ import { css, html, nothing } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { answerForm } from "../jobs/approvals";
+import { call } from "../shared/api";
 import { pickFiles } from "../shared/files";
 import { time } from "../shared/format";
 import { href, toast } from "../shared/hass";
@@ -53,6 +54,12 @@ export class ThreadView extends View {
 
   get #address() {
     return { agent: this.agent, conversation_id: this.conversation };
+  }
+
+  /** While it is the only one, what is written answers it. */
+  get #question() {
+    const [only, second] = this.#thread.value?.approvals.filter((it) => it.question) ?? [];
+    return second || this.files.length ? undefined : only;
   }
 
   override firstUpdated(): void {
@@ -106,7 +113,7 @@ export class ThreadView extends View {
           const [own = [], run] = [byRun.get(id), open.get(id)];
           const asks = approvals.filter((it) => it.run === id);
           return html`
-            ${run && !own.length ? said(run.prompt) : own.map((it) => line(it, own, !run || Boolean(run.finished_at)))}
+            ${run && !own.length ? said(run.prompt) : own.map((it) => line(it, own, run))}
             ${repeat(
               asks,
               ({ token }) => token,
@@ -162,7 +169,7 @@ export class ThreadView extends View {
       </div>
       <div class="row" style="align-items: end">
         ${iconButton(mdiPaperclip, "Attach a picture or PDF", () => pickFiles((files) => this.#attach(files)))}
-        <textarea class="grow" rows="1" placeholder="Message" aria-label="Message" ?readonly=${this.isSending}
+        <textarea class="grow" rows="1" placeholder=${this.#question ? "Answer the question" : "Message"} aria-label="Message" ?readonly=${this.isSending}
           @keydown=${sendOnEnter} @paste=${(event: ClipboardEvent) => this.#attach([...(event.clipboardData?.files ?? [])])}></textarea>
         <button class="primary send" aria-label="Send" ?disabled=${this.isSending}>${icon(mdiSend)}</button>
       </div>
@@ -188,8 +195,12 @@ export class ThreadView extends View {
     if (!text || this.isSending) return;
     this.isSending = true;
     await this.attempt(async () => {
-      const files = await Promise.all(this.files.map((it) => this.#upload(it)));
-      this.#sent.push((await chat(this.hass, "send", { ...this.#address, text, files })).job_id);
+      const token = this.#question?.token;
+      if (token) await call(this.hass, "approvals.answer", { token, approve: true, text });
+      else {
+        const files = await Promise.all(this.files.map((it) => this.#upload(it)));
+        this.#sent.push((await chat(this.hass, "send", { ...this.#address, text, files })).job_id);
+      }
       [this.files, this.#follows] = [[], true];
       form.reset();
       void this.#thread.refresh();
@@ -220,7 +231,7 @@ export class ThreadView extends View {
       .composer { padding: 8px; border-top: var(--line); }
       .composer .badge { max-width: 100%; margin-bottom: 8px; padding-inline-end: 0; }
       .badge .round { min-height: 28px; }
-      textarea { max-height: 160px; field-sizing: content; resize: none; border-radius: 18px; }
+      textarea { max-height: 160px; line-height: 22px; field-sizing: content; resize: none; border-radius: 18px; }
       .send { width: 36px; padding: 0; }
       @container (max-width: 760px) {
         .back { display: inline-flex; }

@@ -58,8 +58,10 @@ export function answerForm(host: View, { token, question }: Approval) {
   return html`<form class="row wrap" @submit=${submit}
     style="margin-inline-start: auto; justify-content: end; ${question ? "flex: 1 1 100%" : ""}">
     ${question ? html`<input name="text" required maxlength="8000" autocomplete="off" placeholder="Your answer" aria-label="Your answer" style="flex: 1 1 200px">` : nothing}
-    <button type="button" class="danger" @click=${() => answer(false)}>Decline</button>
-    <button class="primary">${question ? "Answer" : "Approve"}</button>
+    <span class="row">
+      <button type="button" class="danger" @click=${() => answer(false)}>Decline</button>
+      <button class="primary">${question ? "Answer" : "Approve"}</button>
+    </span>
   </form>`;
 }
 

@@ -67,6 +67,11 @@ function recipient(hass: Hass): Question {
 /** The step that sends a text. A phone takes some texts as orders, so ours begin with own words. */
 function sending(hass: Hass, to: unknown, title: string, message: string): Mapping {
   const [action, entity_id] = String(to).split(" ");
+  if (action === NOTICE) {
+    // It shows Markdown, in which a mail could put a link or have a picture fetched.
+    const asText = ' | replace("<", "&lt;") | replace("[", "&#91;") }}';
+    return { action, with: { title, message: message.replaceAll(" }}", asText) } };
+  }
   if (!entity_id) return { action, with: { title, message } };
   if (valueAt(hass, ["entities", entity_id, "platform"]) !== "telegram_bot") {
     return { action: "notify.send_message", with: { entity_id, title, message } };
