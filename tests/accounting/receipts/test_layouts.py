@@ -1,7 +1,7 @@
 """Invented, model-labelled mails, each from the sender to the summary.
 
-In layouts.txt a mail's first line has its sender, subject, amount, the bank's text, the phrases that
-must be in the summary, and others that may be in an item (or TEXT, for a mail that is no HTML).
+In layouts.txt a mail's first line has its sender, subject, amount, the bank's text, the phrases
+that must be in the summary, and others that may be in an item (or TEXT, for a plain mail).
 """
 
 from email.message import EmailMessage
@@ -37,5 +37,5 @@ def test_the_summary_names_all_that_was_bought_and_nothing_else(written):
     assert found["status"] == "matched"
     assert [it for it in wanted.split(";") if it not in found["summary"]] == []
     allowed = [it.lower() for it in f"{wanted};{also}".split(";") if it]
-    names = [item["name"].lower() for item in found["items"]]
+    names = [item.lower() for item in found["items"]]
     assert [name for name in names if not any(it in name for it in allowed)] == []

@@ -204,7 +204,8 @@ HELP = phrases("""
 # Fields whose value is the thing bought.
 PRODUCT = phrases("""
     (?:item|product|plan|event|property|hotel)(?: name| title| description)?, description,
-    for, subscription, membership, service, tickets?, show, film, movie, room(?: type)?, route, course,
+    for, subscription, membership, service, tickets?, show, film,
+    movie, room(?: type)?, route, course,
     title, accommodation, returned(?: items?)?, artikel*, produkt*, bezeichnung, beschreibung,
     tarif, abo*, mitgliedschaft, leistung, veranstaltung, vorstellung, zimmer, strecke, verbindung,
     kurs, paket, unterkunft, titel, article, produit, designation, formule, forfait, offre,
@@ -229,7 +230,8 @@ PLAN = phrases("""
 """)
 TRAVEL = phrases("""
     flights?, airlines?, train, bus, coach, ferry, e?-?tickets?, passengers?, travell?er*, flug*,
-    zug, klasse, *fahrt, fahrkarte, reisende*, erwachsene*, vols?, billets?, passagers?, vlucht*, trein,
+    zug, klasse, *fahrt, fahrkarte, reisende*, erwachsene*, vols?,
+    billets?, passagers?, vlucht*, trein,
     reis, vuelos?, tren, viaje*, billetes?, volo, treno, bigliett[oi], voo, bilhetes?, adult*
 """)
 END_OF_TRIP = phrases("""
@@ -261,7 +263,8 @@ LODGING = phrases("""
     guest ?house, pension, gasthof, ferienwohnung, auberge, albergo, pousada, villa, cabin, camping
 """)
 SEATS = phrases("""
-    admission, seats?, row \\d+, (?:eintritts|kino|konzert)?karten, platze, reihe, kategorie, places,
+    admission, seats?, row \\d+, (?:eintritts|kino|konzert)?karten,
+    platze, reihe, kategorie, places,
     entradas, kaartjes, (?:your|je|ihre) tickets
 """)
 # As a name's last word, these make it the label of a field.
