@@ -195,6 +195,8 @@ config_subentries:
           field: Field
           where: Count only where
           unit: Unit
+          device_class: Device class
+          state_class: State class
         data_description:
           name: The name of the sensor.
           scope: The app that owns the data. That of automations is app:home.
@@ -203,4 +205,6 @@ config_subentries:
           field: A field of that document. Write a nested one as shop.name.
           where: "The conditions that a document must meet to count, such as done: false."
           unit: The unit of a number.
+          device_class: What it measures, such as energy or temperature.
+          state_class: With one, Home Assistant keeps statistics of it.
       reconfigure: *sensor_form

@@ -9,6 +9,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.selector import selector
 
+from .bridge.installs.repairs import Deleted, Widened
 from .bridge.repairs.issues import as_code, form_placeholders, show_issues
 from .bridge.setup import unsandboxed
 from .bridge.setup.connections import ConnectionFix
@@ -113,6 +114,8 @@ class _DecideOnHeldJobs(_AppFix):
 
 _FIXES: dict[str, Callable[[WcdcosEntry, str], RepairsFlow]] = {
     "app_broken": _Resume,
+    "app_deleted": Deleted,
+    "app_widened": Widened,
     "change_refused": _Resume,
     "backup_restored": _DecideOnHeldJobs,
     "connection_needs_user": ConnectionFix,

@@ -351,6 +351,53 @@ delete_file:
       example: app:accounting
       selector:
         text: {}
+install_app:
+  fields:
+    url:
+      example: https://example.com/garden.git
+      selector:
+        text:
+          type: url
+    version:
+      example: v1.2.0
+      selector:
+        text: {}
+    file:
+      selector:
+        file:
+          accept: .zip,.tar,.gz,.tgz
+    folder:
+      example: apps/garden
+      selector:
+        text: {}
+accept_app:
+  fields:
+    app:
+      required: true
+      example: garden
+      selector:
+        text: {}
+    digest:
+      selector:
+        text: {}
+roll_back_app:
+  fields:
+    app:
+      required: true
+      example: garden
+      selector:
+        text: {}
+remove_app:
+  fields:
+    app:
+      required: true
+      example: garden
+      selector:
+        text: {}
+    delete_data:
+      default: false
+      selector:
+        boolean: {}
 submit_job:
   fields:
     function:

@@ -5,12 +5,15 @@ cross that border, and checks that need no running kernel.
 """
 
 from .apps.connections import SETTING, Connection
+from .apps.entities import SENSOR as SENSOR_SCHEMA
+from .apps.entities import fault as sensor_fault
+from .apps.entities import range_of
 from .apps.manifest import START as TRIGGER_START
 from .apps.manifest import parse as parse_manifest
-from .apps.sensors import SCHEMA as SENSOR_SCHEMA
-from .apps.sensors import fault as sensor_fault
+from .apps.snapshots import MOST_BYTES as MOST_APP_BYTES
 from .apps.snapshots import is_source
 from .apps.sources import MOST_BYTES
+from .apps.switching import switches_of
 from .core.app import MANIFEST, App, Problem
 from .core.identity import AUTOMATIONS, HOME, SYSTEM, VOICE, Identity, identity_of, matches
 from .core.state import Event
@@ -28,12 +31,14 @@ from .schedules.definition import checked as checked_schedule
 from .schedules.rules import SUN_EVENTS
 from .security.checks import require_action
 from .storage import hosted
+from .storage.fields import get as field_of
 
 __all__ = [
     "APPROVAL_FIELDS",
     "AUTOMATIONS",
     "HOME",
     "MANIFEST",
+    "MOST_APP_BYTES",
     "MOST_BYTES",
     "SCHEDULE_SCHEMA",
     "SENSOR_SCHEMA",
@@ -58,13 +63,16 @@ __all__ = [
     "ProcessLauncher",
     "WorkerSpec",
     "checked_schedule",
+    "field_of",
     "hosted",
     "identity_of",
     "is_source",
     "mark_backup",
     "matches",
     "parse_manifest",
+    "range_of",
     "require_action",
     "sensor_fault",
+    "switches_of",
     "unmark_backup",
 ]

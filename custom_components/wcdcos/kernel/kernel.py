@@ -12,6 +12,7 @@ from ..user.wcdcos.errors import Unavailable
 from ..user.wcdcos.values import Json, dumps
 from . import gate, inbox
 from .apps import catalog, connections, triggers, versions
+from .apps.installing.installer import Installer
 from .apps.loader import Loader
 from .core.app import App, Problem
 from .core.clock import Cancel, Clock, SystemClock
@@ -81,6 +82,7 @@ class Kernel:
         self._loader = Loader(
             root / "apps", shipped_apps, root / versions.FOLDER, cache / "code", launcher, self.run
         )
+        self.installer = Installer(root, self._loader, self.run, self.call, self.listen)
         self.host: dict[str, HostHandler] = self._host_calls.handlers
         """Whoever embeds the kernel puts its handlers of `ha.*` and `home.*` syscalls here."""
 
@@ -116,6 +118,7 @@ class Kernel:
                     pool=self.pool,
                     reads=[name for name, it in SYSCALLS.items() if it.kind is Kind.READ],
                     is_loading=lambda: self._loader.loads > 0,
+                    is_built_in=self._loader.is_built_in,
                 )
                 catalog.restore(system)
                 backups.note_restore(system, self._cache)
@@ -154,6 +157,7 @@ class Kernel:
         self._unwatch_clock()
         self._forget_deadline()
         self._cancel_timer()
+        await self.installer.close()
         await self._loader.close()
         with suppress(Unavailable):
             await self.writer.run(partial(setattr, self._system, "active", False), alone=True)
@@ -225,6 +229,7 @@ class Kernel:
         jobs: some job changed. finished: a list of `Finished`. apps: `apps` or `problems` changed.
         document: {scope, collection, id, change, document}. file: {scope, path}.
         message: {channel, message, sender}. grants: a group changed.
+        installs: what `installs.list` gives has changed. switches: one was flipped.
         schedules: one was changed or has moved on.
         revived: the ids of jobs that were retried. hosted: a job is for the host to take up.
         storage: the error that stops writes, or None when they work again.
@@ -235,6 +240,7 @@ class Kernel:
     async def reload(self, only: Collection[str] | None = None) -> None:
         """Load the apps whose folders changed, and give those with a problem another try."""
         if not self._halting:
+            await self.installer.resume()
             await self._loader.reload(only)
 
     async def configure(

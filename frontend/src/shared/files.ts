@@ -4,6 +4,17 @@ import type { Hass } from "./hass";
 
 const LARGEST = 100 * 1024 * 1024;
 
+/** Hand a file to Home Assistant. Gives the id that an action takes it by. */
+export async function sendFile(hass: Hass, file: File): Promise<string> {
+  if (file.size > LARGEST)
+    throw new Error(`"${file.name}" is past the limit of 100 MiB for a file.`);
+  const body = new FormData();
+  body.append("file", file);
+  const response = await hass.fetchWithAuth("/api/file_upload", { method: "POST", body });
+  if (!response.ok) throw new Error(`"${file.name}" was not uploaded: ${await response.text()}`);
+  return (await response.json()).file_id;
+}
+
 /** Store a file in a folder, under another name if its own is taken. Gives its path. */
 export async function upload(
   hass: Hass,
@@ -11,14 +22,7 @@ export async function upload(
   folder: string,
   file: File,
 ): Promise<string> {
-  if (file.size > LARGEST)
-    throw new Error(`"${file.name}" is past the limit of 100 MiB for a file.`);
-  const body = new FormData();
-  body.append("file", file);
-  const response = await hass.fetchWithAuth("/api/file_upload", { method: "POST", body });
-  if (!response.ok) throw new Error(`"${file.name}" was not uploaded: ${await response.text()}`);
-  const { file_id } = await response.json();
-  const data = { scope, file: file_id, ...(folder && { folder }) };
+  const data = { scope, file: await sendFile(hass, file), ...(folder && { folder }) };
   return (await action<{ path: string }>(hass, "upload_file", data, true)).path;
 }
 

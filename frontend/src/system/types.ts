@@ -1,3 +1,4 @@
+import type { Rule } from "../jobs/rules";
 import type { Needs } from "../shared/permissions";
 
 export interface AppFunction {
@@ -10,7 +11,13 @@ export interface AppFunction {
   accepts?: Record<string, unknown>;
 }
 
+/** A trigger or schedule of app.yaml. */
+export type Start = Rule & { run: string } & Record<string, unknown>;
+
 export interface Manifest extends Needs {
+  version: string;
+  triggers: Start[];
+  schedules: Start[];
   description: string;
   secrets: string[];
   requirements: string[];
@@ -23,6 +30,8 @@ export interface App {
   exports: Record<string, AppFunction & { allow: string[] }>;
   manifest?: Manifest | null;
   functions?: Record<string, AppFunction>;
+  /** Whether each is on, by pipeline or agent. The app's own is under "". */
+  switches?: Record<string, boolean>;
   shipped?: boolean;
   workers?: number;
   secrets_set?: string[];
@@ -32,6 +41,7 @@ export interface App {
 
 declare module "../shared/api" {
   interface Syscalls {
+    "apps.switch": [{ app: string; function: string; on: boolean }, null];
     "apps.list": [object, { apps: App[] }];
   }
 }

@@ -38,7 +38,7 @@ async def _upload(action: ActionCall) -> Json:
     in_thread, data, scope = action.hass.async_add_executor_job, action.data, action.data["scope"]
     # Taking an upload uses it up, so a refusal must come first.
     await action.syscall("access.check", capability="files.write", target=scope)
-    name, file = await in_thread(_take, action.hass, data["file"])
+    name, file = await in_thread(take_upload, action.hass, data["file"])
     try:
         upload, size = None, 0
         while chunk := await in_thread(file.read, FILE_CHUNK):
@@ -52,7 +52,7 @@ async def _upload(action: ActionCall) -> Json:
     return {"path": path, "size": size}
 
 
-def _take(hass: HomeAssistant, file_id: str) -> tuple[str, BufferedReader]:
+def take_upload(hass: HomeAssistant, file_id: str) -> tuple[str, BufferedReader]:
     """Home Assistant deletes the upload, which stays readable while it is open."""
     try:
         with process_uploaded_file(hass, file_id) as path:

@@ -1,13 +1,37 @@
 """What all our entities share."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
 
+from homeassistant.core import Context
 from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.entity import Entity
+from homeassistant.util.enum import try_parse_enum
 
 from ...kernel import Event
 from ...user.wcdcos.errors import Invalid, NotFound, Unavailable
+from ...user.wcdcos.values import Json
+from ..actions.errors import translated_errors
+from ..setup.identities import identity_of
 from ..setup.runtime import DOMAIN, WcdcosEntry, refresh_on
+
+
+def device_id_of(app: str) -> tuple[str, str]:
+    return DOMAIN, f"app:{app}"
+
+
+def _device_of(app: str) -> DeviceInfo:
+    return DeviceInfo(
+        identifiers={device_id_of(app)},
+        name=app.capitalize(),
+        manufacturer="wcdcOS",
+        model="App",
+        entry_type=DeviceEntryType.SERVICE,
+        configuration_url=f"homeassistant://{DOMAIN}/system/apps/{app}",
+    )
 
 
 class KernelEntity(Entity):
@@ -56,3 +80,66 @@ class KernelEntity(Entity):
             self._attr_available = False
         else:
             self._attr_available = True
+
+
+@dataclass(frozen=True)
+class Spec:
+    """An entity as it was asked for, in app.yaml or by an administrator, who names no `app`."""
+
+    app: str | None
+    section: str
+    key: str
+    options: Mapping[str, Any]
+
+    @property
+    def scope(self) -> str:
+        return f"app:{self.app}" if self.app else self.options["scope"]
+
+    @property
+    def unique_id(self) -> str:
+        if self.app is None:
+            return self.key
+        parts = [self.scope, self.key]
+        if self.section != "sensors":
+            parts.insert(1, self.section)
+        # What it shows is part of its id, so that no edit inherits being enabled.
+        elif "document" in self.options:
+            parts += [self.options.get(it, "") for it in ("collection", "document", "field")]
+        elif "sum" in self.options:
+            fields = {it.get("add") or it["subtract"] for it in self.options["sum"]}
+            parts += [self.options["collection"], "sum", *sorted(fields)]
+            parts += [self.options.get("unit_field", "")]
+        return "/".join(parts)
+
+
+class DeclaredEntity(KernelEntity):
+    _least_seconds = 1
+
+    def __init__(self, entry: WcdcosEntry, spec: Spec) -> None:
+        super().__init__(entry, spec.unique_id, on_device=False)
+        self.spec, self._options = spec, spec.options
+        self._attr_name = spec.options.get("name", spec.key.replace("_", " ").capitalize())
+        self._attr_icon = spec.options.get("icon")
+        if spec.app:
+            self._attr_device_info = _device_of(spec.app)
+
+    def concerns(self, event: Event) -> bool:
+        if event.kind != "document":
+            return event.kind == "apps"
+        change, options = event.data, self._options
+        place = self.spec.scope, options.get("collection")
+        in_collection = (change["scope"], change["collection"]) == place
+        return in_collection and options.get("document") in (None, change["id"])
+
+    def _class_from[T: StrEnum](self, classes: type[T]) -> T | None:
+        """`published` raises a Repair for one that Home Assistant does not know."""
+        return try_parse_enum(classes, self._options.get("device_class"))
+
+    async def _change(self, **change: Json) -> None:
+        """As whoever called the action. The new state shows when this returns."""
+        context, spec = self._context or Context(), self.spec
+        with translated_errors():
+            who = await identity_of(self.hass, context)
+            place = {"app": spec.app, "section": spec.section, "key": spec.key}
+            await self._kernel.call(who, "entities.change", context=context.id, **place, **change)
+        await self._refresh()

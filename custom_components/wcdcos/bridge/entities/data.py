@@ -1,64 +1,77 @@
-"""A sensor that shows a document, one of its fields, or how many documents fit a query."""
+"""Sensors that show a document, one of its fields, or how many documents fit a query."""
 
-from dataclasses import dataclass
+import math
+from contextlib import suppress
+from datetime import date, datetime
 from typing import Any
 
+from homeassistant.components.binary_sensor import BinarySensorDeviceClass, BinarySensorEntity
 from homeassistant.components.sensor import SensorEntity
+from homeassistant.components.sensor.const import SensorDeviceClass, SensorStateClass
 from homeassistant.const import MATCH_ALL, MAX_LENGTH_STATE_STATE
+from homeassistant.util import dt as dt_util
+from homeassistant.util.enum import try_parse_enum
 
-from ...kernel import SYSTEM, Event, Kernel
+from ...kernel import SYSTEM, Kernel, field_of
 from ...user.wcdcos.values import Json
 from ..setup.runtime import WcdcosEntry
-from .base import KernelEntity
+from .base import DeclaredEntity, Spec
+
+_MOMENTS = ("date", "timestamp", "uptime")
+_FLAGS = {"on": True, "true": True, "off": False, "false": False}
 
 
-@dataclass(frozen=True)
-class Source:
-    name: str
-    scope: str
-    collection: str
-    where: dict[str, Json] | None = None
-    document: str | None = None
-    field: str | None = None
-    unit: str | None = None
-    icon: str | None = None
-
-    async def read(self, kernel: Kernel) -> Json:
-        place: dict[str, Any] = {"scope": self.scope, "collection": self.collection}
-        if self.document is None:
-            return await kernel.call(SYSTEM, "documents.count", **place, where=self.where)
-        value = (await kernel.call(SYSTEM, "documents.get", **place, id=self.document))["document"]
-        for part in self.field.split(".") if self.field else ():
-            value = value.get(part) if isinstance(value, dict) else None
-        return value
+async def read(kernel: Kernel, spec: Spec) -> Json:
+    options = spec.options
+    place: dict[str, Any] = {"scope": spec.scope, "collection": options["collection"]}
+    if "document" not in options:
+        return await kernel.call(SYSTEM, "documents.count", **place, where=options.get("where"))
+    found = await kernel.call(SYSTEM, "documents.get", **place, id=options["document"])
+    value = found["document"]
+    if "field" in options:
+        value = field_of(value or {}, options["field"])
+    return options.get("default") if value is None else value
 
 
-class DataSensor(KernelEntity, SensorEntity):
-    _least_seconds = 1
+class DataSensor(DeclaredEntity, SensorEntity):
     _unrecorded_attributes = frozenset({MATCH_ALL})
 
-    def __init__(self, entry: WcdcosEntry, unique_id: str, source: Source, of_app: bool) -> None:
-        super().__init__(entry, unique_id, on_device=of_app)
-        # By enabling an app's sensor, an administrator publishes what its document says.
-        self._attr_entity_registry_enabled_default = not of_app or source.document is None
-        self.source = source
-        self._attr_name = source.name
-        self._attr_icon = source.icon
-
-    def concerns(self, event: Event) -> bool:
-        if event.kind != "document":
-            return event.kind == "apps"
-        source, change = self.source, event.data
-        in_collection = (change["scope"], change["collection"]) == (source.scope, source.collection)
-        return in_collection and source.document in (None, change["id"])
+    def __init__(self, entry: WcdcosEntry, spec: Spec) -> None:
+        super().__init__(entry, spec)
+        # By enabling an app's sensor, an administrator publishes what its documents say.
+        is_count = not spec.options.keys() & {"document", "sum"}
+        self._attr_entity_registry_enabled_default = spec.app is None or is_count
+        self._attr_device_class = self._class_from(SensorDeviceClass)
+        self._attr_state_class = try_parse_enum(SensorStateClass, spec.options.get("state_class"))
 
     async def async_update(self) -> None:
-        value = await self.source.read(self._kernel)
-        self._attr_native_value = state = _state_of(value)
-        # Home Assistant refuses a state that has a unit and is no number.
-        has_unit = state is None or _is_number(state)
-        self._attr_native_unit_of_measurement = self.source.unit if has_unit else None
-        self._attr_extra_state_attributes = {} if self.source.document is None else {"value": value}
+        value = await read(self._kernel, self.spec)
+        self._attr_extra_state_attributes = {"value": value} if "document" in self._options else {}
+        state, unit, kind = _state_of(value), self._options.get("unit"), self._attr_device_class
+        # Home Assistant refuses a state that does not suit its class or unit.
+        if kind in _MOMENTS:
+            moment = moment_of(value)
+            if isinstance(moment, datetime):
+                moment = moment.date() if kind == "date" else moment
+            elif moment and kind != "date":
+                moment = dt_util.start_of_local_day(moment)
+            self._attr_native_value = moment
+        elif self._attr_state_class or kind not in (None, "enum"):
+            self._attr_native_value = state if number_of(state) is not None else None
+            self._attr_native_unit_of_measurement = unit
+        else:
+            has_unit = kind is None and (state is None or number_of(state) is not None)
+            self._attr_native_value = state
+            self._attr_native_unit_of_measurement = unit if has_unit else None
+
+
+class DataBinarySensor(DeclaredEntity, BinarySensorEntity):
+    def __init__(self, entry: WcdcosEntry, spec: Spec) -> None:
+        super().__init__(entry, spec)
+        self._attr_device_class = self._class_from(BinarySensorDeviceClass)
+
+    async def async_update(self) -> None:
+        self._attr_is_on = flag_of(await read(self._kernel, self.spec))
 
 
 def _state_of(value: Json) -> str | float | None:
@@ -70,8 +83,21 @@ def _state_of(value: Json) -> str | float | None:
     return value[:MAX_LENGTH_STATE_STATE] if isinstance(value, str) else value
 
 
-def _is_number(state: str | float) -> bool:
-    try:
-        return abs(float(state)) < float("inf")
-    except ValueError:
-        return False
+def flag_of(value: Json) -> bool | None:
+    if isinstance(value, str):
+        return _FLAGS.get(value.lower())
+    return None if value is None else bool(value)
+
+
+def number_of(value: Json) -> float | None:
+    with suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(value, bool) and math.isfinite(number := float(value)):
+            return number
+    return None
+
+
+def moment_of(value: Json) -> date | datetime | None:
+    """A time without a zone is the home's."""
+    with suppress(TypeError, ValueError, OverflowError):
+        return dt_util.parse_date(value) or dt_util.as_local(datetime.fromisoformat(value))
+    return None

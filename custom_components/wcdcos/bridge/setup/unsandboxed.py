@@ -30,6 +30,11 @@ def accept(hass: HomeAssistant, entry: WcdcosEntry, app: str) -> None:
 
 
 @callback
+def withdraw(hass: HomeAssistant, entry: WcdcosEntry, app: str) -> None:
+    _set(hass, entry, entry.runtime_data.launcher.sandbox.unsandboxed - {app})
+
+
+@callback
 def _set(hass: HomeAssistant, entry: WcdcosEntry, apps: set[str]) -> None:
     sandbox = entry.runtime_data.launcher.sandbox
     if apps != sandbox.unsandboxed:

@@ -16,14 +16,14 @@ from ...user.wcdcos.errors import Conflict, Error, NotFound, PermissionDenied, U
 from ..setup.identities import identity_of_user
 from ..setup.runtime import get_runtime
 
-_STATUS = {
+STATUS = {
     PermissionDenied: HTTPStatus.FORBIDDEN,
     NotFound: HTTPStatus.NOT_FOUND,
     Conflict: HTTPStatus.CONFLICT,
     Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 # A page from this origin could read the user's login, so no browser may take a file for one.
-_NEVER_A_PAGE = {
+NEVER_A_PAGE = {
     hdrs.CONTENT_TYPE: "application/octet-stream",
     hdrs.CACHE_CONTROL: "no-store",
     "Content-Security-Policy": "sandbox; default-src 'none'",
@@ -41,13 +41,13 @@ class DownloadView(HomeAssistantView):
 
     async def get(self, request: web.Request, scope: str, path: str) -> web.StreamResponse:
         name = quote(path.rpartition("/")[2], safe="")
-        response = web.StreamResponse(headers=_NEVER_A_PAGE)
+        response = web.StreamResponse(headers=NEVER_A_PAGE)
         response.headers[hdrs.CONTENT_DISPOSITION] = f"attachment; filename*=UTF-8''{name}"
         try:
             await _send(request, response, scope, path)
         except Error as error:
             if not response.prepared:
-                status = _STATUS.get(type(error), HTTPStatus.BAD_REQUEST)
+                status = STATUS.get(type(error), HTTPStatus.BAD_REQUEST)
                 return self.json_message(error.message, status, error.code)
             # Falling short of the announced length tells the browser that the download failed.
             response.force_close()

@@ -10,7 +10,8 @@ from ..process.scheduler import queues
 from ..process.workers.crashes import set_problem
 from ..storage import collections
 from . import manifest as manifests
-from . import versions
+from . import switching, versions
+from .installing import table as installs
 from .state import AppsState
 
 _HOME_APP = App(
@@ -59,8 +60,10 @@ def install(system: AppsState, app: App) -> None:
         versions.replace_newest(system, app.name, app.digest)
         system.db.run("INSERT OR REPLACE INTO apps VALUES (?,?,?,?)", stored)
         collections.declare(system, app.identity.name, app.manifest["collections"])
+        installs.note_loaded(system, app, versions.from_row(current) if current else None)
         functions = json.loads(current["functions"]) if current else {}
         _follow_renames(system, app, functions)
+        switching.keep_only(system, app.name, switching.switches_of(app))
         _follow_concurrency(system, app, functions)
         earlier = json.loads(current["manifest"])["queues"] if current else {}
         for name in earlier | app.manifest["queues"]:
@@ -79,6 +82,7 @@ def _follow_renames(system: AppsState, app: App, earlier: dict[str, dict[str, Js
     for name in earlier.keys() - app.functions.keys():
         if (fingerprint := earlier[name].get("fingerprint")) and fingerprint in new:
             columns.rename_function(system, app.name, name, new[fingerprint])
+            switching.follow_rename(system, app.name, name, new[fingerprint])
 
 
 def _follow_concurrency(system: AppsState, app: App, earlier: dict[str, dict[str, Json]]) -> None:
@@ -91,6 +95,7 @@ def remove(system: AppsState, name: str) -> None:
     """Its data and its unfinished jobs stay, in case it comes back."""
     versions.replace_newest(system, name, None)
     system.db.run("DELETE FROM apps WHERE name = ?", (name,))
+    installs.note_folder_gone(system, name)
     system.apps = {key: app for key, app in system.apps.items() if key != name}
     set_problem(system, name, None)
     system.wake_at(system.now)  # for its schedules

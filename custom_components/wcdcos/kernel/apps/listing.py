@@ -7,6 +7,7 @@ from ..core.app import resolve, settings_of
 from ..core.request import Name
 from ..schedules.state import Request
 from ..security.checks import may_run, require_run
+from . import switching
 
 
 def list_apps(request: Request) -> Json:
@@ -26,6 +27,7 @@ def list_apps(request: Request) -> Json:
             entry |= {
                 "manifest": app and app.manifest,
                 "functions": app.functions if app else {},
+                "switches": switching.positions(system, app) if app else {},
                 "shipped": bool(app and app.shipped),
                 "workers": sum(worker.app.name == name for worker in system.workers),
                 "secrets_set": sorted(system.vault.secrets(name)),

@@ -14,6 +14,7 @@ from ...user.wcdcos.schema import Mismatch, conform
 from ...user.wcdcos.values import Json
 from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
 from ..core.app import MANIFEST, App, Problem, hosted_names
+from ..core.identity import HOME
 from ..core.state import Run
 from ..process.workers.crashes import set_problem
 from ..process.workers.launch import Launcher, LaunchError, WorkerSpec
@@ -40,7 +41,8 @@ class Loader:
         self.loads = 0
         self._launcher = launcher
         self._run = run
-        self._lock = asyncio.Lock()
+        self.listing = asyncio.Lock()
+        """Whoever replaces a folder holds it, so that the app is not taken for deleted."""
         self._describing = asyncio.Semaphore(4)
         self._tasks: set[asyncio.Task[None]] = set()
         self._app_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -58,6 +60,9 @@ class Loader:
         if not task.cancelled():
             task.result()
 
+    def is_built_in(self, name: str) -> bool:
+        return name == HOME or name in snapshots.app_folders(self._shipped)
+
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
@@ -72,7 +77,7 @@ class Loader:
         await self._run(_note_copies)
 
     async def _update_all(self, only: Collection[str] | None) -> None:
-        async with self._lock:
+        async with self.listing:
             own = await asyncio.to_thread(snapshots.app_folders, self._folder)
             shipped = await asyncio.to_thread(snapshots.app_folders, self._shipped)
             folders = own | shipped

@@ -3,17 +3,19 @@
 import re
 from pathlib import Path
 
+import yaml
+
 from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.schema import Mismatch, Schema
 from ...user.wcdcos.values import Json
-from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
+from ...user.wcdcos.yamlfile import DefinitionError, YamlFile, text_of
 from ..core.app import MANIFEST
 from ..core.identity import Identity, identity_of
 from ..core.times import seconds_of
 from ..schedules import definition as schedules
 from ..security.narrowing import PERMISSIONS
 from ..storage.query import FIELD
-from . import connections, sensors, trigger_templates
+from . import connections, entities, trigger_templates
 from .shapes import FLAG, IDENTIFIER, TEXT, by_identifier, mapping
 
 NAME = {"type": "string", "pattern": "[a-z0-9]{1,32}", "title": "lower-case letters and digits"}
@@ -45,6 +47,7 @@ START: dict[str, Schema] = {
 KERNEL_TRIGGERS = ("channel", "collection", "files")
 
 _SECTIONS: dict[str, Schema] = {
+    "version": TEXT,
     "description": {"type": "string"},
     "requirements": _TEXTS,
     "network": FLAG,
@@ -74,7 +77,7 @@ _SECTIONS: dict[str, Schema] = {
     ),
     "exports": _by_name(mapping(allow=_TEXTS, assist=FLAG), IDENTIFIER),
     "schedules": {"type": "array", "items": schedules.SCHEMA},
-    "sensors": by_identifier(sensors.SCHEMA),
+    **{section: by_identifier(schema) for section, schema in entities.SECTIONS.items()},
     "triggers": {
         "type": "array",
         "items": mapping("run", **START) | {"additionalProperties": True},
@@ -108,6 +111,10 @@ def parse(source: bytes | str, name: str) -> YamlFile:
     if file.data["name"] != name:
         raise file.error(("name",), f'The name must be that of the folder, "{name}".')
     file.data = complete(file.data)
+    if file.data["version"]:
+        # As it was typed: YAML takes 1.10 for the number 1.1.
+        typed = yaml.load(text_of(MANIFEST, source), yaml.BaseLoader)
+        file.data["version"] = typed.get("version", file.data["version"])
     if size := re.fullmatch(_SIZE, str(file.data["storage"])):
         file.data["storage"] = int(size[1]) * (1024 if size[2] in "Gg" else 1)
     who = identity_of(file.data)
@@ -119,7 +126,7 @@ def parse(source: bytes | str, name: str) -> YamlFile:
         except Invalid as error:
             raise file.error(("triggers", index), error.message) from None
         _convert_durations(file, "triggers", index, "delay")
-    for export in file.data["exports"].values():
+    for export in (it for key in ("exports", *entities.CONTROLS) for it in file.data[key].values()):
         if "allow" in export:
             export["allow"] = [group.strip().lower() for group in export["allow"]]
     for secret in file.data["secrets"]:
@@ -136,9 +143,9 @@ def parse(source: bytes | str, name: str) -> YamlFile:
             schedule |= schedules.checked(schedule)
         except Mismatch as mismatch:
             raise file.error(("schedules", index, *mismatch.path), mismatch.message) from None
-    for key, sensor in file.data["sensors"].items():
-        if cause := sensors.fault(who, sensor):
-            raise file.error(("sensors", key), cause)
+    for section, key, entity in entities.declared(file.data):
+        if cause := entities.fault(who, entity, section):
+            raise file.error((section, key), cause)
     return file
 
 

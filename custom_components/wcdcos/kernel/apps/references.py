@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from ...user.wcdcos.schema import Mismatch, conform, suggest
+from ...user.wcdcos.values import Json
 from ...user.wcdcos.yamlfile import YamlFile
 from ..core.app import App, Problem
-from . import connections
+from . import connections, entities
 
 
 def check_manifest(app: App, file: YamlFile) -> None:
@@ -23,7 +24,9 @@ def check_manifest(app: App, file: YamlFile) -> None:
     for place, name in connections.functions_named(app.manifest["connections"]):
         function_at(place, name)
     sections = ("triggers", "schedules")
+    starts: list[tuple[str, str | int, Json]]
     starts = [(key, *it) for key in sections for it in enumerate(app.manifest[key])]
+    starts += [it for it in entities.declared(app.manifest) if "run" in it[2]]
     for section, index, trigger in starts:
         parameters = function_at((section, index, "run"), trigger["run"])
         required = app.functions[trigger["run"]]["parameters"].get("required", [])

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ...user.wcdcos.abi import VERSION
@@ -25,7 +25,7 @@ def app_folders(parent: Path | None) -> dict[str, Path]:
     return {it.name: it for it in sorted(parent.iterdir()) if it.is_dir() and is_source(it.name)}
 
 
-def _files(folder: Path) -> Iterator[tuple[str, bytes]]:
+def files_of(folder: Path) -> Iterator[tuple[str, bytes]]:
     folder = folder.resolve()
     size = 0
     for parent, folders, names in folder.walk():
@@ -45,7 +45,7 @@ def _files(folder: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def digest_of(folder: Path) -> str:
-    return _digest(_files(folder))
+    return _digest(files_of(folder))
 
 
 def _digest(files: Iterable[tuple[str, bytes]]) -> str:
@@ -65,9 +65,19 @@ def take(folder: Path, store: Path) -> Path:
     """The copy of a folder as it is now. Its name is its digest."""
     if copy := find(store, digest_of(folder)):
         return copy
-    # Written in place, as a backup fails if a file goes away. `find` tells a part from a whole.
-    files = list(_files(folder))
+    return store_files(dict(files_of(folder)), store)
+
+
+def store_files(by_path: Mapping[str, bytes], store: Path) -> Path:
+    def as_walked(file: tuple[str, bytes]) -> tuple[list[str], str]:
+        *folders, name = file[0].split("/")
+        return folders, name
+
+    files = sorted(by_path.items(), key=as_walked)
     copy = store / _digest(files)
+    if find(store, copy.name):
+        return copy
+    # Written in place, as a backup fails if a file goes away. `find` tells a part from a whole.
     shutil.rmtree(copy, ignore_errors=True)
     copy.mkdir(parents=True)
     for relative, content in files:

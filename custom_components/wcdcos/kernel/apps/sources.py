@@ -11,10 +11,12 @@ from ...user.wcdcos.errors import Conflict, Invalid, LimitExceeded, PermissionDe
 from ...user.wcdcos.schema import conform
 from ...user.wcdcos.values import MIB, Json
 from ...user.wcdcos.yamlfile import text_of
+from ..core.app import MANIFEST
 from ..core.disk import sync
 from ..schedules.state import Request
 from ..storage.paths import explained
-from . import manifest, snapshots
+from . import asks, manifest, snapshots
+from .installing import table as installs
 
 MOST_BYTES = MIB
 
@@ -78,6 +80,10 @@ def write(
             _change(folder, {paths[file]: content for file, content in changes.items()})
         elif changes:
             _create(folder, changes)
+    if (before := present.get(MANIFEST)) and (after := changes.get(MANIFEST)):
+        with suppress(Invalid):
+            old, new = (asks.asks_of(manifest.parse(it, app).data) for it in (before, after))
+            installs.note_edit(request.system, app, asks.beyond(new, old))
     request.changed = bool(changes)
     request.detail = {"files": {file: _version(content) for file, content in changes.items()}}
     return {file: _version(content) for file, content in contents.items()}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..core import request
 from ..schedules.state import SchedulesState
 
 
@@ -10,4 +11,8 @@ from ..schedules.state import SchedulesState
 class AppsState(SchedulesState):
     is_loading: Callable[[], bool]
     """Whether the loader may have made a copy that is not installed yet."""
+    is_built_in: Callable[[str], bool]
     copies_changed: bool = False
+
+
+Request = request.Request[AppsState]

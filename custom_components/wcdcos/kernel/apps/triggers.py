@@ -12,6 +12,7 @@ from ..core.identity import Identity
 from ..core.request import Request
 from ..process.scheduler import endings, submit
 from ..schedules.state import SchedulesState
+from ..schedules.switches import is_off
 from ..security.checks import admins
 from ..storage.files import give_files
 from . import loops, trigger_templates
@@ -54,6 +55,8 @@ def _start_unless_looping(
     by: int | None,
 ) -> int | None:
     """`by` is the job whose doing set the trigger off."""
+    if is_off(system, app.name, trigger):
+        return None
     if (lineage := loops.lineage(system, app, trigger["run"], by)) is None:
         return None
     job = rows.number_of(start(system, app, trigger, cause, context))

@@ -13,6 +13,7 @@ from ..core.request import PageSize
 from ..core.times import Moment, iso, timestamp_of
 from . import rules
 from .state import Request
+from .switches import is_off
 
 
 def list_schedules(
@@ -40,6 +41,7 @@ def list_schedules(
                 else None,
                 **rules.rule_of(schedule),
                 "paused": bool(row["paused"]),
+                "switched_off": is_off(system, row["app"], schedule),
                 "missed": schedule.get("missed", "once"),
                 "within": schedule.get("within"),
                 "next_runs": [iso(time) for time in islice(_ahead(row, system.now), runs)],
@@ -82,7 +84,7 @@ def _function(row: Row, schedule: dict[str, Json]) -> str:
 
 
 def _ahead(row: Row, after: float) -> Iterator[float]:
-    if row["paused"]:
+    if row["next_at"] is None:
         return iter(())
     rule, place = rules.rule_of(json.loads(row["definition"])), json.loads(row["place"])
     return rules.times(rule, rules.Place(*place), row["done"], max(after, row["done"]))

@@ -10,6 +10,7 @@ from ..core.app import hosted_names
 from . import definition, rules
 from .rules import Place
 from .state import Request, SchedulesState
+from .switches import is_off
 
 
 def set_own(request: Request, schedules: dict[str, dict[str, Any]]) -> None:
@@ -98,7 +99,12 @@ def _replace(system: SchedulesState, app: str, wanted: dict[str, dict[str, Json]
             (app, id, dumps(schedule)),
         )
         rule = rules.rule_of(schedule)
-        if id not in stored or rules.rule_of(stored[id]) != rule:
+        old = stored.get(id)
+        if (
+            old is None
+            or rules.rule_of(old) != rule
+            or is_off(system, app, old) != is_off(system, app, schedule)
+        ):
             move(system, app, id, rule, place, system.now)
     system.wake_at(system.now)
     system.emit("schedules")
@@ -109,7 +115,9 @@ def move(
     system: SchedulesState, app: str, id: str, rule: rules.Rule, place: Place, done: float
 ) -> None:
     """Note that every time up to `done` has been dealt with."""
-    next_at = next(rules.times(rule, place, done, done), None)
+    stored = system.db.value("SELECT definition FROM schedules WHERE app = ? AND id = ?", (app, id))
+    off = is_off(system, app, json.loads(stored))
+    next_at = None if off else next(rules.times(rule, place, done, done), None)
     system.db.run(
         "UPDATE schedules SET done = ?, next_at = iif(paused, NULL, ?), place = ?, anchor = ?"
         " WHERE app = ? AND id = ?",

@@ -190,6 +190,11 @@ class Context(Home, Messaging):
         listed = await self._process.call("connections.list", {"kind": kind})
         return [Connection(**connection) for connection in listed]
 
+    async def is_switched_on(self) -> bool:
+        """Whether the app's switch is on. Ask it in work that keeps itself going."""
+        on: bool = await self._process.call("apps.is_on", {})
+        return on
+
     def log(self, *parts: object, level: str = "info") -> _Sent:
         """Add a line to this job's log. `print` and `logging` do the same."""
         self._process.log(" ".join(map(str, parts)), level)

@@ -58,6 +58,12 @@ class Settings:
             missing = await missing_secrets(kernel)
             show_issues(self._hass, "secrets", {app: _ask(app, it) for app, it in missing.items()})
 
+    def secrets_of(self, app: str) -> set[str]:
+        """The names of those that an app of this name would get by declaring them."""
+        start = secrets_file.key(app, "")
+        in_file = {key.removeprefix(start) for key in self._from_file if key.startswith(start)}
+        return in_file.union(self._entry.options.get(app, {}).get("secrets", ()))
+
     def _values(self, app: App) -> Values:
         """Only what the app declares, so that its app.yaml tells all that it gets."""
         typed = self._entry.options.get(app.name, {})

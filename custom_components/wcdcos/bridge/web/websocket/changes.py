@@ -58,6 +58,8 @@ class _Subscription:
             self._targets.setdefault(capability, set()).add(event.data[field])
         elif event.kind in _PUBLIC:
             self._topics.add(event.kind)
+        elif event.kind in ("installs", "switches"):
+            self._topics.add("apps")
         elif event.kind == "grants":
             self._topics.add(_EVERYTHING)
         else:

@@ -19,6 +19,7 @@ _OFFERED = (
     *("access.", "apps.", "approvals.", "audit.list", "documents.", "files.", "groups."),
     *("jobs.browse", "jobs.bulk", "jobs.cancel", "jobs.get", "jobs.graph", "jobs.inspect"),
     *(
+        "installs.discard",
         "jobs.list",
         "jobs.retry",
         "jobs.submit_with_files",

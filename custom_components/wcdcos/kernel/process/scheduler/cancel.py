@@ -33,7 +33,7 @@ def cancel(
     for job in jobs:
         require_on_job(request, "jobs.cancel", job)
         request.subject, request.scope = job["id"], f"app:{job['app']}"
-        end_tree = _force_tree if force else cancel_tree
+        end_tree = force_tree if force else cancel_tree
         count += end_tree(system, job["id"], "cancelled", reason or "It was cancelled.")
     request.detail = {"force": True} if force else {}
     request.changed = count > 0
@@ -60,7 +60,7 @@ def cancel_tree(system: SchedulerState, root: int, code: str, message: str) -> i
     return len(jobs)
 
 
-def _force_tree(system: SchedulerState, root: int, code: str, message: str) -> int:
+def force_tree(system: SchedulerState, root: int, code: str, message: str) -> int:
     """End `root` and all below it with no clean-up, for one whose clean-up never ends."""
     jobs = _unfinished_tree(system, root, spare_unwinding=False)
     processes = [system.executions[job] for job in jobs if job in system.executions]
