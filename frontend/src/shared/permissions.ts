@@ -36,6 +36,7 @@ const OF_APPS: Record<string, string> = {
   events: "Wait for the events {}",
   apis: "Use the tools of the APIs {}",
   tools: "Of those, use only {}",
+  nodes: "Run steps on the nodes tagged {}",
   models: "Ask AI models",
   approvals: "Ask people for approval",
 };

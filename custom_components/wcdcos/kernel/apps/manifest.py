@@ -50,6 +50,7 @@ _SECTIONS: dict[str, Schema] = {
     "version": TEXT,
     "description": {"type": "string"},
     "requirements": _TEXTS,
+    "node_requirements": _TEXTS,
     "network": FLAG,
     "memory": {"type": "integer", "minimum": 64, "maximum": 8192},
     "storage": {

@@ -1,0 +1,1 @@
+"""Steps that run on other machines, on a Dask cluster."""

@@ -1,0 +1,1 @@
+"""What runs on a node: Dask's servers, and the one function that a kernel has them call."""
