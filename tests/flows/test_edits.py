@@ -46,6 +46,14 @@ async def test_runs_that_have_not_begun_follow_a_renamed_file(system, install):
     assert (await system.job(jobs[2]))["function"] == "app.q"
 
 
+async def test_a_paused_schedule_stays_paused_when_its_file_is_renamed(system, install):
+    await install(pipelines_p=WATER, manifest="schedules: [{run: p, interval: 60}]")
+    await system.call("schedules.pause", app="app", id="p", paused=True)
+    await install(pipelines_q=WATER, manifest="schedules: [{run: q, interval: 60}]")
+    await system.clock.advance(minutes=3)
+    assert called(system) == []
+
+
 async def test_nothing_begins_once_its_file_is_removed(system, install):
     await install(pipelines_p=WATER, pipelines_twin=WATER)
     job = await system.submit("app.p", delay=30)

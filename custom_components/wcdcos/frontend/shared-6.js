@@ -1,1 +1,11 @@
-import{d as C,e as w}from"./shared-11.js";import{a as u}from"./shared-13.js";import{b as f}from"./shared-17.js";import{Bb as $,Eb as s,Ga as y,Ua as b,lb as d,yb as m}from"./shared-18.js";var p={retry:{title:"Retry",done:"Retried",icon:y,states:w},cancel:{title:"Cancel",done:"Cancelled",icon:b,states:C}};function S(e){return["retry","cancel"].find(t=>p[t].states.includes(e))}function v(e){return e.waiting_for.some(({kind:n})=>n==="decision")?["retry","cancel"]:[S(e.state)??[]].flat()}function B(e,t,n,i="job"){let r=async()=>{let o=await m(e.hass,`jobs.${t}`,{job_id:n}),a=Object(o).cancelled===0;s(e,a?`Nothing to cancel: ${n} had already ended, or is cleaning up.`:`${p[t].done} ${n}.`)};if(t==="retry"){r().catch(o=>s(e,$(o)));return}let c=`Cancel ${i} ${n}?`;u(e,{title:c,body:d`<p>The jobs that it started are cancelled too.</p>`,confirm:"Cancel job",danger:!0,submit:r})}function L(e,t,n,i){let{title:r,done:c}=p[t],o=`${r} ${f(e.hass,n,"job")}`;return u(e,{title:`${o}?`,body:d`<p>${t==="retry"?"Jobs that failed because of them run again too.":"The jobs that they started are cancelled too."}</p>`,confirm:o,danger:t==="cancel",async submit(){let a=[];do a.push(await m(e.hass,"jobs.bulk",{action:t,...i,...a.at(-1)?.next}));while(a.at(-1)?.next);let g=l=>f(e.hass,a.reduce((x,j)=>x+j[l],0),"job"),h=a.find(l=>l.reason)?.reason;s(e,`${c} ${g("changed")}.${h?` Left ${g("refused")}: ${h}`:""}`)}})}export{p as a,S as b,v as c,B as d,L as e};
+import{kb as i,lb as r}from"./shared-18.js";function n(o,t,e){return r`<button type="button" class="switch" role="switch" aria-label=${o}
+    aria-checked=${t} ?disabled=${!e} @click=${()=>e?.(!t)}></button>`}var s=i`
+  .switch, .switch:hover { position: relative; width: 52px; padding: 0; background: none; }
+  .switch::before, .switch::after { content: ""; position: absolute; transition: all 0.15s; }
+  .switch::before { inset: 6px 4px; border-radius: 12px; background: var(--disabled-text-color); }
+  .switch::after {
+    top: 9px; inset-inline-start: 7px; width: 18px; height: 18px; border-radius: 50%; background: #fff;
+  }
+  .switch[aria-checked="true"]::before { background: var(--primary-color); }
+  .switch[aria-checked="true"]::after { inset-inline-start: 27px; }
+`;export{n as a,s as b};

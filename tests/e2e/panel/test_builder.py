@@ -176,6 +176,7 @@ def test_an_agent_is_made_on_a_phone_asked_and_deleted(ha, visit):
     page.get_by_label("All pipelines and agents").click()
     button(page, "Delete Butler in butler").click()
     button(page, "Delete").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.get_by_role("link", name="Butler")).to_have_count(0)
     assert not file_of(ha, "butler").exists()
 

@@ -8,6 +8,7 @@ from ..core.identity import HOME
 from ..process.jobs import columns
 from ..process.scheduler import queues
 from ..process.workers.crashes import set_problem
+from ..schedules import table as schedules
 from ..storage import collections
 from . import manifest as manifests
 from . import switching, versions
@@ -82,6 +83,7 @@ def _follow_renames(system: AppsState, app: App, earlier: dict[str, dict[str, Js
     for name in earlier.keys() - app.functions.keys():
         if (fingerprint := earlier[name].get("fingerprint")) and fingerprint in new:
             columns.rename_function(system, app.name, name, new[fingerprint])
+            schedules.follow_rename(system, app.name, name, new[fingerprint])
             switching.follow_rename(system, app.name, name, new[fingerprint])
 
 

@@ -71,6 +71,15 @@ def follow_apps(system: SchedulesState) -> None:
     system.memo["scheduled apps"] = system.apps
 
 
+def follow_rename(system: SchedulesState, app: str, old: str, new: str) -> None:
+    """A schedule without a name goes by its function's, and must stay paused if it is."""
+    system.db.run(
+        "UPDATE OR IGNORE schedules SET id = ?3 || substr(id, length(?2) + 1)"
+        " WHERE app = ?1 AND definition ->> 'run' = ?2 AND definition ->> 'name' IS NULL",
+        (app, old, new),
+    )
+
+
 def _by_id(schedules: list[dict[str, Json]]) -> dict[str, dict[str, Json]]:
     """Ids that do not shift when a schedule of another function is added or removed."""
     found: dict[str, dict[str, Json]] = {}

@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Hass } from "../../shared/hass";
 import { problem } from "../../shared/parts";
+import "../../system/app-switch";
 import { type Fault, nameOf } from "../api";
 import type { Draft } from "../editing/draft";
 import { declarations } from "../forms/declarations";
@@ -151,6 +152,7 @@ export function startForm(
     <h4>Schedules</h4>
     ${startersOf(manifest.data, "schedules", name).map(schedule)}
     <button class="add" @click=${addSchedule}>Add a schedule</button>
+    <wcdcos-app-switch .hass=${hass} .app=${draft.place.app} .only=${name} brief></wcdcos-app-switch>
     <p class="muted small">Automations can also start it, with the action wcdcos.run_${draft.place.app}_${name}.</p>
   `;
 }
