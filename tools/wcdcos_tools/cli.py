@@ -5,10 +5,10 @@ import json
 import sys
 from collections.abc import Sequence
 
-from .commands import CommandError, check, demo, new
+from .commands import CommandError, check, demo, new, node
 from .paths import INTEGRATION
 
-COMMANDS = {"new": new, "check": check, "demo": demo}
+COMMANDS = {"new": new, "check": check, "demo": demo, "node": node}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

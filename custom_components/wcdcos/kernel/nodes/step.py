@@ -175,6 +175,6 @@ class Step:
 
 def _zipped(code: Path) -> bytes:
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for path, content in snapshots.files_in(code):
+        for path, content in snapshots.files_of(code):
             archive.writestr(path, content)
     return packed.getvalue()
