@@ -55,6 +55,8 @@ async def test_a_block_is_rendered_step_by_step(house):
         [{"sequence": [{"variables": {"room": "Attic"}}]}, note("{{ room | upper }}")],
         [{"action": "test.echo", "response_variable": "r"}, note("{{ r | default(0) }}")],
         [{"repeat": {"count": 2, "sequence": [note("{{ repeat is defined }}")]}}],
+        [{"repeat": {"for_each": ["north"], "sequence": [note("{{ repeat.item }}")]}}],
+        [{"wait_for_trigger": []}, note("{{ wait.trigger.id }}")],
     ],
 )
 async def test_a_template_that_reads_what_a_step_sets_is_refused(house, caplog, steps):

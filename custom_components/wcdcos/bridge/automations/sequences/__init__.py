@@ -6,7 +6,7 @@ from homeassistant.core import HomeAssistant
 
 from ....kernel import HOME
 from ...setup.runtime import WcdcosEntry
-from . import effects, overruling, rendering, submitting, waits
+from . import callers, effects, overruling, rendering, submitting, waits
 from .launcher import ThreadLauncher
 from .submitting import arguments_for_script
 
@@ -23,6 +23,7 @@ _ACTING = {"home.action": effects.action, "home.device": effects.device, "home.f
 
 async def async_setup(hass: HomeAssistant) -> None:
     submitting.register(hass)
+    callers.refuse_before_rendering(hass)
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:

@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
+from weakref import WeakSet
 
 import jinja2
+from homeassistant.const import EVENT_STATE_CHANGED
+from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.helpers.script import Script
 from homeassistant.helpers.template import Template
 
 from ....user.wcdcos.errors import Invalid
 from ....user.wcdcos.values import Json, dumps
+from ...actions.errors import translated_errors
 from ...actions.words import Words
+from ...compat import script_entities
 from ...compat.calling_run import CallingRun
+from ...setup.runtime import DOMAIN
 from .packing import pack_variables
 
 _PARSER = jinja2.Environment(extensions=["jinja2.ext.loopcontrols", "jinja2.ext.do"])
@@ -38,6 +45,54 @@ def refuse_early_templates(caller: CallingRun) -> None:
     for data in (caller.step.get("data"), caller.step.get("data_template")):
         if isinstance(data, Mapping) and (name := next(_early(data.get("sequence"), set()), None)):
             raise Invalid(Words("inline_variable", name=name), code="inline_template")
+
+
+class _Refusal(Template):
+    """Stands in a loaded step for a sequence that would be refused."""
+
+    def __init__(self, name: str, hass: HomeAssistant) -> None:
+        super().__init__("", hass)
+        self._name = name
+
+    def async_render(self, *args: Any, **kwargs: Any) -> Any:
+        with translated_errors():
+            raise Invalid(Words("inline_variable", name=self._name), code="inline_template")
+
+
+@callback
+def refuse_before_rendering(hass: HomeAssistant) -> None:
+    """Most such templates fail before our action is called, with only "'repeat' is undefined"."""
+    seen: WeakSet[Script] = WeakSet()
+
+    def check(source: script_entities.Source | None) -> None:
+        if source and source.script not in seen:
+            seen.add(source.script)
+            for data in _submitted(source.script.sequence):
+                if name := next(_early(data.get("sequence"), set()), None):
+                    data["sequence"] = _Refusal(name, hass)
+
+    @callback
+    def is_ours(data: Any) -> bool:
+        return data["entity_id"].partition(".")[0] in script_entities.DOMAINS
+
+    @callback
+    def changed(event: Event[Any]) -> None:
+        check(script_entities.get(hass, event.data["entity_id"]))
+
+    hass.bus.async_listen(EVENT_STATE_CHANGED, changed, is_ours)
+    for source in script_entities.every(hass):
+        check(source)
+
+
+def _submitted(config: Any) -> Iterator[dict[str, Any]]:
+    """The data of each step that calls `submit_sequence`."""
+    if isinstance(config, Mapping) and "action" in config:
+        given = (config.get("data"), config.get("data_template"))
+        if config["action"] == f"{DOMAIN}.submit_sequence":
+            yield from (data for data in given if isinstance(data, dict))
+    elif isinstance(config, Mapping | list):
+        for item in config.values() if isinstance(config, Mapping) else config:
+            yield from _submitted(item)
 
 
 def _early(config: Any, assigned: set[str]) -> Iterator[str]:
