@@ -10,6 +10,7 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 
 from custom_components.wcdcos.bridge.repairs.issues import form_placeholders
+from custom_components.wcdcos.kernel import SYSTEM
 from custom_components.wcdcos.kernel.apps import loops
 
 APP = """\
@@ -182,3 +183,18 @@ async def test_a_trigger_that_its_own_jobs_action_sets_off_is_stopped(house, has
         while not (issue := ir.async_get(hass).async_get_issue("wcdcos", "app:bell")):
             await asyncio.sleep(0.01)
     assert (issue.translation_key, len(rings)) == ("trigger_loop", 6)
+
+
+async def test_a_template_may_fill_in_an_argument_that_is_no_text(house, hass):
+    arguments = '{method: country, arguments: "{{ trigger.event.data }}"}'
+    await house.install(
+        APP + f"  - {{trigger: event, event_type: rung, run: do, arguments: {arguments}}}"
+    )
+    assert house.kernel.problems == {}
+    hass.bus.async_fire("rung")
+
+    async def jobs():
+        return (await house.kernel.call(SYSTEM, "jobs.list"))["jobs"]
+
+    [job] = await house.until(jobs)
+    assert (await house.ended(job["job_id"]))["state"] == "succeeded"

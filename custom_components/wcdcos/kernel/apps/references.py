@@ -6,7 +6,7 @@ from ...user.wcdcos.schema import Mismatch, conform, suggest
 from ...user.wcdcos.values import Json
 from ...user.wcdcos.yamlfile import YamlFile
 from ..core.app import App, Problem
-from . import connections, entities
+from . import connections, entities, trigger_templates
 
 
 def check_manifest(app: App, file: YamlFile) -> None:
@@ -31,6 +31,11 @@ def check_manifest(app: App, file: YamlFile) -> None:
         parameters = function_at((section, index, "run"), trigger["run"])
         required = app.functions[trigger["run"]]["parameters"].get("required", [])
         parameters["required"] = [name for name in required if name != "trigger"]
+        if section == "triggers":
+            # What a template gives is checked when the trigger fires.
+            later = trigger_templates.arguments_to_fill(trigger)
+            declared = app.functions[trigger["run"]]["parameters"].get("properties", {})
+            parameters["properties"] = declared | {name: {} for name in later & declared.keys()}
         try:
             conform(parameters, trigger.get("arguments", {}))
         except Mismatch as mismatch:

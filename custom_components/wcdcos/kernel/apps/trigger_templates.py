@@ -40,6 +40,11 @@ def check(trigger: dict[str, Json]) -> None:
     _filled(_templated(trigger), _compiled)
 
 
+def arguments_to_fill(trigger: dict[str, Json]) -> set[str]:
+    given = trigger.get("arguments", {})
+    return {name for name, it in given.items() if _filled(it, lambda text: None) != it}
+
+
 def render(trigger: dict[str, Json], cause: Json) -> dict[str, Json]:
     """The trigger with its templates filled in. What they give is data."""
     filled: dict[str, Json] = _filled(_templated(trigger), lambda text: _rendered(text, cause))
