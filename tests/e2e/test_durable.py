@@ -78,6 +78,9 @@ def test_runs_go_on_after_a_kill_and_after_a_stop(ha):
     wait_until(lambda: ha.state("input_boolean.hall") == "off")
     wait_until(lambda: questions(ha).keys() == {"Gate", "Heat"})
     assert (runs(ha, state="blocked"), ha.state("input_boolean.heater")) == (["Heat"], "off")
+    [held] = ha.call("wcdcos.get_jobs", {"state": "blocked"}, response=True)["jobs"]
+    page = ha.command("wcdcos/call", syscall="jobs.inspect", arguments={"job_id": held["job_id"]})
+    assert [step["status"] for step in page["steps"]] == ["now", "next"]
     tokens = [it["token"] for it in questions(ha).values()]
     ha.restart()
 

@@ -235,7 +235,8 @@ class Engine:
         """Meanwhile it takes no place among the runs, so the next trigger is not dropped."""
         name = job.source.name
         doing = {"kind": "late", "name": name, "source": job.source.entity_id}
-        job.root.doing = doing | {"path": None, "until": None}
+        place = f"{job.source.root_path}/{job.root.index}"
+        job.root.doing = doing | {"path": place, "until": None}
         if written := job.save():
             await written
         request = {

@@ -174,6 +174,6 @@ def _of_run(progress: Progress) -> Progress:
         steps = flatten(by_source.get(source, []))
         if step := next((it for it in steps if it["path"] == reason.get("path")), None):
             caller = step if reason["kind"] == "script" else caller
-            if reason["kind"] not in ("late", "turn"):
+            if reason["kind"] != "turn":
                 progress.places.append((step, reason))
     return progress
