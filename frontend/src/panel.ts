@@ -127,16 +127,17 @@ export class Panel extends LitElement {
     css`
       :host {
         display: grid; height: 100dvh; background: var(--primary-background-color);
-        grid-template: "header nav ." var(--header-height, 56px) "main main main" minmax(0, 1fr) / 1fr auto 1fr;
+        grid-template: "header nav ." var(--header-height, 56px) "main main main" minmax(0, 1fr) / 1fr minmax(0, max-content) 1fr;
       }
       header, nav {
         color: var(--app-header-text-color); background: var(--app-header-background-color);
       }
       header { grid-area: 1 / 1 / 2 / 4; padding: 0 12px; border-bottom: var(--line); }
       h1 { margin: 0 8px; font-size: 20px; font-weight: 400; }
-      nav { grid-area: nav; display: flex; border-bottom: var(--line); }
+      nav { grid-area: nav; display: flex; overflow-x: auto; border-bottom: var(--line); }
       nav a {
-        display: flex; align-items: center; gap: 8px; padding: 0 24px; color: inherit;
+        display: flex; align-items: center; gap: 8px; color: inherit;
+        padding: 0 clamp(8px, 4vw - 26px, 24px);
         border-bottom: 2px solid transparent; outline-offset: -2px;
       }
       nav a[aria-current="page"] { color: var(--primary-color); border-color: currentColor; }

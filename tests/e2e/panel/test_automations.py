@@ -76,3 +76,8 @@ def test_a_schedule_is_added_changed_paused_and_deleted(ha, visit):
     tile.get_by_role("button", name="Delete Dawn").click()
     page.get_by_role("button", name="Delete", exact=True).click()
     expect(tile).to_have_count(0)
+
+
+def test_the_panel_fits_beside_the_sidebar_on_a_tablet(visit):
+    tabs = visit("/wcdcos", width=880).get_by_role("navigation", name="wcdcOS")
+    expect(tabs).to_be_in_viewport(ratio=1)
