@@ -1,5 +1,6 @@
 """The contracts in .importlinter catch what they are there for."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -41,3 +42,9 @@ def test_imports_point_one_way(tmp_path):
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout.split()
     named = {it for it in REFUSED | ALLOWED if f"{INTEGRATION}/{it}".replace("/", ".") in report}
     assert named == set(REFUSED)
+
+
+def test_the_bridge_runs_no_work_of_its_own_in_the_kernel():
+    """It would skip the syscall table, and no import shows it."""
+    files = (ROOT / INTEGRATION / "bridge").rglob("*.py")
+    assert [it.name for it in files if re.search(r"kernel\.(run|writer)\b", it.read_text())] == []

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Annotated
 
-from ...user.wcdcos.values import Json
+from ...user.wcdcos.values import Json, dumps
 from ..core import rows
-from ..core.database import Row
-from ..core.identity import HOME
+from ..core.app import hosted_names
+from ..core.database import IN_LIST, Row
 from ..core.request import PageSize
 from ..core.times import Moment, iso, timestamp_of
 from . import rules
@@ -37,7 +37,7 @@ def list_schedules(
                 "name": schedule.get("name", row["id"]),
                 "function": _function(row, schedule),
                 "script": schedule.get("arguments", {}).get("script")
-                if row["app"] == HOME
+                if row["app"] in hosted_names(system)
                 else None,
                 **rules.rule_of(schedule),
                 "paused": bool(row["paused"]),
@@ -61,10 +61,10 @@ def agenda(request: Request, since: Moment, until: Moment, limit: PageSize = 100
     found = [
         (row["due_at"], rows.job_id(row["id"]), rows.name_of(row), row["label"])
         for row in system.db.rows(
-            "SELECT id, app, function, due_at, iif(app = ?, label, NULL) AS label"
+            f"SELECT id, app, function, due_at, iif(app {IN_LIST}, label, NULL) AS label"
             " FROM jobs INDEXED BY jobs_due"
             " WHERE state = 'scheduled' AND due_at >= ? AND due_at < ? ORDER BY due_at LIMIT ?",
-            (HOME, start, end, limit),
+            (dumps(sorted(hosted_names(system))), start, end, limit),
         )
     ]
     for row in system.db.rows("SELECT * FROM schedules"):
