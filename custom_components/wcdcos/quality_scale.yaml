@@ -108,9 +108,7 @@ rules:
       of Home Assistant, so its errors have a key for each kind, with its English message as a
       placeholder, like a library's. Forms show their causes in English too.
   icon-translations: done
-  reconfiguration-flow:
-    status: exempt
-    comment: The entry has nothing to change. Schedules, sensors and connections each have such a flow.
+  reconfiguration-flow: done
   repair-issues: done
   stale-devices:
     status: exempt

@@ -32,10 +32,12 @@ from .schedules.rules import SUN_EVENTS
 from .security.checks import require_action
 from .storage import hosted
 from .storage.fields import get as field_of
+from .storage.state import HISTORY_BYTES
 
 __all__ = [
     "APPROVAL_FIELDS",
     "AUTOMATIONS",
+    "HISTORY_BYTES",
     "HOME",
     "MANIFEST",
     "MOST_APP_BYTES",

@@ -33,7 +33,7 @@ from .process.workers.launch import Launcher
 from .process.workers.pool import Pool
 from .recovery import backups, opening, restart
 from .security.vault import Vault
-from .storage import files
+from .storage import files, history
 from .storage.host_notes import HostNotes
 from .storage.hosted import HostedJobs
 from .syscalls import SYSCALLS
@@ -253,6 +253,10 @@ class Kernel:
             self._system.settings[app] = json.loads(dumps(settings))
 
         await self.writer.run(apply, alone=True)
+
+    async def limit_history(self, most_bytes: int) -> None:
+        """Bound finished jobs and audit entries together. It is kept in memory only."""
+        await self.run(partial(history.limit, most_bytes=most_bytes))
 
     async def set_time_zone(self, name: str) -> None:
         await self.run(partial(lifecycle.change_time_zone, name=name))

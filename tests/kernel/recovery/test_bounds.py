@@ -12,7 +12,6 @@ from wcdcos import JobFailed, LimitExceeded
 from wcdcos.testing.integration import kernel_module
 from wcdcos.testing.workers import InlineLauncher
 
-history = kernel_module("storage.history")
 ADMIN = kernel_module().SYSTEM
 MB = 1024 * 1024
 APP = """
@@ -105,8 +104,8 @@ async def test_freed_pages_go_back_to_the_disk(system, first_format):
     assert [it["id"] for it in await system.documents("home", "c")] == ["h"]
 
 
-async def test_a_chatty_source_pushes_out_only_its_own_jobs(system, install, monkeypatch):
-    monkeypatch.setattr(history, "MOST_BYTES", MB)
+async def test_a_chatty_source_pushes_out_only_its_own_jobs(system, install):
+    await system.kernel.limit_history(MB)
     await install(APP)
     quiet = await system.submit("app.quiet")
     waiting = await system.submit("app.chatty", delay=3600)
@@ -117,12 +116,12 @@ async def test_a_chatty_source_pushes_out_only_its_own_jobs(system, install, mon
     assert kept == [*reversed(jobs[2 - len(kept) :]), waiting, quiet]
 
 
-async def test_a_chatty_source_pushes_out_only_its_own_entries(tmp_path, monkeypatch):
+async def test_a_chatty_source_pushes_out_only_its_own_entries(tmp_path):
     """With the real writer thread, beside which the measuring is done."""
-    monkeypatch.setattr(history, "MOST_BYTES", 100_000)
     kernel = kernel_module().Kernel(tmp_path, tmp_path / ".cache", InlineLauncher([]))
     await kernel.open()
     try:
+        await kernel.limit_history(100_000)
         await kernel.call(ADMIN, "messages.publish", channel="door")
         await asyncio.gather(
             *(kernel.call(ADMIN, "messages.publish", channel="meter") for _ in range(3000))

@@ -23,13 +23,14 @@ from ..host import apis, approvals, conditions, devices, lookups, models, states
 from ..repairs import issues, notices, recovery
 from ..triggers import apps as app_triggers
 from ..web import downloads, panel, websocket
-from . import connections, loading, schedules, settings, unsandboxed, watcher
+from . import connections, history, loading, schedules, settings, unsandboxed, watcher
 from .schedules.flow import ScheduleFlow
 
 FEATURES: list[ModuleType] = [
     compat,
     issues,
     recovery,
+    history,
     devices,
     sequences,
     approvals,

@@ -10,7 +10,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from ...user.wcdcos.values import MIB, dumps
+from ...user.wcdcos.values import dumps
 from ..audit import log as audit
 from ..core import scans
 from ..core.database import IN_LIST
@@ -18,7 +18,6 @@ from ..core.offload import Done
 from ..process.scheduler import retention
 from .state import StorageState
 
-MOST_BYTES = 256 * MIB
 _LEFT_AFTER_PRUNING = 0.85
 # With fewer rows a part is no source of its own, as each job may have a different label.
 _ROWS_OF_A_PART = 100
@@ -38,7 +37,6 @@ SELECT iif(job.prune_at, job.id, NULL) AS id, job.pipeline AS age,
     + (SELECT total(30 + {_bytes("message")}) FROM logs WHERE logs.job = job.id)
     + (SELECT total(100 + {_bytes("answer")}) FROM records WHERE records.job = job.id)
     + (SELECT total(100 + {_bytes("checkpoint")}) FROM checkpoints WHERE checkpoints.job = job.id)
-    + (SELECT total(size) FROM answers WHERE answers.job = job.id)
     + (SELECT total(size) FROM answers WHERE answers.job = job.id)
     + (SELECT total(bytes) FROM usage
         WHERE scope IN ('process:j' || job.id, 'pipeline:p' || job.id)) AS bytes
@@ -61,6 +59,14 @@ class _Verdict(NamedTuple):
     bytes_left: float
 
 
+def limit(system: StorageState, most_bytes: int) -> None:
+    history = system.history
+    if most_bytes != history.most_bytes:
+        history.most_bytes, history.leeway = most_bytes, 0
+        history.jobs, history.entries = [], []
+        system.wake_at(system.now)
+
+
 def note_size(system: StorageState, database_bytes: int) -> None:
     history = system.history
     history.leeway -= max(database_bytes - history.database_bytes, 0)
@@ -72,7 +78,7 @@ def note_size(system: StorageState, database_bytes: int) -> None:
 def _is_due(system: StorageState) -> bool:
     history = system.history
     is_busy = history.measuring or history.jobs or history.entries or system.backup
-    return not is_busy and history.leeway <= 0 and history.database_bytes > MOST_BYTES
+    return not is_busy and history.leeway <= 0 and history.database_bytes > history.most_bytes
 
 
 def tend(system: StorageState) -> float | None:
@@ -89,32 +95,34 @@ def tend(system: StorageState) -> float | None:
 
 def _measure(system: StorageState) -> None:
     history = system.history
-    history.leeway = 0
+    history.leeway, most = 0, history.most_bytes
+    judge = partial(_judge, most=most)
 
     def accept(verdict: _Verdict) -> None:
-        history.jobs, history.entries = verdict.jobs, verdict.entries
-        history.leeway += MOST_BYTES - verdict.bytes_left
+        if most == history.most_bytes:
+            history.jobs, history.entries = verdict.jobs, verdict.entries
+            history.leeway += most - verdict.bytes_left
         system.wake_at(system.now)
 
     def then(done: Done) -> Awaitable[None]:
         history.measuring = False
-        nothing = _Verdict([], [], MOST_BYTES * _LEFT_AFTER_PRUNING)
+        nothing = _Verdict([], [], most * _LEFT_AFTER_PRUNING)
         return system.run(lambda _: accept(nothing if done.exception() else done.result()))
 
     def start() -> None:
-        system.offloader.start("history", partial(scans.on_snapshot, system, _judge), then)
+        system.offloader.start("history", partial(scans.on_snapshot, system, judge), then)
 
     if system.threaded:
         system.after_commit.append(partial(setattr, history, "measuring", True))
         system.on_loop.append(start)
     else:
-        accept(_judge(system.db.connection))
+        accept(judge(system.db.connection))
 
 
-def _judge(connection: sqlite3.Connection) -> _Verdict:
+def _judge(connection: sqlite3.Connection, most: int) -> _Verdict:
     jobs, entries = _sizes(connection, _JOBS), _sizes(connection, _ENTRIES)
     sizes = [*jobs.values(), *entries.values()]
-    share = _fair_share(sizes, MOST_BYTES * _LEFT_AFTER_PRUNING)
+    share = _fair_share(sizes, most * _LEFT_AFTER_PRUNING)
     return _Verdict(
         list(_oldest(connection, _JOBS, jobs, share)),
         list(_oldest(connection, _ENTRIES, entries, share)),

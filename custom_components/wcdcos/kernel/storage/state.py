@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from ...user.wcdcos.values import MIB
 from ..core import request
 from ..core.disk import Reserve
 from ..messaging.state import MessagingState
@@ -13,11 +14,14 @@ if TYPE_CHECKING:
     from .bloom import Filter
     from .uploads import Upload
 
+HISTORY_BYTES = 256 * MIB
+
 
 @dataclass
 class History:
     """When to measure finished jobs and audit entries again, and which of them are to go."""
 
+    most_bytes: int = HISTORY_BYTES
     database_bytes: int = 0
     leeway: float = 0
     """By how many bytes the database may grow before they could be past their bound."""
