@@ -62,7 +62,8 @@ def usual_port(folder: Path, host: str) -> int:
     except OSError:
         trial = socket.create_server((host, 0), family=family)
     with trial:
-        file.write_text(str(port := trial.getsockname()[1]))
+        port = int(trial.getsockname()[1])
+    file.write_text(str(port))
     return port
 
 

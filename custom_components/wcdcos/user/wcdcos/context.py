@@ -129,20 +129,20 @@ class Context(Home, Messaging):
         return [decode(it, job._returns) for job, it in zip(jobs, found, strict=True)]
 
     @overload
-    async def step[**P, R](
-        self, work: Callable[P, Awaitable[R]], /, *args: P.args, **kwargs: P.kwargs
-    ) -> R: ...
-    @overload
-    async def step[**P, R](
-        self, work: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs
-    ) -> R: ...
-    @overload
     async def step[R](
         self, work: Callable[..., Awaitable[R]], /, *args: Any, on: str | None, **kwargs: Any
     ) -> R: ...
     @overload
     async def step[R](
         self, work: Callable[..., R], /, *args: Any, on: str | None, **kwargs: Any
+    ) -> R: ...
+    @overload
+    async def step[**P, R](
+        self, work: Callable[P, Awaitable[R]], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R: ...
+    @overload
+    async def step[**P, R](
+        self, work: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R: ...
     async def step(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Run outside work and record its result. It may block, and after a crash may run again.
