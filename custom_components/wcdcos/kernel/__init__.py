@@ -18,6 +18,7 @@ from .core.app import MANIFEST, App, Problem
 from .core.identity import AUTOMATIONS, HOME, SYSTEM, VOICE, Identity, identity_of, matches
 from .core.state import Event
 from .kernel import Kernel
+from .nodes.pairing import Pairing
 from .process.jobs.states import UNFINISHED
 from .process.journal.approvals import APPROVAL_FIELDS, TOKEN_PREFIX
 from .process.journal.host import HostCall, HostHandler
@@ -61,6 +62,7 @@ __all__ = [
     "Identity",
     "Kernel",
     "Launcher",
+    "Pairing",
     "Problem",
     "ProcessLauncher",
     "WorkerSpec",

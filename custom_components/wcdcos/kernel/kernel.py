@@ -23,6 +23,7 @@ from .core.state import Event
 from .core.times import NEVER
 from .core.writer import Writer
 from .cycle import Cycle
+from .nodes.nodes import Nodes
 from .process.jobs import queries
 from .process.journal.approvals import Approvals
 from .process.journal.commands import Commands
@@ -77,6 +78,7 @@ class Kernel:
         self._host_calls = HostCalls(self.run, self.clock)
         self.approvals = Approvals(self.run)
         self.commands = Commands(self.run)
+        self.nodes = Nodes(self.run)
         self.notes = HostNotes(self.run)
         self.hosted = HostedJobs(self.run)
         self._loader = Loader(
@@ -85,6 +87,7 @@ class Kernel:
         self.installer = Installer(root, self._loader, self.run, self.call, self.listen)
         self.host: dict[str, HostHandler] = self._host_calls.handlers
         """Whoever embeds the kernel puts its handlers of `ha.*` and `home.*` syscalls here."""
+        self.host["nodes.step"] = self.nodes.serve
 
     @property
     def _system(self) -> System:
@@ -164,6 +167,7 @@ class Kernel:
         backups.let_files_change(self._system)
         await self.pool.close()
         await self._host_calls.close(grace)
+        await self.nodes.close()
         for waiter in [waiter for waiters in self._waiters.values() for waiter in waiters]:
             if not waiter.done():
                 waiter.set_result(None)
