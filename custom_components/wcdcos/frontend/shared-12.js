@@ -1,4 +1,4 @@
-import{Kb as s,Lb as i,Ob as o,pb as r}from"./shared-18.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
+import{Lb as s,Mb as i,Pb as o,qb as r}from"./shared-18.js";var u=s(class extends i{constructor(){super(...arguments),this.key=r}render(t,e){return this.key=t,e}update(t,[e,m]){return e!==this.key&&(o(t),this.key=e),m}});export{u as a};
 /*! Bundled license information:
 
 lit-html/directives/keyed.js:

@@ -1,4 +1,4 @@
-import{Bb as m,ac as l,lb as s,qb as a,wb as i}from"./shared-18.js";function $(c,r){let e=document.createElement("dialog");e.ariaLabel=r.title;let d=async t=>{t.preventDefault();let n=Object.fromEntries(new FormData(t.target));o(!0);try{await r.submit?.(n),e.close("confirmed")}catch(f){o(!1,m(f))}},o=(t,n)=>a(s`<form class="stack" @submit=${d}>
+import{Cb as m,bc as l,mb as s,rb as a,xb as i}from"./shared-18.js";function $(c,r){let e=document.createElement("dialog");e.ariaLabel=r.title;let d=async t=>{t.preventDefault();let n=Object.fromEntries(new FormData(t.target));o(!0);try{await r.submit?.(n),e.close("confirmed")}catch(f){o(!1,m(f))}},o=(t,n)=>a(s`<form class="stack" @submit=${d}>
         <h2>${r.title}</h2>
         ${r.body} ${l(n)}
         <div class="row">

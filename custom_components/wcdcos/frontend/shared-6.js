@@ -1,4 +1,4 @@
-import{kb as i,lb as r}from"./shared-18.js";function n(o,t,e){return r`<button type="button" class="switch" role="switch" aria-label=${o}
+import{lb as i,mb as r}from"./shared-18.js";function n(o,t,e){return r`<button type="button" class="switch" role="switch" aria-label=${o}
     aria-checked=${t} ?disabled=${!e} @click=${()=>e?.(!t)}></button>`}var s=i`
   .switch, .switch:hover { position: relative; width: 52px; padding: 0; background: none; }
   .switch::before, .switch::after { content: ""; position: absolute; transition: all 0.15s; }

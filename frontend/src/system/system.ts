@@ -10,6 +10,7 @@ import "./audit";
 import "./channels";
 import "./data";
 import "./groups";
+import "./nodes";
 
 @customElement("wcdcos-system")
 export class System extends View {
@@ -22,7 +23,7 @@ export class System extends View {
       apps: "Apps",
       data: "Data",
       channels: "Channels",
-      ...(hass.user.is_admin && { groups: "Groups" }),
+      ...(hass.user.is_admin && { nodes: "Nodes", groups: "Groups" }),
       ...((hass.user.is_admin || this.#readsAudit.value) && { audit: "Audit" }),
     };
     const [asked = "", ...rest] = this.path;
@@ -31,6 +32,7 @@ export class System extends View {
       apps: html`<wcdcos-apps .hass=${hass} .chosen=${rest[0]}></wcdcos-apps>`,
       data: html`<wcdcos-data .hass=${hass} .path=${rest}></wcdcos-data>`,
       channels: html`<wcdcos-channels .hass=${hass} .chosen=${rest[0]}></wcdcos-channels>`,
+      nodes: html`<wcdcos-nodes .hass=${hass}></wcdcos-nodes>`,
       groups: html`<wcdcos-groups .hass=${hass}></wcdcos-groups>`,
       audit: html`<wcdcos-audit .hass=${hass} .jobId=${rest[0]}></wcdcos-audit>`,
     };

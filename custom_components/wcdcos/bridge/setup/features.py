@@ -23,7 +23,7 @@ from ..host import apis, approvals, conditions, devices, lookups, models, states
 from ..repairs import issues, notices, recovery
 from ..triggers import apps as app_triggers
 from ..web import downloads, panel, websocket
-from . import connections, history, loading, schedules, settings, unsandboxed, watcher
+from . import clusters, connections, history, loading, schedules, settings, unsandboxed, watcher
 from .schedules.flow import ScheduleFlow
 
 FEATURES: list[ModuleType] = [
@@ -40,6 +40,7 @@ FEATURES: list[ModuleType] = [
     unsandboxed,
     settings,
     connections,
+    clusters,
     exports,
     loading,
     watcher,
@@ -72,5 +73,6 @@ SUBENTRY_FLOWS: dict[str, type[ConfigSubentryFlow]] = {
     "schedule": ScheduleFlow,
     "sensor": SensorFlow,
     ties.SUBENTRY: ties.TieFlow,
+    clusters.SUBENTRY: clusters.ClusterFlow,
     connections.SUBENTRY: connections.ConnectionFlow,
 }

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # A step that begins sooner than this never counts as waiting, which saves its job three commits.
 _PATIENCE_SECONDS = 0.25
-_PAUSE_SECONDS = 1
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60
 
 
 class _Failure(Error):
@@ -47,6 +47,7 @@ class Step:
         self._nodes = nodes
         self._run: Json = None
         self._counts_since = None if call.saved == "waiting" else time.monotonic()
+        self._pause = _FIRST_PAUSE
         self._said: set[str] = set()
 
     async def outcome(self) -> Json:
@@ -58,7 +59,8 @@ class Step:
                     await self._note_loss()
                 if not ending:
                     await self._count(False)
-                    await asyncio.sleep(_PAUSE_SECONDS)
+                    await asyncio.sleep(self._pause)
+                    self._pause = min(2 * self._pause, _LONGEST_PAUSE)
         except asyncio.CancelledError:
             if self.node:
                 self._note_run(self.node, None, "stopped")
@@ -122,7 +124,7 @@ class Step:
         if not news or news["run"] != self._run:
             await self._note_loss()
         if news:
-            self._run, self.node = news["run"], news["node"]
+            self._run, self.node, self._pause = news["run"], news["node"], _FIRST_PAUSE
         self._log(ticket)
         patience = None
         if news:

@@ -3,12 +3,13 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant
 
-from . import automations, builder, changes, syscalls
+from . import automations, builder, changes, nodes, syscalls
 
 _COMMANDS = [
     syscalls.call,
     syscalls.run,
     changes.subscribe,
+    nodes.describe,
     *builder.COMMANDS,
     automations.at_risk,
     automations.set_durable,
