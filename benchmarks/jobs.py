@@ -1,100 +1,114 @@
-"""No-op jobs in wcdcOS beside huey, DBOS and bare SQLite, at the same durability.
+"""No-op jobs from an app in a real Home Assistant, beside huey at the same durability.
 
-The contenders take turns in each round, each in a fresh process and folder. Figures are medians.
+Usage: PYTHONPATH=tools python benchmarks/jobs.py
+Each figure is from the request until every result has been read. Figures are medians of rounds in
+which the two take turns.
 """
 
-import argparse
-import importlib
 import multiprocessing
-import random
 import statistics
-import sys
-import tempfile
-import time
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
+from contextlib import contextmanager
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "custom_components/wcdcos/user"))
+from huey import SqliteHuey
+from rig import home, parser_for, run, scratch, seconds_of, table
 
-CONTENDERS = {"wcdcOS": "ours", "huey": "with_huey", "DBOS": "with_dbos", "floor": "floor"}
-PEERS = ("huey", "DBOS")
-WORK = {"bulk": 10_000, "one_by_one": 2000, "chain": 2000}
-TITLES = {
-    "bulk": "In bulk (jobs/s)",
-    "one_by_one": "Each submit awaited (jobs/s)",
-    "chain": "A chain (jobs/s)",
-    "start": "Submit to start (ms)",
+APP = {
+    "app.yaml": "{api: 1, name: bench, exports: {bulk: {}, one_by_one: {}, in_turn: {}}}",
+    "main.py": """
+        import asyncio
+        from wcdcos import function
+
+        @function
+        async def echo(ctx, n: int) -> int:
+            return n
+
+        @function
+        async def bulk(ctx, jobs: int) -> int:
+            return sum(await asyncio.gather(*await ctx.submit_all(echo(n) for n in range(jobs))))
+
+        @function
+        async def one_by_one(ctx, jobs: int) -> int:
+            return sum(await asyncio.gather(*[await ctx.submit(echo(n)) for n in range(jobs)]))
+
+        @function
+        async def in_turn(ctx, jobs: int) -> int:
+            return sum([await (await ctx.submit(echo(n))) for n in range(jobs)])
+    """,
+}
+WORK = {
+    "bulk": ("`submit_all` and `gather`", 1000),
+    "one_by_one": ("Each submit awaited, then `gather`", 1000),
+    "in_turn": ("Each result awaited before the next submit", 100),
 }
 
 
-def measure(contender, scale=1):
-    contender.one_by_one(20)
-    figures = {}
-    for name, jobs in WORK.items():
-        jobs = int(jobs * scale)
-        began = time.perf_counter()
-        getattr(contender, name)(jobs)
-        figures[name] = jobs / (time.perf_counter() - began)
-    delays = []
-    for _ in range(50):
-        # At random, so that a submit falls anywhere between two polls.
-        time.sleep(random.uniform(0.02, 0.03))
-        delays.append(contender.start_delay() * 1000)
-    return figures | {"start": statistics.median(delays)}
+def echo(n):
+    return n
 
 
-def run(name, parent):
-    module = importlib.import_module(f"contenders.{CONTENDERS[name]}")
-    with tempfile.TemporaryDirectory(dir=parent) as folder, module.open_in(Path(folder)) as it:
-        return measure(it, 0.05 if name == "DBOS" else 1)
+# huey names a task by its module, which in the consumer's process would be `__mp_main__`.
+echo.__module__ = "bench"
 
 
-def lead(figures, work):
-    """How many times better than the better peer."""
-    peers = [figures[peer][work] for peer in PEERS if peer in figures]
-    ours = figures["wcdcOS"][work]
-    return min(peers) / ours if work == "start" else ours / max(peers)
+class Huey:
+    """On SQLite with fsync. Its consumer is a process of its own, and polls every 10 ms."""
+
+    def __init__(self, folder):
+        self.huey = SqliteHuey(filename=str(folder / "huey.db"), fsync=True, timeout=60)
+        self.echo = self.huey.task()(echo)
+
+    def _get(self, result):
+        # Without `preserve`, each read would be a commit.
+        return result.get(blocking=True, timeout=30, backoff=1, max_delay=0.001, preserve=True)
+
+    def one_by_one(self, jobs):
+        return sum(map(self._get, [self.echo(n) for n in range(jobs)]))
+
+    # Its `map` also commits each job by itself.
+    bulk = one_by_one
+
+    def in_turn(self, jobs):
+        return sum(self._get(self.echo(n)) for n in range(jobs))
 
 
-def draw(figures, file):
-    from matplotlib import pyplot
+def consume(folder):
+    options = {"initial_delay": 0.01, "backoff": 1, "max_delay": 0.01, "periodic": False}
+    Huey(folder).huey.create_consumer(workers=1, **options).run()
 
-    figure, plots = pyplot.subplots(1, len(TITLES), figsize=(11, 2.2), layout="constrained")
-    names = [name for name in reversed(figures) if name != "floor"]
-    for plot, (work, title) in zip(plots, TITLES.items(), strict=True):
-        colours = ["#03a9f4" if name == "wcdcOS" else "#b0bec5" for name in names]
-        bars = plot.barh(names, [figures[name][work] for name in names], color=colours)
-        plot.bar_label(bars, fmt="{:.1f}" if work == "start" else "{:,.0f}", padding=3)
-        plot.set(title=title, xticks=[], xmargin=0.3)
-        plot.spines[["top", "right", "bottom"]].set_visible(False)
-    figure.savefig(file, dpi=100)
+
+@contextmanager
+def huey_in(folder):
+    huey = Huey(folder)
+    consumer = multiprocessing.get_context("spawn").Process(target=consume, args=(folder,))
+    consumer.start()
+    try:
+        yield huey
+    finally:
+        consumer.kill()
+        consumer.join()
+
+
+def rate(work, jobs):
+    def checked():
+        assert work(jobs) == sum(range(jobs))
+
+    return jobs / seconds_of(checked)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
-    parser.add_argument("--folder", help="where the databases go; it must be on a real disk")
-    parser.add_argument("--chart", help="write a chart to this file")
     options = parser.parse_args()
-
-    rounds = {name: [] for name in options.only}
-    for _ in range(options.rounds):
-        for name, results in rounds.items():
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                results.append(pool.submit(run, name, options.folder).result())
-    figures = {
-        name: {work: statistics.median(it[work] for it in results) for work in TITLES}
-        for name, results in rounds.items()
-    }
-    compared = "wcdcOS" in figures and any(peer in figures for peer in PEERS)
-    print(f"| Work | {' | '.join(figures)} | Against the better peer |")
-    for work, title in TITLES.items():
-        cells = [f"{it[work]:,.{2 if work == 'start' else 0}f}" for it in figures.values()]
-        ratio = f"{lead(figures, work):.1f}×" if compared else ""
-        print(f"| {title} | {' | '.join(cells)} | {ratio} |")
-    if options.chart:
-        draw(figures, options.chart)
+    rows = []
+    with scratch(options) as folder, huey_in(folder) as huey, home(folder / "home", APP) as ha:
+        for name, (title, jobs) in WORK.items():
+            pair = (lambda jobs, name=name: run(ha, name, jobs=jobs)), getattr(huey, name)
+            for work in pair:
+                work(20)
+            rounds = [[rate(work, jobs) for work in pair] for _ in range(options.rounds)]
+            ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+            rows.append([title, f"{jobs:,}", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}×"])
+    table(["", "Jobs", "wcdcOS (jobs/s)", "huey", "Ratio"], rows)
 
 
 if __name__ == "__main__":
