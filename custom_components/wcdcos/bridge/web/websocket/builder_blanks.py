@@ -35,7 +35,12 @@ def _of_step(hass: HomeAssistant, step: Step, actions: Json) -> Iterator[Mismatc
         required = list(_required(actions.get(domain, {}).get(name, {}).get("fields", {})))
         service = hass.services.async_services_for_domain(domain).get(name)
         is_aimed = any(given.get(it) for it in (*_TARGETS, "target"))
-        if service and service.schema and cv.is_entity_service_schema(service.schema) and not is_aimed:
+        if (
+            service
+            and service.schema
+            and cv.is_entity_service_schema(service.schema)
+            and not is_aimed
+        ):
             required.append("entity_id")
     for key in required:
         if given.get(key) in (None, ""):

@@ -44,14 +44,17 @@ class _Connection:
         if self.patience is None:
             self.heard_at = self.loop.time()
         self.patience = patience
-        if self._timer:
+        due = None if patience is None else self.heard_at + patience + _MARGIN_SECONDS
+        # One that rings too early is set again then, which is cheaper than after each frame.
+        if self._timer and (due is None or due < self._timer.when()):
             self._timer.cancel()
             self._timer = None
-        if patience is not None:
-            self._timer = self.loop.call_at(self.heard_at + patience + _MARGIN_SECONDS, self._check)
+        if due is not None and self._timer is None:
+            self._timer = self.loop.call_at(due, self._check)
 
     def _check(self) -> None:
         assert self.patience is not None
+        self._timer = None
         if self.loop.time() < self.heard_at + self.patience + _MARGIN_SECONDS - 0.01:
             self._warned = False
             self.watch(self.patience)

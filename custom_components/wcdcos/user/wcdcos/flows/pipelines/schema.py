@@ -61,9 +61,7 @@ _ACTION = {
     "expect": described(MAPPING, "The states that entities must reach."),
     "repeatable": described(FLAG, "Whether it may be called again after a crash."),
 }
-_PYTHON = {
-    "on": described(text_like(r"[\w.-]+", "a node's tag"), "The tag of a node to run it.")
-}
+_PYTHON = {"on": described(text_like(r"[\w.-]+", "a node's tag"), "The tag of a node to run it.")}
 # A duration's parts may each be a template.
 _SLEEP = _or_template({"anyOf": [*DURATION["anyOf"][:2], MAPPING]})
 _SUBJECTS = {"sleep": _SLEEP} | {

@@ -1,6 +1,6 @@
 """Sandboxed Jinja. Only a definition's own text is a template; what it gives is data."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import cached_property
@@ -42,6 +42,10 @@ class _Environment(ImmutableSandboxedEnvironment):
         if isinstance(obj, States) or (isinstance(obj, dict) and attribute in obj):
             return obj[attribute]
         return super().getattr(obj, attribute)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        # Each render copies them, which from Jinja's ChainMap takes longer than all the rest.
+        return {**self.globals, **(d or {})}
 
     def unsafe_undefined(self, obj: Any, attribute: str) -> jinja2.Undefined:
         raise jinja2.exceptions.SecurityError(f'a template may not use "{attribute}"')
