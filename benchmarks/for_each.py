@@ -1,27 +1,18 @@
-"""What a pipeline's `for_each` costs, beside `submit_all` for the same jobs.
+"""A pipeline's `for_each` beside `ctx.submit_all` of the same jobs, in a real Home Assistant.
 
-Both run on the real kernel, with its SQLite file and a worker process, and wait for every job.
-The first pair ignores the results, and the second adds them up.
+Usage: PYTHONPATH=tools python benchmarks/for_each.py
+The two take turns, and figures are medians.
 """
 
-import asyncio
 import statistics
-import sys
-import tempfile
-import time
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-
-from custom_components.wcdcos.kernel import Identity, Kernel
-from custom_components.wcdcos.kernel.process.workers.sandbox import ProcessLauncher
+from rig import home, parser_for, run, scratch, seconds_of, table
 
 ITEMS = 10_000
-ROUNDS = 5
 STEP = "{for_each: '{{ range(inputs.count) }}', run: double, with: {n: '{{ item }}'}}"
 PIPELINE = f"inputs: {{count: }}\nsteps: {{each: {STEP}}}\n"
-FILES = {
-    "app.yaml": "{api: 1, name: fan}",
+APP = {
+    "app.yaml": "{api: 1, name: bench, exports: {submit_all: {}, submit_all_sum: {}}}",
     "pipelines/for_each.yaml": PIPELINE,
     "pipelines/for_each_sum.yaml": PIPELINE + "result: '{{ steps.each | sum }}'",
     "main.py": """
@@ -42,45 +33,28 @@ async def submit_all_sum(ctx, count: int):
     return sum(await ctx.results(jobs))
 """,
 }
-ADMIN = Identity.user("admin", is_admin=True)
 
 
-async def seconds_for(kernel: Kernel, function: str, count: int) -> float:
-    began = time.perf_counter()
-    [job_id] = await kernel.call(ADMIN, "jobs.submit", calls=[[function, {"count": count}]])
-    job = await kernel.wait(ADMIN, job_id)
-    expected = count * (count - 1) if function.endswith("sum") else None
-    if job["error"] or job["result"] != expected:
-        raise RuntimeError(job)
-    return time.perf_counter() - began
+def check(ha, function, count):
+    assert run(ha, function, count=count) == (count * (count - 1) if "sum" in function else None)
 
 
-async def main(folder: Path) -> None:
-    for name, text in FILES.items():
-        (path := folder / "wcdcos/apps/fan" / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-    kernel = Kernel(folder / "wcdcos", folder / "cache", ProcessLauncher(folder, folder / "cache"))
-    await kernel.open()
-    try:
-        await kernel.reload()
-        await kernel.activate()
-        await seconds_for(kernel, "fan.for_each", 1)
-        print(f"{ITEMS:,} jobs, median of {ROUNDS} alternating rounds")
-        for ending, title in (("", "results ignored"), ("_sum", "results added up")):
+def main():
+    parser = parser_for(__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    rows = []
+    with scratch(options) as folder, home(folder, APP) as ha:
+        check(ha, "for_each", 1)
+        for ending, title in (("", "Ignored"), ("_sum", "Added up")):
             rounds = [
-                [
-                    await seconds_for(kernel, f"fan.{it}{ending}", ITEMS)
-                    for it in ("submit_all", "for_each")
-                ]
-                for _ in range(ROUNDS)
+                [seconds_of(check, ha, it + ending, ITEMS) for it in ("submit_all", "for_each")]
+                for _ in range(options.rounds)
             ]
             plain, each = map(statistics.median, zip(*rounds, strict=True))
-            times = f"submit_all {plain:.2f} s, for_each {each:.2f} s"
-            print(f"{title}: {times}, ratio {each / plain:.2f}")
-    finally:
-        await kernel.close()
+            rows.append([title, f"{plain:.2f}", f"{each:.2f}", f"{each / plain:.2f}×"])
+    table([f"{ITEMS:,} results", "`submit_all` (s)", "`for_each`", "Ratio"], rows)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        asyncio.run(main(Path(temporary)))
+    main()

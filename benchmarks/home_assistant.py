@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
+from rig import table
 
 from wcdcos_tools.harness import HomeAssistant, wait_until
 from wcdcos_tools.offline import go_offline
@@ -53,12 +54,6 @@ APP = {
                 await ctx.settle(earlier)
     """,
 }
-
-
-def table(heads, rows):
-    for row in (heads, ["---"] * len(heads), *rows):
-        print("|", " | ".join(map(str, row)), "|")
-    print(flush=True)
 
 
 def submit(ha, function, **arguments):

@@ -107,7 +107,9 @@ def main():
                 work(20)
             rounds = [[rate(work, jobs) for work in pair] for _ in range(options.rounds)]
             ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-            rows.append([title, f"{jobs:,}", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}×"])
+            rows.append(
+                [title, f"{jobs:,}", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}×"]
+            )
     table(["", "Jobs", "wcdcOS (jobs/s)", "huey", "Ratio"], rows)
 
 

@@ -43,7 +43,9 @@ PORT = 18800
 @contextmanager
 def node_red(installed, folder):
     folder.mkdir()
-    nodes = [it | {"id": f"n{n}", "z": "tab", "wires": [[f"n{n + 1}"]]} for n, it in enumerate(NODES)]
+    nodes = [
+        it | {"id": f"n{n}", "z": "tab", "wires": [[f"n{n + 1}"]]} for n, it in enumerate(NODES)
+    ]
     (folder / "flows.json").write_text(json.dumps([{"id": "tab", "type": "tab"}, *nodes]))
     settings = {"uiHost": "127.0.0.1", "uiPort": PORT, "httpAdminRoot": False}
     settings |= {"flowFile": "flows.json", "telemetry": {"enabled": False}}
