@@ -20,6 +20,7 @@ interface Schedule extends Rule {
   app: string;
   id: string;
   paused: boolean;
+  switched_off: boolean;
   name: string;
   function: string;
   script?: string | null;
@@ -95,7 +96,9 @@ export class Schedules extends View {
         When: ruleInWords(hass, schedule) ?? html`<code>${schedule.cron}</code>`,
         Next: paused
           ? "Paused"
-          : schedule.next_runs.map((run) => html`<div>${time(hass, run)}</div>`),
+          : schedule.switched_off
+            ? "None while its app, pipeline or agent is switched off"
+            : schedule.next_runs.map((run) => html`<div>${time(hass, run)}</div>`),
         Last:
           last_job &&
           html`<a href=${href("jobs", "run", last_job.job_id)}>${stateBadge(last_job.state)}</a>`,

@@ -126,6 +126,17 @@ sensors:
     collection: transactions
     where: {status: suggested}
     icon: mdi:receipt-text
+  spent_this_month:
+    collection: transactions
+    where: {transfer: {ne: true}}
+    sum:
+      - {subtract: amount, where: {amount: {lt: 0}}}
+      - {subtract: amount, where: {amount: {gt: 0}, refund: true}}
+    period: month
+    date_field: date
+    unit_field: currency
+    device_class: monetary
+    state_class: total
 
 triggers:
   - {run: sync_new_files, files: statements, key: new files}

@@ -135,7 +135,7 @@ class _Entities:
         issues = {}
         for spec in declared:
             if (given := spec.options.get("device_class")) not in (None, *self._classes):
-                cause = f'"{given}" is no device class.{suggest(given, self._classes)}'
+                cause = f'"{given}" is no device class.{suggest(str(given), self._classes)}'
                 placeholders = {"app": str(spec.app), "entity": f"{spec.section}.{spec.key}"}
                 issues[f"{spec.app}.{spec.key}"] = Issue(
                     "unknown_device_class", placeholders, ir.IssueSeverity.WARNING, cause=cause

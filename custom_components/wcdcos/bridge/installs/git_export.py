@@ -47,12 +47,13 @@ def export(url: str, version: str | None, folder: str, most_bytes: int, most_fil
 
 
 def _fetch(repository: Repo, url: str, version: str | None) -> Commit:
+    client: Any
     client, path = get_transport_and_path(url)
     refs: dict[Any, Any] = client.get_refs(path.encode()).refs
     is_dumb = getattr(client, "dumb", False)
     if is_dumb and not version:
         # A plain web server lists no HEAD. Only a fetch asks for it.
-        links: Any = client.fetch(path.encode(), repository, lambda refs, depth=None: []).symrefs
+        links = client.fetch(path.encode(), repository, lambda refs, depth=None: []).symrefs
         refs[b"HEAD"] = refs.get(links.get(b"HEAD"))
     tip = _tip(refs, version)
     # A commit that is no tip has to be looked for in the whole history.
@@ -60,6 +61,7 @@ def _fetch(repository: Repo, url: str, version: str | None) -> Commit:
     depth = 1 if tip and not is_dumb else None
     client.fetch(path.encode(), repository, lambda refs, depth=None: wanted, depth=depth)
     store = repository.object_store
+    ids: list[Any]
     ids = [tip] if tip else [it for it in store if it.decode().startswith(str(version).lower())]
     found = store[ids[0]] if len(ids) == 1 else None
     while isinstance(found, Tag):

@@ -82,8 +82,9 @@ def write(
             _create(folder, changes)
     if (before := present.get(MANIFEST)) and (after := changes.get(MANIFEST)):
         with suppress(Invalid):
-            old, new = (asks.asks_of(manifest.parse(it, app).data) for it in (before, after))
-            installs.note_edit(request.system, app, asks.beyond(new, old))
+            flows = known.exports if known else ()
+            old, new = (asks.asks_of(manifest.parse(it, app).data, flows) for it in (before, after))
+            installs.note_edit(request.system, app, sorted(set(new) - set(old)))
     request.changed = bool(changes)
     request.detail = {"files": {file: _version(content) for file, content in changes.items()}}
     return {file: _version(content) for file, content in contents.items()}

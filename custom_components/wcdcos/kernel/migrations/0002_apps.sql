@@ -5,7 +5,8 @@ CREATE TABLE installs (
     known TEXT,                         -- the asks that administrators have seen
     package TEXT,                       -- the one that was accepted last; NULL if made by hand
     previous TEXT,                      -- the package to roll back to
-    erase INTEGER NOT NULL DEFAULT 0    -- its removal takes its data along
+    erase INTEGER NOT NULL DEFAULT 0,   -- its removal takes its data along
+    outdated INTEGER NOT NULL DEFAULT 0 -- what runs was loaded before `package` was accepted
 ) WITHOUT ROWID;
 INSERT INTO installs (app) SELECT name FROM apps;
 INSERT OR IGNORE INTO installs (app, state)

@@ -151,6 +151,7 @@ def _place(system: AppsState, install: Install, package: Package, present: Packa
         install.previous = None
     install.package = {key: it for key, it in package.items() if key != "reason"}
     install.state, install.known, install.erase = "placing", package["asks"], False
+    install.outdated = True
     table.save(system, install)
     table.set_offer(system, install.app, None)
 

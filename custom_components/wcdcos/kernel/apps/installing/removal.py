@@ -31,7 +31,8 @@ def cancel_jobs(system: SchedulesState, app: str) -> bool:
     ):
         cancel.cancel_tree(system, job, *_WHY)
     problem = system.problems.get(app)
-    is_stuck = problem is not None and problem.blocks and problem.retry_at is None
+    is_stuck = app not in system.apps or (problem and problem.blocks and problem.retry_at is None)
+    is_stuck = is_stuck and not any(it.app == app for it in system.executions.values())
     return not is_stuck and bool(system.db.value(f"SELECT 1 {_UNFINISHED} LIMIT 1", (app,)))
 
 

@@ -32,6 +32,7 @@ class Install:
     package: Package | None = None
     previous: Package | None = None
     erase: bool = False
+    outdated: bool = False
 
 
 def load(system: SchedulesState, app: str) -> Install:
@@ -48,7 +49,7 @@ def load_all(system: SchedulesState) -> list[Install]:
 def save(system: SchedulesState, install: Install) -> None:
     values = {it.name: getattr(install, it.name) for it in fields(install)}
     row = [dumps(it) if key in _AS_JSON and it is not None else it for key, it in values.items()]
-    system.db.run("INSERT OR REPLACE INTO installs VALUES (?,?,?,?,?,?)", row)
+    system.db.run("INSERT OR REPLACE INTO installs VALUES (?,?,?,?,?,?,?)", row)
     system.emit("installs")
 
 
@@ -75,7 +76,7 @@ def known_asks(system: SchedulesState, install: Install) -> list[Json]:
 def widened(install: Install, app: App) -> list[Ask]:
     """What an edit has added since an administrator last looked."""
     is_package = install.package is not None and install.package["digest"] == app.digest
-    if install.known is None or app.shipped or is_package:
+    if install.known is None or install.outdated or app.shipped or is_package:
         return []
     return [it for it in beyond(asks_of_app(app), install.known) if it.kind not in _QUIET]
 
@@ -85,6 +86,7 @@ def note_loaded(system: SchedulesState, app: App, before: App | None) -> None:
     install = load(system, app.name)
     if install.state in ("placing", "removing"):
         return
+    install.outdated = False
     if install.known is None and before:
         install.known = list(asks_of_app(before))
     if not widened(install, app):
