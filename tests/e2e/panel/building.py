@@ -87,6 +87,7 @@ def labelled(page, label):
 def pick(page, within, text):
     """Choose in one of Home Assistant's pickers."""
     within.locator("ha-picker-field").last.click()
+    page.locator("ha-picker-combo-box").get_by_placeholder("Search").fill(text)
     page.locator("ha-picker-combo-box").get_by_text(text, exact=True).first.click()
     expect(page.locator("ha-picker-combo-box")).to_have_count(0)
 

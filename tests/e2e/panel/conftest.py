@@ -1,5 +1,7 @@
 """One Home Assistant and one Chromium for all the tests of the panel."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -41,3 +43,13 @@ def visit(ha, browser):
     for each in visits:
         each.close()
     assert [fault for each in visits for fault in each.faults] == []
+
+
+@pytest.fixture(scope="module")
+def tidy_apps(ha):
+    """Remove the apps that a module adds, so that their schedules and triggers reach no other."""
+    before = set(ha.config.glob("wcdcos/apps/*"))
+    yield
+    for folder in set(ha.config.glob("wcdcos/apps/*")) - before:
+        shutil.rmtree(folder)
+    ha.call("wcdcos.reload")

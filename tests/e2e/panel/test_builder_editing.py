@@ -23,6 +23,8 @@ from .building import (
     saved,
 )
 
+pytestmark = pytest.mark.usefixtures("tidy_apps")
+
 TWO = "steps:\n  a:\n    value: one\n  between:\n    value: 0\n  b:\n    value: two\n"
 
 

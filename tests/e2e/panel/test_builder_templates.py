@@ -12,6 +12,8 @@ from wcdcos_tools.harness import wait_until
 
 from .building import allow_and_save, button, field, file_of, labelled, node, pick, runs_of, saved
 
+pytestmark = pytest.mark.usefixtures("tidy_apps")
+
 
 def begin(visit, template):
     page = visit("/wcdcos/builder")
