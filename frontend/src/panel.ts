@@ -134,6 +134,10 @@ export class Panel extends LitElement {
       }
       header { grid-area: 1 / 1 / 2 / 4; padding: 0 12px; border-bottom: var(--line); }
       h1 { margin: 0 8px; font-size: 20px; font-weight: 400; }
+      @media (max-width: 1300px) {
+        /* The tabs would cover a part of it. */
+        :host(:not([narrow])) h1 { opacity: 0; }
+      }
       nav { grid-area: nav; display: flex; overflow-x: auto; border-bottom: var(--line); }
       nav a {
         display: flex; align-items: center; gap: 8px; color: inherit;
