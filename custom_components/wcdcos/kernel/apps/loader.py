@@ -14,7 +14,6 @@ from ...user.wcdcos.schema import Mismatch, conform
 from ...user.wcdcos.values import Json
 from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
 from ..core.app import MANIFEST, App, Problem, hosted_names
-from ..core.identity import HOME
 from ..core.state import Run
 from ..process.workers.crashes import set_problem
 from ..process.workers.launch import Launcher, LaunchError, WorkerSpec
@@ -61,7 +60,7 @@ class Loader:
             task.result()
 
     def is_built_in(self, name: str) -> bool:
-        return name == HOME or name in snapshots.app_folders(self._shipped)
+        return name in snapshots.app_folders(self._shipped)
 
     async def close(self) -> None:
         for task in self._tasks:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ....user.wcdcos.errors import Conflict, Invalid, NotFound
 from ....user.wcdcos.values import Json
+from ...core.app import hosted_names
 from ..asks import beyond
 from ..sources import AppName
 from ..state import AppsState, Request
@@ -135,7 +136,7 @@ def _changeable(request: Request, app: str) -> Install:
 
 
 def _refuse_own(system: AppsState, name: str) -> None:
-    if system.is_built_in(name):
+    if name in hosted_names(system) or system.is_built_in(name):
         raise Invalid(f'The name "{name}" belongs to an app that is part of wcdcOS.')
 
 
