@@ -2,6 +2,7 @@
 
 import base64
 import json
+from pathlib import Path
 
 import pytest
 
@@ -32,10 +33,16 @@ APP = {
     "agents/banker.yaml": "{instructions: Count., chat: true}",
     "agents/mute.yaml": "instructions: Work.",
 }
+CONFIGURATION = """
+mobile_app:
+recorder:
+speaker:
+automation: !include automations.yaml
+"""
 HA_OPTIONS = {
     "apps": {"den": APP},
-    "configuration": (EXAMPLES / "devices.yaml").read_text()
-    + "mobile_app:\nautomation: !include automations.yaml\n",
+    "configuration": (EXAMPLES / "devices.yaml").read_text() + CONFIGURATION,
+    "components": [Path(__file__).parent / "speaker"],
     "files": {"automations.yaml": "[]"},
 }
 UNLOCK = call("lock.unlock", entity_id="lock.front_door")
@@ -116,7 +123,7 @@ def say(user, text, id=None, agent=ENTITY):
 
 
 def shown(model):
-    return [it["content"] for it in model.requests[-1]["messages"][1:]]
+    return [it.get("content") for it in model.requests[-1]["messages"][1:]]
 
 
 def test_an_agent_is_an_entity_for_as_long_as_it_chats(ha, model):
@@ -167,6 +174,20 @@ def test_a_speaker_may_answer_a_question_but_not_approve(ha, model):
     ha.call("wcdcos.answer_approval", {"token": approval["token"], "approve": False})
     wait_until(lambda: "has answered" in str(ha.command("persistent_notification/get")))
     assert "stays locked" not in str(ha.command("persistent_notification/get"))
+
+
+def test_a_satellite_has_one_conversation_and_announces_a_follow_up(ha, model):
+    def speak(text):
+        heard = {"text": text, "agent_id": ENTITY, "satellite_id": "assist_satellite.kitchen"}
+        return ha.command("conversation/process", **heard)["response"]["speech"]["plain"]["speech"]
+
+    ha.command("config/core/update", internal_url="http://home.example:8123")
+    announced = ha.subscribe("subscribe_events", event_type="announced")
+    model.script(call("schedule", task="Say: eggs", in_minutes=0.02), "Eggs.", "Eggs.", "Six.")
+    assert speak("Time my eggs") == "Eggs."
+    assert announced.next()["data"] == {"message": "Eggs."}
+    assert speak("How many?") == "Six."
+    assert shown(model)[0] == "Time my eggs"
 
 
 def test_a_phone_answers_in_words_and_is_told_the_outcome(sam, model, phone):
@@ -281,8 +302,10 @@ def test_conversations_and_slow_work_outlive_a_kill(ha, sam, api, model, phone, 
     assert "taking a while" in chat.read()["text"]
     ha.kill()
     model.script()
+    owner.write("/start")
     ha.start()
     pushes = phone()
+    assert "You are talking to" in owner.read()["text"]
     wait_until(lambda: len(model.requests) == 2)
     api.floods = 1
     for _ in range(2):

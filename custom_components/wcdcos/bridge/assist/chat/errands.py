@@ -187,7 +187,8 @@ class Errands:
                     await self._report(errand, job)
             self.told(errand, job_id)
         is_busy = errand.context in self._attended or self._settling[errand.context]
-        if not errand.jobs and not is_busy and self._open.pop(errand.context, None):
+        if not errand.jobs and not is_busy and errand.context in self._open:
+            del self._open[errand.context]
             await self.kernel.notes.delete(_NOTES, errand.context)
 
     async def _find_jobs(self, errand: Errand) -> list[str]:

@@ -49,7 +49,7 @@ def prompt(approval: Mapping[str, Json], is_apple: bool) -> dict[str, Any]:
     title = (approval["title"] or heading.format(approval["name"]))[:100]
     # iOS reads a boolean. For Android it goes into Firebase's `data`, which takes only strings.
     unlocked = True if is_apple else "true"
-    buttons = [
+    buttons: list[dict[str, Any]] = [
         {"action": f"{token}:yes", "title": "Approve", "authenticationRequired": unlocked},
         {"action": f"{token}:no", "title": "Decline"},
     ]

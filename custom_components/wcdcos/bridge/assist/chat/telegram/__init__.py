@@ -7,9 +7,10 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
+from time import time
 from typing import Any
 
-from homeassistant.core import Context, Event, EventOrigin, HomeAssistant, callback
+from homeassistant.core import Context, CoreState, Event, EventOrigin, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.start import async_at_started
@@ -17,6 +18,7 @@ from homeassistant.util.hass_dict import HassKey
 
 from .....user.wcdcos.errors import Error, Invalid, Unavailable
 from .....user.wcdcos.values import Json
+from ....compat.recorded_events import uncaused_events
 from ....host.approvals import SIGNAL_APPROVALS_CHANGED
 from ....setup.runtime import WcdcosEntry
 from ..conversations import (
@@ -44,11 +46,16 @@ _READABLE = ("image/", "application/pdf")
 _LISTENER: HassKey[_Listener] = HassKey("wcdcos_telegram")
 _EARLY: HassKey[deque[Event[Any]]] = HassKey("wcdcos_telegram_early")
 """What came while the kernel was not open."""
+_LISTENING_SINCE: HassKey[float] = HassKey("wcdcos_telegram_since")
+"""Until what came before has been looked up."""
+_LOOK_UP_SECONDS = 60
 
 
 @callback
 def listen(hass: HomeAssistant) -> None:
     hass.data[_EARLY] = deque(maxlen=1000)
+    if hass.state is not CoreState.running:
+        hass.data[_LISTENING_SINCE] = time()
 
     @callback
     def hear(event: Event[Any]) -> None:
@@ -74,17 +81,32 @@ def start(
     async def ties_changed(*_: object) -> None:
         shown.refresh()
 
-    @callback
-    def begin(_: HomeAssistant) -> None:
+    async def begin() -> None:
+        if (since := hass.data.pop(_LISTENING_SINCE, None)) and ties_of(hass, entry):
+            hass.data[_EARLY].extendleft(reversed(await _missed(hass, since)))
         hass.data[_LISTENER] = listener
         entry.async_on_unload(partial(_stop, hass))
         while hass.data[_EARLY]:
             listener.hear(hass.data[_EARLY].popleft())
         shown.refresh()
 
+    @callback
+    def begin_soon(_: HomeAssistant) -> None:
+        entry.async_create_background_task(hass, begin(), "wcdcos telegram")
+
     entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_APPROVALS_CHANGED, shown.refresh))
     entry.async_on_unload(entry.add_update_listener(ties_changed))
-    entry.async_on_unload(async_at_started(hass, begin))
+    entry.async_on_unload(async_at_started(hass, begin_soon))
+
+
+async def _missed(hass: HomeAssistant, before: float) -> list[Event[Any]]:
+    """The bot fetches what was written during a downtime at once, often before wcdcOS is loaded."""
+    try:
+        async with asyncio.timeout(_LOOK_UP_SECONDS):
+            return await uncaused_events(hass, _EVENTS, before)
+    except Exception as error:
+        _LOGGER.warning("Could not look for messages that came during the start: %r", error)
+        return []
 
 
 def _stop(hass: HomeAssistant) -> None:
