@@ -1,9 +1,11 @@
 from pathlib import Path
+from time import time
 
 import pytest
 from homeassistant.core import Context, SupportsResponse, callback
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers import llm, template
+from homeassistant.helpers.recorder import DATA_RECORDER, async_initialize_recorder
 from homeassistant.setup import async_setup_component
 
 from custom_components.wcdcos.bridge import compat
@@ -12,6 +14,7 @@ from custom_components.wcdcos.bridge.compat import (
     mobile_app,
     model_turns,
     preferred_model,
+    recorded_events,
     script_stack,
     scripts,
     sentences,
@@ -191,3 +194,17 @@ async def test_a_changed_internal_costs_its_own_feature_and_raises_a_repair(hass
     with pytest.raises(Invalid, match="needs an update"):
         scripts.find(hass, "nap")
     service_calls.UNANNOUNCED.require()
+
+
+async def test_the_recorder_gives_the_events_that_an_integration_fired(hass):
+    if DATA_RECORDER not in hass.data:
+        async_initialize_recorder(hass)
+    assert await async_setup_component(hass, "recorder", {"recorder": {"commit_interval": 0}})
+    await hass.async_start()
+    await verified(hass, recorded_events.RECORDED_EVENTS)
+    hass.bus.async_fire("ring", {"by": "integration"})
+    hass.bus.async_fire("ring", {"by": "user"}, context=Context(user_id="0" * 32))
+    hass.bus.async_fire("knock", {"by": "integration"})
+    await hass.async_block_till_done()
+    found = await recorded_events.uncaused_events(hass, ["ring"], time())
+    assert [(it.event_type, it.data) for it in found] == [("ring", {"by": "integration"})]

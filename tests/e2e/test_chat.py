@@ -153,6 +153,27 @@ def test_a_question_is_answered_by_what_is_said_next(ha, sam, model):
     assert json.loads(model.prompt())["data"] == {"answer": "The den"}
 
 
+def test_an_assist_pipeline_keeps_the_conversations_id(ha, sam, model):
+    unused = ("stt_engine", "stt_language", "tts_engine", "tts_language", "tts_voice")
+    settings = dict.fromkeys((*unused, "wake_word_entity", "wake_word_id"))
+    settings |= {"name": "Butler", "language": "en", "conversation_language": "en"}
+    pipeline = ha.command("assist_pipeline/pipeline/create", conversation_engine=ENTITY, **settings)
+
+    def run(text, id):
+        stages = {"start_stage": "intent", "end_stage": "intent", "pipeline": pipeline["id"]}
+        events = sam.subscribe(
+            "assist_pipeline/run", input={"text": text}, conversation_id=id, **stages
+        )
+        while (event := events.next())["type"] not in ("intent-end", "error"):
+            pass
+        return event["data"]["intent_output"]["conversation_id"]
+
+    model.script("One.", "Two.")
+    id = run("Count", None)
+    assert run("Go on", id) == id
+    assert shown(model) == ["Count", "One.", "Go on"]
+
+
 def test_a_speaker_may_answer_a_question_but_not_approve(ha, model):
     def speak(text):
         step = {"action": "conversation.process", "response_variable": "said"}
@@ -224,6 +245,10 @@ def test_telegram_talks_as_its_user_and_hears_nobody_else(ha, sam, api, model, c
     model.script("Hello Sam.", long, "A cat.", "Who?")
     Person(api, 33).write("I am allowed, but tied to nobody")
     chat.write("/lights")
+    [bot] = ha.command("config_entries/get", domain="telegram_bot")
+    imitation = {"bot": {"config_entry_id": bot["entry_id"], "id": 4711}, "chat_id": 22, "id": 9999}
+    imitation |= {"user_id": 22, "text": "Not from Telegram"}
+    ha.command("fire_event", event_type="telegram_text", event_data=imitation)
     first = chat.write("I am Sam")
     answer = chat.read()
     assert answer["text"] == "Hello Sam."
