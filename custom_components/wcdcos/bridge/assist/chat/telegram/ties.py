@@ -9,7 +9,6 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.selector import (
     BooleanSelector,
-    ConfigEntrySelector,
     SelectOptionDict,
     SelectSelector,
     SelectSelectorConfig,
@@ -85,15 +84,19 @@ class TieFlow(OneFormFlow):
     def fields(self) -> dict[Any, Any]:
         kernel = get_runtime(self.hass).kernel
         agents = sorted(chat_agents(kernel))
+        bots = self.hass.config_entries.async_entries(DOMAIN)
         return {
-            probatio.Required("bot"): ConfigEntrySelector({"integration": DOMAIN}),
+            probatio.Required("bot"): _choice({it.entry_id: it.title for it in bots}),
             probatio.Required("chat_id"): TextSelector(),
-            probatio.Required("user"): _choice(self._users),
+            # As a required field, it would come with the owner chosen.
+            probatio.Optional("user"): _choice(self._users),
             probatio.Required("agent"): _choice({it: title_of(kernel, it) for it in agents}),
             probatio.Optional("all_approvals", default=False): BooleanSelector(),
         }
 
     async def check(self, name: str, data: dict[str, Any]) -> None:
+        if "user" not in data:
+            raise Invalid("Choose the user whom this chat stands for.")
         try:
             tie = _tie(self.hass, data)
         except KeyError, ValueError:
