@@ -4,21 +4,15 @@ import asyncio
 import fcntl
 import json
 import os
-import shutil
 import signal
 import socket
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
-from pathlib import Path
-from subprocess import DEVNULL
 from typing import Self
 
-from .confine.plan import CONFINED, Plan
-from .view import PYTHON
+from .confine.plan import CONFINED, Plan, Preload
+from .zygote import Zygote, read_number
 
-_BOOT = (
-    "import sys; sys.path.append(sys.argv[1]); from confine.start import run; "
-    "sys.path.pop(); run(int(sys.argv[2]))"
-)
 HAS_SETSIG = hasattr(fcntl, "F_SETSIG")
 
 
@@ -61,17 +55,23 @@ class WorkerProcess:
     writer: asyncio.StreamWriter
 
     def __init__(
-        self, process: asyncio.subprocess.Process, lifeline: _Lifeline, last_words: int, temp: Path
+        self,
+        pid: int,
+        report: socket.socket,
+        lifeline: _Lifeline,
+        last_words: int,
+        clear_up: Callable[[], Awaitable[None]],
     ) -> None:
-        self.pid = process.pid
-        self.watch = lifeline.watch
+        self.pid = pid
         self._lifeline = lifeline
         self._killed = False
-        self._ended = asyncio.create_task(self._see_out(process, last_words, temp))
+        self._ended = asyncio.create_task(self._see_out(report, last_words, clear_up))
 
     @classmethod
-    async def spawn(cls, app: str, temp: Path) -> Self:
-        """Start a process that waits for its plan. `temp` is removed when it ends."""
+    async def spawn(
+        cls, zygote: Zygote, preload: Preload, clear_up: Callable[[], Awaitable[None]]
+    ) -> Self:
+        """Start a process that waits for its plan. `clear_up` follows its end."""
         with ExitStack() as on_failure, ExitStack() as their_ends:
             lifeline = _Lifeline()
             on_failure.callback(lifeline.cut)
@@ -82,26 +82,18 @@ class WorkerProcess:
             on_failure.callback(os.close, last_words)
             their_ends.callback(os.close, stderr)
             os.set_blocking(last_words, False)
-            process = await asyncio.create_subprocess_exec(
-                # Not -I, which would ignore the hash seed. The last argument is for `ps`.
-                *(PYTHON, "-SsP", "-Xutf8", "-c", _BOOT, str(Path(__file__).parent)),
-                *(str(theirs.fileno()), f"wcdcos-worker:{app}"),
-                env={"PYTHONHASHSEED": "0"},
-                stdin=DEVNULL,
-                stdout=DEVNULL,
-                stderr=stderr,
-                pass_fds=[fd for fd in (theirs.fileno(), lifeline.watch) if fd is not None],
-                start_new_session=True,
-            )
+            descriptors = [fd for fd in (theirs.fileno(), stderr, lifeline.watch) if fd is not None]
+            pid, report = await zygote.fork(preload, descriptors)
+            on_failure.enter_context(report)
             with suppress(ProcessLookupError):
-                lifeline.tie(process.pid)
+                lifeline.tie(pid)
             loop = asyncio.get_running_loop()
             reader = asyncio.StreamReader()
             transport, protocol = await loop.create_unix_connection(
                 lambda: _Stream(reader), sock=ours
             )
             on_failure.pop_all()
-        child = cls(process, lifeline, last_words, temp)
+        child = cls(pid, report, lifeline, last_words, clear_up)
         child.reader, child.writer = reader, asyncio.StreamWriter(transport, protocol, reader, loop)
         return child
 
@@ -122,21 +114,24 @@ class WorkerProcess:
         return await asyncio.shield(self._ended)
 
     async def _see_out(
-        self, process: asyncio.subprocess.Process, last_words: int, temp: Path
+        self, report: socket.socket, last_words: int, clear_up: Callable[[], Awaitable[None]]
     ) -> str:
         said = ""
         try:
-            code = await process.wait()
+            code = await read_number(report)
             with suppress(BlockingIOError):
                 said = " ".join(os.read(last_words, 1000).decode(errors="replace").split())
         finally:
             self._lifeline.cut()
             os.close(last_words)
+            report.close()
         cause = self._describe(code)
-        await asyncio.to_thread(shutil.rmtree, temp, ignore_errors=True)
+        await clear_up()
         return f"{cause}: {said}" if said else cause
 
-    def _describe(self, code: int) -> str:
+    def _describe(self, code: int | None) -> str:
+        if code is None:
+            return "the process that forked it was killed"
         if code >= 0:
             return f"exit code {code}"
         if code == -signal.SIGKILL:

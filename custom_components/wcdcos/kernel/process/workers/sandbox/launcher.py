@@ -3,17 +3,21 @@
 import asyncio
 import logging
 import os
+import shutil
 import sys
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from ..bytecode import Bytecode
 from ..environments import Environments
 from ..launch import LaunchError, WorkerSpec
 from .child import WorkerProcess
-from .confine.plan import Form, Plan
+from .confine.plan import Form, Plan, Preload, Setup
 from .seccomp import ARCHITECTURES, build_filter
 from .temp import TempFolders
 from .view import NAME_SERVICE, Host, View
+from .zygote import Zygote
 
 __all__ = ["Form", "ProcessLauncher"]
 
@@ -26,7 +30,9 @@ _FIRST_UID = 0x7100_0000
 
 
 class ProcessLauncher:
-    """Starts each worker as a confined OS process.
+    """Starts each worker as a confined OS process, forked from a zygote that has loaded the SDK.
+
+    The zygote starts with the first worker. It ends with the last, unless it is to `keep_warm`.
 
     The keyword arguments are for tests: they force a form, replace the worker's main module and
     the folder that it is imported from, and use Landlock as an older kernel offers it.
@@ -53,7 +59,10 @@ class ProcessLauncher:
         self._bytecode = Bytecode()
         self.environments = Environments(cache_dir / "environments", self._bytecode)
         self._surveyed: tuple[Host, View] | None = None
-        self._surveying = asyncio.Lock()
+        self._zygote: Zygote | None = None
+        self._users = 0
+        self._is_kept = False
+        self._starting = asyncio.Lock()
         self._probing = asyncio.Lock()
 
     async def form(self) -> Form:
@@ -63,30 +72,41 @@ class ProcessLauncher:
                 self._form = await self._probe()
             return self._form
 
+    async def keep_warm(self, wanted: bool) -> None:
+        """Have the zygote outlast its workers. Whoever asks for that must take it back."""
+        self._is_kept = wanted
+        await self._stop_if_unused()
+
     async def launch(self, spec: WorkerSpec) -> WorkerProcess:
         try:
-            form = await self.form()
-            if form == "none" and not (spec.shipped or spec.app in self.unsandboxed):
-                raise LaunchError(
-                    "sandbox_unavailable",
-                    f'The app "{spec.app}" was not started: this system offers neither namespaces '
-                    "nor Landlock, so it would have all the rights of Home Assistant. "
-                    "An administrator can accept that under Settings > System > Repairs.",
-                )
-            environment = await self.environments.provide(
-                spec.app, spec.requirements, spec.kept_requirements
-            )
-            await self._bytecode.refresh(self._sdk, *filter(None, [spec.code]))
-            return await self._start(spec, form, self._entry, environment)
+            async with self._in_use():
+                return await self._launch(spec)
         except OSError as error:
             raise _cannot_start(spec, str(error)) from error
+
+    async def _launch(self, spec: WorkerSpec) -> WorkerProcess:
+        form = await self.form()
+        if form == "none" and not (spec.shipped or spec.app in self.unsandboxed):
+            raise LaunchError(
+                "sandbox_unavailable",
+                f'The app "{spec.app}" was not started: this system offers neither namespaces '
+                "nor Landlock, so it would have all the rights of Home Assistant. "
+                "An administrator can accept that under Settings > System > Repairs.",
+            )
+        environment = await self.environments.provide(
+            spec.app, spec.requirements, spec.kept_requirements
+        )
+        if spec.code:
+            await self._bytecode.refresh(spec.code)
+        preload = Preload.EVERYTHING if self._is_kept else Preload.ENTRY
+        return await self._start(spec, form, preload, environment)
 
     async def _probe(self) -> Form:
         if sys.platform == "linux" and os.uname().machine in ARCHITECTURES:
             forms: tuple[Form, ...] = ("namespaces", "landlock")
             for form in forms:
                 try:
-                    child = await self._start(WorkerSpec("probe", None), form, None, None)
+                    child = await self._start(WorkerSpec("probe", None), form, Preload.NOTHING, None)
                 except LaunchError as error:
                     _LOGGER.info("No sandbox with %s: %s", form, error)
                 else:
@@ -94,20 +114,53 @@ class ProcessLauncher:
                     return form
         return "none"
 
-    async def _start(
-        self, spec: WorkerSpec, form: Form, entry: str | None, environment: Path | None
-    ) -> WorkerProcess:
-        async with self._surveying:
+    @asynccontextmanager
+    async def _in_use(self) -> AsyncIterator[None]:
+        self._users += 1
+        try:
+            yield
+        finally:
+            self._users -= 1
+            await self._stop_if_unused()
+
+    async def _stop_if_unused(self) -> None:
+        if self._zygote and not (self._users or self._is_kept):
+            zygote, self._zygote = self._zygote, None
+            await zygote.stop()
+
+    async def _ready(self) -> tuple[Host, View, Zygote]:
+        async with self._starting:
             if self._surveyed is None:
                 self._surveyed = await asyncio.to_thread(self._survey)
-        host, view = self._surveyed
+            host, view = self._surveyed
+            if self._zygote and not self._zygote.is_alive:
+                await self._zygote.stop()
+                self._zygote = None
+            if self._zygote is None:
+                await self._bytecode.refresh(self._sdk)
+                setup = Setup(entry=self._entry, sdk=str(self._sdk), borrowed=host.borrowed)
+                self._zygote = await Zygote.start(setup, host.variables)
+            return host, view, self._zygote
+
+    async def _start(
+        self, spec: WorkerSpec, form: Form, preload: Preload, environment: Path | None
+    ) -> WorkerProcess:
         own = filter(None, (spec.code, environment, *(NAME_SERVICE if spec.network else ())))
-        view = await asyncio.to_thread(view.plus, own)
-        temp = await asyncio.to_thread(self._temp_folders.make, form)
-        variables = {**host.variables, "PYTHONHASHSEED": "0", "TZ": spec.time_zone}
+        afterwards = AsyncExitStack()
+        try:
+            await afterwards.enter_async_context(self._in_use())
+            host, shared, zygote = await self._ready()
+            view, temp = await asyncio.to_thread(
+                lambda: (shared.plus(own), self._temp_folders.make(form))
+            )
+            afterwards.push_async_callback(asyncio.to_thread, shutil.rmtree, temp, True)
+            child = await WorkerProcess.spawn(zygote, preload, afterwards.aclose)
+        except BaseException:
+            await afterwards.aclose()
+            raise
+        variables = host.variables | {"TZ": spec.time_zone}
         if form != "namespaces":
             variables["TMPDIR"] = str(temp)
-        child = await WorkerProcess.spawn(spec.app, temp)
         own_uid = host.has_uids and form != "none"
         seccomp = b""
         if form != "none":
@@ -120,10 +173,9 @@ class ProcessLauncher:
             )
         plan = Plan(
             form=form,
-            entry=entry,
-            sdk=str(self._sdk),
+            app=spec.app if preload else None,
+            code=str(spec.code) if spec.code else None,
             environment=str(environment) if environment else None,
-            borrowed=host.borrowed,
             variables=variables,
             readable=[str(path) for path in view.readable],
             links={str(path): target for path, target in view.links.items()},
@@ -133,7 +185,6 @@ class ProcessLauncher:
             uid=_FIRST_UID + child.pid if own_uid else None,
             landlock_abi=self._landlock_abi,
             seccomp=seccomp.hex(),
-            watch=child.watch,
         )
         try:
             if await child.confine(plan):

@@ -53,9 +53,11 @@ class View:
             if os.path.exists(path):
                 links.update(_links_to(path.absolute()))
                 readable.update(_around(path.resolve(), hiding))
+        # As text, since `Path.parents` would take milliseconds of every start.
+        folders = tuple(f"{path}/" for path in readable)
         return type(self)(
-            frozenset(path for path in readable if readable.isdisjoint(path.parents)),
-            {path: to for path, to in links.items() if readable.isdisjoint(path.parents)},
+            frozenset(path for path in readable if not str(path).startswith(folders)),
+            {path: to for path, to in links.items() if not str(path).startswith(folders)},
         )
 
 
@@ -73,7 +75,7 @@ class Host:
     def survey(cls) -> Self:
         borrowed = {name: _package(name) for name in _BORROWED if find_spec(name)}
         zones = [Path(folder) for folder in zoneinfo.TZPATH if os.path.isdir(folder)]
-        variables = {
+        variables = {"PYTHONHASHSEED": "0"} | {
             name: os.environ[name]
             for name in ("SSL_CERT_FILE", "SSL_CERT_DIR", "PYTHONTZPATH")
             if name in os.environ

@@ -31,7 +31,7 @@ def call(name: str, *arguments: Argument) -> int:
     return result
 
 
-def prctl(option: int, first: int, second: Argument = 0) -> None:
+def prctl(option: int, first: Argument, second: Argument = 0) -> None:
     call("prctl", option, first, second, 0, 0)
 
 

@@ -14,10 +14,16 @@ _LIBRARIES_MB = 256
 _M_ARENA_MAX = -8
 
 _PR_SET_SECCOMP, _PR_SET_SECUREBITS, _PR_SET_NO_NEW_PRIVS, _PR_CAP_AMBIENT = 22, 28, 38, 47
+_PR_SET_NAME = 15
 _SECCOMP_FILTER = _AMBIENT_RAISE = 2
 _SECURE_NO_SETUID_FIXUP = 4
 _CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 1, 2
 _CAPABILITY_HEADER = struct.pack("Ii", 0x20080522, 0)
+
+
+def take_name(name: str) -> None:
+    """For `top`, as all workers have the zygote's command line."""
+    prctl(_PR_SET_NAME, name)
 
 
 def limit_resources(plan: Plan) -> None:

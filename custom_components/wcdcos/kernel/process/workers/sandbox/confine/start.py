@@ -3,42 +3,28 @@
 import json
 import os
 import signal
-import site
 import sys
 import time
 from importlib import import_module
-from importlib.machinery import ModuleSpec
-from importlib.util import spec_from_file_location
 from typing import NoReturn
 
-from .plan import CONFINED, Plan
+from . import imports
+from .plan import CONFINED, Plan, Setup
 
 
-class _BorrowedPackages:
-    """Finds a few of HA's packages, whose parent folder is out of reach."""
-
-    def __init__(self, paths: dict[str, str]) -> None:
-        self._paths = paths
-
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name not in self._paths:
-            return None
-        found = self._paths[name]
-        return spec_from_file_location(
-            name, found if found.endswith(".py") else f"{found}/__init__.py"
-        )
-
-
-def run(stream: int) -> NoReturn:
-    last_words = os.dup(2)
+def run(setup: Setup, stream: int, last_words: int, watch: int | None) -> NoReturn:
+    """`watch` is a pipe that closes when the worker must die, where the OS does not see to that."""
     try:
+        os.dup2(1, 2)
+        for descriptor in (stream, last_words):
+            os.set_inheritable(descriptor, False)
         plan = _receive(stream)
-        _confine(plan, stream)
+        _confine(plan, stream, watch)
         os.write(stream, CONFINED)
-        if plan["entry"] is None:
+        if plan["app"] is None:
             os._exit(0)
-        _arrange_imports(plan)
-        main = import_module(plan["entry"]).main
+        imports.add_own(setup, plan)
+        main = import_module(setup["entry"]).main
     except Exception as error:
         _die(last_words, f"{type(error).__name__}: {error}")
     try:
@@ -61,15 +47,13 @@ def _receive(stream: int) -> Plan:
     return plan
 
 
-def _confine(plan: Plan, stream: int) -> None:
+def _confine(plan: Plan, stream: int, watch: int | None) -> None:
     os.chdir(plan["temp"])
     os.environ.clear()
     os.environ.update(plan["variables"])
-    os.dup2(1, 2)
-    os.set_inheritable(stream, False)
-    if plan["watch"] is not None and os.fork() == 0:
+    if watch is not None and os.fork() == 0:
         os.close(stream)
-        os.read(plan["watch"], 1)
+        os.read(watch, 1)
         os.killpg(0, signal.SIGKILL)
     if sys.platform == "linux":
         _confine_on_linux(plan)
@@ -79,6 +63,7 @@ def _confine(plan: Plan, stream: int) -> None:
 def _confine_on_linux(plan: Plan) -> None:
     from . import landlock, namespaces, privileges
 
+    privileges.take_name(f"wcdcos:{plan['app']}")
     privileges.limit_resources(plan)
     if plan["form"] == "none":
         return
@@ -89,17 +74,6 @@ def _confine_on_linux(plan: Plan) -> None:
         landlock.enter(plan)
     privileges.drop(plan["uid"])
     privileges.filter_system_calls(bytes.fromhex(plan["seccomp"]))
-
-
-def _arrange_imports(plan: Plan) -> None:
-    sys.dont_write_bytecode = True
-    sys.path.insert(0, plan["sdk"])
-    sys.meta_path.append(_BorrowedPackages(plan["borrowed"]))
-    # An app may have a module of this name.
-    for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
-        del sys.modules[name]
-    if plan["environment"] is not None:
-        site.addsitedir(plan["environment"])
 
 
 def _die(last_words: int, cause: str) -> NoReturn:
