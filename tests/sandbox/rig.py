@@ -97,6 +97,7 @@ class Rig:
         for child in self.children:
             child.kill()
             await child.wait()
+        await self.launcher.close()
 
 
 async def until_dead(*pids):

@@ -12,6 +12,7 @@ from homeassistant.exceptions import ConfigEntryError, ConfigEntryNotReady
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.start import async_at_started
 
+from ...kernel import Event as KernelEvent
 from ...kernel import Kernel, ProcessLauncher
 from ...user.wcdcos.errors import Unavailable
 from ..repairs.issues import Issue, as_code, show_issues
@@ -43,12 +44,13 @@ async def start(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     entry.runtime_data = hass.data[RUNNING] = Runtime(kernel, launcher, Configuration(kernel))
     entry.async_on_unload(kernel.listen(partial(async_dispatcher_send, hass, SIGNAL_KERNEL_EVENT)))
     _follow_home_assistant(hass, entry, kernel)
+    _keep_warm_for_apps(entry)
     try:
         await _run_features("async_setup_entry", hass, entry)
         await loading.begin(hass, entry)
         await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     except BaseException:
-        await hass.data.pop(RUNNING).kernel.close()
+        await _close(hass.data.pop(RUNNING))
         raise
 
     async def activate(hass: HomeAssistant) -> None:
@@ -60,7 +62,7 @@ async def start(hass: HomeAssistant, entry: WcdcosEntry) -> None:
 async def stop(hass: HomeAssistant, entry: WcdcosEntry) -> bool:
     await entry.runtime_data.kernel.halt()
     unloaded = await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
-    await hass.data.pop(RUNNING).kernel.close()
+    await _close(hass.data.pop(RUNNING))
     return unloaded
 
 
@@ -84,13 +86,33 @@ async def _open(hass: HomeAssistant, kernel: Kernel) -> None:
     show_issues(hass, "database", {})
 
 
+async def _close(runtime: Runtime) -> None:
+    try:
+        await runtime.kernel.close()
+    finally:
+        await runtime.launcher.sandbox.close()
+
+
+def _keep_warm_for_apps(entry: WcdcosEntry) -> None:
+    """Shipped apps are always there and in no hurry, so no process stays for their sake."""
+    runtime = entry.runtime_data
+
+    def follow(event: KernelEvent | None = None) -> None:
+        if event is None or event.kind == "apps":
+            apps = runtime.kernel.apps.values()
+            runtime.launcher.sandbox.keep_warm(any(not (it.shipped or it.hosted) for it in apps))
+
+    follow()
+    entry.async_on_unload(runtime.kernel.listen(follow))
+
+
 def _follow_home_assistant(hass: HomeAssistant, entry: WcdcosEntry, kernel: Kernel) -> None:
     async def set_time_zone(event: Event) -> None:
         with suppress(Unavailable):
             await kernel.set_time_zone(hass.config.time_zone)
 
     async def close(event: Event) -> None:
-        await kernel.close()
+        await _close(entry.runtime_data)
 
     entry.async_on_unload(hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, set_time_zone))
     # Home Assistant does not unload entries when it stops. Work ends at its first stage and storage

@@ -1,6 +1,7 @@
 """Reads a YAML definition, and points at the line of whatever is wrong in it."""
 
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path as FilePath
 from typing import Any
@@ -53,6 +54,12 @@ class DefinitionError(Invalid):
         super().__init__(f"{place}: {cause}", code=code, file=file, line=line, cause=cause)
 
 
+class Checked(str):
+    """Text that has been read before, and so cannot be nested deeply enough to crash libyaml."""
+
+    __slots__ = ()
+
+
 def text_of(file: str, source: bytes | str) -> str:
     """The text of any YAML file, without a byte order mark."""
     # Imported here, as most workers never read YAML.
@@ -103,6 +110,18 @@ def _loader_class() -> Any:
     return Loader
 
 
+def _compose(text: str, is_checked: bool) -> tuple[Any, Any]:
+    """A loader and the root node. libyaml is ten times as fast, but explains faults less well."""
+    import yaml
+
+    if is_checked and yaml.__with_libyaml__:
+        with suppress(yaml.YAMLError):
+            fast = yaml.CSafeLoader(text)
+            return fast, fast.get_single_node()
+    loader = _loader_class()(text)
+    return loader, loader.get_single_node()
+
+
 class YamlFile:
     """A parsed file. `data` is plain JSON: dates and times stay the text that was typed."""
 
@@ -113,8 +132,7 @@ class YamlFile:
         self._lines: dict[Path, int] = {}
         text = text_of(name, source)
         try:
-            loader = _loader_class()(text)
-            root = loader.get_single_node()
+            loader, root = _compose(text, isinstance(source, Checked))
             if root is not None:
                 self._index(root, ())
             data = {} if root is None else loader.construct_document(root)

@@ -14,24 +14,28 @@ _MOST_CHARACTERS = MIB // 4
 
 def parse(file: str, text: str) -> Definition:
     """Read `pipelines/<name>.yaml` or `agents/<name>.yaml`. Faults of content are only noted."""
-    path = PurePath(file)
     try:
-        conform(NAME, path.stem)
+        conform(NAME, PurePath(file).stem)
     except Mismatch:
         raise DefinitionError(file, None, f"Its name must be {NAME['title']}.") from None
     if len(text) > _MOST_CHARACTERS:
         raise DefinitionError(
             file, None, f"It is past the limit of {_MOST_CHARACTERS:,} characters."
         )
+    return kind_of(file)(file, text)
+
+
+def kind_of(file: str) -> type[Definition]:
+    path = PurePath(file)
     # Imported here, so that an app without pipelines does not load Jinja.
     if path.parent.name.lower() == "pipelines":
         from .pipelines.definition import Pipeline
 
-        return Pipeline(file, text)
+        return Pipeline
     if path.parent.name.lower() == "agents":
         from .agents.definition import Agent
 
-        return Agent(file, text)
+        return Agent
     raise DefinitionError(file, None, "It belongs in pipelines/ or agents/.")
 
 

@@ -2,17 +2,25 @@
 
 import graphlib
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial
 from pathlib import Path
 
 from ..context import Context
 from ..functions import Runnable
 from ..hints import Hint
 from ..values import Json
-from ..yamlfile import DefinitionError, text_of
-from .checking import parse
+from ..yamlfile import Checked, DefinitionError, text_of
+from .checking import kind_of, parse
 from .definitions.definition import Definition
 from .definitions.operations import Operations
+
+_SAMPLE_PIPELINE = """
+inputs: {name: {default: a}}
+steps:
+  first: {action: light.turn_on, with: {name: "{{ inputs.name }}"}}
+  second: {sleep: 1, after: [first]}
+"""
 
 
 class Flow:
@@ -21,10 +29,14 @@ class Flow:
     backoff: float = 2
     accepts: Mapping[str, Hint] = {}
 
-    def __init__(self, name: str, definition: Definition, app: str = "") -> None:
+    def __init__(self, name: str, read: Callable[[], Definition], app: str = "") -> None:
         self.name = name
-        self.definition = definition
+        self._read = read
         self._app = app
+
+    @cached_property
+    def definition(self) -> Definition:
+        return self._read()
 
     def describe(self) -> dict[str, Json]:
         definition = self.definition
@@ -53,26 +65,52 @@ class Flow:
         return await self.definition.run(ctx, arguments)
 
 
+def warm_up() -> None:
+    """Load and compile now what a worker's first pipeline or agent would have to."""
+    from .definitions import http  # noqa: F401
+    from .pipelines.templates import ENVIRONMENT
+
+    ENVIRONMENT.from_string("{{ 1 + 1 }}").render()
+    parse("pipelines/sample.yaml", Checked(_SAMPLE_PIPELINE))
+    parse("agents/sample.yaml", Checked("instructions: Help."))
+
+
 def from_format_1(name: str, recorded: Json) -> Runnable:
     """A run that began before versions were stored has its text in its record. Or its step."""
-    return Flow(name, parse(*recorded["value"])) if recorded else Operations(name)
+    return Flow(name, partial(parse, *recorded["value"])) if recorded else Operations(name)
+
+
+def open_flows(app: str, folder: Path, files: Iterable[Path]) -> dict[str, Runnable]:
+    """For a version that `load_flows` has passed. A file is parsed when a job first needs it."""
+    runnables: dict[str, Runnable] = {}
+    for path in files:
+        file = path.relative_to(folder).as_posix()
+        read = partial(_read_again, file, path.read_bytes())
+        operations = Operations(f"{path.stem}:{kind_of(file).part}")
+        runnables |= {path.stem: Flow(path.stem, read, app), operations.name: operations}
+    return runnables
+
+
+def _read_again(file: str, content: bytes) -> Definition:
+    return parse(file, Checked(text_of(file, content)))
 
 
 def load_flows(
-    app: str, folder: Path, files: Iterable[Path], functions: Mapping[str, Runnable], thorough: bool
+    app: str, folder: Path, files: Iterable[Path], functions: Mapping[str, Runnable]
 ) -> dict[str, Runnable]:
     """An app's functions together with its pipelines and agents, checked against each other."""
     runnables = dict(functions)
     definitions: dict[str, Definition] = {}
     for path in files:
         file = path.relative_to(folder).as_posix()
-        definition = parse(file, text_of(file, path.read_bytes()))
-        definition.faults += definition.pitfalls if thorough else []
+        flow = Flow(path.stem, partial(parse, file, text_of(file, path.read_bytes())), app)
+        definition = flow.definition
+        definition.faults += definition.pitfalls
         definition.raise_first_fault()
         name = definition.name
         if name in runnables:
             raise DefinitionError(file, None, f'Something else is called "{name}" too.')
-        runnables[name], definitions[name] = Flow(name, definition, app), definition
+        runnables[name], definitions[name] = flow, definition
 
     own = {f"{app}.{name}": it.describe()["parameters"] for name, it in runnables.items()}
     for definition in definitions.values():

@@ -1,5 +1,5 @@
 """The worker: runs an app's jobs and replays their records."""
 
-from .standalone import main
+from .standalone import main, preload
 
-__all__ = ["main"]
+__all__ = ["main", "preload"]

@@ -72,9 +72,11 @@ def _with_flows(
     if not files:
         return functions
     # Imported here, so that an app of plain functions pays nothing for the interpreters.
-    from ..flows.loading import load_flows
+    from ..flows.loading import load_flows, open_flows
 
-    return load_flows(app, folder, files, functions, thorough)
+    if thorough:
+        return load_flows(app, folder, files, functions)
+    return functions | open_flows(app, folder, files)
 
 
 def runnable_for(start: dict[str, Json], runnables: Mapping[str, Runnable]) -> Runnable | None:

@@ -34,6 +34,13 @@ class _JobLog(logging.Handler):
             process.log(self.format(record), record.levelname.lower())
 
 
+def preload() -> None:
+    """Run once in the process that forks workers, before it knows of any app."""
+    from ..flows.loading import warm_up
+
+    warm_up()
+
+
 def main(descriptor: int) -> NoReturn:
     """Serve the kernel on this socket until it closes."""
     threading.stack_size(2 * 1024 * 1024)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 from ..bytecode import Bytecode
 from ..environments import Environments
@@ -61,7 +62,8 @@ class ProcessLauncher:
         self._surveyed: tuple[Host, View] | None = None
         self._zygote: Zygote | None = None
         self._users = 0
-        self._is_kept = False
+        self._is_kept = self._is_closed = False
+        self._stopping: set[asyncio.Future[Any]] = set()
         self._starting = asyncio.Lock()
         self._probing = asyncio.Lock()
 
@@ -72,10 +74,16 @@ class ProcessLauncher:
                 self._form = await self._probe()
             return self._form
 
-    async def keep_warm(self, wanted: bool) -> None:
-        """Have the zygote outlast its workers. Whoever asks for that must take it back."""
-        self._is_kept = wanted
-        await self._stop_if_unused()
+    def keep_warm(self, wanted: bool) -> None:
+        """Have the zygote outlast its workers. Whoever asks for that must `close` the launcher."""
+        self._is_kept = wanted and not self._is_closed
+        self._stop_if_unused()
+
+    async def close(self) -> None:
+        self._is_closed = True
+        self.keep_warm(False)
+        if self._stopping:
+            await asyncio.wait(self._stopping)
 
     async def launch(self, spec: WorkerSpec) -> WorkerProcess:
         try:
@@ -106,7 +114,9 @@ class ProcessLauncher:
             forms: tuple[Form, ...] = ("namespaces", "landlock")
             for form in forms:
                 try:
-                    child = await self._start(WorkerSpec("probe", None), form, Preload.NOTHING, None)
+                    child = await self._start(
+                        WorkerSpec("probe", None), form, Preload.NOTHING, None
+                    )
                 except LaunchError as error:
                     _LOGGER.info("No sandbox with %s: %s", form, error)
                 else:
@@ -121,12 +131,15 @@ class ProcessLauncher:
             yield
         finally:
             self._users -= 1
-            await self._stop_if_unused()
+            self._stop_if_unused()
+            if self._stopping and not self._users:
+                await asyncio.wait(self._stopping)
 
-    async def _stop_if_unused(self) -> None:
+    def _stop_if_unused(self) -> None:
         if self._zygote and not (self._users or self._is_kept):
-            zygote, self._zygote = self._zygote, None
-            await zygote.stop()
+            ended, self._zygote = self._zygote.stop(), None
+            self._stopping.add(ended)
+            ended.add_done_callback(self._stopping.discard)
 
     async def _ready(self) -> tuple[Host, View, Zygote]:
         async with self._starting:
@@ -134,7 +147,7 @@ class ProcessLauncher:
                 self._surveyed = await asyncio.to_thread(self._survey)
             host, view = self._surveyed
             if self._zygote and not self._zygote.is_alive:
-                await self._zygote.stop()
+                self._zygote.stop()
                 self._zygote = None
             if self._zygote is None:
                 await self._bytecode.refresh(self._sdk)

@@ -3,11 +3,12 @@
 import asyncio
 import json
 import os
+import selectors
 import socket
 from collections.abc import Sequence
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
-from typing import Self
+from typing import Any, Self
 
 from .confine.plan import NUMBER, Preload, Setup
 from .view import PYTHON
@@ -48,7 +49,10 @@ class Zygote:
 
     @property
     def is_alive(self) -> bool:
-        return self._process.returncode is None
+        """It never writes to this socket, which so turns readable the moment that it dies."""
+        with selectors.PollSelector() as selector:
+            selector.register(self._control, selectors.EVENT_READ)
+            return not selector.select(0)
 
     async def fork(self, preload: Preload, descriptors: Sequence[int]) -> tuple[int, socket.socket]:
         """Give a new worker's pid, and where `read_number` will find its exit code."""
@@ -73,10 +77,10 @@ class Zygote:
             raise
         return pid, report
 
-    async def stop(self) -> None:
+    def stop(self) -> asyncio.Future[Any]:
         """It ends once its workers have."""
         self._control.close()
-        await asyncio.shield(self._ended)
+        return self._ended
 
 
 async def read_number(report: socket.socket) -> int | None:
