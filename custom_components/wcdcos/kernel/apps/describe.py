@@ -41,6 +41,7 @@ _FUNCTION: Schema = {
         "backoff": {"type": "number", "minimum": 0, "maximum": 86_400},
         "timeout": _optional("number", minimum=0.001, maximum=10**9),
         "concurrency": _optional("integer", minimum=1, maximum=1_000_000),
+        "batch": {"type": "integer", "minimum": 1, "maximum": 1000},
         "accepts": {"type": "object"},
         "fingerprint": _TEXT,
         "restarts": {"type": "boolean"},

@@ -1,15 +1,16 @@
 """`@function`, and the `Call` that describes a job before it is submitted."""
 
+import dataclasses
 import inspect
 import re
 from annotationlib import Format
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Concatenate, Protocol, overload
+from typing import TYPE_CHECKING, Any, Concatenate, Protocol, Union, get_args, get_origin, overload
 
 from .durations import read_duration
-from .errors import Invalid
+from .errors import Fatal, Invalid
 from .hints import Hint, decode, encode, hints_of, parameters_schema, schema_of
 from .schema import Schema
 from .values import Json
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 type Duration = float | timedelta | str | Mapping[str, float]
 
+MOST_IN_A_BATCH = 1000
 _FIELD_TYPES = ("str", "int", "float", "bool")
 
 DEFINED: list[Function[..., Any]] = []
@@ -90,8 +92,12 @@ class Function[**P, R]:
             raise TypeError(f'"{self.name}" must take "ctx" as its first parameter.')
         if any(each.kind in (each.VAR_POSITIONAL, each.POSITIONAL_ONLY) for each in parameters[1:]):
             raise TypeError(f'Every parameter of "{self.name}" must have a name to call it by.')
-        self._signature = inspect.Signature(parameters[1:])
+        self._parameters = parameters[1:]
         DEFINED.append(self)
+
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.Signature(self._parameters)
 
     @cached_property
     def _hints(self) -> dict[str, Hint]:
@@ -129,6 +135,72 @@ class Function[**P, R]:
         return encode(await body(ctx, **given), self._hints.get("return", Any))
 
 
+class BatchFunction(Function[..., Any]):
+    """It takes a list of dataclasses, and the fields of one are the parameters of one job."""
+
+    def __init__(
+        self, body: Callable[..., Any], options: dict[str, Json], accepts: Mapping[str, Hint]
+    ) -> None:
+        super().__init__(body, options, accepts)
+        if type(options["batch"]) is not int or not 1 <= options["batch"] <= MOST_IN_A_BATCH:
+            raise TypeError(f'"batch" must be a whole number from 1 to {MOST_IN_A_BATCH:,}.')
+        if accepts:
+            raise TypeError(f'"{self.name}" takes batches, so its jobs cannot accept messages.')
+        hints = hints_of(body)
+        taken = [_item_of(hints.get(it.name)) for it in self._parameters]
+        if len(taken) != 1 or not dataclasses.is_dataclass(taken[0]):
+            raise TypeError(
+                f'"{self.name}" takes batches, so after "ctx" it needs one parameter: a list of '
+                "a dataclass that is defined above it, as in readings: list[Reading]."
+            )
+        self._item: Hint = taken[0]
+        outcome = _item_of(hints.get("return"))
+        kinds = get_args(outcome) if get_origin(outcome) is Union else (outcome,)
+        results = [it for it in kinds if not (isinstance(it, type) and issubclass(it, Exception))]
+        self._result = Union[*results] if results else Any
+
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.signature(self._item)
+
+    @cached_property
+    def _hints(self) -> dict[str, Hint]:
+        return hints_of(self._item) | {"return": self._result}
+
+    async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json:
+        """For a job that had begun by itself before its function took batches."""
+        [outcome] = await self.run_all(ctx, [arguments])
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    async def run_all(self, ctx: Context, calls: list[dict[str, Json]]) -> list[Json]:
+        """For each job, its result or an exception."""
+        outcomes: list[Json] = []
+        items: dict[int, Any] = {}
+        for at, arguments in enumerate(calls):
+            try:
+                items[at] = decode(arguments, self._item)
+                outcomes.append(None)
+            except Exception as error:
+                outcomes.append(error)
+        body: Callable[..., Awaitable[Any]] = self.body
+        if not items or (given := await body(ctx, list(items.values()))) is None:
+            return outcomes
+        if not isinstance(given, list) or len(given) != len(items):
+            raise Fatal(
+                f"{self.name} got {len(items)} jobs, so it must return a list of as many results "
+                "or exceptions, or else None."
+            )
+        for at, outcome in zip(items, given, strict=True):
+            outcomes[at] = encode(outcome, self._result)
+        return outcomes
+
+
+def _item_of(hint: Hint) -> Hint:
+    return get_args(hint)[0] if get_origin(hint) is list and get_args(hint) else Any
+
+
 def _describe_fields(docstring: str, parameters: Schema) -> str:
     """Move the lines of an `Args:` section into their fields, and give the text before it."""
     summary, *sections = re.split(r"^(Args|Returns|Raises):\s*$", docstring, flags=re.MULTILINE)
@@ -152,6 +224,15 @@ def function[**P, R](
 @overload
 def function(
     *,
+    batch: int,
+    retries: int = 0,
+    backoff: Duration = 1,
+    timeout: Duration | None = None,
+    concurrency: int | None = None,
+) -> Callable[[Callable[[Context, list[Any]], Awaitable[Any]]], Function[..., Any]]: ...
+@overload
+def function(
+    *,
     retries: int = 0,
     backoff: Duration = 1,
     timeout: Duration | None = None,
@@ -167,6 +248,7 @@ def function(
     timeout: Duration | None = None,
     concurrency: int | None = None,
     accepts: Mapping[str, Hint] | None = None,
+    batch: int | None = None,
 ) -> Any:
     """Make an `async def f(ctx, ...)` runnable as a job.
 
@@ -176,6 +258,7 @@ def function(
         timeout: The most running time that one execution may take. Waiting does not count.
         concurrency: How many of its jobs may be under way at once.
         accepts: The messages that a running job takes, as names and their types.
+        batch: Take up to so many jobs at once, as a list of dataclasses.
     """
     options = {
         "retries": retries,
@@ -183,6 +266,8 @@ def function(
         "timeout": seconds_of(timeout),
         "concurrency": concurrency,
     }
+    if batch is not None:
+        return lambda body: BatchFunction(body, options | {"batch": batch}, accepts or {})
     if body is not None:
         return Function(body, options, {})
     return lambda body: Function(body, options, accepts or {})

@@ -91,6 +91,14 @@ def stay(system: JobsState, jobs: list[int], newest: str, reason: str) -> None:
     system.jobs_changed = True
 
 
+def leave_batch(system: JobsState, jobs: list[int]) -> None:
+    system.db.run(f"UPDATE jobs SET batch = NULL WHERE id {IN_LIST}", (dumps(jobs),))
+
+
+def keep_batch_result(system: JobsState, job: int, result: str) -> None:
+    system.db.run("UPDATE jobs SET batch_result = ? WHERE id = ?", (result, job))
+
+
 def tag(system: JobsState, jobs: range, tags: list[str]) -> None:
     system.db.run_each("UPDATE jobs SET tag = ? WHERE id = ?", zip(tags, jobs, strict=True))
 

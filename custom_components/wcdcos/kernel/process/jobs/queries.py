@@ -48,6 +48,7 @@ def inspect(request: Request, job_id: str) -> Json:
     ]
     return describe(system, [job])[0] | {
         "arguments": _arguments_for(request.who, app, job),
+        "batch_id": None if job["batch"] == job["id"] else rows.job_id(job["batch"]),
         "traceback": (rows.parsed(job["error"]) or {}).get("traceback") if insider else None,
         "processes": processes,
         "waiting_for": waiting_for(system, job),

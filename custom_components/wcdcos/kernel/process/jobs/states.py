@@ -34,6 +34,7 @@ TRANSITIONS = {
     "unblock": Transition(("blocked",), ("scheduled", "queued")),
     "fall_due": Transition(("scheduled",), ("queued",)),
     "start": Transition(("queued",), ("running",)),
+    "join_batch": Transition(("queued",), ("running",)),
     "park": Transition(("running",), ("waiting",)),
     "resume": Transition(("waiting",), ("running",)),
     "wake": Transition(("waiting",), ("queued",)),
@@ -98,6 +99,14 @@ def start(system: JobsState, jobs: list[int], takes_slot: bool) -> None:
         " executions = executions + 1, holding = ?"
     )
     _move(system, "start", jobs, changes, system.now, takes_slot)
+
+
+def join_batch(system: JobsState, jobs: list[int], batch: int) -> None:
+    """Their batch runs for them, so they have nothing to unwind."""
+    changes = (
+        "started_at = coalesce(started_at, ?1), attempts = attempts + (batch IS NOT ?2), batch = ?2"
+    )
+    _move(system, "join_batch", jobs, changes, system.now, batch)
 
 
 def park(system: JobsState, job: int) -> None:

@@ -56,7 +56,8 @@ def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Endin
     is_listed, listed = among(list(endings))
     jobs = db.rows(
         "SELECT id, app, function, caller, parent, pipeline, key, label, context, queue, held,"
-        f" holding, started_at, version FROM jobs WHERE id {is_listed} AND finished_at IS NULL",
+        f" holding, started_at, version, batch FROM jobs WHERE id {is_listed}"
+        " AND finished_at IS NULL",
         (listed,),
     )
     if not jobs:
@@ -87,6 +88,9 @@ def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Endin
     doomed = dependents_of(system, others) if others else []
     awaited.update(rows.number_of(it.error["causes"][0]) for it in doomed if it.error)
     system.emit("finished", [_finished(job, endings[job["id"]], awaited) for job in jobs])
+    if in_batches := [job for job in jobs if job["batch"]]:
+        for follow in system.on_batch_ended:
+            follow(in_batches)
     return doomed
 
 

@@ -32,7 +32,7 @@ def retry(request: Request, job_id: str) -> Json:
         _refuse_if_replaced(system, job)
     app = system.apps.get(job["app"])
     if app and job["caller"] == request.who.name and job["function"] in app.functions:
-        require_run(request.who, app, job["function"])
+        require_run(request.who, app, job["function"].removesuffix(":batch"))
 
     chosen = {job["id"]: job}
     queue = [job]
@@ -51,6 +51,13 @@ def retry(request: Request, job_id: str) -> Json:
     if cause := _failed_dependency(system, list(chosen)):
         raise Conflict(f"It depends on {rows.job_id(cause)}, which must be retried first.")
     return {"retried": len(chosen) + _revive_dependents(system, list(chosen))}
+
+
+def revive(system: SchedulerState, jobs: list[int]) -> None:
+    """Revive just these, and the jobs that failed because of them."""
+    if jobs:
+        _revive(system, jobs)
+        _revive_dependents(system, jobs)
 
 
 def _behind(system: SchedulerState, job: Row) -> list[Row]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...core import request
+from ...core.database import Row
 from ..journal.state import JournalState
 from .batching import SubmitBatching
 
@@ -13,6 +14,8 @@ class SchedulerState(JournalState):
     batching: SubmitBatching = field(default_factory=SubmitBatching)
     on_ended: list[Callable[[list[int]], None]] = field(default_factory=list)
     """Hooks: these jobs have ended."""
+    on_batch_ended: list[Callable[[list[Row]], None]] = field(default_factory=list)
+    """Hooks: these batches, or members of batches, have ended."""
     on_pruned: list[Callable[[list[str]], None]] = field(default_factory=list)
     """Hooks: these scopes went with their jobs."""
 

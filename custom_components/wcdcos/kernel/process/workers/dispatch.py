@@ -7,7 +7,7 @@ from ...core.database import Row, among
 from ..jobs import executions, states
 from ..jobs.executions import PROCESSES_KEPT, Worker
 from ..scheduler import deadlock, queues
-from . import crashes, lifecycle, starting, trials
+from . import batches, crashes, lifecycle, starting, trials
 from .state import WorkersState
 
 # Each function has a window of its own, so a fan-out holds up no other function or app.
@@ -62,7 +62,12 @@ def _fill(system: WorkersState, newest: App, function: str) -> None:
         else:
             room = max(WINDOW - len(worker.running.get(function, ())), 0)
         lane = app.name, function, alone, app.digest if is_old else None
-        taken, more = _take(system, lane, room, room if slots is None else slots)
+        size = None if alone else app.description_of(function).get("batch")
+        if size:
+            # Its `concurrency` counts batches.
+            wanted = size if worker and worker.ready else room
+            room = wanted * batches.room(system, app, function, worker)
+        taken, more = _take(system, lane, room, room if slots is None or size else slots)
         jobs = trials.screen(system, app, taken) if taken and is_old else taken
         if slots is not None:
             # Those that wait for a trial or a worker keep their turn.
@@ -77,7 +82,8 @@ def _fill(system: WorkersState, newest: App, function: str) -> None:
         elif jobs and worker and worker.retiring:
             system.lanes[app.name, function] = None
         elif jobs and worker and worker.ready:
-            _start(system, worker, jobs, holding=limit is not None)
+            if jobs := batches.gather(system, worker, function, jobs) if size else jobs:
+                _start(system, worker, jobs, holding=limit is not None)
 
 
 def _names_of(function: str, fingerprint: str | None, versions: list[App]) -> set[str]:

@@ -1,7 +1,7 @@
 """What becomes of a job when its function returns or raises."""
 
 from ....user.wcdcos.durations import retry_pause
-from ....user.wcdcos.errors import Invalid
+from ....user.wcdcos.errors import Invalid, LimitExceeded
 from ....user.wcdcos.schema import Schema, conform
 from ....user.wcdcos.values import Json, checked_json
 from ...core import rows
@@ -40,17 +40,24 @@ _KEPT: Schema = {
 }
 
 
+def result_text(process: Execution, result: Json) -> str:
+    try:
+        text = checked_json(result, "The result")
+        redaction.refuse(process.secrets_read, "The result", result)
+    except RecursionError as error:
+        raise LimitExceeded(str(error)) from None
+    return text
+
+
 def succeed(system: WorkersState, results: dict[Execution, Json]) -> None:
     ended = []
     for process, result in results.items():
         if system.executions.get(process.job) is not process:
             continue
         try:
-            text = checked_json(result, "The result")
-            redaction.refuse(process.secrets_read, "The result", result)
-        except (Invalid, RecursionError) as error:
-            code = error.code if isinstance(error, Invalid) else "limit_exceeded"
-            fail(system, process, {"code": code, "message": str(error)}, False)
+            text = result_text(process, result)
+        except Invalid as error:
+            fail(system, process, {"code": error.code, "message": error.message}, False)
         else:
             ended.append((process, Ending(process.job, "succeeded", text)))
             system.crashes.pop(process.app, None)
@@ -61,6 +68,15 @@ def succeed(system: WorkersState, results: dict[Execution, Json]) -> None:
 
 def reported_failure(system: WorkersState, process: Execution, report: dict[str, Json]) -> None:
     report = conform(_FAILURE, report)
+    rewind = (report.get(it, []) for it in _REWIND)
+    fail(system, process, *read_failure(system, process, report), *rewind)
+
+
+def read_failure(
+    system: WorkersState, process: Execution, report: dict[str, Json]
+) -> tuple[dict[str, Json], bool]:
+    """The error to store, and whether the job may be run again."""
+    report = conform(_FAILURE, report)
     told = report["error"]
     texts = [told["code"], told["message"], told.get("traceback", "")]
     code, message, traceback = system.vault.redact(process.app, texts)
@@ -70,7 +86,7 @@ def reported_failure(system: WorkersState, process: Execution, report: dict[str,
         "traceback": traceback[-16_000:],
         "causes": told.get("causes", [])[:10_000],
     }
-    fail(system, process, error, report["retryable"], *(report.get(it, []) for it in _REWIND))
+    return error, report["retryable"]
 
 
 def fail(

@@ -9,9 +9,10 @@ import traceback
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..functions import DEFINED, Runnable
+from ..functions import DEFINED, BatchFunction, Runnable
 from ..values import Json
 from ..yamlfile import DefinitionError
+from .batches import BatchRun
 from .mistakes import mistakes_in
 
 
@@ -59,6 +60,9 @@ def _functions(app: str, folder: Path) -> dict[str, Runnable]:
             cause = f'Another function is called "{function.name}" too.'
             raise DefinitionError(_relative(place[0], folder), place[1], cause)
         found.setdefault(function.name, function)
+        if isinstance(function, BatchFunction):
+            batch = BatchRun(function, folder)
+            found.setdefault(batch.name, batch)
     return found
 
 
