@@ -70,6 +70,14 @@ async def test_its_death_ends_its_workers_and_the_next_one_starts(tmp_path):
         assert await (await rig.start(shipped=True)).value("1 + 1") == 2
 
 
+async def test_this_python_lets_what_is_preloaded_be_made_immortal(tmp_path):
+    async with Rig(tmp_path, form="none") as rig:
+        rig.launcher.keep_warm(True)
+        app = await rig.start(shipped=True)
+        assert await app.value("sys._is_immortal(os.path.join)")
+        assert not await app.value("sys._is_immortal(lambda: 1)")
+
+
 async def test_an_app_gets_its_own_copy_of_a_package_that_is_already_loaded(tmp_path):
     async with Rig(tmp_path, form="none") as rig:
         with (rig.sdk / "puppet.py").open("a") as puppet:

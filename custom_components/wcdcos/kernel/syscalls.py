@@ -7,6 +7,7 @@ from .messaging import bus, interfaces, replies
 from .process.jobs import browsing, failures, graph, queries
 from .process.journal import approvals, host_requests, models, notes, waits
 from .process.scheduler import bulk, cancel, queues, retry, submit
+from .process.workers import batches
 from .recovery import incidents
 from .schedules import listing as schedule_listing
 from .schedules import table as schedule_table
@@ -104,6 +105,7 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.graph": Syscall(graph.graph, on_jobs("jobs.read"), READ),
     "jobs.counts": Syscall(queries.counts, anyone, READ),
     "jobs.wait": Syscall(waits.wait, all_of(jobs_only, on_jobs("jobs.read")), KEPT),
+    "jobs.finish_batch": Syscall(batches.finish, jobs_only, KEPT),
     "jobs.children": Syscall(queries.children, jobs_only, READ),
     "jobs.results": Syscall(waits.results, on_jobs("jobs.read"), READ),
     "functions.describe": Syscall(listing.describe_function, per_item, READ),

@@ -110,7 +110,7 @@ async def test_an_annotation_does_not_overwrite_a_change_made_since_its_read(
     edited = []
 
     def edit_first(request, name, arguments):
-        if name == "documents.batch" and request.job.function == "annotate" and not edited:
+        if name == "documents.batch" and request.job.function == "annotate:batch" and not edited:
             edited.append(arguments["writes"][-1]["id"])
             edit = {"scope": "app:accounting", "collection": "transactions", "id": edited[0]}
             edit["data"] = {"note": "Gift"}

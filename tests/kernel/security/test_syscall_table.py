@@ -110,6 +110,7 @@ ROWS = {
     "messages.publish": (GRANTED | ADMIN | {"automations"}, {"channel": "c"}),
     "messages.receive": (GRANTED, {"channel": "c"}),
     "messages.start": (JOBS, {}),
+    "jobs.finish_batch": (JOBS, {"results": {}, "errors": {}}),
     "jobs.children": (JOBS, {}),
     "messages.channels": (GRANTED | ADMIN | {"automations"}, {"channel": "c"}),
     "messages.request": (OWNER, JOB | {"message": 1, "timeout": 1}),

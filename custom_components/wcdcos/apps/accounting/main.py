@@ -4,9 +4,11 @@ wcdcOS imports this module before the app's requirements are installed. So the m
 them are imported where they are used.
 """
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from itertools import batched
+from typing import Any
 
-from wcdcos import Context, Job, function
+from wcdcos import Context, Error, Job, function
 
 from . import automatic, connecting, exports  # noqa: F401  They define the app's other functions.
 from .ledger import annotations, history, labelling
@@ -21,7 +23,7 @@ from .sources.mailboxes import read_mailboxes
 from .sources.statement_files import import_statements
 from .upgrading import has_older_record
 
-PROGRESS_STEPS = 50
+AT_ONCE = 1000
 
 
 @function(concurrency=1)
@@ -35,13 +37,12 @@ async def sync(ctx: Context) -> Report:
 
     emails = await ctx.submit(sync_emails())
     pending = await ctx.step(annotations.pending, ctx)
-    jobs = await ctx.submit_all(map(annotate, pending), after=[emails])
-    await wait_for(ctx, jobs)
+    await annotate_all(ctx, pending, after=emails)
     problems = [Problem(**it) for it in imported["problems"]] + await history.problems_of(emails)
 
     # A late receipt, or a new rival for one, changes what older transactions should say.
     outdated = await ctx.step(annotations.outdated, ctx)
-    if await wait_for(ctx, await ctx.submit_all(map(annotate, outdated))):
+    if await annotate_all(ctx, outdated):
         await annotations.mark_current(ctx)
     else:
         problems.append(history.NOT_ANNOTATED)
@@ -68,18 +69,25 @@ async def sync_emails(ctx: Context) -> list[Problem]:
     return history.shortened(problems + await consult_model(ctx))
 
 
-@function
-async def annotate(ctx: Context, transaction_id: str) -> None:
-    """Say what one transaction paid for."""
-    await annotations.write(ctx, transaction_id)
+@dataclass
+class Target:
+    transaction_id: str
 
 
-async def wait_for(ctx: Context, jobs: list[Job[None]]) -> bool:
-    """Show the progress of the jobs until they have ended, and tell whether all succeeded."""
+@function(batch=AT_ONCE)
+async def annotate(ctx: Context, targets: list[Target]) -> list[Exception | None]:
+    """Say what a transaction paid for."""
+    ids = [it.transaction_id for it in targets]
+    faults = await annotations.write_each(ctx, ids)
+    return [Error(faults[id]) if id in faults else None for id in ids]
+
+
+async def annotate_all(ctx: Context, ids: list[str], after: Job[Any] | None = None) -> bool:
+    """Tell whether all succeeded. Jobs that start as they are stored are written less often."""
     states: list[str] = []
-    stride = max(10, len(jobs) // PROGRESS_STEPS)
-    while len(states) < len(jobs):
-        ctx.progress(len(states), len(jobs))
-        states += await ctx.settle(jobs[len(states) : len(states) + stride])
-        ctx.progress(len(states), len(jobs))
+    for some in batched(ids, AT_ONCE, strict=False):
+        ctx.progress(len(states), len(ids))
+        jobs = await ctx.submit_all(map(annotate, some), after=after and [after])
+        states += await ctx.settle(jobs)
+        ctx.progress(len(states), len(ids))
     return set(states) <= {"succeeded"}

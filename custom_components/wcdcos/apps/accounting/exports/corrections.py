@@ -269,7 +269,6 @@ async def _correct(
     dated = [*versions, *receipts.values()]
     touched = [Date.fromisoformat(it["date"]) for it in dated if it["date"]]
     subject = changes[0][0].data["id"]
-    for id in await ctx.step(annotations.outdated, ctx, touched, subject):
-        await annotations.write(ctx, id)
+    await annotations.write(ctx, await ctx.step(annotations.outdated, ctx, touched, subject))
     await labelling.label(ctx)
     return (await _load(ctx, subject, uncounted_too=True)).data

@@ -11,6 +11,5 @@ async def follow_up(ctx: Context) -> None:
     if await ctx.app.collection(TRANSACTIONS).count({"status": "pending"}):
         await (await ctx.submit(Call("sync")))
         return
-    for id in await ctx.step(annotations.outdated, ctx):
-        await annotations.write(ctx, id)
+    await annotations.write(ctx, await ctx.step(annotations.outdated, ctx))
     await labelling.label(ctx)

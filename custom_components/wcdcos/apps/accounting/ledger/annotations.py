@@ -10,14 +10,14 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import batched, groupby
 
-from wcdcos import Conflict, Context
+from wcdcos import Conflict, Context, Error
 
 from ..matching.matcher import match
 from ..matching.model import Annotation, Link, Transaction
 from ..matching.window import DAYS_AFTER, DAYS_BEFORE, Span, window
 from ..receipts.model import Receipt
 from . import transactions
-from .plans import Piece
+from .plans import Piece, Problem, unexpected
 from .store import RECEIPTS, REVISION, STALE, STATE, TRANSACTIONS, Data, by_id, each
 
 # Two transactions that want one receipt lie at most this far apart.
@@ -52,12 +52,22 @@ async def pending(ctx: Context) -> list[str]:
     return [it["id"] async for it in each(ctx, TRANSACTIONS, {"status": "pending"})]
 
 
-async def write(ctx: Context, transaction_id: str) -> None:
-    """Annotate a transaction, unless it or the ledger changes meanwhile: then begin again."""
-    while piece := await ctx.step(_annotated, ctx, transaction_id):
+async def write(ctx: Context, ids: list[str]) -> None:
+    for some in batched(ids, 1000, strict=False):
+        for fault in (await write_each(ctx, list(some))).values():
+            raise Error(fault)
+
+
+async def write_each(ctx: Context, ids: list[str]) -> dict[str, str]:
+    """Annotate transactions, unless they or the ledger change meanwhile: then begin again.
+
+    Gives what went wrong with those that could not be annotated.
+    """
+    while True:
+        piece = Piece.unpack(await ctx.step(_annotated, ctx, ids))
         with suppress(Conflict):
-            return await piece.write(ctx)
-    return None
+            await piece.write(ctx)
+            return {it.source: it.message for it in piece.problems}
 
 
 async def outdated(
@@ -74,7 +84,7 @@ async def outdated(
             if document["status"] == "pending" and corrected not in (None, document["id"]):
                 continue
             annotation = await _worked.annotation(ctx, revision, document, spans)
-            if annotation and transactions.changed(document, annotation.to_json()) != document:
+            if annotation and _changes(document, annotation):
                 found.append(document["id"])
     return found
 
@@ -91,17 +101,27 @@ async def count_matched(ctx: Context, ids: list[str]) -> int:
     return sum(counts)
 
 
-async def _annotated(ctx: Context, transaction_id: str) -> Piece | None:
-    revision = await _revision(ctx)
-    document = await ctx.app.collection(TRANSACTIONS).get(transaction_id)
-    annotation = document and await _worked.annotation(ctx, revision, document)
-    if not document or not annotation:
-        return None
-    piece = Piece()
+async def _annotated(ctx: Context, ids: list[str]) -> bytes:
+    revision, piece = await _revision(ctx), Piece()
     if revision:
         piece.update(STATE, REVISION, {}, revision)
-    piece.put(TRANSACTIONS, transactions.changed(document, annotation.to_json()), document.version)
-    return piece
+    for id, document in (await by_id(ctx, TRANSACTIONS, ids)).items():
+        try:
+            annotation = await _worked.annotation(ctx, revision, document)
+            if changes := annotation and _changes(document, annotation):
+                piece.update(TRANSACTIONS, id, changes, document.version)
+        except (KeyError, TypeError, ValueError) as error:
+            # Other apps, and administrators, can write to the ledger too.
+            piece.problems.append(Problem(id, unexpected(error)))
+    return piece.pack()
+
+
+def _changes(document: Data, annotation: Annotation) -> Data:
+    values = annotation.to_json()
+    if values.items() <= document.items():
+        return {}
+    new = transactions.changed(document, values)
+    return {name: it for name, it in new.items() if document.get(name, ...) != it}
 
 
 async def _revision(ctx: Context) -> int:

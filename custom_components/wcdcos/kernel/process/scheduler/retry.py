@@ -47,6 +47,7 @@ def retry(request: Request, job_id: str) -> Json:
             raise Conflict(
                 f"A newer job has the key of {rows.job_id(each['id'])}. Cancel it first."
             )
+        _forget_cancelled_children(system, each)
         _revive(system, [each["id"]])
     if cause := _failed_dependency(system, list(chosen)):
         raise Conflict(f"It depends on {rows.job_id(cause)}, which must be retried first.")
@@ -72,6 +73,20 @@ def _behind(system: SchedulerState, job: Row) -> list[Row]:
         " OR error ->> 'cancelled_with' = ?3))",
         (job["id"], dumps(error.get("causes", [])), error.get("cancelled_with"), parent),
     )
+
+
+def _forget_cancelled_children(system: SchedulerState, job: Row) -> None:
+    """One that ended at once may have answered the job's wait before the job could unwind."""
+    if root := rows.parsed(job["error"]).get("cancelled_with"):
+        told = system.db.column(
+            "SELECT seq FROM records JOIN jobs AS child"
+            " ON child.id = substr(iif(json_valid(answer), answer, 0)"
+            " ->> '$.error.details.job_id', 2) WHERE job = ?1 AND syscall = 'jobs.wait'"
+            " AND child.parent = ?1 AND child.error ->> 'cancelled_with' = ?2",
+            (job["id"], root),
+        )
+        if told:
+            records.rewind(system, job["id"], told)
 
 
 def _restarts(system: SchedulerState, job: Row) -> bool:

@@ -82,7 +82,8 @@ def _fill(system: WorkersState, newest: App, function: str) -> None:
         elif jobs and worker and worker.retiring:
             system.lanes[app.name, function] = None
         elif jobs and worker and worker.ready:
-            if jobs := batches.gather(system, worker, function, jobs) if size else jobs:
+            jobs = batches.gather(system, worker, function, jobs) if size else jobs
+            if jobs:
                 _start(system, worker, jobs, holding=limit is not None)
 
 

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
+from random import Random
 
 from ..context import Context
 from ..functions import Runnable
@@ -68,9 +69,11 @@ class Flow:
 def warm_up() -> None:
     """Load and compile now what a worker's first pipeline or agent would have to."""
     from .definitions import http  # noqa: F401
-    from .pipelines.templates import ENVIRONMENT
+    from .pipelines.templates import prepare
 
-    ENVIRONMENT.from_string("{{ 1 + 1 }}").render()
+    for text in ("{{ it.name | upper }}", "Hello {{ it.name }}"):
+        prepare(text, (), []).render({"it": {"name": "a"}})
+    Random("Seeding loads a hash function.")
     parse("pipelines/sample.yaml", Checked(_SAMPLE_PIPELINE))
     parse("agents/sample.yaml", Checked("instructions: Help."))
 

@@ -7,8 +7,11 @@ import os
 import socket
 import sys
 import threading
+from contextlib import closing
 from typing import NoReturn
 
+from .. import abi
+from ..values import dumps
 from .link import Link, serve
 from .loader import load_app
 from .steps import log_target
@@ -38,7 +41,20 @@ def preload() -> None:
     """Run once in the process that forks workers, before it knows of any app."""
     from ..flows.loading import warm_up
 
-    warm_up()
+    # Python fills caches and tunes code as it runs, which each worker would do to its own copy.
+    for _ in range(10):
+        warm_up()
+        ours, theirs = socket.socketpair()
+        with theirs, closing(asyncio.new_event_loop()) as loop:
+            theirs.sendall(abi.frame([dumps(["load", "none", os.path.dirname(__file__), False])]))
+            theirs.shutdown(socket.SHUT_WR)
+            loop.run_until_complete(_serve(ours))
+            loop.run_until_complete(asyncio.sleep(0))
+
+
+async def _serve(stream: socket.socket) -> None:
+    reader, writer = await asyncio.open_connection(sock=stream)
+    await serve(reader, Link(writer, load_app))
 
 
 def main(descriptor: int) -> NoReturn:
@@ -46,11 +62,6 @@ def main(descriptor: int) -> NoReturn:
     threading.stack_size(2 * 1024 * 1024)
     sys.stdout, sys.stderr = _JobOutput("info"), _JobOutput("error")
     logging.basicConfig(level=logging.INFO, format="%(name)s: %(message)s", handlers=[_JobLog()])
-
-    async def serve_socket() -> None:
-        reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=descriptor))
-        await serve(reader, Link(writer, load_app))
-
-    asyncio.new_event_loop().run_until_complete(serve_socket())
+    asyncio.new_event_loop().run_until_complete(_serve(socket.socket(fileno=descriptor)))
     # An orderly exit would unwind the waiting jobs and run their `finally` blocks.
     os._exit(0)

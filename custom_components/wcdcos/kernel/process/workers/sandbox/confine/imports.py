@@ -1,9 +1,10 @@
 """What a worker can import: the SDK, its app's requirements, and a few of HA's packages."""
 
+import os
 import site
 import sys
 from collections.abc import Collection
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 
 from .plan import Plan, Setup
@@ -29,17 +30,17 @@ def offer(setup: Setup) -> None:
     sys.dont_write_bytecode = True
     sys.path.insert(0, setup["sdk"])
     sys.meta_path.append(_BorrowedPackages(setup["borrowed"]))
+    # An app may have a module of this name.
+    _forget([str(__package__)])
 
 
 def add_own(setup: Setup, plan: Plan) -> None:
     """In a worker, once it is confined."""
-    # An app may have a module of this name.
-    unwanted = {str(__package__)}
-    own = list(filter(None, (plan["environment"], plan["code"])))
-    if any(name in sys.modules and PathFinder.find_spec(name, own) for name in setup["borrowed"]):
+    own = filter(None, (plan["environment"], plan["code"]))
+    names = {name.partition(".")[0] for folder in own for name in os.listdir(folder)}
+    if any(name in sys.modules for name in names & setup["borrowed"].keys()):
         # The app brings its own, so the SDK is loaded again, on top of that.
-        unwanted |= {*setup["borrowed"], setup["entry"].partition(".")[0]}
-    _forget(unwanted)
+        _forget({*setup["borrowed"], setup["entry"].partition(".")[0]})
     if plan["environment"] is not None:
         site.addsitedir(plan["environment"])
 

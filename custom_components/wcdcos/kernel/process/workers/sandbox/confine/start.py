@@ -8,7 +8,7 @@ import time
 from importlib import import_module
 from typing import NoReturn
 
-from . import imports
+from . import imports, landlock, namespaces, privileges
 from .plan import CONFINED, Plan, Setup
 
 
@@ -61,8 +61,6 @@ def _confine(plan: Plan, stream: int, watch: int | None) -> None:
 
 
 def _confine_on_linux(plan: Plan) -> None:
-    from . import landlock, namespaces, privileges
-
     privileges.take_name(f"wcdcos:{plan['app']}")
     privileges.limit_resources(plan)
     if plan["form"] == "none":

@@ -10,12 +10,11 @@ import os
 import select
 import signal
 import socket
-import sys
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from . import imports, start
+from . import imports, sharing, start
 from .plan import NUMBER, Preload, Setup
 
 
@@ -55,6 +54,8 @@ class _Zygote:
             entry = import_module(self._setup["entry"])
             if wanted is Preload.EVERYTHING:
                 entry.preload()
+        if wanted is Preload.EVERYTHING:
+            sharing.seal()
         # A collection in a worker would write to every object, and so copy every shared page.
         gc.freeze()
 
@@ -85,7 +86,6 @@ class _Zygote:
         for descriptor in (report, self._ended, self._alarm, *self._reports.values()):
             os.close(descriptor)
         self._reports.clear()
-        gc.enable()
 
     def _reap(self) -> None:
         while self._reports and (ended := os.waitpid(-1, os.WNOHANG))[0]:
@@ -100,11 +100,7 @@ def _tell(report: int, number: int) -> None:
 
 
 def run(control: int, setup: str) -> NoReturn:
-    # Freed objects would leave gaps in shared pages, which each worker fills and so copies.
-    gc.disable()
     parsed: Setup = json.loads(setup)
     imports.offer(parsed)
-    if sys.platform == "linux":
-        from . import landlock, namespaces, privileges  # noqa: F401
     _Zygote(control, parsed).serve()
     os._exit(0)
