@@ -46,19 +46,23 @@ async def test_crashes_at_every_third_record_give_the_same_ledger_and_report(
     system, records, crashed = books.system, itertools.count(offset), asyncio.Event()
 
     def pull_the_plug(request, name, arguments):
-        if request.recorded and next(records) % 3 == 0:
-            system.kernel.writer.refuse_work()
-            crashed.set()
+        # Calls share commits, so one that is made again must pass, or none might ever be stored.
+        if request.recorded and (call := (request.job.job, request.seq)) not in made:
+            made.add(call)
+            if next(records) % 3 == 0:
+                system.kernel.writer.refuse_work()
+                crashed.set()
 
-    before_each_syscall(pull_the_plug)
     system.wait_for_steps = False
+    made = set()
     [job_id] = await system.kernel.call(ADMIN, "jobs.submit", calls=[["accounting.sync", {}]])
+    before_each_syscall(pull_the_plug)
     while crashed.is_set() or not (job := await _ended(system, job_id)):
         if crashed.is_set():
             crashed.clear()
             await system.restart()
 
-    assert next(records) > 30
+    assert next(records) > 20
     assert (job["result"]["new_transactions"], job["result"]["annotated"]) == (3, 1)
     sources = [problem["source"] for problem in job["result"]["problems"]]
     assert sources == ["statements/giro/bad.csv", "mail/bad.eml"]
