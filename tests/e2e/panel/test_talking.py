@@ -7,6 +7,7 @@ import yaml
 from playwright.sync_api import expect
 
 from tests.accounting.mail.dovecot import dovecot
+from tests.e2e.bot_api import BotApi, Person, add_bot
 from tests.e2e.ollama import ScriptedOllama, add_model, call
 from wcdcos_tools.harness import HomeAssistant, wait_until
 from wcdcos_tools.harness.browser import FOR_BROWSERS
@@ -52,9 +53,9 @@ def write(page, text):
     page.keyboard.press("Enter")
 
 
-def send_to_notifications(page):
+def send_to(page, text):
     page.locator("wcdcos-builder-field", has_text="Send to").locator("ha-select").click()
-    page.get_by_text("which every user can read").click()
+    page.get_by_role("dialog").get_by_text(text).first.click()
 
 
 def notices(ha):
@@ -156,6 +157,7 @@ def test_another_user_has_their_own_chats_and_notes_on_a_phone(ha, model, visit)
 
 
 def test_the_briefing_follows_its_owners_notes(ha, model, visit):
+    add_bot(ha, api := BotApi(), 11)
     ha.add_integration("local_calendar", {"calendar_name": "Family"})
     wait_until(lambda: ha.state("calendar.family"))
     event = {"entity_id": "calendar.family", "summary": "Dentist"}
@@ -164,7 +166,7 @@ def test_the_briefing_follows_its_owners_notes(ha, model, visit):
     button(page, "Morning briefing").click()
     button(page, "Create").click()
     expect(page.get_by_role("dialog")).to_contain_text('Fill in "Send to"')
-    send_to_notifications(page)
+    send_to(page, "Chat 11")
     pick(page, page.locator("wcdcos-builder-field", has_text="Calendars"), "Family")
     pick(page, page.locator("wcdcos-builder-field", has_text="Other things"), "Front door")
     button(page, "Create").click()
@@ -173,9 +175,11 @@ def test_the_briefing_follows_its_owners_notes(ha, model, visit):
     ha.call("wcdcos.set_note", {"agent": "morning.briefing", "topic": "Bike", "note": "I cycle"})
     [schedule] = ha.command("wcdcos/call", syscall="schedules.list")["schedules"]
     assert "0 7 * * *" in str(schedule)
-    model.script("Take a coat.")
+    model.script("Take a rain_coat.")
     ha.command("fire_event", event_type="morning")
-    wait_until(lambda: "Good morning. Take a coat." in notices(ha))
+    sent = Person(api, 11).read()
+    assert sent["text"] == "Morning briefing\nGood morning. Take a rain_coat."
+    assert "parse_mode" not in sent["request"]
     assert all(it in model.prompt() for it in ("11.5", "Dentist", "Front door"))
     assert "I cycle" in model.requests[0]["messages"][0]["content"]
 
@@ -187,7 +191,7 @@ def test_mail_triage_tells_of_each_mail_that_matters_once(ha, model, visit, dove
     page = visit("/wcdcos/builder", expected="brands/integration/imap")
     button(page, "Mail triage").click()
     pick(page, page.locator("ha-config-entry-picker"), user)
-    send_to_notifications(page)
+    send_to(page, "which every user can read")
     button(page, "Create").click()
     expect_toast(page, "Mail triage is ready")
 
