@@ -1,6 +1,7 @@
 """The one table of what may be asked of the kernel."""
 
-from .apps import connections, listing, sources
+from .apps import connections, controls, listing, sources, switching
+from .apps.installing import decisions
 from .audit import log as audit
 from .core.request import Kind, Syscall
 from .messaging import bus, interfaces, replies
@@ -190,6 +191,17 @@ SYSCALLS: dict[str, Syscall] = {
     "apps.sources": Syscall(sources.list_sources, admins, READ),
     "apps.read": Syscall(sources.read, admins, READ, audited=True),
     "apps.write": Syscall(sources.write, admins, EFFECT),
+    "apps.switches": Syscall(switching.list_positions, admins, READ),
+    "apps.switch": Syscall(switching.flip, switching.may_flip, EFFECT, frees=True),
+    "apps.is_on": Syscall(switching.is_on, jobs_only, READ),
+    "entities.change": Syscall(controls.change, per_item, EFFECT, stores=True, grows=True),
+    "installs.list": Syscall(decisions.overview, admins, READ),
+    "installs.offer": Syscall(decisions.offer, admins, EFFECT),
+    "installs.accept": Syscall(decisions.accept, admins, EFFECT),
+    "installs.roll_back": Syscall(decisions.roll_back, admins, EFFECT),
+    "installs.discard": Syscall(decisions.discard, admins, EFFECT),
+    "installs.acknowledge": Syscall(decisions.acknowledge, admins, EFFECT),
+    "installs.remove": Syscall(decisions.remove, admins, EFFECT, frees=True),
     "access.check": Syscall(groups.check, per_item, READ),
     "access.allowed": Syscall(groups.allowed, per_item, READ),
     "kernel.stats": Syscall(stats.stats, admins, READ),

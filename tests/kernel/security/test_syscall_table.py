@@ -146,6 +146,20 @@ ROWS = {
     "apps.sources": (ADMIN, {}),
     "apps.read": (ADMIN, {"app": "owner", "files": ["app.yaml"]}),
     "apps.write": (ADMIN, {"app": "owner", "texts": {}, "versions": {}}),
+    "apps.switches": (ADMIN, {"app": "owner"}),
+    "apps.switch": ({"admin", "automations"}, {"app": "owner", "on": False}),
+    "apps.is_on": (JOBS, {}),
+    "entities.change": (
+        OWNERS | {"automations"},
+        {"app": "owner", "section": "buttons", "key": "go"},
+    ),
+    "installs.list": (ADMIN, {}),
+    "installs.offer": (ADMIN, {"app": "home", "package": {}, "present": None}),
+    "installs.accept": (ADMIN, {"app": "owner", "present": None}),
+    "installs.roll_back": (ADMIN, {"app": "owner", "present": None}),
+    "installs.discard": (ADMIN, {"app": "owner"}),
+    "installs.acknowledge": (ADMIN, {"app": "owner", "seen": []}),
+    "installs.remove": (ADMIN, {"app": "nobody"}),
     "access.check": (OWNERS, {"capability": "files.read", "target": "app:owner"}),
     "access.allowed": (ALL, {"targets": {"files.read": ["app:owner"]}}),
     "kernel.stats": (ADMIN, {}),
@@ -197,7 +211,8 @@ def attempt(state, caller, name, arguments):
 
 async def outcomes(system, install, calls):
     """For each call, by caller."""
-    await install(WAITS, "secrets: [key]\nexports: {waits: {}}", name="owner")
+    sections = "secrets: [key]\nexports: {waits: {}}\nbuttons: {go: {run: waits}}"
+    await install(WAITS, sections, name="owner")
     await install(WAITS, name="stranger")
     await install(WAITS, "permissions: {}", name="bare")
     assert await system.submit("owner.waits", label="private") == JOB["job_id"]

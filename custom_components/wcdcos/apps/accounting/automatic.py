@@ -44,5 +44,7 @@ async def keep_syncing(ctx: Context) -> None:
 @function
 async def sync_connections(ctx: Context) -> None:
     """Sync, for as long as there are connections."""
+    while not await ctx.is_switched_on():
+        await ctx.sleep(INTERVAL)
     if await ctx.connections():
         await ctx.submit(Call("sync"), after=[ctx.job_id], detach=True)

@@ -12,7 +12,7 @@ from types import ModuleType
 from homeassistant.config_entries import ConfigSubentryFlow
 from homeassistant.const import Platform
 
-from .. import compat, triggers
+from .. import compat, installs, triggers
 from ..actions import access, documents, exports, files, jobs, messages, notes
 from ..assist import chat, llm_api, voice
 from ..assist.chat.telegram import ties
@@ -42,6 +42,7 @@ FEATURES: list[ModuleType] = [
     connections,
     clusters,
     exports,
+    installs,
     loading,
     watcher,
     jobs,
@@ -67,7 +68,15 @@ FEATURES: list[ModuleType] = [
     panel,
 ]
 
-PLATFORMS: list[Platform] = [Platform.CALENDAR, Platform.SENSOR]
+PLATFORMS: list[Platform] = [
+    Platform.BINARY_SENSOR,
+    Platform.BUTTON,
+    Platform.CALENDAR,
+    Platform.NUMBER,
+    Platform.SENSOR,
+    Platform.SWITCH,
+    Platform.TODO,
+]
 
 SUBENTRY_FLOWS: dict[str, type[ConfigSubentryFlow]] = {
     "schedule": ScheduleFlow,
