@@ -5,6 +5,7 @@ from .apps.installing import decisions
 from .audit import log as audit
 from .core.request import Kind, Syscall
 from .messaging import bus, interfaces, replies
+from .nodes import requests as node_requests
 from .process.jobs import browsing, failures, graph, queries
 from .process.journal import approvals, host_requests, models, notes, waits
 from .process.scheduler import bulk, cancel, queues, retry, submit
@@ -129,6 +130,7 @@ SYSCALLS: dict[str, Syscall] = {
     "settings.keep": Syscall(notes.keep_settings, jobs_only, DIRECT),
     "steps.begin": Syscall(notes.begin_step, jobs_only, DIRECT),
     "steps.record": Syscall(notes.record_step, jobs_only, KEPT),
+    "nodes.step": Syscall(node_requests.step, all_of(jobs_only, on_name("nodes", "tag")), EFFECT),
     "time.now": Syscall(notes.now, jobs_only, READ),
     "time.sleep": Syscall(notes.sleep, jobs_only, KEPT, runs_on=True),
     "secrets.read": Syscall(secrets.read, jobs_only, DIRECT, audited=True, in_trials=True),

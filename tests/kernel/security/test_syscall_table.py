@@ -101,6 +101,7 @@ ROWS = {
     "settings.keep": (JOBS, {}),
     "steps.begin": (JOBS, {}),
     "steps.record": (JOBS, {}),
+    "nodes.step": (GRANTED, {"tag": "t", "function": ["m", "f"], "arguments": {}, "files": []}),
     "time.now": (JOBS, {}),
     "time.sleep": (JOBS, {"seconds": 1}),
     "secrets.read": (OWNER, {"name": "key"}),

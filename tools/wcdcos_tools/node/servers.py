@@ -13,7 +13,7 @@ from distributed import Scheduler, Security, Worker
 
 SETTINGS = {
     # Steps run in other processes, so a worker that falls silent is gone, not busy.
-    "distributed.scheduler.worker-ttl": "10s",
+    "distributed.scheduler.worker-ttl": "15s",
     "distributed.scheduler.no-workers-timeout": None,
     "distributed.comm.timeouts.tcp": "15s",
     "distributed.comm.timeouts.connect": "5s",

@@ -22,7 +22,7 @@ from .sandboxes import Sandboxes
 # Dask batches its messages, so news of a short step would only delay its result.
 _NEWS_SECONDS = 0.1
 _ASK_SECONDS = 5
-_ANSWER_SECONDS = 15
+_LOST_SECONDS = 25
 _LINES_A_MESSAGE = 1000
 _LINE_LENGTH = 8000
 
@@ -62,11 +62,14 @@ class _Stopper(WorkerPlugin):
 
     async def _watch(self, worker: Any) -> None:
         """A scheduler that has frozen keeps its connections, so Dask would never notice."""
+        heard = time.monotonic()
         while await asyncio.sleep(_ASK_SECONDS, self.steps):
             try:
-                await asyncio.wait_for(worker.scheduler.echo(), _ANSWER_SECONDS)
+                await asyncio.wait_for(worker.scheduler.echo(), _ASK_SECONDS)
+                heard = time.monotonic()
             except OSError, RuntimeError:
-                self._stop_all()
+                if time.monotonic() - heard > _LOST_SECONDS:
+                    self._stop_all()
 
     def transition(self, key: Any, start: str, finish: str, **_: Any) -> None:
         if finish == "released" and key in self.steps:

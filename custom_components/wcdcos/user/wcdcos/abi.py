@@ -11,6 +11,7 @@ Kernel to worker:
     ["answer", job, seq, answer]        {"value": ...} or {"error": ...}
     ["answers", job, 0, {seq: answer}]  recorded ones, which a "fetch" asked for
     ["idle", job, seq, is_idle]         whether an open call counts as waiting
+    ["refund", job, seq, seconds]       running time that is not to count against its timeout
 
 Worker to kernel:
     ["ready", functions]                ["broken", error]

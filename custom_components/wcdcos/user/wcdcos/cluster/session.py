@@ -36,9 +36,10 @@ from . import TOPIC
 # By its name, so that only the workers need the package, and not the scheduler.
 _FUNCTION = "wcdcos_tools.node.task:run"
 
-_ANSWER_SECONDS = 10
+_CONNECT_SECONDS = 10
 _LOOK_SECONDS = 1
 _SILENT_SECONDS = 5
+_LOST_SECONDS = 25
 _LONGEST_PAUSE = 10
 _SETTINGS = {
     "distributed.comm.timeouts.tcp": "15s",
@@ -53,6 +54,7 @@ class _Session:
         self._prefix = f"wcdcos-{uuid.uuid4().hex}-"
         self._parts: dict[int, dict[str, bytearray]] = {}
         self._steps: dict[int, asyncio.Task[None]] = {}
+        self._finished: list[Any] = []
         self._heard: dict[str, tuple[float, float]] = {}
         """By a worker's address: its last heartbeat, and when we learnt of that."""
         self._told: Json = None
@@ -93,10 +95,10 @@ class _Session:
                 asynchronous=True,
                 set_as_default=False,
                 direct_to_workers=False,
-                timeout=_ANSWER_SECONDS / 2,
+                timeout=_CONNECT_SECONDS / 2,
             )
             try:
-                await asyncio.wait_for(client, _ANSWER_SECONDS)
+                await asyncio.wait_for(client, _CONNECT_SECONDS)
                 client.subscribe_topic(TOPIC, self._hear)
                 self._client, pause = client, 0.25
                 await self._watch(client)
@@ -114,7 +116,7 @@ class _Session:
         """Only asking shows that a scheduler has frozen, or that a worker is about to be lost."""
         stream = client.scheduler_comm
         while client.scheduler_comm is stream:
-            found = await asyncio.wait_for(client.scheduler.identity(n_workers=-1), _ANSWER_SECONDS)
+            found = await self._ask(client)
             workers, now, before = found["workers"], time.monotonic(), self._heard
             self._heard = {}
             for address, worker in workers.items():
@@ -125,8 +127,22 @@ class _Session:
                 )
             silent = {it for it, (_, at) in self._heard.items() if now - at > _SILENT_SECONDS}
             self._show([_node(it, workers[it]) | {"silent": it in silent} for it in workers], None)
+            self._release_finished()
             await asyncio.sleep(_LOOK_SECONDS)
         raise ConnectionError
+
+    async def _ask(self, client: Any) -> Any:
+        """A machine that is only very busy must not cost an hour's work, so this is patient."""
+
+        def fall_silent() -> None:
+            nodes = self._state[0] if self._state else []
+            self._show([it | {"silent": True} for it in nodes], None)
+
+        timer = asyncio.get_running_loop().call_later(_SILENT_SECONDS, fall_silent)
+        try:
+            return await asyncio.wait_for(client.scheduler.identity(n_workers=-1), _LOST_SECONDS)
+        finally:
+            timer.cancel()
 
     def _show(self, nodes: list[Json], problem: str | None) -> None:
         self._state = nodes, problem
@@ -139,6 +155,11 @@ class _Session:
         key = event[1]["key"]
         if key.startswith(self._prefix):
             self._send("news", int(key.removeprefix(self._prefix)), event[1])
+
+    def _release_finished(self) -> None:
+        """Not at once: Dask sends every 10 ms at most, so a job's next step would have to wait."""
+        while self._finished:
+            self._finished.pop().release()
 
     async def _run(self, id: int, tag: str, order: dict[str, Json]) -> None:
         parts = {name: bytes(it) for name, it in self._parts.pop(id, {}).items()}
@@ -156,7 +177,10 @@ class _Session:
                     resources={tag: 1},
                 )
                 del parts
+                self._release_finished()
                 ending = json.loads(await future)
+                self._finished.append(future)
+                future = None
         except KilledWorker, OSError, asyncio.CancelledError:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
