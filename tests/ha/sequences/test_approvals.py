@@ -164,7 +164,8 @@ async def test_a_person_without_a_phone_is_told_without_the_token(house, hass, p
 
     await house.act("cancel_job", job_id=job_id)
     await house.until(lambda: phones[1].messages == ["Close?", "clear_notification"])
-    assert notices(hass) == await pending(house) == []
+    await house.until(lambda: not notices(hass))
+    assert await pending(house) == []
 
 
 async def test_an_app_asks_and_learns_who_answered(house, hass, phones):

@@ -33,7 +33,7 @@ class Asker:
         self._kernel = kernel
         self._approvals = kernel.approvals
         self._sweeping = asyncio.Lock()
-        self._pending: dict[str, tuple[HostCall, str]] = {}
+        self._pending: dict[int, tuple[HostCall, str]] = {}
 
     async def serve(self, call: HostCall) -> Json:
         """The answer does not come through here: the syscall `approvals.answer` closes the call."""
@@ -41,6 +41,8 @@ class Asker:
             await self._ask(call)
             await asyncio.Event().wait()
         finally:
+            if self._pending.pop(id(call), None):
+                self._show_notice()
             self._hass.async_create_task(self.sweep())
 
     async def _ask(self, call: HostCall) -> None:
@@ -49,7 +51,7 @@ class Asker:
         approval = stored or await self._open(call)
         name = await public_name(self._kernel, call.job_id, call.function)
         # Always, since Home Assistant only logs a push that fails.
-        self._pending[approval["token"]] = call, name
+        self._pending[id(call)] = call, name
         self._show_notice()
         if not approval["sent"]:
             shown = {name: approval[name] for name in APPROVAL_FIELDS}
@@ -95,10 +97,6 @@ class Asker:
                 if not (over := await self._approvals.over()):
                     return
                 async_dispatcher_send(self._hass, SIGNAL_APPROVALS_CHANGED)
-                for token in over:
-                    self._pending.pop(token, None)
-                # Also for one that is not listed: the notice may be from before a reload.
-                self._show_notice()
                 await asyncio.gather(
                     *(
                         phones.send(self._hass, to, partial(phones.withdrawal, it))
