@@ -97,3 +97,18 @@ async def test_writes_go_on_during_a_slow_read(
     assert not read.done()
     go_on.set()
     assert await read == expected
+
+
+async def test_a_first_search_lets_writes_pass_and_sees_them(kernel, monkeypatch):
+    monkeypatch.setattr(kernel_module("storage.words"), "_SLICE_SECONDS", 0)
+
+    def call(verb, **arguments):
+        return kernel.call(ADMIN, f"documents.{verb}", scope="app:app", collection="c", **arguments)
+
+    await call("insert_new", documents=[{"id": str(n), "text": "tea"} for n in range(60)])
+    search = asyncio.create_task(call("count", search="tea"))
+    await call("count")
+    for id in ("0", "59"):
+        await call("put", id=id, data={"text": "coffee"})
+    assert not search.done()
+    assert (await search, await call("count", search="coffee")) == (58, 2)

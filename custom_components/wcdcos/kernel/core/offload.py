@@ -78,5 +78,10 @@ def wait_until(over: threading.Event | None) -> None:
         raise Offload(lambda: over.wait() and _WAITED)
 
 
+def give_way() -> None:
+    """End this call, and make it again from the top when others have had their turn."""
+    raise Offload(lambda: _WAITED)
+
+
 def has_only_waited(done: Done | None) -> bool:
     return done is not None and not done.exception() and done.result() is _WAITED

@@ -50,7 +50,11 @@ def declare(system: StorageState, scope: str, declared: dict[str, dict[str, Json
     """Bring a scope's collections into line with its app.yaml."""
     existing = system.db.column("SELECT name FROM collections WHERE scope = ?", (scope,))
     for name in {*existing, *declared}:
-        configure(system, ensure(system, scope, name), declared.get(name, {}))
+        old, settings = ensure(system, scope, name), declared.get(name, {})
+        if old.settings.get("search") == [words.EVERY_FIELD] and not settings.get("search"):
+            # It has been searched, and an edit to its app should not cost it its index.
+            settings = settings | {"search": [words.EVERY_FIELD]}
+        configure(system, old, settings)
 
 
 def configure(system: StorageState, old: Collection, settings: dict[str, Json]) -> Collection:
@@ -72,7 +76,7 @@ def configure(system: StorageState, old: Collection, settings: dict[str, Json]) 
     if after.keys() - before.keys():
         _describe_to_planner(system, list(after.keys() - before.keys()))
     if settings.get("search") != old.settings.get("search"):
-        words.rebuild(system, new)
+        words.start_anew(system, new)
     return new
 
 

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Annotated, Any
 
 from ...user.wcdcos.values import MIB, Json, dumps
-from ..core import scans
+from ..core import offload, scans
 from ..core.database import IN_LIST
 from ..core.request import Name, PageSize
 from . import bloom, hot, words
@@ -118,7 +118,9 @@ def selection(
             # A collection that declares no fields is indexed whole from its first search on.
             settings = collection.settings | {"search": [words.EVERY_FIELD]}
             with system.atomic():
-                catalog.configure(system, collection, settings)
+                collection = catalog.configure(system, collection, settings)
+        if not words.catch_up(system, collection):
+            offload.give_way()
         condition += " AND number IN (SELECT rowid FROM document_words WHERE words MATCH ?)"
-        values.append(words.match_expression(search) or '""')
+        values.append(words.match_expression(collection, search))
     return (condition, values), decimals

@@ -1,9 +1,15 @@
-"""Full-text search that ignores case and accents."""
+"""Full-text search that ignores case and accents.
+
+All collections share one index. Each word in it begins with the id of its collection, so a search
+never reads another's.
+"""
 
 import json
 import re
+import time
 import unicodedata
 from collections.abc import Iterator
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos.values import Json
@@ -18,6 +24,8 @@ _LOOKALIKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "
 _MARKS = re.compile("[\u0300-\u036f\u3099\u309a]")
 # Thai, Japanese and Chinese put no space between words, so each character counts as one.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_WORD = re.compile(r"[^\W_]+")
+_SLICE_SECONDS = 0.015
 
 
 def fold(text: str) -> str:
@@ -26,14 +34,14 @@ def fold(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_LOOKALIKES)
 
 
-def match_expression(text: str) -> str | None:
+def match_expression(collection: Collection, text: str) -> str:
     """Every word must begin a word of the document. Each is quoted, so none is an operator."""
-    found = re.findall(r"[^\W_]+", fold(text))
-    return " ".join(f'"{_spaced(word)}"*' for word in found) or None
+    return " ".join(f'"{_terms(collection, it)}"*' for it in _WORD.findall(fold(text))) or '""'
 
 
-def _spaced(text: str) -> str:
-    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
+def _terms(collection: Collection, folded: str) -> str:
+    found = _WORD.findall(folded if folded.isascii() else _UNSPACED.sub(r" \g<0> ", folded))
+    return f"{collection.id}x" + f" {collection.id}x".join(found) if found else ""
 
 
 def _texts(value: Json, path: list[str]) -> Iterator[str]:
@@ -58,10 +66,13 @@ def index(
         return
     words = None
     if data is not None:
-        paths: list[list[str]] = [
-            [] if field == EVERY_FIELD else field.split(".") for field in fields
-        ]
-        words = _spaced(fold("\n".join(text for path in paths for text in _texts(data, path))))
+        texts: list[str] = []
+        for field in fields:
+            if type(value := data.get(field)) is str and field != EVERY_FIELD:
+                texts.append(value)
+            elif value is not None or field == EVERY_FIELD or "." in field:
+                texts += _texts(data, [] if field == EVERY_FIELD else field.split("."))
+        words = _terms(collection, fold("\n".join(texts)))
     if not new:
         if words == system.db.value("SELECT words FROM document_words WHERE rowid = ?", (number,)):
             return
@@ -70,11 +81,33 @@ def index(
         system.db.run("INSERT INTO document_words (rowid, words) VALUES (?, ?)", (number, words))
 
 
-def rebuild(system: StorageState, collection: Collection) -> None:
-    own = "FROM documents WHERE collection = ?"
+def start_anew(system: StorageState, collection: Collection) -> None:
+    """Its fields have changed. The documents that it has are indexed at its next search."""
+    own = "FROM documents WHERE collection = ?1"
+    is_searched = bool(collection.settings.get("search"))
     system.db.run(
-        f"DELETE FROM document_words WHERE rowid IN (SELECT number {own})", (collection.id,)
+        f"UPDATE collections SET indexed_to = (SELECT 0 {own} AND ?2 LIMIT 1) WHERE id = ?1",
+        (collection.id, is_searched),
     )
-    if collection.settings.get("search"):
-        for number, data in system.db.run(f"SELECT number, data {own}", (collection.id,)):
-            index(system, collection, number, json.loads(data), new=True)
+    if not is_searched:
+        sql = f"DELETE FROM document_words WHERE rowid IN (SELECT number {own})"
+        system.db.run(sql, (collection.id,))
+
+
+def catch_up(system: StorageState, collection: Collection) -> bool:
+    """Index for a moment, and tell whether all is indexed now."""
+    db, deadline = system.db, time.perf_counter() + _SLICE_SECONDS
+    done = db.value("SELECT indexed_to FROM collections WHERE id = ?", (collection.id,))
+    if done is None:
+        return True
+    sql = "SELECT number, data FROM documents WHERE collection = ? AND number > ? ORDER BY number"
+    with system.atomic():
+        with closing(db.run(sql, (collection.id, done))) as documents:
+            for done, data in documents:
+                index(system, collection, done, json.loads(data), new=False)
+                if system.threaded and time.perf_counter() > deadline:
+                    break
+            else:
+                done = None
+        db.run("UPDATE collections SET indexed_to = ? WHERE id = ?", (done, collection.id))
+    return done is None
