@@ -3,8 +3,9 @@
 import io
 import logging
 import math
+import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -13,12 +14,21 @@ from pdfminer.layout import LTChar, LTFigure
 from pdfminer.pdfdocument import PDFEncryptionError
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import stream_value
 
 # In heights of a letter.
 _WORD_GAP = 0.13
 _TWO_SPACES = 0.45
 _CELL_GAP = 0.75
 _SAME_ROW = 0.45
+
+# Text in brackets, which may hold others; a bracket that this cannot follow, or an inline image,
+# with all after it; or else operators that only draw or colour, with their numbers.
+_TEXT_OR_DRAWING = re.compile(
+    rb"(<[\da-fA-F\s]*+>|\((?:[^\\()]|\\.|\((?:[^\\()]|\\.)*+\))*+\)|(?:\(|\bBI\b).*)"
+    rb"|(?<!\s)(?:\s++(?:[-+.\d]++\s++){0,6}+(?:re|rg|RG|[fW]\*?|[mlcvyhnSgGwJj])(?=\s))++",
+    re.DOTALL,
+)
 
 # It logs each flaw that it works around.
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
@@ -45,6 +55,14 @@ class Encrypted(PdfError):
     pass
 
 
+class _TextInterpreter(PDFPageInterpreter):
+    def execute(self, streams: Sequence[object]) -> None:
+        """pdfminer's time goes into reading operators, and many only draw lines and logos."""
+        for stream in map(stream_value, streams):
+            stream.data = _TEXT_OR_DRAWING.sub(rb"\1", stream.get_data())
+        super().execute(streams)
+
+
 def read_pages(data: bytes, choose: Callable[[int], Iterable[int]] = range) -> list[Page]:
     """`choose` is told the number of pages, and gives the indexes of those to read."""
     try:
@@ -60,7 +78,7 @@ def read_pages(data: bytes, choose: Callable[[int], Iterable[int]] = range) -> l
 def _letters(page: PDFPage, resources: PDFResourceManager) -> list[LTChar]:
     device = PDFPageAggregator(resources)
     try:
-        PDFPageInterpreter(resources, device).process_page(page)
+        _TextInterpreter(resources, device).process_page(page)
     except Exception as error:
         raise PdfError("is a damaged PDF") from error
     return list(_upright(device.get_result()))
