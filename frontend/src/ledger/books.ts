@@ -49,7 +49,7 @@ export interface Transaction {
   note: string | null;
   confirmed: boolean;
   edits: Record<string, unknown>;
-  rejected: string[];
+  rejected?: string[];
   receipts: string[];
   removed: "deleted" | "merged" | null;
   category?: string;

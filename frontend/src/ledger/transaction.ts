@@ -110,7 +110,7 @@ export class TransactionDetails extends View {
       button(name, title, () => this.#act(row, name, data), look);
     if (row.removed) return act("edit_transaction", "Restore", { restore: true }, "primary");
     const corrected =
-      row.note || row.confirmed || row.rejected.length || Object.keys(row.edits).length;
+      row.note || row.confirmed || row.rejected?.length || Object.keys(row.edits).length;
     return [
       row.status === "suggested" && act("confirm_match", "Confirm", {}, "primary"),
       row.receipt_ids?.length && act("reject_match", "Wrong receipt", {}, "danger"),

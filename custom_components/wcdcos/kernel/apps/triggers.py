@@ -107,7 +107,7 @@ def start_matching(
             continue
         # What a trigger's function and its descendants do would start it again without end.
         if process and system.db.value(
-            "SELECT 1 FROM jobs WHERE id = ? AND app = ? AND function = ?",
+            "SELECT 1 FROM jobs WHERE id = ? AND app = ? AND function IN (?3, ?3 || ':batch')",
             (process.pipeline, app.name, trigger["run"]),
         ):
             continue

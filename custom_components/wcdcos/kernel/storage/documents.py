@@ -45,6 +45,7 @@ def insert_new(
         return {"documents": [], "versions": []}
     target = collections.ensure(system, scope, collection)
     new = finding.absent(system, target, list(by_id))
+    quota.count_documents(system, scope, sum(quota.size_of(by_id[id][1]) for id in new))
     changes = watching.Changes(request, target)
     versions = [_store(request, target, changes, id, None, *by_id[id]) for id in new]
     changes.announce()
@@ -180,6 +181,8 @@ def _write(
     request.changed = data != before or canonical(data) != canonical(before)
     if old and not request.changed:
         return {"document": before, "version": old["version"]}
+    growth = quota.size_of(text) - quota.size_of(old["data"] if old else None)
+    quota.count_documents(system, scope, growth)
     changes = watching.Changes(request, target)
     version = _store(request, target, changes, id, old, data, text)
     changes.announce()
@@ -196,8 +199,6 @@ def _store(
     text: str,
 ) -> int:
     system = request.system
-    growth = quota.size_of(text) - quota.size_of(old["data"] if old else None)
-    quota.count_documents(system, target.scope, growth)
     version = system.turn()
     if old:
         number = old["number"]

@@ -1,6 +1,5 @@
 """Collections of documents."""
 
-import copy
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -199,6 +198,13 @@ class Collection:
                     yield Change(id, None if data is None else Document(data, version))
 
 
+def _copied(value: Json) -> Json:
+    """Several times as fast as `deepcopy`. What is no JSON is refused later."""
+    if isinstance(value, dict):
+        return {key: it if type(it) is str else _copied(it) for key, it in value.items()}
+    return list(map(_copied, value)) if isinstance(value, list | tuple) else value
+
+
 class Batch:
     """Writes that all happen or all do not: `async with ctx.app.batch() as batch:`."""
 
@@ -233,7 +239,7 @@ class Batch:
 
     def _add(self, verb: str, collection: str, **arguments: Json) -> None:
         # A copy, because the caller may change and add the same mapping again.
-        given = copy.deepcopy(_given(**arguments))
+        given = _copied(_given(**arguments))
         self._writes.append({"verb": verb, "collection": collection} | given)
 
     async def __aenter__(self) -> Self:

@@ -17,6 +17,7 @@ MAX_FILE = 100 * MIB
 _ENDINGS = {"application/pdf": ".pdf", "image/jpeg": ".jpg", "image/png": ".png"}
 MAX_NESTING = 64
 _BATCH_ITEMS = 1000
+_ALWAYS_JSON = frozenset((str, bool, type(None)))
 
 HANDS_ON_CONTROL = (
     *("script.", "scene.", "automation.", "homeassistant.", "conversation."),
@@ -58,11 +59,12 @@ def _check(value: object, what: str, key: object, depth: int) -> None:
         for name, item in value.items():
             if not isinstance(name, str):
                 raise _not_json(what, key, f"the key {name!r}, which is not text")
-            if type(item) is not str:
+            if type(item) not in _ALWAYS_JSON:
                 _check(item, what, name, depth + 1)
     else:
         for item in value:
-            _check(item, what, key, depth + 1)
+            if type(item) not in _ALWAYS_JSON:
+                _check(item, what, key, depth + 1)
 
 
 def _not_json(what: str, key: object, found: str) -> Invalid:

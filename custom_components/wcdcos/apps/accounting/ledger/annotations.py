@@ -18,7 +18,7 @@ from ..matching.window import DAYS_AFTER, DAYS_BEFORE, Span, window
 from ..receipts.model import Receipt
 from . import transactions
 from .plans import Piece, Problem, unexpected
-from .store import RECEIPTS, REVISION, STALE, STATE, TRANSACTIONS, Data, by_id, each
+from .store import RECEIPTS, REVISION, STALE, STATE, TRANSACTIONS, UNSAID, Data, by_id, each
 
 # Two transactions that want one receipt lie at most this far apart.
 _REACH = timedelta(DAYS_BEFORE + DAYS_AFTER)
@@ -101,14 +101,17 @@ async def count_matched(ctx: Context, ids: list[str]) -> int:
     return sum(counts)
 
 
-async def _annotated(ctx: Context, ids: list[str]) -> bytes:
+async def _annotated(ctx: Context, ids: list[str]) -> str:
     revision, piece = await _revision(ctx), Piece()
     if revision:
         piece.update(STATE, REVISION, {}, revision)
     for id, document in (await by_id(ctx, TRANSACTIONS, ids)).items():
         try:
             annotation = await _worked.annotation(ctx, revision, document)
-            if changes := annotation and _changes(document, annotation):
+            changes = _changes(document, annotation) if annotation else {}
+            if changes.keys() & UNSAID:
+                piece.put(TRANSACTIONS, document | changes, document.version)
+            elif changes:
                 piece.update(TRANSACTIONS, id, changes, document.version)
         except (KeyError, TypeError, ValueError) as error:
             # Other apps, and administrators, can write to the ledger too.
@@ -117,7 +120,7 @@ async def _annotated(ctx: Context, ids: list[str]) -> bytes:
 
 
 def _changes(document: Data, annotation: Annotation) -> Data:
-    values = annotation.to_json()
+    document, values = UNSAID | document, annotation.to_json()
     if values.items() <= document.items():
         return {}
     new = transactions.changed(document, values)

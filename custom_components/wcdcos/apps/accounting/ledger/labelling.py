@@ -38,7 +38,7 @@ class _Kind:
 
     @classmethod
     def of(cls, it: Mapping[str, object], edits: Mapping[str, object]) -> _Kind:
-        merchant = it["merchant"] if it["status"] == "matched" else None
+        merchant = it.get("merchant") if it["status"] == "matched" else None
         values = it["payee"], merchant, edits.get("merchant"), it["guess"], edits.get("category")
         payee, merchant, typed, guess, chosen = (str(value or "") for value in values)
         return cls(payee, None if typed else merchant or None, typed or None, guess, chosen or None)
@@ -182,8 +182,9 @@ async def _label_flows(ctx: Context) -> _Updates:
     accounts = (await Accounts.load(ctx)).by_id.values()
     pairs = {}
     if len(accounts) > 1:
-        sizes = {it[name] for it in arrivals for name in ("amount", "original_amount") if it[name]}
-        for field in ("amount", "original_amount"):
+        fields = "amount", "original_amount"
+        sizes = {it[name] for it in arrivals for name in fields if it.get(name)}
+        for field in fields:
             found |= {it["id"]: it for it in await _having(ctx, field, (f"-{s}" for s in sizes))}
         pairs = flows.transfer_pairs(found.values(), accounts)
 

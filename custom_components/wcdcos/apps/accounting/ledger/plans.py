@@ -13,7 +13,7 @@ from typing import Any
 
 from wcdcos import Conflict, Context, Invalid
 
-from .store import REVISION, STALE, STATE, Data
+from .store import REVISION, STALE, STATE, Data, as_stored
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,11 @@ class Piece:
     """One that its source knows, and so may quote."""
 
     def insert(self, collection: str, documents: list[Data]) -> None:
-        if documents:
+        if documents := [as_stored(collection, it) for it in documents]:
             self.writes.append(["insert_new", [collection, documents], {}])
 
     def put(self, collection: str, document: Data, version: int | None = None) -> None:
+        document = as_stored(collection, document)
         self.writes.append(["put", [collection, document["id"], document], {"if_version": version}])
 
     def update(self, collection: str, id: str, changes: Data, version: int | None = None) -> None:

@@ -15,6 +15,13 @@ SET_ASIDE = "set_aside"
 
 Also the corrections to those that were `withdrawn` with their file, in case it comes back.
 """
+UNSAID: Data = {
+    **dict.fromkeys(("counterparty", "memo", "reference", "merchant"), ""),
+    **dict.fromkeys(("original_amount", "original_currency", "removed")),
+    **{name: [] for name in ("receipt_ids", "linked", "rejected")},
+    "lapsed": False,
+}
+"""What a transaction leaves out while it is empty, so that two fit on a page of the database."""
 ENTRIES = "entries"
 """What the banks said of each transaction, counted or not."""
 ACCOUNTS = "accounts"
@@ -40,6 +47,12 @@ STALE = "stale"
 """The document in STATE whose keys are the months with changes not yet matched."""
 LABELLED = "labelled"
 """The document in STATE with the revision for which shops, categories and transfers are right."""
+
+
+def as_stored(collection: str, document: Data) -> Data:
+    if collection != TRANSACTIONS:
+        return document
+    return {name: it for name, it in document.items() if it != UNSAID.get(name, ...)}
 
 
 async def each(

@@ -12,7 +12,7 @@ from .accounts import Account
 from .categories import guess_category
 from .plans import Piece
 from .shops import payee_of
-from .store import SET_ASIDE, TRANSACTIONS, Data, by_id
+from .store import SET_ASIDE, TRANSACTIONS, UNSAID, Data, by_id
 
 NO_CHOICES: Data = {"note": "", "edits": {}, "linked": [], "rejected": [], "removed": None}
 """What is the user's. `removed` is "deleted" or "merged"."""
@@ -91,7 +91,7 @@ def place(document: Data) -> str:
 async def load(ctx: Context, ids: list[str]) -> dict[str, Stored]:
     """The transactions with these ids, whether they count or not."""
     return {
-        id: Stored(collection, dict(document), document.version)
+        id: Stored(collection, UNSAID | document, document.version)
         for collection in (SET_ASIDE, TRANSACTIONS)
         for id, document in (await by_id(ctx, collection, ids)).items()
     }
