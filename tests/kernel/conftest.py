@@ -16,6 +16,7 @@ permissions:
   run: ["*"]
   publish: ["*"]
   receive: ["*"]
+  nodes: ["*"]
   models: true
   approvals: true
 """
