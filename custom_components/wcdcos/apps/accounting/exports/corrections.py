@@ -13,7 +13,7 @@ from ..ledger.accounts import Accounts
 from ..ledger.categories import CATEGORIES
 from ..ledger.plans import Piece
 from ..ledger.shops import key_of
-from ..ledger.store import ENTRIES, LESSONS, RECEIPTS, TRANSACTIONS, Data, by_id
+from ..ledger.store import ENTRIES, LESSONS, RECEIPTS, TRANSACTIONS, Data, as_stored, by_id
 from ..ledger.transactions import NO_CHOICES, Stored
 from ..money import format_amount
 
@@ -263,7 +263,7 @@ async def _correct(
         except Conflict:
             ctx.log("A sync changed the transaction meanwhile, so it is read again.")
     if words_only:
-        return versions[-1]
+        return as_stored(transactions.place(versions[-1]), versions[-1])
     # A receipt that is taken or set free concerns the transactions around its own date.
     receipts = await by_id(ctx, RECEIPTS, (id for it in versions for id in it["linked"]))
     dated = [*versions, *receipts.values()]
@@ -271,4 +271,5 @@ async def _correct(
     subject = changes[0][0].data["id"]
     await annotations.write(ctx, await ctx.step(annotations.outdated, ctx, touched, subject))
     await labelling.label(ctx)
-    return (await _load(ctx, subject, uncounted_too=True)).data
+    found = await _load(ctx, subject, uncounted_too=True)
+    return as_stored(found.collection, found.data)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from wcdcos import Context, NotFound, function
 
 from ..ledger import labelling, transactions
-from ..ledger.store import RECEIPT_TEXTS, RECEIPTS, RECURRING, TRANSACTIONS, Data, by_id
+from ..ledger.store import RECEIPT_TEXTS, RECEIPTS, RECURRING, TRANSACTIONS, Data, as_stored, by_id
 from ..money import format_amount
 from .filters import (
     AccountName,
@@ -176,7 +176,8 @@ async def get_transaction(ctx: Context, transaction_id: str) -> Data:
         raise NotFound(f'There is no transaction "{transaction_id[:200]}".')
     ids = found.data.get("receipt_ids", [])
     receipts, texts = await by_id(ctx, RECEIPTS, ids), await by_id(ctx, RECEIPT_TEXTS, ids)
-    return {"transaction": found.data, "receipts": [receipts[id] | texts[id] for id in ids]}
+    transaction = as_stored(found.collection, found.data)
+    return {"transaction": transaction, "receipts": [receipts[id] | texts[id] for id in ids]}
 
 
 @function
