@@ -87,8 +87,10 @@ WORK = {
 def bytes_a_job(ha):
     io = psutil.Process(ha.process.pid).io_counters
     before = io().write_bytes
-    run(ha, "bulk", times=BULK)
-    return (io().write_bytes - before) / BULK
+    # Enough for several checkpoints.
+    for _ in range(3):
+        run(ha, "bulk", times=BULK)
+    return (io().write_bytes - before) / (3 * BULK)
 
 
 def main():

@@ -173,8 +173,6 @@ class Cycle:
                 opening.suspicion(system.db.path).touch()
         restart.forget_memory(system)
         self._recovered = False
-        if error.code == Unavailable.code:
-            return thunks
         self._retry_at = system.now + self._retry_after
         self._retry_after = min(self._retry_after * 2, _SLOWEST_RETRY)
         if self._failure is None or self._failure.code != error.code:

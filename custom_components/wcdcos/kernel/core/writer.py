@@ -71,7 +71,6 @@ class Writer:
         self._work: deque[_Work] = deque()
         self._signals: queue.SimpleQueue[bool] = queue.SimpleQueue()
         self._closed = False
-        self._is_cut_off = False
         self._due: deque[Thunk | None] = deque()
         self._inline: Iterator[None] | None = None
         self._thread = None
@@ -101,8 +100,8 @@ class Writer:
         self.run(work, alone=alone).add_done_callback(lambda future: future.exception())
 
     def refuse_work(self) -> None:
-        """Commit nothing more, as after a power cut."""
-        self._closed = self._is_cut_off = True
+        """Commit nothing after the open transaction, as if a power cut followed it."""
+        self._closed = True
         while self._work:
             self._settle(self._work.pop(), None, Unavailable("wcdcOS has stopped."))
 
@@ -169,7 +168,7 @@ class Writer:
                 if self._thread:
                     patience -= self._wait(min(patience, deadline - time.perf_counter()))
                 else:
-                    while (patience := patience - 1) > 0 and not self._work:
+                    while (patience := patience - 1) > 0 and not (self._work or self._closed):
                         yield
                 if patience <= 0 or not self._has_more(deadline):
                     break
@@ -177,8 +176,6 @@ class Writer:
                 is_answering |= bool(answers)
                 taken.append(self._work.popleft())
                 transactions.begin_turn()
-            if self._is_cut_off:
-                raise Unavailable("wcdcOS has stopped.")
             later += transactions.commit() + answers
         except Exception as error:
             failure = _explain(error)
@@ -256,8 +253,6 @@ def is_storage_failure(error: BaseException) -> bool:
 
 
 def _explain(error: Exception) -> Unavailable:
-    if isinstance(error, Unavailable) and error.code == Unavailable.code:
-        return error
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code == sqlite3.SQLITE_FULL:
         return Unavailable("The disk is full, so nothing was stored.", code="disk_full")
