@@ -75,6 +75,11 @@ def megabytes(ha):
     return total / 1e6
 
 
+def workers(ha):
+    """Without the process that they are forked from, which stays."""
+    return max(len(ha.worker_pids()) - 1, 0)
+
+
 def wake_ups(thread_ids):
     return sum(sum(psutil.Process(id).num_ctx_switches()) for id in thread_ids)
 
@@ -86,7 +91,7 @@ def files(ha):
 
 def idle(bare, ours):
     """Once a job has run and its worker has gone."""
-    wait_until(lambda: not ours.worker_pids(), "the worker to stop")
+    wait_until(lambda: not workers(ours), "the worker to stop")
     threads = ours.call("probe.threads", response=True)["ids"]
     watched = [threads, [bare.process.pid], [ours.process.pid]]
     written = files(ours)
@@ -102,7 +107,7 @@ def idle(bare, ours):
             [f"Wake-ups of our {len(threads)} threads", "", own],
             ["Wake-ups of Home Assistant's event loop", *loops],
             ["Files written", "", len(files(ours) - written)],
-            ["Workers", "", len(ours.worker_pids())],
+            ["Workers", "", workers(ours)],
             ["Memory (MB)", f"{without:.1f}", f"{within:.1f} ({within - without:+.1f})"],
         ],
     )
@@ -134,7 +139,7 @@ def fill(ha, state, jobs, **how):
         peak = max(peak, megabytes(ha))
         time.sleep(0.25)
     peak = max(peak, megabytes(ha))
-    wait_until(lambda: not ha.worker_pids(), "the workers to stop", timeout=120)
+    wait_until(lambda: not workers(ha), "the workers to stop", timeout=120)
     return peak, megabytes(ha)
 
 
