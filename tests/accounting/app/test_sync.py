@@ -266,3 +266,11 @@ async def test_absurd_figures_and_names_cost_only_their_own_file(books):
     sources = [problem["source"] for problem in report["problems"]]
     assert sources == ["statements/giro/b.csv", "statements/long.ofx"]
     assert await books.ledger("items") == [["Kettle"], []]
+
+
+async def test_connections_are_not_synced_while_the_app_is_off(books, mailbox):
+    await books.sync()
+    for on, syncs in ((False, 1), (True, 2)):
+        await books.system.call("apps.switch", app="accounting", on=on)
+        await books.system.clock.advance(hours=8, minutes=1)
+        assert len(await books.jobs("sync")) == syncs
