@@ -185,7 +185,7 @@ import{a as te,b as X}from"./shared-1.js";import{a as It,b as Xe,c as At,d as Re
           <span class="muted small">A scope such as app:garden, an export, a channel, or * for all.</span>
         </label>
         <datalist id="targets">${["*",...s].map(i=>o`<option value=${i}></option>`)}</datalist>`,confirm:"Grant",submit:async({capability:i="",target:r=""})=>{let c=Xe[i]?.includes("{}");if(c&&!r.trim())throw new Error("Say what it is granted on.");await f(this.hass,"groups.grant",{group:e,capability:i,target:c?r.trim():"*"})}})},ge.styles=S,ge=$([O("wcdcos-groups")],ge);var Is={running:["running","Running"],succeeded:["succeeded","Succeeded"],failed:["failed","Failed"],stopped:["cancelled","Stopped"],lost:["waiting","Node lost"]},As="/config/integrations/integration/wcdcos",Es=2e3,we,ye,z,ds,ms,ps,be=class extends j{constructor(){super(...arguments);u(this,z);u(this,we,new b(this,[],()=>je(this.hass,"wcdcos/nodes")));u(this,ye)}connectedCallback(){super.connectedCallback(),it(this,ye,setInterval(()=>document.hidden||m(this,we).refresh(),Es))}disconnectedCallback(){super.disconnectedCallback(),clearInterval(m(this,ye))}render(){let{value:e,error:t}=m(this,we);if(!e)return x(t);let s=[...e.running,...e.ended],i=o`An app's heavy steps can run on another machine. Run
-      <code>wcdcos node --tags gpu</code> there, and paste its pairing code under
+      <code style="white-space: nowrap">wcdcos node --tags gpu</code> there, and paste its pairing code under
       <a href=${As}>Add a cluster</a>.`;return o`<div class="stack">
       ${x(t)}
       ${Object.entries(e.waiting).map(([r,c])=>o`<div class="alert waiting" role="status">

@@ -79,7 +79,7 @@ export class Nodes extends View {
     if (!value) return problem(error);
     const steps = [...value.running, ...value.ended];
     const advice = html`An app's heavy steps can run on another machine. Run
-      <code>wcdcos node --tags gpu</code> there, and paste its pairing code under
+      <code style="white-space: nowrap">wcdcos node --tags gpu</code> there, and paste its pairing code under
       <a href=${SETTINGS}>Add a cluster</a>.`;
     return html`<div class="stack">
       ${problem(error)}
