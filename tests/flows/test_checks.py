@@ -213,3 +213,13 @@ def test_an_app_of_plain_functions_loads_neither_jinja_nor_yaml(tmp_path):
         "assert not {'jinja2', 'yaml'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_checked_version_reads_as_it_did_and_each_file_only_when_needed(tmp_path):
+    text = "steps:\n  a: {run: water, with: {bed: on, minutes: 7:30}}\nresult: [Ready?, 012,\ta]"
+    checked = load(tmp_path, {"pipelines/one.yaml": text})
+    (tmp_path / "pipelines/unread.yaml").write_text("{")
+    again = load_app("garden", tmp_path, False)
+    assert again.keys() == {*checked, "unread", "unread:step"}
+    assert again["one"].describe() == checked["one"].describe()
+    assert again["one"].definition.source.data == checked["one"].definition.source.data

@@ -79,6 +79,18 @@ async def test_a_sync_that_it_left_unfinished_ends_by_itself(tmp_path):
         assert await Books(system).ledger("items") == [["Kettle"], []]
 
 
+async def test_what_it_indexed_is_found_after_the_migration(tmp_path):
+    shutil.copy(Path(__file__).parent / "cut_sync_0.2.0.db", tmp_path / "wcdcos.db")
+    system = System(tmp_path, start=datetime(2027, 3, 16, tzinfo=UTC))
+    await system.open()
+    try:
+        first, _ = await system.documents("accounting", "transactions")
+        found = await system.documents("accounting", "transactions", search=first["description"])
+        assert found == [first]
+    finally:
+        await system.crash()
+
+
 async def test_a_file_that_another_files_sign_turned_round_can_be_put_right_alone(old):
     file = "statements/card/earlier.csv"
     await old.run("settle_account", account="card", sign="purchases_negative", file=file)

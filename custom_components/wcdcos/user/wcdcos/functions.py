@@ -7,6 +7,7 @@ from annotationlib import Format
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import timedelta
 from functools import cached_property
+from types import UnionType
 from typing import TYPE_CHECKING, Any, Concatenate, Protocol, Union, get_args, get_origin, overload
 
 from .durations import read_duration
@@ -155,7 +156,7 @@ class BatchFunction(Function[..., Any]):
             )
         self._item: Hint = taken[0]
         outcome = _item_of(hints.get("return"))
-        kinds = get_args(outcome) if get_origin(outcome) is Union else (outcome,)
+        kinds = get_args(outcome) if isinstance(outcome, UnionType) else (outcome,)
         results = [it for it in kinds if not (isinstance(it, type) and issubclass(it, Exception))]
         self._result = Union[*results] if results else Any
 
@@ -198,7 +199,8 @@ class BatchFunction(Function[..., Any]):
 
 
 def _item_of(hint: Hint) -> Hint:
-    return get_args(hint)[0] if get_origin(hint) is list and get_args(hint) else Any
+    origin: Hint = get_origin(hint)
+    return get_args(hint)[0] if origin is list and get_args(hint) else Any
 
 
 def _describe_fields(docstring: str, parameters: Schema) -> str:

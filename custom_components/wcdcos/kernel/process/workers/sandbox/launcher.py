@@ -166,7 +166,9 @@ class ProcessLauncher:
             view, temp = await asyncio.to_thread(
                 lambda: (shared.plus(own), self._temp_folders.make(form))
             )
-            afterwards.push_async_callback(asyncio.to_thread, shutil.rmtree, temp, True)
+            afterwards.push_async_callback(
+                lambda: asyncio.to_thread(shutil.rmtree, temp, ignore_errors=True)
+            )
             child = await WorkerProcess.spawn(zygote, preload, afterwards.aclose)
         except BaseException:
             await afterwards.aclose()
