@@ -74,3 +74,10 @@ def test_an_answer_does_not_override_a_balance_that_most_rows_lower(sign):
     rows = "Opening balance,,100|CAFE,4,96|ACME,50,146|BOOKS,9,137"
 
     assert amounts(rows, sign) == [-4, 50, -9]
+
+
+def test_a_code_that_is_on_every_row_does_not_turn_signed_amounts_round():
+    rows = ["K,2026-05-13,Lohn,200.00", "K,2026-05-14,Bar,-6.40", "K,2026-05-15,Buch,-18.00"]
+    text = "\n".join(["Art,Datum,Beschreibung,Betrag", *rows])
+    [account] = read_statement(text.encode(), "a.csv").accounts
+    assert [row.amount for row in account.rows] == ["200.00", "-6.40", "-18.00"]

@@ -149,6 +149,10 @@ def _by_marks(
     if not any(ways):
         return None
     if min(amounts) < 0:
+        marked = [(way, amount > 0) for way, amount in zip(ways, amounts, strict=True) if amount]
+        if set(marked) in ({(1, True), (1, False)}, {(-1, True), (-1, False)}):
+            # One word on every row, whichever way its money went, is some other code.
+            return None
         # The amounts are signed, so the words only tell which sign is money out.
         votes = [way * amount > 0 for way, amount in zip(ways, amounts, strict=True) if way]
         return [amount if 2 * sum(votes) >= len(votes) else -amount for amount in amounts]
