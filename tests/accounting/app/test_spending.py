@@ -158,3 +158,9 @@ async def test_recurring_charges_show_the_next_one_and_a_rise(books):
     ]
     for text in ("17.20", "17,2", "-17.20 €"):
         assert (await books.run("find_transactions", text=text))["total"] == 1
+
+
+def test_a_shop_with_sites_in_several_countries_is_not_named_after_one():
+    sites = ["Fernhill.it", "Fernhill.co.uk", "Fernhill.com"]
+    spellings = shops.Spellings(["FERNHILL"], [("FERNHILL", it) for it in sites], [])
+    assert {spellings.shown(it) for it in sites} == {"Fernhill"}

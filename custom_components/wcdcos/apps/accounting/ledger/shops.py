@@ -120,6 +120,12 @@ class Spellings:
         for names in (payees, merchants):
             for name in sorted(names, key=_plainness, reverse=True):
                 self._names[self.shop_of(name)] = name
+        for name in merchants:
+            # Amazon.it is no name for what was bought at Amazon.co.uk.
+            shown = self._names[shop := self.shop_of(name)]
+            own, other = _DOMAIN.search(name), _DOMAIN.search(shown)
+            if own and other and own[0].lower() != other[0].lower():
+                self._names[shop] = _DOMAIN.sub("", shown)
         for name in sorted(typed, key=_plainness, reverse=True):
             if (shop := self.shop_of(name)) == "".join(key_of(name)):
                 self._names[shop] = name
