@@ -144,13 +144,15 @@ async def test_a_webhooks_uploads_become_files_of_the_pipeline(house, hass, hass
         "triggers: [{trigger: webhook, webhook_id: scans, local_only: false, run: heard}]"
     )
     contents = [b"%PDF\xff\x00" * 200_000, b""]
-    form = FormData({"note": "Two pages"})
+    form, headers = FormData({"note": "Two pages"}), {"X-Shop": "north", "Cookie": "a=b"}
     for content in contents:
         form.add_field("page", content, filename="scan.pdf", content_type="application/pdf")
-    await (await hass_client_no_auth()).post("/api/webhook/scans", data=form)
+    await (await hass_client_no_auth()).post("/api/webhook/scans", data=form, headers=headers)
 
     [cause] = await causes(house)
     assert cause["data"]["note"] == "Two pages"
+    assert (cause["method"], cause["headers"]["x-shop"]) == ("POST", "north")
+    assert "cookie" not in cause["headers"]
     for page, content in zip(cause["data"]["page"], contents, strict=True):
         assert (page["name"], page["size"]) == ("scan.pdf", len(content))
         [stored] = Path(hass.config.path("wcdcos")).rglob(page["path"])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from wcdcos import Invalid
+
 NOTES = """
 @function
 async def note(ctx, trigger):
@@ -78,3 +80,11 @@ async def test_a_subscriber_that_cannot_use_a_message_fails_alone(system, instal
     await install(code, "triggers: [{channel: c, run: picky}]")
     await system.call("messages.publish", channel="c", message="x" * (1024**2 - 2))
     assert [it["state"] for it in (await system.call("jobs.list"))["jobs"]] == ["failed"]
+
+
+@pytest.mark.parametrize(
+    ("key", "cause"), [("conditions", 'with a "condition" step'), ("to", 'takes no "to"')]
+)
+async def test_a_key_that_it_does_not_take_is_named(install, key, cause):
+    with pytest.raises(Invalid, match=cause):
+        await install(NOTES, f"triggers: [{{channel: c, run: note, {key}: []}}]")

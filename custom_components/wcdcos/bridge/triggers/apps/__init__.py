@@ -135,6 +135,8 @@ class _Triggers:
         async def fire(variables: Config, context: Context | None = None) -> None:
             try:
                 cause = variables["trigger"]
+                if config["platform"] == "webhook":
+                    cause = webhooks.with_request(cause)
                 if may_learn(hass, app.identity, config, cause) and conditions.hold(cause):
                     await self.firings.add(app, declared, cause, context)
             except Error as error:

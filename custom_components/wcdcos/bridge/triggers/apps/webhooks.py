@@ -16,6 +16,7 @@ import probatio
 from aiohttp import hdrs, web
 from homeassistant.components import webhook
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers.http import current_request
 from multidict import MultiDict
 
 from ....kernel import SYSTEM, App
@@ -53,6 +54,21 @@ def checked_options(app_secrets: Json, declared: Json) -> dict[str, Any]:
     if "secret" in options and options["secret"] not in app_secrets:
         raise Invalid('"secret" takes a name that is listed under "secrets" in app.yaml.')
     return options
+
+
+def with_request(cause: dict[str, Any]) -> dict[str, Any]:
+    """Add what Home Assistant's own webhook trigger leaves out. One from the cloud has none."""
+    request = current_request.get()
+    is_ours = request and request.match_info.get("webhook_id") == cause["webhook_id"]
+    return cause | (_envelope(request) if request and is_ours else {"headers": {}})
+
+
+def _envelope(request: web.Request) -> dict[str, Any]:
+    headers = {name.lower(): value for name, value in request.headers.items()}
+    return {
+        "method": request.method,
+        "headers": {name: it for name, it in headers.items() if name not in _CREDENTIALS},
+    }
 
 
 class Webhook:
@@ -146,14 +162,12 @@ class Webhook:
             content = await self._hass.async_add_executor_job(_content, content_type, body)
         else:
             content = _content(content_type, body)
-        headers = {name.lower(): value for name, value in request.headers.items()}
         return content | {
             "platform": "webhook",
             "id": self._config.get("id", "0"),
             "webhook_id": self._id,
-            "method": request.method,
+            **_envelope(request),
             "query": request.query,
-            "headers": {name: it for name, it in headers.items() if name not in _CREDENTIALS},
         }
 
     async def _result(self, job_id: str | None) -> web.Response:
