@@ -117,6 +117,7 @@ const EXPORTS = [
   ...["sync", "totals", "confirm_match", "reject_match", "link_receipt", "edit_transaction"],
   ...["set_category", "mark_transfer", "mark_refund", "settle_account", "set_currency"],
   ...["preview_file", "import_file", "move_file", "remove_file"],
+  ...["preview_receipts", "import_receipts"],
   ...["rename_account", "merge_accounts", "remove_account", "restore_account"],
 ];
 
@@ -128,7 +129,13 @@ export async function rightsOf(hass: Hass): Promise<Rights> {
   const targets = { run: EXPORTS.map((name) => `accounting.${name}`), "files.write": [scope] };
   const allowed = await call(hass, "access.allowed", { targets });
   const rights = new Set(allowed.run?.map((name) => name.replace("accounting.", "")));
-  const steps = ["sync", "preview_file", "import_file", "remove_file"];
+  const steps = [
+    "preview_file",
+    "import_file",
+    "preview_receipts",
+    "import_receipts",
+    "remove_file",
+  ];
   if (allowed["files.write"]?.length && steps.every((it) => rights.has(it))) rights.add("upload");
   return rights;
 }

@@ -67,7 +67,7 @@ export class SyncStatus extends View {
     const confirm = () =>
       ask(this, {
         title: `Remove ${fileName(path)}?`,
-        body: html`<p>This deletes the file. Any receipts that were read from it stay.</p>`,
+        body: html`<p>This deletes the file, and the receipts that only it gave. Those that you have confirmed stay.</p>`,
         confirm: "Remove",
         danger: true,
         submit: () => run(this.hass, "remove_file", { path }),

@@ -1,7 +1,7 @@
 import { mdiClose } from "@mdi/js";
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { call, messageOf } from "../shared/api";
+import { messageOf } from "../shared/api";
 import { ask } from "../shared/dialog";
 import { upload } from "../shared/files";
 import { count, day, money } from "../shared/format";
@@ -9,7 +9,7 @@ import { pageStyles } from "../shared/layout";
 import { iconButton } from "../shared/parts";
 import { View } from "../shared/view";
 import { type Imported, removeFile } from "./account-dialogs";
-import { run, scope } from "./books";
+import { type Receipt, run, scope } from "./books";
 import {
   accountField,
   type Preview,
@@ -35,12 +35,26 @@ interface Staged {
   preview: Preview;
 }
 
+interface ReceiptsPreview {
+  receipts: number;
+  new_receipts: number;
+  scans: number;
+  sample: Pick<Receipt, "date" | "merchant" | "total" | "currency">[];
+  problems: string[];
+}
+
+/** The files of receipts that were uploaded together, and are not yet imported. */
+interface StagedMail extends ReceiptsPreview {
+  name: string;
+  paths: string[];
+}
+
 interface Outcome {
   name: string;
   text: string;
   problems: string[];
-  /** The statement to remove in order to undo it. */
-  path?: string;
+  /** Gives what it did, in words. */
+  undo?: () => Promise<string>;
 }
 
 /** Takes files, shows what they would add, imports them, and says what came of each. */
@@ -48,10 +62,11 @@ interface Outcome {
 export class Uploads extends View {
   @property({ attribute: false }) accounts: string[] = [];
   @state() private staged: Staged[] = [];
+  @state() private mail: StagedMail[] = [];
   @state() private outcomes: Outcome[] = [];
   @state() private doing = "";
 
-  /** Ask what the files are. Receipts are read at once, and statements are previewed. */
+  /** Ask what the files are. Then they are previewed. */
   add(files: File[]): void {
     const either = files.filter(({ name }) => EITHER.test(name));
     const sure = files.filter((file) => !either.includes(file));
@@ -104,26 +119,49 @@ export class Uploads extends View {
         this.staged = [...this.staged, { name: file.name, path, account, answers: {}, preview }];
       });
     const paths: string[] = [];
-    const receipts = () => call(this.hass, "documents.count", { scope, collection: "receipts" });
-    const before = mail.length ? await receipts() : 0;
     for (const file of mail)
       await this.#work(file.name, "Uploading", async () =>
-        paths.push(await upload(this.hass, scope, "mail", file)),
+        paths.push(await upload(this.hass, scope, "uploads", file)),
       );
     if (!paths.length) return;
     const name = mail.length > 1 ? count(this.hass, paths.length, "file") : (mail[0]?.name ?? "");
     await this.#work(name, "Reading", async () => {
-      type Report = { annotated: number; problems: { source: string; message: string }[] };
-      const { annotated, problems } = await run<Report>(this.hass, "sync", {});
-      const found = count(this.hass, (await receipts()) - before, "new receipt");
+      const found = await run<ReceiptsPreview>(this.hass, "preview_receipts", { paths });
+      this.mail = [...this.mail, { name, paths, ...found }];
+    });
+  }
+
+  #importMail(staged: StagedMail): Promise<void> {
+    return this.#work(staged.name, "Importing", async () => {
+      type Done = { paths: string[]; new_receipts: number; annotated: number; problems: string[] };
+      const done = await run<Done>(this.hass, "import_receipts", { paths: staged.paths });
+      const found = count(this.hass, done.new_receipts, "new receipt");
+      this.mail = this.mail.filter((it) => it !== staged);
       this.#tell({
-        name,
-        text: `${found}. ${count(this.hass, annotated, "transaction")} got a receipt.`,
-        problems: problems
-          .filter(({ source }) => paths.includes(source))
-          .map((it) => `${it.source}: ${it.message}`),
+        name: staged.name,
+        text: `${found}. ${count(this.hass, done.annotated, "transaction")} got a receipt.`,
+        problems: done.problems,
+        undo: async () =>
+          `Removed, with ${count(this.hass, await this.#remove(done.paths), "receipt")}.`,
       });
     });
+  }
+
+  #discardMail(staged: StagedMail): Promise<void> {
+    return this.#work(staged.name, "Discarding", async () => {
+      await this.#remove(staged.paths);
+      this.mail = this.mail.filter((it) => it !== staged);
+    });
+  }
+
+  /** Gives the number of receipts that went with the files. */
+  async #remove(paths: string[]): Promise<number> {
+    let removed = 0;
+    for (const path of paths) {
+      const done = await run<{ removed_receipts?: number }>(this.hass, "remove_file", { path });
+      removed += done.removed_receipts ?? 0;
+    }
+    return removed;
   }
 
   /** One file's failure is its outcome, and stops no other. */
@@ -161,7 +199,7 @@ export class Uploads extends View {
         ? "Not imported yet."
         : `${added}${known > 0 ? ` It had ${count(this.hass, known, "row")} already.` : ""}`;
       this.staged = this.staged.filter((it) => it !== file);
-      this.#tell({ name, text, problems: done.problems, path: done.path });
+      this.#tell({ name, text, problems: done.problems, undo: () => removeFile(this, done.path) });
     });
   }
 
@@ -172,9 +210,9 @@ export class Uploads extends View {
     });
   }
 
-  #undo(outcome: Outcome, path: string): Promise<void> {
+  #undo(outcome: Outcome, undo: () => Promise<string>): Promise<void> {
     return this.#work(outcome.name, "Removing", async () => {
-      const undone = { name: outcome.name, text: await removeFile(this, path), problems: [] };
+      const undone = { name: outcome.name, text: await undo(), problems: [] };
       this.outcomes = this.outcomes.map((it) => (it === outcome ? undone : it));
     });
   }
@@ -185,12 +223,16 @@ export class Uploads extends View {
     const importAll = async () => {
       for (const file of clear) await this.#import(file);
     };
-    this.toggleAttribute("empty", !staged.length && !outcomes.length && !doing);
+    this.toggleAttribute(
+      "empty",
+      !staged.length && !this.mail.length && !outcomes.length && !doing,
+    );
     return html`<div class="stack">
       ${outcomes.map((it) => this.#outcome(it))}
       ${doing ? html`<p class="alert running" role="status">${doing}</p>` : nothing}
       ${clear.length > 1 ? html`<div>${this.#button(`Import ${clear.length} files`, importAll, "primary")}</div>` : nothing}
       ${staged.map((it) => this.#preview(it))}
+      ${this.mail.map((it) => this.#mailPreview(it))}
     </div>`;
   }
 
@@ -199,10 +241,10 @@ export class Uploads extends View {
   }
 
   #outcome(outcome: Outcome) {
-    const { name, text, problems, path } = outcome;
+    const { name, text, problems, undo } = outcome;
     return html`<div class="alert row ${problems.length ? "waiting" : "succeeded"}" role="status">
       <div class="grow"><p><b>${name}</b>: ${text}</p>${bullets(problems)}</div>
-      ${path && this.#button("Undo", () => this.#undo(outcome, path))}
+      ${undo && this.#button("Undo", () => this.#undo(outcome, undo))}
       ${iconButton(mdiClose, "Dismiss", () => {
         this.outcomes = this.outcomes.filter((it) => it !== outcome);
       })}
@@ -231,6 +273,25 @@ export class Uploads extends View {
         ${question && !samples ? this.#button("Keep it until that is set", () => this.#import(file)) : nothing}
         ${Object.keys(file.answers).length ? this.#button("Answer again", () => this.#revise(file, { answers: {} })) : nothing}
         ${this.#button("Discard", () => this.#discard(file), "danger")}
+      </div>
+    </section>`;
+  }
+
+  #mailPreview(staged: StagedMail) {
+    const { name, receipts, new_receipts, scans, sample, problems } = staged;
+    const row = ({ date, merchant, total, currency }: ReceiptsPreview["sample"][0]) =>
+      html`<span class="muted">${date && day(this.hass, date)}</span>
+        <span class="clip">${merchant}</span>
+        <span class="end">${total && money(this.hass, total, currency)}</span>`;
+    return html`<section class="card padded stack" aria-label="Preview of ${name}">
+      <h3>${name} <span class="muted">not imported yet</span></h3>
+      <p><b>${count(this.hass, new_receipts, "new receipt")}</b> of ${receipts} found.
+        ${scans ? `Your model is to read ${count(this.hass, scans, "picture")}.` : nothing}</p>
+      ${sample.length ? html`<div class="samples small">${sample.map(row)}</div>` : nothing}
+      ${problems.length ? html`<div class="alert waiting">${bullets(problems)}</div>` : nothing}
+      <div class="row wrap">
+        ${this.#button("Import", () => this.#importMail(staged), "primary")}
+        ${this.#button("Discard", () => this.#discardMail(staged), "danger")}
       </div>
     </section>`;
   }

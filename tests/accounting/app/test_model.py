@@ -124,3 +124,18 @@ async def test_a_photo_in_other_mail_goes_to_no_model(books, prompts):
         {"mail/1.eml": mail("Holiday", "Look!", attachments={"a.jpg": PHOTO})}
     )
     assert (prompts, report["problems"]) == ([], [])
+
+
+async def test_a_model_names_the_category_that_the_rules_do_not_know(books, prompts):
+    await choose_model(books)
+    prompts.answer = {"category": "Pets"}
+    await books.sync(
+        {
+            "statements/giro/a.csv": table("03-11,FERNHILL,-24", "03-20,FERNHILL,-7"),
+            "mail/1.eml": receipt("Fernhill", "03-10", ("Heu", "24.00")),
+        }
+    )
+    assert (await books.ledger("category"), len(prompts)) == (["pets", "pets"], 1)
+
+    await books.run("set_category", transaction_id=(await books.ledger("id"))[1], category="farm")
+    assert await books.ledger("category") == ["farm", "farm"]

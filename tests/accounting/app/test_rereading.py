@@ -87,3 +87,23 @@ async def test_an_alert_goes_unless_the_user_confirmed_it(books, confirmed):
     await books.sync({"mail/1.eml": ALERT})
     assert await books.ledger("status") == ["matched" if confirmed else "unmatched"]
     assert await receipt_ids(books) == ["old"] * confirmed
+
+
+async def test_a_new_reader_reads_the_mailbox_again(books, mailbox):
+    server, user = mailbox
+    server.deliver(user, [receipt("Fernhill", "03-10", ("Kettle", "24.00"))])
+    await books.sync({"statements/giro/a.csv": table("03-30,CASH,-25")})
+    [read], [id] = await receipt_ids(books), await books.ledger("id")
+    place = {"scope": "app:accounting"}
+    await books.system.call("documents.delete", collection="receipts", id=read, **place)
+    await store_old(books, "<A-1001@shop.example>", "24.00", "Your receipt from Fernhill")
+    for it in await books.system.documents("accounting", "positions"):
+        old = {"position": it.get("position")}
+        await books.system.call(
+            "documents.put", collection="positions", id=it["id"], data=old, **place
+        )
+    await books.run("link_receipt", transaction_id=id, receipt="old")
+
+    assert (await books.sync())["problems"] == []
+    assert await books.ledger("items", "confirmed") == [(["Kettle"], True)]
+    assert await receipt_ids(books) == ["old"]

@@ -55,6 +55,9 @@ def test_a_dropped_statement_is_annotated_reviewed_charted_and_exported(ha, visi
     preview = page.get_by_role("region", name="Preview of statement.csv")
     expect(preview).to_contain_text("3 new transactions of 3 rows", timeout=120_000)
     preview.get_by_role("button", name="Import").click()
+    receipts = page.get_by_role("region", name="Preview of 2 files")
+    expect(receipts).to_contain_text("2 new receipts of 2 found")
+    receipts.get_by_role("button", name="Import").click(timeout=120_000)
 
     lamp = page.locator(".item", has_text="Brass chandelier")
     expect(lamp).to_contain_text("-1.249,90 €", timeout=120_000)

@@ -26,8 +26,8 @@ settings:
   model:
     name: Language model
     description: >-
-      Optional. This AI Task entity is sent the text of each receipt, to word its summary and
-      read what the rules could not. Without one, no mail leaves the house.
+      Optional. This AI Task entity is sent the text of each receipt, to word its summary, name its
+      category and read what the rules could not. Without one, no mail leaves the house.
     selector: {entity: {domain: ai_task}}
 
 connections:
@@ -112,6 +112,8 @@ exports:
   settle_account:
   preview_file:
   import_file:
+  preview_receipts:
+  import_receipts:
   move_file:
   remove_file:
   rename_account:

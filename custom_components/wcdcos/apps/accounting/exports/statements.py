@@ -1,12 +1,8 @@
 """Previewing, importing, moving and removing statement files."""
 
-import time
 from dataclasses import asdict, replace
-from datetime import timedelta
 from decimal import Decimal
 from functools import partial
-from itertools import count
-from pathlib import PurePosixPath
 from typing import Annotated
 
 from wcdcos import Context, Invalid, NotFound, function
@@ -25,11 +21,10 @@ from ..sources.statement_files import accounts_of, import_statements, move_readi
 from ..sources.statement_shelf import FOLDER, Content, Reading, Shelf, folder_of, rows_of, sample
 from ..statements.model import CHOICES, Ambiguous, SignConvention, StatementError
 from .following import follow_up
+from .mail import remove_mail_file
 from .settling import record_answers
+from .uploads import UPLOADS, clear_uploads, free_path
 
-UPLOADS = "uploads"
-"""Where a file waits to be previewed. No sync reads it."""
-_KEPT_WAITING = timedelta(days=1)
 _SHOWN_ROWS = 5
 
 type FilePath = Annotated[
@@ -124,10 +119,8 @@ async def _target(
         raise NotFound(f'There is no upload "{path[:200]}". It may have been imported already.')
     if not account:
         raise Invalid("Name the account that the file is of.")
-    name = PurePosixPath(path)
-    wanted = PurePosixPath(FOLDER, accounts.folder_for(account), name.name.lstrip(".~$") or "file")
-    paths = (wanted.with_stem(f"{wanted.stem} ({n})") if n > 1 else wanted for n in count(1))
-    return next(it for it in map(str, paths) if it not in shelf.files and it not in shelf.readings)
+    folder = f"{FOLDER}/{accounts.folder_for(account)}"
+    return free_path(folder, path, {*shelf.files, *shelf.readings})
 
 
 @function
@@ -187,7 +180,7 @@ async def _place_file(
         await write_all(ctx, partial(record_answers, ctx, [folder_of(target)], given, target))
         new += (await import_statements(ctx)).new
     await write_all(ctx, partial(_drop_empty, ctx, before))
-    await _clear_uploads(ctx)
+    await clear_uploads(ctx)
     reading = await _reading(ctx, target)
     told = {name: reading[name] for name in ("rows", "question", "problems")}
     accounts = await ctx.app.collection(ACCOUNTS).find({"id": {"in": reading["accounts"]}})
@@ -217,24 +210,19 @@ async def _note_place(ctx: Context, path: str, target: str, allow_repeats: bool)
         yield replace(shelf.reading(target), repeats_allowed=True, stamp=None).store()
 
 
-async def _clear_uploads(ctx: Context) -> None:
-    """A browser that was closed during a preview leaves its file behind."""
-    waiting = await ctx.app.files.list(UPLOADS)
-    oldest = await ctx.step(time.time) - _KEPT_WAITING.total_seconds()
-    for file in waiting:
-        if file.modified < oldest:
-            await ctx.app.files.delete(file.path)
-
-
 @function
 async def remove_file(ctx: Context, path: FilePath) -> Data:
     """Delete a statement file, and the transactions that no other file or connection lists.
 
-    It also deletes a file in mail/, whose receipts stay.
+    A file in mail/ goes with the receipts that only it gave, unless you have confirmed them.
     """
     result = {"removed_transactions": 0}
-    if path.startswith((f"{UPLOADS}/", f"{mail_files.FOLDER}/")):
+    if path.startswith(f"{UPLOADS}/"):
         await ctx.app.files.delete(path)
+    elif path.startswith(f"{mail_files.FOLDER}/"):
+        result["removed_receipts"] = await remove_mail_file(ctx, path)
+        if result["removed_receipts"]:
+            await follow_up(ctx)
     else:
         result = await _remove_file(ctx, path)
         await follow_up(ctx)

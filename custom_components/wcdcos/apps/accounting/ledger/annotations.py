@@ -165,11 +165,14 @@ async def _match(ctx: Context, span: Span) -> dict[str, Annotation]:
 
     receipts: dict[str, Receipt] = {}
     wordings: dict[str, str] = {}
+    categories: dict[str, str] = {}
 
     def keep(document: Data) -> None:
         receipts[document["id"]] = Receipt.from_json(document)
         if wording := document.get("wording"):
             wordings[document["id"]] = wording
+        if category := document.get("category"):
+            categories[document["id"]] = category
 
     async for document in each(ctx, RECEIPTS, _dated(needed.receipts), order_by="date"):
         keep(document)
@@ -181,10 +184,15 @@ async def _match(ctx: Context, span: Span) -> dict[str, Annotation]:
         match, payments.values(), receipts.values(), links["linked"], links["rejected"]
     )
     return {
-        id: _worded(annotation, receipts, wordings)
+        id: _filed(_worded(annotation, receipts, wordings), categories)
         for id, annotation in found.items()
         if span[0] <= payments[id].date <= span[1]
     }
+
+
+def _filed(found: Annotation, categories: dict[str, str]) -> Annotation:
+    category = next(filter(None, map(categories.get, found.receipt_ids)), None)
+    return replace(found, model_category=category) if category else found
 
 
 def _worded(

@@ -85,7 +85,7 @@ _WORDS = {
 }
 CATEGORIES = (*_WORDS, OTHER)
 # These sell everything, so what was bought says more than their name.
-_BROAD = "shopping"
+BROAD = "shopping"
 
 
 class _Vocabulary:
@@ -115,6 +115,6 @@ _ITEMS = _Vocabulary({category: words[1] for category, words in _WORDS.items()})
 @lru_cache(maxsize=4096)
 def guess_category(shop: str, description: str, items: tuple[str, ...]) -> str:
     trade = _SHOPS.category(shop) or _SHOPS.category(description)
-    if trade in (None, _BROAD) and (votes := Counter(filter(None, map(_ITEMS.category, items)))):
+    if trade in (None, BROAD) and (votes := Counter(filter(None, map(_ITEMS.category, items)))):
         return votes.most_common(1)[0][0]
     return trade or OTHER

@@ -41,7 +41,14 @@ async def store(ctx: Context, readings: Iterable[Reading]) -> Piece:
         if document.get("reader") != READER:
             older[_mail_of(document)].append(document)
 
+    sources: dict[str, set[str]] = defaultdict(set)
+    for reading in readings:
+        for receipt in reading.receipts:
+            sources[receipt.id].add(reading.source)
+
     piece, new = Piece(), []
+    for document in (it for it in stored if it.get("reader") == READER):
+        _add_sources(piece, RECEIPTS, document, sources[document.get("read_as", document["id"])])
     gone: list[Document] = []
     divided: list[tuple[Receipt, list[Receipt]]] = []
     for reading in readings:
@@ -50,16 +57,51 @@ async def store(ctx: Context, readings: Iterable[Reading]) -> Piece:
         candidates = older[_mail_of(found[0].to_json()) if found else reading.refused]
         earlier = [it for it in candidates if _is_from(it, reading)]
         candidates[:] = [it for it in candidates if it not in earlier]
-        heirs = _succeed(piece, earlier, found)
+        heirs = _succeed(piece, earlier, found, sources)
         new += found
         divided += [(heir, found) for heir in heirs if found]
         gone += [] if reading.problems else earlier
-    piece.insert(RECEIPTS, [document_of(it) | {"asked": "exported" in it.hints} for it in new])
+    more = ({"asked": "exported" in it.hints, "sources": sorted(sources[it.id])} for it in new)
+    piece.insert(RECEIPTS, [document_of(it) | own for it, own in zip(new, more, strict=True)])
     piece.insert(RECEIPT_TEXTS, [{"id": receipt.id, "text": receipt.text} for receipt in new])
     piece.unsettle(receipt.date.isoformat() for receipt in new if receipt.date)
     if gone or divided:
         await _keep_corrections(ctx, piece, gone, divided)
     return piece
+
+
+def _add_sources(piece: Piece, collection: str, document: Document, sources: set[str]) -> None:
+    if not sources <= (known := set(document.get("sources", ()))):
+        changes = {"sources": sorted(known | sources)}
+        piece.update(collection, document["id"], changes, document.version)
+
+
+async def count_new(ctx: Context, readings: list[Reading]) -> int:
+    known = {it.get("read_as", it["id"]) for it in await _stored(ctx, readings)}
+    return len({it.id for reading in readings for it in reading.receipts} - known)
+
+
+async def withdraw(ctx: Context, source: str) -> Plan:
+    """Delete what only this file gave. A receipt that the user has chosen or confirmed stays."""
+    linked = {
+        id
+        for collection in (TRANSACTIONS, SET_ASIDE)
+        async for document in each(ctx, collection, {"confirmed": True})
+        for id in document["linked"]
+    }
+    for name in (SCANS, RECEIPTS):
+        where = {"sources": {"contains": source}}
+        while some := await ctx.app.collection(name).find(where, limit=AT_ONCE):
+            piece = Piece()
+            for it in some:
+                others = [other for other in it["sources"] if other != source]
+                if others or it["id"] in linked:
+                    piece.update(name, it["id"], {"sources": others}, it.version)
+                    continue
+                piece.delete(name, it["id"], it.version)
+                piece.delete(RECEIPT_TEXTS, it["id"])
+                piece.unsettle([it["date"]])
+            yield piece
 
 
 def _dated(receipt: Receipt) -> Receipt:
@@ -102,7 +144,9 @@ def _is_from(document: Document, reading: Reading) -> bool:
     return same_day or not document["sender"] or not document["date"]
 
 
-def _succeed(piece: Piece, earlier: list[Document], found: list[Receipt]) -> list[Receipt]:
+def _succeed(
+    piece: Piece, earlier: list[Document], found: list[Receipt], sources: dict[str, set[str]]
+) -> list[Receipt]:
     """Give the earlier ids to their new readings, and take both off their lists."""
     heirs = []
     for same_total in (True, False):
@@ -110,7 +154,8 @@ def _succeed(piece: Piece, earlier: list[Document], found: list[Receipt]) -> lis
             total = Receipt.from_json(old).total
             if receipt := next((it for it in found if it.total == total or not same_total), None):
                 heirs.append(replace(receipt, id=old["id"], message_id=old["message_id"]))
-                put(piece, heirs[-1], asked=False, read_as=receipt.id)
+                own = sorted(sources[receipt.id])
+                put(piece, heirs[-1], asked=False, read_as=receipt.id, sources=own)
                 piece.unsettle([old["date"]])
                 earlier.remove(old)
                 found.remove(receipt)
@@ -145,12 +190,17 @@ async def store_scans(ctx: Context, readings: list[Reading]) -> Plan:
     """Where a model will read them, scans are kept for it and are no problem. Each is a piece."""
     for reading in (it for it in readings if it.scans and ctx.settings.get("model")):
         reading.problems = [it for it in reading.problems if it.code != "scanned"]
-        scans = {scan.receipt.id: scan for scan in reading.scans}
-        for id in await ctx.app.collection(RECEIPTS).missing(scans):
-            scan, piece = scans[id], Piece()
+        for id, scan in {it.receipt.id: it for it in reading.scans}.items():
+            piece = Piece()
+            if read := await ctx.app.collection(RECEIPTS).get(id):
+                _add_sources(piece, RECEIPTS, read, {reading.source})
+                yield piece
+                continue
+            waiting: Data = dict(await ctx.app.collection(SCANS).get(id) or {})
             path = scan.path or f"{SCANS}/{id}{scan.suffix}"
             if not scan.path:
                 piece.files[path] = base64.b64encode(scan.content).decode()
-            fields = {"name": scan.name, "path": path, "asked": False}
+            fields: Data = {"name": scan.name, "path": path, "asked": False}
+            fields["sources"] = sorted({*waiting.get("sources", ()), reading.source})
             piece.put(SCANS, scan.receipt.to_json() | fields)
             yield piece

@@ -9,7 +9,7 @@ from wcdcos import Context
 from ..entries import Entry
 from ..matching.model import Annotation
 from .accounts import Account
-from .categories import guess_category
+from .categories import BROAD, OTHER, guess_category
 from .plans import Piece
 from .shops import payee_of
 from .store import SET_ASIDE, TRANSACTIONS, UNSAID, Data, by_id
@@ -70,6 +70,8 @@ def changed(document: Mapping[str, Any], changes: Data | None = None) -> Data:
     name = own_name(new)
     items = tuple(new["items"]) if new["status"] == "matched" else ()
     new["guess"] = guess_category(name, new["description"], items)
+    if new["guess"] in (OTHER, BROAD) and new["status"] == "matched":
+        new["guess"] = new.get("model_category") or new["guess"]
     if "payee" not in document or name != own_name(document):
         new["shop"] = name
     if "category" not in document or new["guess"] != document.get("guess"):

@@ -66,6 +66,7 @@ class Annotation:
     reasons: tuple[str, ...] = ()
     difference: Decimal | None = None
     """How much more the bank moved than the receipt says, as with a tip. Negative if less."""
+    model_category: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -77,4 +78,5 @@ class Annotation:
             "summary": self.summary,
             "reasons": list(self.reasons),
             "difference": None if self.difference is None else format_amount(self.difference),
+            "model_category": self.model_category,
         }

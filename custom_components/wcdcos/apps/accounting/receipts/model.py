@@ -163,6 +163,8 @@ class Reading:
     sent: dt.date | None = None
     refused: str = ""
     """The Message-ID of a mail that is known to be no receipt, such as a bank's alert."""
+    source: str = "mailbox"
+    """Or the path of the file that it is from."""
 
 
 class Unreadable(Exception):

@@ -39,6 +39,15 @@ async def _listing(ctx: Context) -> dict[str, FileInfo]:
     }
 
 
+async def forget(ctx: Context, path: str) -> Plan:
+    """Have the file count as unread, in case it is put back as it was."""
+    piece = Piece()
+    for id, file in (await _listing(ctx)).items():
+        if file.path == path:
+            piece.delete(MAIL_FILES, id)
+    yield piece
+
+
 async def _plan(ctx: Context) -> Plan:
     files = await _listing(ctx)
     new = await ctx.app.collection(MAIL_FILES).missing(files)
@@ -79,7 +88,8 @@ async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
     for id, file in files.items():
         problems: list[str] = []
         try:
-            async for reading in _readings(ctx, file, contents.pop(file.path, None)):
+            async for reading in readings_of(ctx, file, contents.pop(file.path, None)):
+                reading.source = file.path
                 reading.scans = [_placed(scan, file) for scan in reading.scans]
                 async for piece in receipts.store_scans(ctx, [reading]):
                     yield piece
@@ -102,7 +112,7 @@ async def _read_group(ctx: Context, files: dict[str, FileInfo]) -> Plan:
 def _portions(reading: Reading) -> list[Reading]:
     """What is to be stored. An export has too many receipts for one commit."""
     if reading.receipts and "exported" in reading.receipts[0].hints:
-        return [Reading([receipt]) for receipt in reading.receipts]
+        return [Reading([receipt], source=reading.source) for receipt in reading.receipts]
     return [replace(reading, scans=[])] if reading.receipts or reading.refused else []
 
 
@@ -112,13 +122,13 @@ def _placed(scan: Scan, file: FileInfo) -> Scan:
     return replace(scan, path=file.path) if typed and len(scan.content) == file.size else scan
 
 
-async def _readings(
-    ctx: Context, file: FileInfo, content: bytes | BaseException | None
+async def readings_of(
+    ctx: Context, file: FileInfo, content: bytes | BaseException | None = None
 ) -> AsyncIterator[Reading]:
     """Each mail is read on the main thread, where its time is limited. Other jobs run between."""
     from ..mail.files import split_file
 
-    name = file.path.removeprefix(f"{FOLDER}/")
+    name = file.path.partition("/")[2]
     if isinstance(content, BaseException):
         raise content
     if content is not None:
