@@ -1,5 +1,6 @@
 """Template functions of dates and times."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
@@ -17,6 +18,12 @@ _UNITS = {
     "minute": 60,
     "second": 1,
 }
+_ISO_DURATION = re.compile(
+    r"[-+]?P(?:(?P<days>{0})D)?"
+    r"(?:T(?:(?P<hours>{0})H)?(?:(?P<minutes>{0})M)?(?:(?P<seconds>{0})S)?)?".format(
+        r"\d+(?:\.\d+)?"
+    )
+)
 
 
 def now() -> datetime:
@@ -60,7 +67,10 @@ def as_datetime(value: Any, default: Any = NO_DEFAULT) -> Any:
 
 
 def as_timedelta(value: str) -> timedelta | None:
-    """Seconds, MM:SS or HH:MM:SS, with or without days before them."""
+    """Seconds, MM:SS or HH:MM:SS, with or without days before them, or ISO 8601."""
+    if iso := _ISO_DURATION.fullmatch(value.replace(",", ".")):
+        parts = {unit: float(amount) for unit, amount in iso.groupdict("0").items()}
+        return timedelta(**parts) * (-1 if value.startswith("-") else 1)
     *days, clock = value.replace("days", "").replace("day", "").replace(",", "").split() or [""]
     try:
         seconds = read_duration(f"0:{clock}" if clock.count(":") == 1 else clock)
