@@ -266,3 +266,16 @@ def test_only_administrators_have_the_builders_commands(plain_user, command, fie
 @pytest.fixture(scope="module")
 def plain_user(ha):
     return ha.add_user("lodger")
+
+
+def test_a_run_can_be_scheduled_before_sunset(ha, visit):
+    schedule = "schedules: [{run: flow, interval: {hours: 1}}]"
+    page = open_pipeline(ha, visit, "dusk", "steps: {one: {value: 1}}", schedule)
+    node(page, "_start").click()
+    page.get_by_label("When", exact=True).select_option(label="By the sun")
+    page.get_by_label("Minutes after it").fill("-30")
+    page.get_by_label("Minutes after it").blur()
+    expect(node(page, "_start")).to_contain_text("30 min before sunset")
+    save(page)
+    wanted = {"run": "flow", "sun": "sunset", "offset": {"minutes": -30}}
+    assert saved(ha, "dusk/app.yaml")["schedules"] == [wanted]

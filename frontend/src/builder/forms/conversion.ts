@@ -30,7 +30,7 @@ export function canShow(selector: Selector, value: unknown): boolean {
   return !isMapping(value) || MAPPINGS.includes(kind);
 }
 
-function secondsIn(duration: unknown): number {
+export function secondsIn(duration: unknown): number {
   if (isMapping(duration)) {
     const units = { days: 86_400, hours: 3600, minutes: 60, seconds: 1, milliseconds: 0.001 };
     return Object.entries(units).reduce(

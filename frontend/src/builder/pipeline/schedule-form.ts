@@ -2,9 +2,10 @@ import { html, nothing } from "lit";
 import { capitalized, cronOf, DAYS, type Daily, dailyOf, ruleInWords } from "../../jobs/rules";
 import type { Hass } from "../../shared/hass";
 import { chip, choice as menu } from "../../shared/parts";
+import { secondsIn } from "../forms/conversion";
 import { type Binding, choice, DURATION, type Field, TEXT, under } from "../forms/fields";
 import { form } from "../forms/parts";
-import { inBrief, type Mapping, mapping, type Path, valueAt } from "../yaml/values";
+import { type Mapping, mapping, type Path, valueAt } from "../yaml/values";
 
 const SUN = ["dawn", "sunrise", "noon", "sunset", "dusk"];
 const essential = { required: true, essential: true };
@@ -47,9 +48,18 @@ const MISSED: Field = {
 
 export const NEW_SCHEDULE = RULES.daily.blank;
 
-export function scheduleInWords(hass: Hass, { cron, interval, sun }: Mapping): string {
+export function scheduleInWords(hass: Hass, { cron, interval, sun, offset }: Mapping): string {
   if (typeof cron === "string") return ruleInWords(hass, { cron }) ?? cron;
-  return sun ? `At ${sun}` : `Every ${inBrief(interval).replace(/(\w+): ([\d.]+)/g, "$2 $1")}`;
+  const rule = sun
+    ? { sun: String(sun), offset: offsetIn(offset) }
+    : { interval: secondsIn(interval ?? 0) };
+  return (sun || rule.interval ? ruleInWords(hass, rule) : undefined) ?? RULES.interval.title;
+}
+
+/** In seconds. The minus of "-00:30" is for all of it. */
+function offsetIn(offset: unknown): number {
+  const isBefore = typeof offset === "string" && offset.startsWith("-");
+  return isBefore ? -secondsIn(offset.slice(1)) : secondsIn(offset ?? 0);
 }
 
 /** For the schedule at `path` in app.yaml. */
@@ -75,7 +85,17 @@ export function scheduleForm(hass: Hass, manifest: Binding, path: Path, inputs: 
     )}
     ${daily ? dailyForm(daily, (it) => manifest.change([...path, "cron"], cronOf(it))) : nothing}
     ${form(hass, under(path, [...line, ...fields]), manifest)}
+    ${kind === "sun" ? offsetForm(offsetIn(schedule.offset), (it) => manifest.change([...path, "offset"], it)) : nothing}
   `;
+}
+
+function offsetForm(seconds: number, change: (offset?: Mapping) => void) {
+  const set = ({ target }: Event) => {
+    const minutes = Number((target as HTMLInputElement).value);
+    change(minutes ? { minutes } : undefined);
+  };
+  return html`<label class="row small"><span class="grow">Minutes after it, or with a minus before</span>
+    <input type="number" min="-1440" max="1440" .value=${String(seconds / 60)} @change=${set}></label>`;
 }
 
 function dailyForm({ time, days }: Daily, change: (daily: Daily) => void) {
