@@ -139,3 +139,11 @@ async def test_a_model_names_the_category_that_the_rules_do_not_know(books, prom
 
     await books.run("set_category", transaction_id=(await books.ledger("id"))[1], category="farm")
     assert await books.ledger("category") == ["farm", "farm"]
+
+
+async def test_a_photo_takes_its_receipt_along(books, prompts):
+    await choose_model(books)
+    prompts.answer = SLIP
+    await books.sync({"statements/giro/a.csv": FILES["statements/giro/a.csv"], "mail/a.jpg": PHOTO})
+    assert (await books.run("remove_file", path="mail/a.jpg"))["removed_receipts"] == 1
+    assert await books.ledger("status") == ["unmatched"]

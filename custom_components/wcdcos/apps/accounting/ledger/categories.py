@@ -23,7 +23,7 @@ _WORDS = {
         """restaurant* ristorante cafe caffe coffee espresso bistro brasserie trattoria osteria
         pizza pizzeria burger* grill diner sushi taqueria pub tavern gasthaus gasthof imbiss kebab
         eetcafe cafeteria kantine tst eats doordash grubhub deliveroo lieferando thuisbezorgd
-        starbucks mcdonald* kfc chipotle""",
+        starbucks mcdonald* domino* kfc chipotle""",
         "latte cappuccino americano cortado pizza burger sandwich fries burrito salad croissant",
     ),
     "housing": (
@@ -39,13 +39,14 @@ _WORDS = {
     "transport": (
         """fuel petro* gasoline tankstelle gasolinera parking parkhaus parkeren toll peage transit
         metro rail railway* bahn taxi cab bus auto autohaus garage tire tires tyres fahrrad*
-        bike* uber lyft shell esso aral chevron exxon* bp sncf renfe tfl""",
+        bike* uber lyft shell esso aral chevron exxon* texaco statoil bp sncf renfe tfl""",
         "fuel diesel unleaded tire tires tyre* brake* wiper* fahrrad* *reifen bicycle fare",
     ),
     "health": (
         """pharmacy pharmacie farmacia *apotheke apotheek drogerie drugstore clinic* klinik*
         hospital dental dentist* *arzt praxis medical doctor physio* optik optician* optical
-        fitness gym salon barber* friseur coiffeur cvs walgreens rossmann""",
+        fitness gym salon hair hairdress* hairstyl* barber* friseur
+        coiffeur cvs walgreens rossmann""",
         "vitamin* ibuprofen paracetamol tabletten shampoo toothpaste haircut prescription",
     ),
     "household": (

@@ -26,13 +26,19 @@ _OWN = re.compile(
     r"|(?:to|from) (?:\w+ )?(?:sav|savings?|chk|checking|current account)|top.?up"
     r"|umbuchung|(?:konto)?u(?:e)?bertrag|kreditkarten?\W?(?:abrechnung|ausgleich)|tagesgeld\w*"
     r"|ausgleich kreditkarte|sparkonto|eigen rekening|\w*(?:spaar|betaal)rekening|livret"
-    r"|virement interne|traspaso|giroconto)\b"
+    r"|virement interne|traspaso|giroconto|oma tilisiirto|mezi (?:\w+ )?ucty|\w*opsparing"
+    r"|sparekonto|(?:eget|egen) konto|entre (?:\w+ )?(?:cuentas|contas|comptes)"
+    r"|paiement\W+(?:recu\W+)?merci|pago\W+(?:recibido\W+)?gracias"
+    r"|pagamento\W+(?:ricevuto\W+)?grazie|pagamento (?:d[ae] )?fatura"
+    r"|(?:pago|liquidacion) (?:de )?tarjeta (?:de )?credito|(?:addebito|saldo) carta di credito"
+    r"|(?:prelevement|releve) carte|incasso creditcard|vorig saldo)\b"
 )
 # These are also used for paying others.
 _MOVED = re.compile(
     r"\b(?:transfer\w*|xfer|tfr|trf|trsf|e?payment|pymt|pmt|autopay|deposit|withdrawal"
     r"|standing order|\w*u(?:e)?berweisung|dauerauftrag|gutschrift|einzahlung|zahlungseingang"
-    r"|ausgleich|vir|virement|overboeking|overschrijving|bonifico|przelew|overforing)\b"
+    r"|ausgleich|vir|virement|overboeking|overschrijving|bonifico|przelew|overforing"
+    r"|overf[oø]rsel|overføring|tilisiirto|prevod|pagamento recebido)\b"
 )
 _AT_A_TILL = re.compile(
     r"\w\s?\*|\b(?:pos|purchase|checkcard|contactless|kartenzahlung|betaalautomaat|achat|compra)\b"
