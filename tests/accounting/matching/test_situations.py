@@ -47,6 +47,7 @@ def test_match_says_what_was_bought_and_why():
             "The receipt is dated 1 day earlier.",
         ],
         "difference": None,
+        "model_category": None,
     }
 
 
