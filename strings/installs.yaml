@@ -77,9 +77,9 @@ issues:
         confirm:
           title: Remove what is left of {app}?
           description: |-
-            Its unfinished jobs, its entities and its user are still here. Submit this form to remove them. Without the app's code, the jobs are cancelled with no clean-up.
+            Its unfinished jobs, its entities and its user are still here. Submit this form to remove them. The jobs are cancelled, and clean up with the stored copy of the app's code.
 
-            To keep the app, or to let its jobs clean up, put the folder `wcdcos/apps/{app}` back first.
+            To keep the app, put the folder `wcdcos/apps/{app}` back.
           data: {delete_data: Also delete its data}
           data_description: {delete_data: "Its documents, files, past jobs, settings, connections and secrets. This cannot be undone."}
   unknown_device_class:

@@ -179,26 +179,38 @@ def test_edits_by_hand_are_told_of_and_not_overwritten(ha, server):
     shutil.rmtree(ha.config / "wcdcos/apps/pond")
     repair(ha, "app_deleted")[1]()
     assert act(ha, "get_job", job_id=job)["state"] == "cancelled"
+    assert valve(ha, "pond")["closed"]
+    assert "pond" not in act(ha, "reload")["apps"]
     wait_until(lambda: ha.issues() == [] and "switch.wcdcos_pond" not in ha.states(), "all to go")
 
 
 def test_a_kill_loses_no_offer_switch_or_removal(ha):
-    for name in ("kept", "going", "offered"):
+    for name in ("kept", "going", "offered", "deleted", "lost"):
         upload(ha, app_files(name, "1"))
-    for name in ("kept", "going"):
+    for name in ("kept", "going", "deleted", "lost"):
         act(ha, "accept_app", app=name)
     wait_until(lambda: ha.state("switch.wcdcos_kept") == "on", "its switch")
     ha.call("switch.turn_off", {"entity_id": "switch.wcdcos_kept"})
-    soak(ha, "going", seconds=3)
-    removal = {"domain": "wcdcos", "service": "remove_app", "service_data": {"app": "going"}}
-    ha.send({"type": "call_service"} | removal)
-    state = lambda: ha.command("wcdcos/installs")["going"]["state"]  # noqa: E731
-    wait_until(state, "the removal to begin")
+    leaving = "going", "deleted"
+    for name in (*leaving, "lost"):
+        soak(ha, name, seconds=3)
+    shutil.rmtree(ha.config / "wcdcos/apps/deleted")
+    act(ha, "reload")
+    for name in leaving:
+        removal = {"domain": "wcdcos", "service": "remove_app", "service_data": {"app": name}}
+        ha.send({"type": "call_service"} | removal)
+
+    def states():
+        return {ha.command("wcdcos/installs")[it]["state"] for it in leaving}
+
+    wait_until(lambda: states() <= {"removing", "removed"}, "the removals to begin")
     ha.kill()
+    shutil.rmtree(ha.config / "wcdcos/apps/lost")
     ha.start()
 
-    wait_until(lambda: state() == "removed", "the removal to end")
-    assert valve(ha, "going")["closed"]
+    repair(ha, "app_deleted")[1]()
+    wait_until(lambda: states() == {"removed"}, "the removals to end")
+    assert all(valve(ha, it) for it in (*leaving, "lost"))
     assert ha.state("switch.wcdcos_kept") == "off"
     act(ha, "accept_app", app="offered")
     assert hello(ha, "offered") == "1"

@@ -19,6 +19,7 @@ from ..process.workers.crashes import set_problem
 from ..process.workers.launch import Launcher, LaunchError, WorkerSpec
 from . import catalog, manifest, references, snapshots
 from .describe import describe
+from .installing import removal
 from .state import AppsState
 
 
@@ -58,6 +59,12 @@ class Loader:
         await asyncio.wait([task])
         if not task.cancelled():
             task.result()
+
+    async def unload(self, name: str) -> None:
+        """An app that is being removed outlasts its folder until this is called."""
+        async with self._app_locks[name]:
+            await self._run(partial(catalog.remove, name=name))
+        await self.reload([name])
 
     def is_built_in(self, name: str) -> bool:
         return name in snapshots.app_folders(self._shipped)
@@ -104,8 +111,9 @@ class Loader:
         async with self._app_locks[name]:
             self._refused.discard(name)
             if folder is None:
+                folder = await self._run(partial(removal.stand_in_or_drop, app=name))
+            if folder is None:
                 self._newest[name] = None
-                await self._run(partial(catalog.remove, name=name))
                 return
             known = await self._run(lambda system: system.apps.get(name))
             caller = self._newest[name] = await self._load(name, folder, known, shipped)

@@ -77,6 +77,14 @@ def _release_lost(system: AppsState) -> None:
             states.stir(system, name)
 
 
+def last_of_deleted(system: AppsState, name: str) -> App | None:
+    """The version, and so the permissions, with which a deleted app's jobs would clean up."""
+    stored = list(system.old_versions.get(name, {}).values())
+    sql = "SELECT 1 FROM jobs WHERE app = ? AND finished_at IS NULL LIMIT 1"
+    is_wanted = stored and name not in system.apps and system.db.value(sql, (name,))
+    return stored[-1] if is_wanted else None
+
+
 def sweep(system: AppsState) -> None:
     """Remove the versions that no job needs. No file may go during a backup or a load."""
     if system.backup or system.is_loading():
@@ -104,7 +112,8 @@ def _is_needed(system: AppsState, app: App) -> bool:
     db, key, newest = system.db, (app.name, app.digest), system.apps.get(app.name)
     gone = app.functions.keys() - (newest.functions if newest else ())
     return bool(
-        db.value(f"SELECT 1 {_OF_VERSION} AND state IN {states.UNFINISHED} LIMIT 1", key)
+        app is last_of_deleted(system, app.name)
+        or db.value(f"SELECT 1 {_OF_VERSION} AND state IN {states.UNFINISHED} LIMIT 1", key)
         or db.value(
             f"SELECT 1 {_OF_VERSION} AND state IN {states.ENDED_BADLY} AND function {IN_LIST}"
             " LIMIT 1",

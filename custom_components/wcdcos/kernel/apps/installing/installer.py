@@ -158,7 +158,7 @@ class Installer:
                 async with self._loader.listing:
                     await _on_disk(packages.swap, self._root, name, False)
                 await _on_disk(packages.tidy, self._root, name, False)
-                await self._loader.reload([name])
+                await self._loader.unload(name)
                 if (await self._run(partial(table.load, app=name))).erase:
                     await _on_disk(packages.delete, paths.folder_of(self._root, f"app:{name}"))
                 await self._run(partial(removal.finish, app=name))

@@ -6,11 +6,14 @@ import shutil
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
+
+import yaml
 
 from ....user.wcdcos.errors import Invalid
 from ....user.wcdcos.values import Json
-from ....user.wcdcos.yamlfile import YamlFile
+from ....user.wcdcos.yamlfile import YamlFile, text_of
 from ...core import disk
 from ...core.app import MANIFEST
 from .. import manifest as manifests
@@ -23,6 +26,7 @@ FOLDER = "packages"
 _FLOW = re.compile(r"(?:pipelines|agents)/([^/]+)\.ya?ml")
 _SHOWN = ("version", "description", "permissions", "network", "secrets", "exports", "requirements")
 _SHORTEST_SECRET = 8
+_DECORATIONS = yaml.AnchorToken, yaml.TagToken
 
 
 def describe(files: Mapping[str, bytes]) -> tuple[str, Package]:
@@ -95,8 +99,9 @@ def _old(root: Path, name: str) -> Path:
 def zipped(folder: Path, secrets: Mapping[str, str]) -> bytes:
     """An app's code and definitions, for somebody else to install."""
     buffer = io.BytesIO()
+    files = _with_other_webhook_ids(dict(snapshots.files_of(folder)))
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in snapshots.files_of(folder):
+        for path, content in files.items():
             if Path(path).stem == "secrets" and path.endswith((".yaml", ".yml", ".json")):
                 continue
             for name, secret in secrets.items():
@@ -104,3 +109,27 @@ def zipped(folder: Path, secrets: Mapping[str, str]) -> bytes:
                     raise Invalid(f'{path} holds the secret "{name}". Take it out, then export.')
             archive.writestr(f"{folder.name}/{path}", content)
     return buffer.getvalue()
+
+
+def _with_other_webhook_ids(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Whoever knows an id can call that webhook. Each export gives it the same substitute."""
+    text = text_of(MANIFEST, files.get(MANIFEST, b""))
+    try:
+        tokens = [it for it in yaml.scan(text) if not isinstance(it, _DECORATIONS)]
+    except yaml.YAMLError:
+        raise Invalid(f"{MANIFEST} is not valid YAML. Fix it, then export.") from None
+    ids = [
+        value
+        for key, colon, value in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if getattr(key, "value", None) == "webhook_id" and isinstance(colon, yaml.ValueToken)
+        if isinstance(value, yaml.ScalarToken)
+    ]
+    others = {it.value: f"hook-{sha256(it.value.encode()).hexdigest()[:24]}" for it in ids}
+    for id in reversed(ids):
+        text = text[: id.start_mark.index] + others[id.value] + text[id.end_mark.index :]
+    files = files | {MANIFEST: text.encode()} if ids else files
+    for own, other in others.items():
+        # As in a comment or a README.
+        address = re.compile(rf"(?<=/api/webhook/){re.escape(own)}(?![\w-])".encode())
+        files = {path: address.sub(other.encode(), content) for path, content in files.items()}
+    return files

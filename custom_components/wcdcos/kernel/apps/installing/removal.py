@@ -1,6 +1,7 @@
 """Ends an app's jobs, and deletes what the kernel holds for it."""
 
 import os
+from pathlib import Path
 
 from ....user.wcdcos.values import Json, dumps
 from ...core.database import IN_LIST
@@ -8,7 +9,8 @@ from ...process.scheduler import cancel, retention
 from ...schedules.state import SchedulesState
 from ...schedules.switches import WHOLE_APP
 from ...storage import paths, upkeep
-from .. import switching
+from .. import catalog, snapshots, switching, versions
+from ..state import AppsState
 from . import table
 
 # More than this waits for the next transaction, so that callers get a turn in between.
@@ -17,9 +19,24 @@ _UNFINISHED = "FROM jobs WHERE app = ?1 AND finished_at IS NULL"
 _WHY = "cancelled", "Its app was removed."
 
 
-def begin(system: SchedulesState, app: str) -> None:
+def begin(system: AppsState, app: str) -> None:
+    if last := versions.last_of_deleted(system, app):
+        # In the transaction that cancels its jobs, so that they do nothing but clean up.
+        catalog.install(system, last)
     switching.set_position(system, app, WHOLE_APP, on=False)
     cancel_jobs(system, app)
+
+
+def stand_in_or_drop(system: AppsState, app: str) -> Path | None:
+    """For an app with no folder. While it is being removed, its stored copy does the clean-up."""
+    known = system.apps.get(app)
+    is_leaving = table.load(system, app).state == "removing"
+    copy = None
+    if known and is_leaving:
+        copy = snapshots.find(system.root / versions.FOLDER / app, known.digest)
+    if copy is None:
+        catalog.remove(system, app)
+    return copy
 
 
 def cancel_jobs(system: SchedulesState, app: str) -> bool:
