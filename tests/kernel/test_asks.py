@@ -36,6 +36,22 @@ def test_one_way_is_more_and_the_other_is_not(less, more):
     assert not asks.beyond(asks_of(less), asks_of(more))
 
 
+@pytest.mark.parametrize(
+    ("key", "wildcard", "name"),
+    [
+        ("actions", "*", "shell_command.backup"),
+        ("actions", "script.*", "Script.Open_Door"),
+        ("apis", "*", "assist"),
+        ("publish", "*", "process:*"),
+    ],
+)
+def test_a_name_that_no_wildcard_grants_is_more_than_the_wildcard(key, wildcard, name):
+    less, more = (asks_of(f"permissions: {{{key}: {it}}}") for it in ([wildcard], [wildcard, name]))
+    assert asks.beyond(more, less)
+    assert not asks.beyond(less, more)
+    assert not asks.beyond(more, more)
+
+
 @pytest.mark.parametrize("unknown", ["later: [a]", "permissions: {later: [a]}"])
 def test_any_change_to_what_is_not_understood_is_more(unknown):
     assert asks.beyond(asks_of(unknown), asks_of("{}"))

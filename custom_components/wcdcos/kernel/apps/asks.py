@@ -6,7 +6,7 @@ A key of app.yaml that is not known here counts, with any change to it, as askin
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...user.wcdcos.values import Json, dumps
+from ...user.wcdcos.values import HANDS_ON_CONTROL, Json, dumps
 from ..core.app import DEFAULT_ALLOW
 from ..core.identity import NAME_GRANTS, SHORTHANDS, identity_of, matches
 from ..storage.quota import DEFAULT_MB
@@ -19,6 +19,8 @@ _AMOUNTS = {"memory": 512, "storage": DEFAULT_MB}
 _UNDERSTOOD = {"permissions", "network", "secrets", "connections", "exports", "triggers"}
 _UNDERSTOOD |= {*_AMOUNTS, *entities.SECTIONS}
 _UNKNOWN = "unknown"
+# By permission, how the names begin that no wildcard grants: see `security/checks.py`.
+_NAMED_IN_FULL = {"actions": HANDS_ON_CONTROL, "apis": ("",), "publish": ("process:",)}
 
 
 class Ask(NamedTuple):
@@ -92,7 +94,7 @@ def beyond(asks: Iterable[Iterable[str]], known: Iterable[Iterable[str]]) -> lis
 def _is_covered(ask: Ask, known: list[Ask]) -> bool:
     values = [it.value for it in known if it[:2] == ask[:2]]
     match ask.kind:
-        case "permissions":
+        case "permissions" if not ask.value.startswith(_NAMED_IN_FULL.get(ask.name, ())):
             # A star in the new pattern can only fit a star in the old one.
             return any(matches(pattern, ask.value) for pattern in values)
         case "amount":
