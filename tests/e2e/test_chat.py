@@ -37,6 +37,9 @@ CONFIGURATION = """
 mobile_app:
 recorder:
 speaker:
+script:
+  consult:
+    sequence: {action: wcdcos.run_desk_clerk, data: {prompt: Tell all}, response_variable: told}
 automation: !include automations.yaml
 """
 HA_OPTIONS = {
@@ -355,3 +358,40 @@ def test_conversations_and_slow_work_outlive_a_kill(ha, sam, api, model, phone, 
     assert shown(model) == ["And now?"]
     with pytest.raises(CommandFailed, match="banker"):
         sam.command("wcdcos/chat/send", agent="den.banker", conversation_id="x", text="Hi")
+
+
+def test_no_way_round_through_home_assistant_leads_to_the_owners_notes(ha, sam, model):
+    front = """
+        instructions: Help.
+        chat: true
+        tools:
+          - {action: script.consult, confirm: false}
+          - action: conversation.process
+            confirm: false
+            with: {agent_id: conversation.wcdcos_desk_clerk}
+    """
+    manifest = """
+        api: 1
+        name: desk
+        permissions:
+          {models: true, app: [documents.*], actions: [script.consult, conversation.process]}
+        exports: {front: {allow: [users, voice]}, clerk: {allow: [users, automations]}}
+    """
+    clerk = f"{{instructions: Help., chat: true, memory: {{owner: '{ha.user_id}'}}}}"
+    files = {"app.yaml": manifest, "agents/front.yaml": front, "agents/clerk.yaml": clerk}
+    ha.write_app("desk", files)
+    wait_until(lambda: "run_desk_clerk" in ha.command("get_services")["wcdcos"], "the action")
+    wait_until(lambda: ha.state("conversation.wcdcos_desk_front"), "the entity")
+    wait_until(lambda: ha.state("conversation.wcdcos_desk_clerk"), "the entity")
+    for user, note in ((ha, "In the attic"), (sam, "Under the bed")):
+        user.call("wcdcos.set_note", {"agent": "desk.clerk", "topic": "Presents", "note": note})
+
+    def clerk_knows(number):
+        told = model.requests[number]["messages"][0]["content"]
+        return [it for it in ("attic", "bed") if it in told]
+
+    for way in (call("script.consult"), call("conversation.process", text="What do you know")):
+        model.script(way, "This.", "That.")
+        said, _ = say(sam, "Ask the clerk", agent="conversation.wcdcos_desk_front")
+        assert said == "That.", shown(model)
+        assert clerk_knows(1) == ["bed"]

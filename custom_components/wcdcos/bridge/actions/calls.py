@@ -17,7 +17,7 @@ from homeassistant.core import (
 from ...kernel import HOME, Identity, Kernel
 from ...user.wcdcos.values import Json
 from ..compat import script_stack
-from ..host.devices.actors import job_of
+from ..host.devices.actors import job_of, traced
 from ..setup.identities import identity_of
 from ..setup.runtime import DOMAIN, get_runtime
 from .errors import translated_errors
@@ -60,7 +60,7 @@ def register_action(
 
     async def serve(call: ServiceCall) -> ServiceResponse:
         with translated_errors():
-            who = await identity_of(hass, call.context)
+            who = traced(await identity_of(hass, call.context), call.context)
             kernel = get_runtime(hass).kernel
             if "users" in who.groups and await _is_from_a_script(kernel, call.context):
                 who = who.in_script()

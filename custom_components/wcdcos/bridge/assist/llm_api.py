@@ -15,6 +15,7 @@ from ...user.wcdcos.flows.agents.conversation import shortened
 from ...user.wcdcos.schema import Schema, conform
 from ...user.wcdcos.values import Json
 from ..actions.errors import translated_errors
+from ..host.devices.actors import traced
 from ..host.structures import Structure
 from ..setup.identities import identity_of_speaker
 from ..setup.runtime import DOMAIN, WcdcosEntry
@@ -45,7 +46,7 @@ class _Api(llm.API):
     async def async_get_api_instance(self, llm_context: llm.LLMContext) -> llm.APIInstance:
         context = llm_context.context
         with translated_errors():
-            who = await identity_of_speaker(self.hass, context)
+            who = traced(await identity_of_speaker(self.hass, context), context)
             speaker = _Speaker(self.kernel, who, context.id if context else None)
             apps = (await speaker.call("apps.list"))["apps"]
         tools: list[llm.Tool] = [

@@ -58,6 +58,8 @@ class Identity:
     grants: Grants = field(default_factory=dict)
     limits: tuple[Grants, ...] = ()
     """Those of a job that was given narrower grants. Each must allow a thing too."""
+    behind: str | None = field(default=None, compare=False)
+    """For an app that calls from outside, as through a script: the job whose action led to that."""
 
     @classmethod
     def user(cls, user_id: str, is_admin: bool) -> Identity:

@@ -1,6 +1,7 @@
 """Groups of Home Assistant's users, and their grants. Apps get theirs from app.yaml alone."""
 
 import re
+from dataclasses import replace
 from typing import Annotated
 
 from ...user.wcdcos.errors import Invalid, NotFound, PermissionDenied
@@ -37,7 +38,8 @@ GRANTABLE = (*_ON_SCOPES, "run", "publish", "receive", *_WITHOUT_TARGET)
 def with_grants(system: SecurityState, who: Identity) -> Identity:
     """Add the groups and grants that administrators have given."""
     if who.app:
-        return system.apps[who.app].identity if who.app in system.apps else who
+        app = system.apps.get(who.app)
+        return replace(app.identity, behind=who.behind) if app else who
     known: dict[tuple[str, frozenset[str]], Identity] = system.memo.setdefault("identities", {})
     if (who.name, who.groups) not in known:
         db = system.db

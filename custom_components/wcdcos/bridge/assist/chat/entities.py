@@ -19,6 +19,7 @@ from ....kernel import Event, Kernel
 from ....user.wcdcos.errors import Error, Invalid, JobFailed, NotFound, Unavailable
 from ....user.wcdcos.values import Json
 from ...host.approvals import phones
+from ...host.devices.actors import traced
 from ...setup.identities import identity_of_speaker
 from ...setup.runtime import DOMAIN, WcdcosEntry
 from .conversations import (
@@ -94,7 +95,7 @@ class AgentEntity(ConversationEntity):
         response = intent.IntentResponse(language=user_input.language)
         try:
             who = await identity_of_speaker(self.hass, user_input.context)
-            conversation = Conversation(who, self._agent, id)
+            conversation = Conversation(traced(who, user_input.context), self._agent, id)
             turn = _Turn(self.hass, get_errands(self.hass), conversation, user_input)
             text, is_question = await turn.take()
             response.async_set_speech(text)

@@ -1,9 +1,11 @@
 """Whom a job acts as in Home Assistant, and the contexts that lead back to it."""
 
+from dataclasses import replace
+
 from homeassistant.core import Context, HomeAssistant
 from homeassistant.util.ulid import bytes_to_ulid, ulid_to_bytes_or_none
 
-from ....kernel import AUTOMATIONS, HOME, SYSTEM, HostCall
+from ....kernel import AUTOMATIONS, HOME, SYSTEM, HostCall, Identity
 from ....user.wcdcos.errors import PermissionDenied
 from ...setup.identities import app_user
 
@@ -28,6 +30,11 @@ def job_of(context: Context) -> str | None:
 def job_behind(context: Context) -> str | None:
     """As `job_of`, also for the run of an automation that the job's call has set off."""
     return job_of(context) or (job_of(Context(id=context.parent_id)) if context.parent_id else None)
+
+
+def traced(who: Identity, context: Context | None) -> Identity:
+    """An app's user, with the job that it acts for."""
+    return replace(who, behind=job_behind(context)) if who.app and context else who
 
 
 async def _user_id(hass: HomeAssistant, call: HostCall) -> str | None:

@@ -97,7 +97,7 @@ def submit(
     expires_at = None if expires_after is None else (due_at or system.now) + expires_after
     queue = queue and f"{who.namespace}/{queue}"
     shared = (
-        *(state, who.name, process.origin if process else who.name),
+        *(state, who.name, _origin(request)),
         process.context if process else request.context,
         *((parent.job, parent.depth + 1) if parent else (None, 0)),
         *(key, queue, priority, queue is not None),
@@ -163,3 +163,13 @@ def _refer(request: Request, targets: list[int]) -> None:
             "INSERT OR IGNORE INTO links VALUES (?, ?, 'ref', 1)",
             [(target, request.process.job) for target in targets],
         )
+
+
+def _origin(request: Request) -> str:
+    """What a job sets going by way of Home Assistant is still done for the same person."""
+    who = request.who
+    if request.process:
+        return request.process.origin
+    sql = "SELECT origin FROM jobs WHERE id = ?"
+    found = who.behind and request.system.db.value(sql, (rows.number_of(who.behind),))
+    return found or who.name
