@@ -1,6 +1,7 @@
 """Off switches, and the entities that apps declare."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -10,7 +11,9 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util
+from pytest_homeassistant_custom_component.common import async_fire_time_changed
 
+from custom_components.wcdcos.bridge.entities import sums
 from custom_components.wcdcos.bridge.setup.identities import app_user
 from custom_components.wcdcos.kernel import SYSTEM
 from custom_components.wcdcos.kernel.apps.installing import packages
@@ -250,3 +253,21 @@ async def test_a_permission_that_is_added_in_the_panel_raises_no_repair(home):
     assert await widened() == []
     home.write_app("network: true")
     assert await widened() == [["network", "", ""]]
+
+
+async def test_a_monthly_sum_begins_again_at_midnight(home, monkeypatch):
+    now = dt_util.now().replace(2031, 12, 31, 23, 59)
+    clock = SimpleNamespace(now=lambda: now, start_of_local_day=dt_util.start_of_local_day)
+    monkeypatch.setattr(sums, "dt_util", clock)
+    sensor = "collection: bills, sum: [add: cost], period: month, date_field: day, unit: EUR"
+    await load(home, f"sensors: {{paid: {{{sensor}, state_class: total}}}}")
+    await put(home, "bills", "old", cost=7, day="2031-12-31")
+    await put(home, "bills", "new", cost=2, day="2032-01-01")
+    await enable(home, "sensor.wcdcos_garden_paid")
+    await home.reload_entry()
+    await home.shows("sensor.wcdcos_garden_paid", "7")
+    now += timedelta(minutes=1)
+    async_fire_time_changed(home.hass, dt_util.start_of_local_day() + timedelta(days=1, seconds=1))
+    await home.shows("sensor.wcdcos_garden_paid", "2")
+    reset = home.hass.states.get("sensor.wcdcos_garden_paid").attributes["last_reset"]
+    assert reset.startswith("2032-01-01T00:00:00")

@@ -24,9 +24,10 @@ class SumSensor(DataSensor):
     _least_seconds = 5
 
     async def async_added_to_hass(self) -> None:
-        await super().async_added_to_hass()
+        # Before the first reading, during which the entity may be removed or midnight may pass.
         if "period" in self._options:
             self.async_on_remove(async_track_time_change(self.hass, self._next_day, 0, 0, 0))
+        await super().async_added_to_hass()
 
     async def _next_day(self, now: datetime) -> None:
         await self._refresh()
