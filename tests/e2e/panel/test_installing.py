@@ -2,8 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.installs.servers import app_files, zipped
+from tests.installs.servers import Server, app_files, zipped
 from wcdcos_tools.harness import wait_until
+
+from .building import button, expect_toast
 
 ASKS = """
 description: <img src=x onerror=console.error(1)>
@@ -35,3 +37,36 @@ def test_an_upload_is_reviewed_accepted_switched_off_exported_and_removed(ha, vi
     page.get_by_role("button", name="Remove").click()
     dialog.get_by_role("button", name="Remove").click()
     expect(page.get_by_role("link", name="hose", exact=True)).to_have_count(0)
+
+
+def test_an_update_is_discarded_rolled_back_and_switched_off_in_the_builder(ha, visit, tmp_path):
+    starts = "triggers: [{run: flow, channel: rain}]\n"
+    starts += "schedules: [{run: guard, cron: 0 7 1 1 *, arguments: {prompt: Go}}]"
+    grants = "permissions: {receive: [rain], models: true}\n"
+    flows = {"pipelines/flow.yaml": "steps: {a: {run: hello}}"}
+    flows["agents/guard.yaml"] = "instructions: Watch."
+
+    def install(version, more=""):
+        url = server.archive("pump.zip", app_files("pump", version, grants + more + starts) | flows)
+        return ha.call("wcdcos.install_app", {"url": url}, response=True)["status"]
+
+    with Server(tmp_path) as server:
+        install("1")
+        ha.call("wcdcos.accept_app", {"app": "pump"})
+        assert [install("2"), install("3", "network: true\n")] == ["installed", "needs_acceptance"]
+    page = visit("/wcdcos/system/apps/pump")
+    button(page, "Discard").dblclick()
+    expect(button(page, "Review")).to_have_count(0)
+    button(page, "Roll back").click()
+    page.get_by_role("dialog").get_by_role("button", name="Roll back").dblclick()
+    expect_toast(page, "pump 1 is installed")
+    assert ha.command("wcdcos/installs")["pump"]["package"]["version"] == "1"
+
+    for file, name in (("pipelines/flow", "flow"), ("agents/guard", "guard")):
+        page.goto(f"{ha.url}/wcdcos/builder/pump/{file}.yaml")
+        if name == "flow":
+            page.locator(".node").first.click()
+        page.get_by_role("switch", name=f"{name} starts by itself").click()
+        wait_until(lambda name=name: ha.state(f"switch.wcdcos_pump_{name}") == "off", "its switch")
+        expect(page.get_by_text(f"{name} does not start by itself")).to_be_visible()
+    ha.call("wcdcos.remove_app", {"app": "pump"})

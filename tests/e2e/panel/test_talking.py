@@ -252,3 +252,30 @@ def test_the_editor_has_forms_for_the_keys_and_tools_of_agents(ha, model, visit)
     assert manifest["exports"] == {"go": {"allow": ["admins", "automations", "users"]}}
     page.get_by_role("link", name="Talk to it").click()
     expect(page.get_by_role("log")).to_contain_text("A new conversation")
+
+
+def test_a_camera_and_a_host_are_chosen_in_the_editor(ha, model, visit):
+    porch = {"state": "2027-01-01T00:00:00+00:00", "attributes": {"friendly_name": "Porch"}}
+    ha.rest("POST", "/api/states/image.porch", porch)
+    ha.write_app("eyes", {"app.yaml": "api: 1\nname: eyes", "agents/go.yaml": "instructions: Go."})
+    ha.call("wcdcos.reload")
+    page = visit("/wcdcos/builder/eyes/agents/go.yaml", height=1500)
+
+    def add(search, label):
+        button(page, "Add a tool").click()
+        page.get_by_label("Search tools").fill(search)
+        page.keyboard.press("Enter")
+        return page.locator("wcdcos-builder-field", has_text=label).last
+
+    cameras = add("Look through", "Cameras")
+    pick(page, cameras, "Porch")
+    hosts = add("Fetch from the web", "Such as api.example.com")
+    hosts.get_by_role("button", name="Add Host").click()
+    hosts.get_by_role("textbox").fill("nas.example:8080")
+    button(page, "Save").click()
+    button(page, "Allow and save").click()
+    expect(button(page, "Saved")).to_be_visible()
+    tools = yaml.safe_load(file_of(ha, "eyes/agents/go.yaml").read_text())["tools"]
+    assert tools == [{"camera": ["image.porch"]}, {"http": ["nas.example:8080"]}]
+    manifest = yaml.safe_load(file_of(ha, "eyes/app.yaml").read_text())
+    assert (manifest["network"], manifest["permissions"]["states"]) == (True, ["image.porch"])

@@ -5,6 +5,7 @@ import { command } from "../../shared/api";
 import { href } from "../../shared/hass";
 import { Live } from "../../shared/live";
 import { problem } from "../../shared/parts";
+import "../../system/app-switch";
 import { functionOf, MANIFEST, nameOf } from "../api";
 import type { Offer } from "../catalog";
 import { Editor } from "../editing/editor";
@@ -126,7 +127,9 @@ export class AgentEditor extends Editor {
       <div class="stack column">
         ${this.faults.filter((it) => it.file === MANIFEST).map((it) => problem(`${MANIFEST}: ${it.cause}`))}
         ${unplacedFaults(binding, [...GENERAL, ...LIMITS, ...lists])}
-        <section class="card padded stack">${this.#general(binding)} ${this.#audience()}</section>
+        <section class="card padded stack">${this.#general(binding)} ${this.#audience()}
+          <wcdcos-app-switch .hass=${this.hass} .app=${this.place.app} .only=${nameOf(this.place)}></wcdcos-app-switch>
+        </section>
         <section class="card padded stack"><h3>Tools</h3>${this.#tools()}</section>
         <section class="card padded stack">
           <h3>Output</h3>
