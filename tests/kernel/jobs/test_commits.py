@@ -30,6 +30,20 @@ def on_disk(folder, sql):
         return db.execute(sql).fetchone()[0]
 
 
+def fail_next_commit(db):
+    """Gives a list that gains the number of intents which that commit held."""
+    commit, intents = db.commit, []
+
+    def fail_once():
+        intents.append(db.value("SELECT count(*) FROM records WHERE wait ->> 'begun'"))
+        db.commit, error = commit, sqlite3.OperationalError("full")
+        error.sqlite_errorcode = sqlite3.SQLITE_FULL
+        raise error
+
+    db.commit = fail_once
+    return intents
+
+
 async def count(system, commits, function, **arguments):
     commits.clear()
     await system.run(function, **arguments)
@@ -112,16 +126,7 @@ async def test_a_caller_is_answered_only_after_its_commit(system, app):
 
 async def test_a_job_that_ran_ahead_of_a_failed_commit_never_was(system, app, done):
     await app("")
-    db = system.kernel._system.db
-    commit, intents = db.commit, []
-
-    def fail_once():
-        intents.append(db.value("SELECT count(*) FROM records WHERE wait ->> 'begun'"))
-        db.commit, error = commit, sqlite3.OperationalError("full")
-        error.sqlite_errorcode = sqlite3.SQLITE_FULL
-        raise error
-
-    db.commit = fail_once
+    intents = fail_next_commit(system.kernel._system.db)
     with pytest.raises(Exception, match="disk is full"):
         await system.submit("app.work", {"what": "lost"})
     await asyncio.sleep(0)
@@ -129,3 +134,17 @@ async def test_a_job_that_ran_ahead_of_a_failed_commit_never_was(system, app, do
     await system.clock.advance(60)
     await system.run("app.work", what="kept")
     assert done() == ["kept"]
+
+
+async def test_a_job_that_never_was_stores_no_secret(system, app):
+    await app("""
+        @function
+        async def keep(ctx, token: str):
+            await ctx.store_secret("token", token[::-1])
+    """)
+    await system.run("app.keep", token="tsrif-eht")
+    fail_next_commit(system.kernel._system.db)
+    with pytest.raises(Exception, match="disk is full"):
+        await system.submit("app.keep", {"token": "dnoces-eht"})
+    assert await system.kernel.secret("app", "token") == "the-first"
+    assert "the-second" not in (system.folder / "secrets.json").read_text()

@@ -183,7 +183,9 @@ class Context(Home, Messaging):
         if in_step.get():
             await self._process.request("secrets.store", request)
         else:
-            await self._process.call("secrets.store", request, name, identity={"name": name})
+            await self._process.call(
+                "secrets.store", request, name, identity={"name": name}, outside=True
+            )
 
     async def connections(self, kind: str | None = None) -> list[Connection]:
         """The connections that an administrator has added for this app, of one kind or all."""

@@ -102,16 +102,26 @@ class Process:
         *,
         idle: bool = False,
         identity: dict[str, Json] | None = None,
+        outside: bool = False,
     ) -> Json:
-        """Make a recorded call. It finds its record by `identity`, by default its arguments."""
+        """Make a recorded call. It finds its record by `identity`, by default its arguments.
+
+        One whose effect lies `outside` the database begins only after a commit, as a step does.
+        """
         if in_step.get():
             return await self.request(syscall, arguments)
         text = _encoded(arguments)
 
         async def request() -> str:
+            if outside:
+                await self.wait_for_commit()
             return text
 
         return await self.recorded(syscall, label, _canonical(identity or arguments), request, idle)
+
+    async def wait_for_commit(self) -> None:
+        """A job may run ahead of the disk, but what it does to the outside may not."""
+        await self.request("steps.begin", {})
 
     def fits_record(self, syscall: str, arguments: dict[str, Json]) -> bool:
         return self._replay.fits(syscall, _canonical(arguments))

@@ -53,8 +53,7 @@ async def run_step(
     failure: list[BaseException] = []
 
     async def perform() -> str:
-        # A job may run ahead of the disk, but a step may not.
-        await process.request("steps.begin", {})
+        await process.wait_for_commit()
         try:
             result = encode(await _in_own_context(process, work, args, kwargs), returns)
             return f'{{"value":{checked_json(result, f"The result of {name}", MAX_STEP_RESULT)}}}'
