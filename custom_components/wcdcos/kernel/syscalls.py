@@ -115,7 +115,7 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.retry": Syscall(retry.retry, on_jobs("jobs.cancel"), EFFECT),
     "jobs.bulk": Syscall(bulk.apply, per_item, EFFECT, frees=True),
     "queues.configure": Syscall(queues.configure, holds("queues"), EFFECT),
-    "failures.unheard": Syscall(failures.summary, anyone, READ),
+    "failures.summary": Syscall(failures.summary, anyone, READ),
     "failures.dismiss": Syscall(failures.dismiss, admins, KEPT),
     # Schedules
     "schedules.list": Syscall(schedule_listing.list_schedules, per_item, READ),

@@ -22,6 +22,7 @@ async def awaiting(make):
 
 def test_no_other_module_of_the_sdk_uses_them():
     private = r"_fut_waiter|\._callbacks|\._exception|\.cancel =|Future\.cancel|\.call_soon ="
+    private += r"|loop\._"
     sdk = Path(internals.__file__).parent.parent
     assert [it.name for it in sdk.rglob("*.py") if re.search(private, it.read_text())] == [
         "internals.py"
@@ -144,3 +145,11 @@ async def test_a_task_shows_which_gather_made_it_of_an_awaitable():
     assert None not in (first, other)
     assert of_a_coroutine is None
     assert [await it for it in asyncio.as_completed([Asking()])] == [None]
+
+
+async def test_a_loop_tells_whether_anything_is_ready():
+    loop = asyncio.get_running_loop()
+    loop.call_soon(lambda: None)
+    assert internals.has_ready(loop)
+    await asyncio.sleep(0)
+    assert not internals.has_ready(loop)

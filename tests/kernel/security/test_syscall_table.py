@@ -88,7 +88,7 @@ ROWS = {
     "jobs.retry": (OWNERS, JOB),
     "jobs.bulk": (ALL, {"action": "retry"}),
     "queues.configure": (JOBS | ADMIN | {"automations"}, {"queue": "q"}),
-    "failures.unheard": (ALL, {}),
+    "failures.summary": (ALL, {}),
     "failures.dismiss": (ADMIN, {}),
     "schedules.list": (ALL, {}),
     "schedules.agenda": (ADMIN, {"since": "2026-01-01 00:00", "until": "2026-01-02 00:00"}),

@@ -54,7 +54,7 @@ class _Notice:
         words = await async_get_translations(
             self._hass, self._hass.config.language, "common", [DOMAIN]
         )
-        summary = await self._kernel.call(SYSTEM, "failures.unheard")
+        summary = await self._kernel.call(SYSTEM, "failures.summary")
         if not summary["groups"]:
             self._shown = None
             notifications.async_dismiss(self._hass, NOTIFICATION_ID)

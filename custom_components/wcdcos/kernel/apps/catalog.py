@@ -9,7 +9,7 @@ from ..process.jobs import columns
 from ..process.scheduler import queues
 from ..process.workers.crashes import set_problem
 from ..schedules import table as schedules
-from ..storage import collections
+from ..storage import collections, hosted
 from . import manifest as manifests
 from . import switching, versions
 from .installing import table as installs
@@ -35,6 +35,7 @@ _HOME_APP = App(
     },
     shipped=True,
     hosted=True,
+    host_function=hosted.FUNCTION,
     run_grant="sequences",
 )
 

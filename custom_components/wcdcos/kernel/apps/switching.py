@@ -1,4 +1,4 @@
-"""The off switches of apps, and of their pipelines and agents."""
+"""The off switches of apps, and of their flows."""
 
 import json
 
@@ -12,9 +12,9 @@ from ..schedules.switches import WHOLE_APP, is_off, switched_off
 
 
 def switches_of(app: App) -> list[str]:
-    """The app's own, and one for each pipeline or agent that starts by itself."""
+    """The app's own, and one for each flow that starts by itself."""
     started = {it["run"] for it in (*app.manifest["triggers"], *app.manifest["schedules"])}
-    flows = [it for it in started if app.description_of(it)["kind"] in ("pipeline", "agent")]
+    flows = [it for it in started if app.is_flow(it)]
     return [] if app.hosted else [WHOLE_APP, *sorted(flows)]
 
 

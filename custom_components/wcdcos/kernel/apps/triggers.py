@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ...user.wcdcos.abi import BATCH_SUFFIX
 from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.values import Json, checked_json
 from ..audit import log as audit
@@ -107,8 +108,8 @@ def start_matching(
             continue
         # What a trigger's function and its descendants do would start it again without end.
         if process and system.db.value(
-            "SELECT 1 FROM jobs WHERE id = ? AND app = ? AND function IN (?3, ?3 || ':batch')",
-            (process.pipeline, app.name, trigger["run"]),
+            "SELECT 1 FROM jobs WHERE id = ? AND app = ? AND function IN (?, ?)",
+            (process.pipeline, app.name, trigger["run"], trigger["run"] + BATCH_SUFFIX),
         ):
             continue
         # A queue of its own keeps the changes in order.

@@ -34,6 +34,8 @@ class App:
     shipped: bool = False
     hosted: bool = False
     """It has no folder: the host runs its code, which may call any of the host's handlers."""
+    host_function: str | None = None
+    """No worker gets the jobs of this name: see `storage/hosted.py`."""
     run_grant: str | None = None
     """The capability that lets a caller run it. Its jobs then act as, and belong to, the caller."""
 
@@ -45,12 +47,14 @@ class App:
     def exports(self) -> dict[str, dict[str, Json]]:
         """By name: who may run it (`allow`), and whether models are offered it (`assist`)."""
         implied: dict[str, dict[str, Json]] = {
-            name: {}
-            for name, function in self.functions.items()
-            if function["kind"] not in ("function", "internal")
+            name: {} for name in self.functions if self.is_flow(name)
         }
         defaults = {"allow": DEFAULT_ALLOW, "assist": False}
         return {name: defaults | it for name, it in (implied | self.manifest["exports"]).items()}
+
+    def is_flow(self, function: str) -> bool:
+        """Whether a file of its own defines it, and not Python. Such a one is always exported."""
+        return self.description_of(function)["kind"] not in ("function", "internal")
 
     def description_of(self, function: str) -> dict[str, Json]:
         return self.functions.get(function, _HELPER)

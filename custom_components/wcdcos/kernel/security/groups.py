@@ -7,7 +7,7 @@ from typing import Annotated
 from ...user.wcdcos.errors import Invalid, NotFound, PermissionDenied
 from ...user.wcdcos.schema import suggest
 from ...user.wcdcos.values import Json
-from ..core.identity import IN_SCRIPT, SCOPE_CAPABILITIES, SHORTHANDS, Identity
+from ..core.identity import HOME, IN_SCRIPT, SCOPE_CAPABILITIES, SHORTHANDS, Identity
 from ..core.request import Name
 from .checks import admins, require_in_scope
 from .state import Request, SecurityState
@@ -17,7 +17,7 @@ type GroupName = Annotated[
     {"pattern": "[a-z][a-z0-9_]{0,63}", "title": "lower-case letters, digits and underscores"},
 ]
 
-_USE_HOME = [(capability, "app:home") for capability in SCOPE_CAPABILITIES]
+_USE_HOME = [(capability, f"app:{HOME}") for capability in SCOPE_CAPABILITIES]
 BUILT_IN: dict[str, list[tuple[str, str]]] = {
     "admins": [],
     "automations": [

@@ -11,16 +11,17 @@ from typing import NamedTuple
 
 from ...user.wcdcos.values import Json
 from ..core import rows
+from ..core.identity import HOME
 from ..core.state import Run
 from ..process.jobs import columns, states
 from ..process.jobs.executions import PROCESSES_KEPT
 from ..process.jobs.states import State as State
 from ..process.journal.notes import LINE_LENGTH, LINES_KEPT
 from ..process.scheduler import cancel, endings
-from ..process.workers.dispatch import RUN_BY_HOST
 from .state import StorageState
 
-NAME = RUN_BY_HOST
+FUNCTION = "run"
+NAME = f"{HOME}.{FUNCTION}"
 NOT_STORED = ""
 """In place of a new job's id, while the disk is full."""
 
@@ -150,7 +151,7 @@ def _insert(system: StorageState, new: NewJob, state: State) -> int:
         " arguments, place, since, created_at, started_at, depth, priority, held, retries,"
         " attempts) VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7, ?8, ?9, ?9, ?10, ?10,"
         " 0, 0, 0, 0, 1)",
-        (job, *NAME.split("."), state, *new, turn, system.now),
+        (job, HOME, FUNCTION, state, *new, turn, system.now),
     )
     _begin_process(system, job)
     return job

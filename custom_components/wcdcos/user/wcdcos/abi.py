@@ -41,6 +41,9 @@ CANCEL_SEQ = 0
 SETTINGS_SEQ = -1
 DEFINITION_SEQ = -2
 
+BATCH_SUFFIX = ":batch"
+"""After a function's name: the job that runs a batch of its jobs."""
+
 APPROVAL = "ha.confirm"
 """Its answer belongs to the very question that was shown, and to the code that asked it."""
 

@@ -22,7 +22,7 @@ from ..sources.statement_shelf import FOLDER, Content, Reading, Shelf, folder_of
 from ..statements.model import CHOICES, Ambiguous, SignConvention, StatementError
 from .following import follow_up
 from .mail import remove_mail_file
-from .settling import record_answers
+from .readings import record_answers
 from .uploads import UPLOADS, clear_uploads, free_path
 
 _SHOWN_ROWS = 5

@@ -6,7 +6,7 @@ from wcdcos import Connection, Context
 
 from ..ledger.plans import Outcome, Plan, Problem, carry_out
 
-_MEND = "Mend it under Settings > Repairs."
+_FIX = "Fix it under Settings > Repairs."
 
 
 async def read(ctx: Context, connection: Connection, plan: Callable[[], Plan]) -> Outcome:
@@ -14,7 +14,7 @@ async def read(ctx: Context, connection: Connection, plan: Callable[[], Plan]) -
     outcome = await carry_out(ctx, connection.title, plan)
     if need := outcome.need:
         await connection.needs_user(ctx, need.message, need.fields)
-        outcome.problems.append(Problem(connection.title, f"{need.message} {_MEND}"))
+        outcome.problems.append(Problem(connection.title, f"{need.message} {_FIX}"))
     elif not outcome.problems:
         await connection.works(ctx)
     return outcome

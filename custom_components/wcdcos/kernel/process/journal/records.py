@@ -66,11 +66,16 @@ def answer(system: JournalState, job: int, seq: int, outcome: Json) -> bool:
     text = answers.encode(outcome)
     if not _close(system, job, seq, text):
         return False
+    _tell(system, job, seq, text)
+    return True
+
+
+def _tell(system: JournalState, job: int, seq: int, text: str) -> None:
+    """A job that is in no worker finds the answer in its record."""
     if process := system.executions.get(job):
         send(system, process, seq, text)
     else:
         wake(system, job)
-    return True
 
 
 def _close(system: JournalState, job: int, seq: int, text: str | None) -> bool:
@@ -128,10 +133,7 @@ def add_stop(system: JournalState, job: int, error: Error | None = None) -> bool
     answer = dumps(error and error.to_wire())
     if not _add_own(system, job, CANCEL_SEQ, "cancel", system.turn(), answer):
         return False
-    if process := system.executions.get(job):
-        send(system, process, CANCEL_SEQ, answer)
-    else:
-        wake(system, job)
+    _tell(system, job, CANCEL_SEQ, answer)
     return True
 
 

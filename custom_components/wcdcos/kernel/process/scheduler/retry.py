@@ -1,6 +1,6 @@
 """Runs a failed or cancelled job again, on request."""
 
-from ....user.wcdcos.abi import DEFINITION_SEQ
+from ....user.wcdcos.abi import BATCH_SUFFIX, DEFINITION_SEQ
 from ....user.wcdcos.errors import Conflict
 from ....user.wcdcos.values import Json, dumps
 from ...core import rows
@@ -32,7 +32,7 @@ def retry(request: Request, job_id: str) -> Json:
         _refuse_if_replaced(system, job)
     app = system.apps.get(job["app"])
     if app and job["caller"] == request.who.name and job["function"] in app.functions:
-        require_run(request.who, app, job["function"].removesuffix(":batch"))
+        require_run(request.who, app, job["function"].removesuffix(BATCH_SUFFIX))
 
     chosen = {job["id"]: job}
     queue = [job]

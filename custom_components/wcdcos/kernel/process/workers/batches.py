@@ -10,6 +10,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from ....user.wcdcos.abi import BATCH_SUFFIX
 from ....user.wcdcos.errors import Invalid
 from ....user.wcdcos.values import MAX_VALUE, Json, dumps
 from ...core import rows
@@ -32,14 +33,14 @@ _COPIED = f"app, {_ALIKE}, context, priority, since, version, tried, stays"
 _INSERT = f"""
 INSERT INTO jobs (id, pipeline, batch, function, state, depth, place, held, created_at, arguments,
     {_COPIED})
-SELECT ?1, ?1, ?1, function || ':batch', 'queued', 0, place, 0, ?2, ?3, {_COPIED}
+SELECT ?1, ?1, ?1, function || '{BATCH_SUFFIX}', 'queued', 0, place, 0, ?2, ?3, {_COPIED}
 FROM jobs WHERE id = ?4
 """
 
 
 def room(system: WorkersState, app: App, function: str, worker: Worker | None) -> int:
     """How many more batches of it may start."""
-    name = f"{function}:batch"
+    name = function + BATCH_SUFFIX
     if (limit := app.functions[function]["concurrency"]) is None:
         return max(_AT_ONCE - len(worker.running.get(name, ()) if worker else ()), 0)
     sql = "SELECT count(*) FROM jobs WHERE holding = 1 AND app = ? AND function IN (?, ?)"
@@ -166,7 +167,7 @@ def follow_endings(system: WorkersState, ended: list[Row]) -> None:
 
 
 def _end_members(system: WorkersState, batch: Row, members: list[int]) -> None:
-    system.lanes[batch["app"], batch["function"].removesuffix(":batch")] = None
+    system.lanes[batch["app"], batch["function"].removesuffix(BATCH_SUFFIX)] = None
     error = json.loads(batch["error"] or "null")
     if error is None or error["code"] == _ABANDONED:
         # They were retried while it was ending.

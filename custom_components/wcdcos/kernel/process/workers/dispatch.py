@@ -12,8 +12,6 @@ from .state import WorkersState
 
 # Each function has a window of its own, so a fan-out holds up no other function or app.
 WINDOW = 256
-RUN_BY_HOST = "home.run"
-"""No worker gets these jobs: see `storage/hosted.py`."""
 
 _READY = f"""
 SELECT {starting.COLUMNS} FROM jobs INDEXED BY jobs_ready
@@ -35,7 +33,7 @@ def dispatch(system: WorkersState) -> None:
         deadlock.check_new_waits(system)
         lanes, system.lanes = system.lanes, {}
         for app, function in lanes:
-            if f"{app}.{function}" == RUN_BY_HOST:
+            if app in system.apps and function == system.apps[app].host_function:
                 system.emit("hosted")
             elif crashes.is_runnable(system, app):
                 _fill(system, system.apps[app], function)

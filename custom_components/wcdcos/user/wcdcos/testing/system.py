@@ -15,6 +15,7 @@ from ..errors import Invalid, JobFailed, NotFound, Unavailable
 from ..hints import encode
 from ..schema import suggest
 from ..values import Json
+from ..worker import internals
 from .clock import VirtualClock
 from .home import FakeHome
 from .integration import kernel_module
@@ -198,11 +199,11 @@ class System:
 
     async def settle(self) -> None:
         """Let all happen that needs no time, such as what a new state has set off."""
-        loop: Any = asyncio.get_running_loop()
+        loop = asyncio.get_running_loop()
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
             await asyncio.sleep(0)
-            if loop._ready or self.clock.take_due():
+            if internals.has_ready(loop) or self.clock.take_due():
                 continue
             if self._triggers:
                 self._triggers.raise_refusals()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..abi import BATCH_SUFFIX
 from ..context import Context
 from ..errors import Error, Invalid
 from ..functions import BatchFunction
@@ -15,7 +16,7 @@ class BatchRun:
     accepts: Mapping[str, Hint] = {}
 
     def __init__(self, function: BatchFunction, folder: Path) -> None:
-        self.name = f"{function.name}:batch"
+        self.name = function.name + BATCH_SUFFIX
         self.backoff = function.backoff
         self._function = function
         self._folder = folder

@@ -18,6 +18,11 @@ def intercept_scheduling(loop: Any, soon: Callable[..., Any], at: Callable[..., 
         loop.call_soon, loop.call_at = partial(soon, loop.call_soon), partial(at, loop.call_at)
 
 
+def has_ready(loop: Any) -> bool:
+    """Whether any callback waits for the loop's next turn."""
+    return bool(loop._ready)
+
+
 def task_of(callback: object) -> Task | None:
     """The task that a scheduled callback gives a turn to."""
     owner = getattr(callback, "__self__", None)
