@@ -264,7 +264,9 @@ async def test_a_monthly_sum_begins_again_at_midnight(home, monkeypatch):
     await put(home, "bills", "old", cost=7, day="2031-12-31")
     await put(home, "bills", "new", cost=2, day="2032-01-01")
     await enable(home, "sensor.wcdcos_garden_paid")
-    await home.reload_entry()
+    # Enabling has Home Assistant reload the entry 30 s later, which must not pass for midnight.
+    async_fire_time_changed(home.hass, dt_util.utcnow() + timedelta(seconds=31))
+    await home.hass.async_block_till_done()
     await home.shows("sensor.wcdcos_garden_paid", "7")
     now += timedelta(minutes=1)
     async_fire_time_changed(home.hass, dt_util.start_of_local_day() + timedelta(days=1, seconds=1))
