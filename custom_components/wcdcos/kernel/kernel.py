@@ -247,6 +247,10 @@ class Kernel:
             await self.installer.resume()
             await self._loader.reload(only)
 
+    async def reload_edited(self, names: Collection[str]) -> None:
+        """As `reload`, for a watcher, whose news of a change may come after it was loaded."""
+        await self.reload(await self._loader.edited(names))
+
     async def configure(
         self, app: str, *, secrets: Mapping[str, str], settings: Mapping[str, Json]
     ) -> None:

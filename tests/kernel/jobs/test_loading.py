@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from wcdcos import Error, Invalid
+from wcdcos.testing.integration import kernel_module
 
 MANIFEST = "api: 1\nname: app\n"
 MAIN = "from wcdcos import function\n@function\nasync def hello(ctx):\n    return {!r}\n"
@@ -180,3 +181,15 @@ async def test_folders_that_other_programs_leave_are_no_apps(system):
         (system.folder / "apps" / name).mkdir(parents=True)
     await system.kernel.reload()
     assert not system.kernel.problems
+
+
+async def test_late_news_of_a_save_ends_no_pause_but_an_edit_does(system, install):
+    await install("@function\nasync def go(ctx): ...")
+    crashes = kernel_module("process.workers.crashes")
+    paused = kernel_module().Problem(crashes.KEEPS_CRASHING, "It crashed.", blocks=True)
+    await system.kernel.run(lambda state: crashes.set_problem(state, "app", paused))
+    await system.kernel.reload_edited(["app"])
+    assert system.kernel.problems == {"app": paused}
+    (system.kernel.root / "apps/app/notes.py").write_text("")
+    await system.kernel.reload_edited(["app"])
+    assert system.kernel.problems == {}

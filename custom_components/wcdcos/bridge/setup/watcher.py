@@ -179,7 +179,7 @@ class Watcher:
             self._others.touch(parts[0])
 
     def _apps_settled(self, apps: list[str]) -> None:
-        self._run(self._kernel.reload(apps))
+        self._run(self._kernel.reload_edited(apps))
 
     def _files_settled(self, files: list[tuple[str, ...]]) -> None:
         by_app = defaultdict(list)

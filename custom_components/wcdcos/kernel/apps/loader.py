@@ -15,12 +15,14 @@ from ...user.wcdcos.values import Json
 from ...user.wcdcos.yamlfile import DefinitionError, YamlFile
 from ..core.app import MANIFEST, App, Problem, hosted_names
 from ..core.state import Run
-from ..process.workers.crashes import set_problem
+from ..process.workers.crashes import KEEPS_CRASHING, set_problem
 from ..process.workers.launch import Launcher, LaunchError, WorkerSpec
-from . import catalog, manifest, references, snapshots
+from . import catalog, loops, manifest, references, snapshots
 from .describe import describe
 from .installing import removal
 from .state import AppsState
+
+_PAUSES = (KEEPS_CRASHING, loops.TRIGGER_LOOP)
 
 
 class Loader:
@@ -59,6 +61,18 @@ class Loader:
         await asyncio.wait([task])
         if not task.cancelled():
             task.result()
+
+    async def edited(self, names: Collection[str]) -> list[str]:
+        """Those of `names` that a change on disk should load. Only a real one ends a pause."""
+        apps, problems = await self._run(lambda system: (system.apps, system.problems))
+
+        def is_paused_as_it_is(name: str) -> bool:
+            if name in apps and name in problems and problems[name].code in _PAUSES:
+                with suppress(Invalid, OSError):
+                    return snapshots.digest_of(self._folder / name) == apps[name].digest
+            return False
+
+        return await asyncio.to_thread(lambda: [it for it in names if not is_paused_as_it_is(it)])
 
     async def unload(self, name: str) -> None:
         """An app that is being removed outlasts its folder until this is called."""
