@@ -77,7 +77,7 @@ def test_a_value_a_notice_a_wait_and_a_schedule_outlive_a_kill(ha):
     wait_until(lambda: notices(ha) == ["A wcdcOS job has failed"])
     wait_until(lambda: "Plan" in (ha.config / ".storage/core.config_entries").read_text())
     ha.command("fire_event", event_type="go")
-    wait_until(lambda: ha.call("wcdcos.get_jobs", {"state": "scheduled"}, response=True)["jobs"])
+    wait_until(lambda: ha.call("wcdcos.get_jobs", {"state": "waiting"}, response=True)["jobs"])
 
     ha.kill()
     ha.start()

@@ -200,6 +200,7 @@ def test_assist_offers_marked_exports_within_the_speakers_rights(ha, ollama):
         "run_den_greet",
         "run_den_ledger",
         "run_accounting_find_transactions",
+        "run_accounting_recurring_charges",
         "run_accounting_totals",
     }
     assert f"Hello aa from user:{ha.user_id}" in str(got)

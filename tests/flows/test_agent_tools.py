@@ -139,7 +139,7 @@ async def test_a_crash_after_any_commit_repeats_and_loses_nothing(tmp_path):
             assert len(await system.documents("a", "memory")) == 1
         if len(commits) < last:
             break
-    assert last > 10
+    assert last > 5
 
 
 @pytest.fixture

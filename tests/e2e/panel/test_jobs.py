@@ -137,7 +137,7 @@ def test_a_user_runs_an_export_and_sees_only_their_own_jobs(ha, ann, visit):
 
     expect(page.get_by_role("button", name="All jobs 1", exact=True)).to_be_visible()
     expect(page.get_by_role("navigation", name="wcdcOS").get_by_role("link")).to_have_text(
-        ["Jobs", "System"]
+        ["Jobs", "Chat", "System"]
     )
     page.get_by_role("link", name="chores.nap").click()
     expect(page.locator("wcdcos-job-details")).to_contain_text('"hours": 3')

@@ -33,7 +33,12 @@ def test_each_error_has_a_sentence_with_just_its_placeholders():
 @pytest.mark.parametrize(
     ("action", "data", "key", "english"),
     [
-        ("submit_sequence", {}, "sequence_or_script", 'Give either "sequence" or "script".'),
+        (
+            "submit_sequence",
+            {},
+            "sequence_or_script",
+            'Give either "sequence" or "script", or else "block".',
+        ),
         (
             "submit_sequence",
             {"script": "{gone}"},

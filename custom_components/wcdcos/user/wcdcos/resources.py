@@ -149,7 +149,7 @@ class _Entities(Resource):
     async def list(self) -> builtins.list[str]:
         pattern = self._name if "." in self._name else f"{self._name or '*'}.*"
         states = await self._ctx.syscall("ha.states", pattern, patterns=[pattern])
-        return [f"entity://{state['entity_id']}" for state in states]
+        return sorted(f"entity://{state['entity_id']}" for state in states)
 
     async def watch(self) -> AsyncIterator[str]:
         state = await self.read()
