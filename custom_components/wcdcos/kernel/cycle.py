@@ -172,9 +172,11 @@ class Cycle:
             with suppress(OSError):
                 opening.suspicion(system.db.path).touch()
         restart.forget_memory(system)
+        # Requests that fail during the pause do not lengthen it.
+        if self._recovered or system.now >= self._retry_at:
+            self._retry_at = system.now + self._retry_after
+            self._retry_after = min(self._retry_after * 2, _SLOWEST_RETRY)
         self._recovered = False
-        self._retry_at = system.now + self._retry_after
-        self._retry_after = min(self._retry_after * 2, _SLOWEST_RETRY)
         if self._failure is None or self._failure.code != error.code:
             _LOGGER.error("%s Jobs pause until storage works again", error)
             thunks.append(partial(self._announce, [Event("storage", error)]))
