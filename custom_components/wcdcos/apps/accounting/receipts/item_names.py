@@ -65,7 +65,7 @@ def name_and_quantity(label: str) -> tuple[str, int | None]:
     # A word or two may be only the brand. After a longer name, the rest describes it.
     rest = [cell for cell in cells[1:2] if len(cells[0].split()) < 3 and not is_bare(cell)]
     cells = cells[:1] + [it for it in rest if names_product(cells[0]) or _goes_on(it)]
-    name = re.sub(r"(?:,? soit| [—–=à]| voor| für| pour| por| for)+$", "", " ".join(cells))
+    name = re.sub(r"(?:,? soit| [—–=à]| voor| für| pour| por| for| \(at)+$", "", " ".join(cells))
     if quantity:
         name = name.removeprefix("de ")
     if (field := FIELD.fullmatch("\t".join(cells))) and names_product(field[1]):

@@ -93,6 +93,11 @@ def _journey(lines: list[str], flat: str) -> str:
         code = _TIME.sub("", cell).strip()
         if re.fullmatch("[A-Z]{3}", code) and _is_place(below) and len(below) > 3:
             airports.append(f"{below} ({code})")
+    for line, under in pairwise(lines):
+        # Codes side by side, with their towns under them.
+        if re.fullmatch(r"[A-Z]{3}\t[A-Z]{3}", line) and under.count("\t") == 1:
+            pairs = zip(under.split("\t"), line.split("\t"), strict=True)
+            airports = [f"{town} ({code})" for town, code in pairs if _is_place(town)] or airports
     routes = [stop for cell in cells if (found := _ROUTE.search(cell)) for stop in found.groups()]
     dashed = next((it.groups() for it in map(_DASHED.fullmatch, cells) if it), ())
     labelled: list[str] = []
@@ -103,7 +108,9 @@ def _journey(lines: list[str], flat: str) -> str:
             labelled += [place] * _is_place(place)
         if _TIME.search(cell) or _TIME.fullmatch(below):
             timed += filter(_is_place, [_TIME.sub("", cell).strip()])
-    for places in (airports, routes[:4], labelled, timed, list(filter(_is_place, dashed))):
+    timetable = (line.split("\t") for line in lines if line.count("\t") == 1)
+    called = [stop for at, stop in timetable if _TIME.fullmatch(at) and reads_as_name(stop)]
+    for places in (airports, routes[:4], labelled, timed, called, list(filter(_is_place, dashed))):
         if len(stops := list(dict.fromkeys(filter(None, places)))) > 1:
             return "Flight " * bool(fields.FLIGHT.search(flat)) + " – ".join(stops[:MAX_STOPS])
     return ""

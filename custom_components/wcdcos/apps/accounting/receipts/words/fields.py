@@ -183,6 +183,7 @@ NOT_A_NAME = phrases("""
 """)
 # Rows named like this do not say which journey, show or stay they are for.
 FARE = phrases("""
+    nonref*, non-refundable, economy,
     airfare, bags?, baggage, charges, adults?, child*, seniors?, students?, fare, tickets?,
     admission, seats?, nights?, room, trip, standard, base, general, erwachsene*, kind(?:er)?,
     *preis, *ticket, *karten?, nachte?, *zimmer, parkett, adultes?, enfants?, tarif*, billets?,
