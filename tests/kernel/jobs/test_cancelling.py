@@ -304,3 +304,19 @@ async def test_no_task_begins_once_a_cancelled_job_has_left_its_finally(system, 
 
     await system.call("jobs.retry", job_id=job)
     assert {"id": "after", "n": 1} in await system.documents("app", "c")
+
+
+async def test_a_clean_up_that_fails_says_so_in_the_log(system, app):
+    await app("""
+        @function
+        async def main(ctx):
+            try:
+                await ctx.sleep(10)
+            finally:
+                int("valve")
+    """)
+    job = await system.submit("app.main")
+    await system.call("jobs.cancel", job_id=job)
+    ended = await system.job(job)
+    assert ended["state"] == "cancelled"
+    assert "Its clean-up failed: ValueError" in str(ended)

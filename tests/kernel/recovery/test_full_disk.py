@@ -122,3 +122,18 @@ async def test_stopping_works_when_something_else_has_filled_the_disk(system, in
 
     (disk / "ballast").unlink()
     await system.submit("app.water", {"seconds": 1})
+
+
+async def test_requests_that_fail_during_the_pause_do_not_lengthen_it(system, install, monkeypatch):
+    def fail(database):
+        raise OSError("The card is gone.")
+
+    await install("@function\nasync def go(ctx): ...")
+    job = await system.submit("app.go", delay=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(kernel_module("core.database").Database, "commit", fail)
+        for _ in range(8):
+            with pytest.raises(Unavailable, match="Nothing was stored"):
+                await system.call("jobs.cancel", job_id=job)
+    await system.clock.advance(5)
+    assert (await system.job(job))["state"] == "succeeded"

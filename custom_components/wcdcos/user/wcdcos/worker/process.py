@@ -453,6 +453,9 @@ class Process:
         if isinstance(reason, Error):
             # It shows where the job stood, and whether it was cleaning up after another failure.
             reason.__context__ = failure
+        elif reason and isinstance(failure, Exception):
+            # A cancelled job's error is its cancel, so this would be lost.
+            self.log(f"Its clean-up failed: {type(failure).__name__}: {failure}", "error")
         if len(self._activity.tasks) > 1:
             await self._cancel_branches()
         failure = reason or failure
