@@ -100,6 +100,25 @@ def test_each_charge_has_the_items_of_its_parcel():
     )
 
 
+def test_a_table_with_no_rows_in_an_export_is_no_problem():
+    export = zipped({"orders.csv": table(), "refunds.csv": REFUNDS.splitlines(True)[0]})
+    assert read("a.zip", export) == read("a.csv", table().encode())
+
+
+@pytest.mark.parametrize("count", ["12", "12.0", "12,000", "1.2E+01", "1,20e1", " +12 "])
+def test_a_quantity_as_a_spreadsheet_spells_it(count):
+    [receipt], _ = read("a.csv", table(rows=[[*ROWS[0][:5], count, *ROWS[0][6:]]]).encode())
+    assert [it.quantity for it in receipt.items] == [12]
+
+
+def test_a_json_row_that_leaves_out_a_field_is_not_dropped():
+    rows = [dict(zip(OLD, row, strict=True)) for row in ROWS[:3]]
+    del rows[0]["Product Name"], rows[1]["Total Owed"]
+    receipts, [problem] = read("a.json", json.dumps(rows).encode())
+    assert [str(it.total) for it in receipts] == ["1021.60", "5.40", "1027.00"]
+    assert "no readable date or amount" in problem
+
+
 def test_it_names_the_items_of_a_mail_that_lists_none():
     text = f"Order #{FIRST}\nThanks for your order.\nOrder Total: $1,037.80"
     raw = mail("Your order", text, sender="Amazon.com <a@amazon.example>", sent="2027-03-01")
@@ -118,8 +137,12 @@ def test_it_names_the_items_of_a_mail_that_lists_none():
         ("a.json", json.dumps([dict(zip(OLD, ROWS[0], strict=True))]).encode()[:-9], "cut short"),
         ("a.csv", table(rows=[[*ROWS[0][:4], "1x2", *ROWS[0][5:]]]).encode(), FIRST),
         ("a.csv", b"Order ID,Order Date,Product Name,Total Owed\n1,02/03/2027,Tea,5", "day/month"),
+        ("a.csv", table(rows=[]).encode(), "no orders"),
+        ("a.csv", ("My orders\n" + table(rows=[])).encode("utf-16"), "no orders"),
+        ("a.csv", table().replace("Total Owed", "Sum").encode(), 'no "Total Owed"'),
+        ("a.csv", table().replace("Order ID", "Number").encode(), 'no "Order ID"'),
     ],
-    ids=["cut zip", "other zip", "statement", "cut json", "amount", "dates"],
+    ids=lambda it: it if isinstance(it, str) else "",
 )
 def test_what_cannot_be_read_is_named(name, data, cause):
     receipts, [problem] = read(name, data)

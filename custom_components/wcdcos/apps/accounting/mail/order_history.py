@@ -33,6 +33,7 @@ _COLUMNS = {
     "report": ("itemtotal",),
     "site": ("website", "marketplace"),
 }
+_NEEDED = {"order": "Order ID", "name": "Product Name", "amount": "Total Owed"}
 _NOT_CHARGED = re.compile("cancel|fail|declin", re.IGNORECASE)
 _LINES_ABOVE_HEADING = 10
 
@@ -53,13 +54,12 @@ def read_order_history(name: str, data: bytes) -> Reading | None:
     try:
         text = re.sub("\r\n?", "\n", decode(data, usual_encodings(None)))
         is_json = text.lstrip("\ufeff \t\r\n").startswith(("[", "{"))
-        records = [it for it in (_json(text) if is_json else _csv(text)) if _is_sale(it)]
+        rows = list(_json(text) if is_json else _csv(text))
     except StatementError, ValueError, RecursionError:
-        if not has_sales(data[:8192]):
-            return None
-        return Reading(problems=[Unreadable("damaged", "is damaged or cut short").problem(name)])
-    if not records:
-        return None
+        rows = []
+    if not (records := list(filter(_is_sale, rows))):
+        fault = _why_no_sales({column for row in rows for column in row}, data[:8192])
+        return Reading(problems=[fault.problem(name)]) if fault else None
     if not _settle_dates(records):
         reason = "has dates that read as day/month and as month/day. Add the file as Amazon sent it"
         return Reading(problems=[Unreadable("damaged", reason).problem(name)])
@@ -77,8 +77,24 @@ def read_order_history(name: str, data: bytes) -> Reading | None:
     return reading
 
 
+def _why_no_sales(columns: set[str], start: bytes) -> Unreadable | None:
+    if _is_sale(dict.fromkeys(columns, "?")):
+        return Unreadable("not_mail", "has the columns of an order history, but no orders")
+    if _has_columns(start):
+        return Unreadable("damaged", "is damaged or cut short")
+    lacking = [title for column, title in _NEEDED.items() if column not in columns]
+    if len(lacking) == 1 and columns & {"order", "ordered"}:
+        return Unreadable("damaged", f'looks like an order history, but has no "{lacking[0]}"')
+    return None
+
+
 def has_sales(start: bytes) -> bool:
-    """Whether a file begins with the columns of orders or refunds. An export has many others."""
+    """Whether a file begins with orders or refunds. An export has many others, and empty ones."""
+    start = start.replace(b"\0", b"").strip()
+    return _has_columns(start) and (b"{" in start or len(start.splitlines()) > 1)
+
+
+def _has_columns(start: bytes) -> bool:
     names = re.split(r'[",;:\t\r\n]', start.replace(b"\0", b"").decode(errors="ignore"))
     return _is_sale(_record(dict.fromkeys(names, "?")))
 
@@ -100,9 +116,12 @@ def _record(fields: dict[str, object]) -> Record:
 
 
 def _csv(text: str) -> Iterator[Record]:
+    """The first is blank, and stands for the heading."""
     lines = csv_grid(text)
     for at, line in enumerate(lines[:_LINES_ABOVE_HEADING]):
-        if "order" in _record(dict.fromkeys(line.cells)):
+        heading = _record(dict.fromkeys(line.cells))
+        if "order" in heading or _NEEDED.keys() - heading.keys() == {"order"}:
+            yield heading
             for row in lines[at + 1 :]:
                 record = _record({key: row.cell(column) for column, key in enumerate(line.cells)})
                 yield record if row.cells != line.cells else {}
@@ -114,7 +133,10 @@ def _json(text: str) -> Iterator[Record]:
     data = json.loads(text.lstrip("\ufeff"), parse_float=str)
     for rows in data.values() if isinstance(data, dict) else [data]:
         if isinstance(rows, list):
-            yield from (_record(row) for row in rows if isinstance(row, dict))
+            records = [_record(row) for row in rows if isinstance(row, dict)]
+            # A field that one row leaves out is an empty cell.
+            blank = {column: "" for record in records for column in record}
+            yield from (blank | record for record in records)
 
 
 def _settle_dates(records: list[Record]) -> bool:
@@ -142,6 +164,12 @@ def _day(text: str) -> dt.date | None:
     return dt.date.fromisoformat(text) if text else None
 
 
+def _count(text: str) -> int:
+    # Nobody orders a thousand, so 2.000 is two.
+    count = parse_amount(re.sub(r"[.,]0+$", "", text))
+    return int(count) if count and 1 <= count < 10_000 and count % 1 == 0 else 1
+
+
 def _row(record: Record) -> _Row | None:
     refund = "name" not in record or "amount" not in record
     amount = parse_amount(record["refund" if refund else "amount"].strip("'"))
@@ -149,9 +177,8 @@ def _row(record: Record) -> _Row | None:
     day = shipped or (None if refund else _day(record.get("ordered", "")))
     if amount is None or not day:
         return None
-    count = re.sub(r"[.,]0+$", "", record.get("quantity", ""))
     name = " ".join(record.get("name", "").split())[:MAX_NAME]
-    item = Item(name, int(count) if re.fullmatch("[1-9][0-9]{0,3}", count) else 1, amount)
+    item = Item(name, _count(record.get("quantity", "")), amount)
     kind: Kind = "refund" if refund else "shipment" if shipped else "order"
     return _Row(record["order"][:40], kind, day, item, record)
 
