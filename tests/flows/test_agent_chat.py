@@ -46,7 +46,8 @@ async def test_a_conversation_outlives_restarts_and_jobs_and_is_its_users(system
 
     shown = await say(ANN, "Where am I?", conversation_id="c")
     assert shown.endswith(
-        'shed.\nYou called test.a: {"n":1}\ntest.a returned: null\nNoted, shed.\nWhere am I?'
+        'shed.\nYou called test.a: {"n":1}\ntest.a returned: "Done. It gave no result."\n'
+        "Noted, shed.\nWhere am I?"
     )
     assert "shed" not in await say(ANN, "Where?", conversation_id="other")
     assert "shed" not in await say(ANN, "Where?")

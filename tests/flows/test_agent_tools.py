@@ -11,6 +11,7 @@ from wcdcos.testing import ApiTool, System
 from wcdcos.testing.integration import kernel_module
 
 ANN, BOB = (kernel_module().Identity.user(it, is_admin=True) for it in ("ann", "bob"))
+DONE = "Done. It gave no result."
 CODE = """
     @function
     async def slow(ctx, seconds: int) -> int:
@@ -46,6 +47,13 @@ def offered(system):
     return [it["name"] for it in system.home.turns[0]["tools"]]
 
 
+async def test_a_tool_without_a_result_is_said_to_be_done(system, start):
+    calls = [call("nothing"), call("test.a"), call("slow", seconds=0)]
+    tools = "[{run: nothing}, {action: test.a}, {run: slow}]"
+    await system.result((await start(tools, calls))[1])
+    assert results(system) == [DONE, DONE, 0]
+
+
 async def test_calls_of_one_turn_run_side_by_side_and_answer_in_order(system, start):
     calls = [call("slow", seconds=60), call("unlisted"), call("slow", seconds=40)]
     _, job = await start("[run: slow]", calls, more="max_time: 70")
@@ -60,7 +68,7 @@ async def test_an_answer_beside_calls_waits_for_their_results(system, start):
         "[run: nothing]", [{"tool": "finish", "answer": {"answer": "x"}}, call("nothing")]
     )
     assert await system.result(job) == {"answer": "Done."}
-    assert ("Wait for the results" in results(system)[0], results(system)[1]) == (True, None)
+    assert ("Wait for the results" in results(system)[0], results(system)[1]) == (True, DONE)
 
 
 async def test_listed_entities_are_offered_as_choices_and_a_refusal_names_them(system, start):

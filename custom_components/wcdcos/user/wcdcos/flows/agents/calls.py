@@ -11,7 +11,7 @@ from ...turns import Message, ToolCall
 from ...values import Json, dumps
 from ..definitions.inbox import Inbox
 from .budget import Budget
-from .conversation import NOT_APPROVED, said, shortened
+from .conversation import DONE, NOT_APPROVED, said, shortened
 from .tools import Arguments, Tool
 from .transcript import Transcript, spelt_out
 
@@ -220,6 +220,9 @@ class Calls:
             told = {"code": error.code, "message": shortened(error.message)}
             self._transcript.add("result", error.message, error=told, **about)
             accepted.result = accepted.call.result(told, error=True)
+        elif result is None:
+            self._transcript.add("result", DONE, result=None, **about)
+            accepted.result = accepted.call.result(DONE)
         else:
             result = shortened(result)
             self._transcript.add("result", dumps(result), result=result, **about)

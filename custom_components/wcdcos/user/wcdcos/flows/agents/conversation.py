@@ -8,6 +8,7 @@ from ...turns import Message, ToolCall
 from ...values import Json, dumps
 
 NOT_APPROVED = "The person did not approve, so it was not run. Do not ask again."
+DONE = "Done. It gave no result."
 
 _MOST_CHARACTERS = 8000
 _STUB_CHARACTERS = 200
@@ -125,7 +126,7 @@ def retold(entries: Sequence[Mapping[str, Json]], name: str) -> list[Message]:
             if "error" in entry or entry.get("approved") is False:
                 result |= {"result": entry.get("error", NOT_APPROVED), "error": True}
             elif kind == "result":
-                result["result"] = entry["result"]
+                result["result"] = DONE if entry["result"] is None else entry["result"]
         elif kind == "answer":
             whole = entry["answer"].get("answer") if isinstance(entry["answer"], dict) else None
             text = whole if isinstance(whole, str) else entry["text"]
