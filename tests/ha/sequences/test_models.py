@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from homeassistant.components import ai_task
+from homeassistant.components import ai_task, media_source
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.setup import async_setup_component
 
@@ -73,6 +73,7 @@ async def test_a_file_of_the_app_is_lent_to_the_model(house, hass, model):
     (folder / "link.png").symlink_to(folder / "a.png")
     assert (await house.do("ask", prompt="Read it.", **asked))["result"] == "image/png a till slip"
     assert not reader.attachment.path.exists()
+    assert "wcdcos" not in str((await media_source.async_browse_media(hass, None)).as_dict())
 
     codes = [
         (await failure(house, **asked | change))["code"]

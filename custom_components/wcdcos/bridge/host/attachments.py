@@ -2,23 +2,18 @@
 
 import base64
 import mimetypes
-import secrets
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from homeassistant.core import HomeAssistant
-from homeassistant.util.hass_dict import HassKey
 
 from ...kernel import SYSTEM, Identity, Kernel
 from ...user.wcdcos.abi import FILE_CHUNK
 from ...user.wcdcos.errors import LimitExceeded
 
 MOST_BYTES = 20 * 2**20
-SOURCE = "wcdcos"
-LENT: HassKey[dict[str, tuple[Path, str]]] = HassKey("wcdcos_attachments")
-"""Each copy and its type, by a name that cannot be guessed."""
 
 
 @asynccontextmanager
@@ -49,25 +44,6 @@ async def copied(
     finally:
         if copies:
             await hass.async_add_executor_job(remove)
-
-
-@asynccontextmanager
-async def lent(
-    hass: HomeAssistant, kernel: Kernel, who: Identity, paths: list[str]
-) -> AsyncIterator[list[dict[str, str]]]:
-    """An app's files as media that an AI Task can resolve."""
-    known = hass.data.setdefault(LENT, {})
-    async with copied(hass, kernel, [{"scope": who.name, "path": it} for it in paths]) as copies:
-        named = {secrets.token_hex(16): copy for copy in copies}
-        known |= named
-        try:
-            yield [
-                {"media_content_id": f"media-source://{SOURCE}/{name}", "media_content_type": kind}
-                for name, (_, kind) in named.items()
-            ]
-        finally:
-            for name in named:
-                del known[name]
 
 
 async def read_file(kernel: Kernel, who: Identity, scope: str, path: str) -> bytes:

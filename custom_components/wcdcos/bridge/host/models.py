@@ -10,10 +10,11 @@ from ...kernel import HostCall, Kernel
 from ...user.wcdcos.errors import ActionFailed
 from ...user.wcdcos.schema import Mismatch, Schema, conform
 from ...user.wcdcos.values import Json
+from ..compat import task_files
 from ..setup.runtime import WcdcosEntry
 from . import pictures, turns
 from .approvals.requests import user_id_of
-from .attachments import lent
+from .attachments import copied
 from .devices.actors import context_for
 from .model_choice import chosen_model, failure_of
 from .structures import Structure
@@ -31,24 +32,17 @@ async def _ask(hass: HomeAssistant, kernel: Kernel, call: HostCall) -> Json:
     request = call.arguments
     paths = request.get("attachments", [])
     model = chosen_model(hass, request["model"], bool(paths))
-    # Imported only once Home Assistant has, as it brings in cameras and all of Assist.
-    from homeassistant.components import ai_task
-
     prompt = request["prompt"]
     # Ollama holds a model to the schema, but does not show it the descriptions.
     if described := _descriptions(request["output"]):
         prompt = "\n".join([prompt, "", "The fields of the answer:", *described])
     structure = Structure(request["output"])
+    places = [{"scope": call.who.name, "path": it} for it in paths]
     try:
-        async with lent(hass, kernel, call.who, paths) as attachments:
-            result = await ai_task.async_generate_data(
-                hass,
-                task_name=call.function,
-                entity_id=model,
-                instructions=prompt,
-                structure=structure.for_provider(),
-                attachments=attachments or None,
-                context=await context_for(hass, call),
+        async with copied(hass, kernel, places) as files:
+            data = await task_files.generate_data(
+                *(hass, model, call.function, prompt, structure.for_provider(), files),
+                await context_for(hass, call),
             )
     except HomeAssistantError as error:
         if not isinstance(error.__cause__, JSONDecodeError):
@@ -56,7 +50,7 @@ async def _ask(hass: HomeAssistant, kernel: Kernel, call: HostCall) -> Json:
         if not request["check"]:
             return error.__cause__.doc
         raise _misfit(model, "It is not JSON.") from None
-    answer = structure.restore(result.data)
+    answer = structure.restore(data)
     try:
         return conform(request["output"], answer) if request["check"] else answer
     except Mismatch as mismatch:
