@@ -1,6 +1,6 @@
 """The one table of what may be asked of the kernel."""
 
-from .apps import connections, controls, listing, sources, switching
+from .apps import connections, controls, departures, listing, sources, switching
 from .apps.installing import decisions
 from .audit import log as audit
 from .core.request import Kind, Syscall
@@ -217,4 +217,5 @@ SYSCALLS: dict[str, Syscall] = {
     "groups.remove_member": Syscall(groups.remove_member, admins, EFFECT),
     "groups.grant": Syscall(groups.grant, admins, EFFECT),
     "groups.revoke": Syscall(groups.revoke, admins, EFFECT),
+    "users.forget": Syscall(departures.forget_user, admins, EFFECT, frees=True),
 }

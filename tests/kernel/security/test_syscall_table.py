@@ -174,6 +174,7 @@ ROWS = {
     "groups.remove_member": (ADMIN, GROUP | {"user": "u"}),
     "groups.grant": (ADMIN, GROUP | {"capability": "run"}),
     "groups.revoke": (ADMIN, GROUP | {"capability": "run"}),
+    "users.forget": (ADMIN, {"user": "u", "stop": []}),
 }
 WAITS = """
 @function(accepts={"stop": bool})

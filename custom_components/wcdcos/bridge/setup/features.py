@@ -14,7 +14,7 @@ from homeassistant.const import Platform
 
 from .. import compat, installs, triggers
 from ..actions import access, documents, exports, files, jobs, messages, notes
-from ..assist import chat, llm_api, voice
+from ..assist import chat, departures, llm_api, voice
 from ..assist.chat.telegram import ties
 from ..automations import blueprints, countdowns, sequences
 from ..automations.durable import feature as durable
@@ -64,6 +64,7 @@ FEATURES: list[ModuleType] = [
     conditions,
     llm_api,
     chat,
+    departures,
     websocket,
     panel,
 ]
