@@ -1,7 +1,10 @@
+import sqlite3
+
 import pytest
 from homeassistant.exceptions import HomeAssistantError
 
 from custom_components.wcdcos.kernel.core import writer
+from custom_components.wcdcos.user.wcdcos.errors import Unavailable
 
 
 @pytest.fixture(autouse=True)
@@ -49,3 +52,23 @@ async def test_a_failure_in_the_commit_of_its_submit_counts_as_awaited(house):
     with pytest.raises(HomeAssistantError):
         await house.act("run_probe_fail")
     assert [job.awaited for job in ended] == [True]
+
+
+async def test_a_call_whose_commit_failed_supersedes_nothing(house, monkeypatch):
+    await house.install("permissions: {actions: [lock.*]}")
+    house.front.report(available=False)
+    call = {"data": {"entity_id": "lock.front"}}
+    await house.waiting(older := await house.begin("action", name="lock.lock", **call))
+    db = house.kernel._system.db
+
+    def fail_once():
+        monkeypatch.setattr(db, "commit", commit)
+        raise sqlite3.OperationalError("database or disk is full")
+
+    commit = db.commit
+    monkeypatch.setattr(db, "commit", fail_once)
+    with pytest.raises(Unavailable):
+        await house.begin("action", name="lock.unlock", available_within=0, **call)
+    house.front.report(available=True)
+    house.skip(30)
+    assert ((await house.ended(older))["state"], house.front.orders) == ("succeeded", ["lock"])

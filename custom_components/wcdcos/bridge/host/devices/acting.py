@@ -244,6 +244,9 @@ class _Attempt:
             until = self._until if sight.ready is None else None
             if until is not None and until <= time.time():
                 causes = "; ".join(map(self._absence, sight.awaited))
+                if call.saved is None and not call.begun:
+                    # Giving up supersedes older calls, so this one has to be on disk first.
+                    await call.save(self._progress())
                 raise self._giving_up(causes, place.entities)
             state = self._progress() | {"until": self._until, "awaited": list(sight.awaited)}
             state |= {"response": as_json(self._response), "has_acted": self._has_acted}
