@@ -35,6 +35,9 @@ async def rooms(hass, house):
     entities.async_update_entity_options("sensor.power", "sensor", {"display_precision": 1})
     entities.async_update_entity("lock.front", area_id=porch.id, labels={label.label_id})
     hass.states.async_set("sensor.power", "12.24", {"unit_of_measurement": "W"})
+    hass.states.async_set("device_tracker.car", "away", {"latitude": 32.5, "longitude": -117.1})
+    assert await async_setup_component(hass, "binary_sensor", {})
+    hass.states.async_set("binary_sensor.gate", "on", {"device_class": "door"})
     group = {"doors": ["lock.front", "lock.back"]}
     assert await async_setup_component(hass, "group", {"group": group})
 
@@ -74,6 +77,25 @@ async def test_an_app_finds_only_what_it_was_granted(house, rooms):
     for denied in ("states.lock.front", "area_name('lock.front')", "expand('lock.front')"):
         job = await run(house, grants, result=f"{{{{ {denied} }}}}")
         assert job["error"]["code"] == "permission_denied"
+
+
+async def test_a_translation_and_a_distance_need_all_that_they_read(house, rooms):
+    grants = ["device_tracker.car", "binary_sensor.gate"]
+    allowed = [
+        "state_translated('binary_sensor.gate')",
+        "distance('device_tracker.car', 32.5, -117)",
+    ]
+    job = await run(house, grants, result=[f"{{{{ {it} }}}}" for it in allowed])
+    assert job["result"] == ["Open", pytest.approx(9.4, abs=0.05)]
+    for denied, lacks in {
+        "state_translated('Lock.Front')": "lock.front",
+        "state_attr_translated('Lock.Front', 'a')": "lock.front",
+        "distance('device_tracker.car', 'lock.front')": "lock.front",
+        "distance('device_tracker.car')": "zone.home",
+        "distance(52.5, 13.4)": "zone.home",
+    }.items():
+        job = await run(house, grants, result=f"{{{{ {denied} }}}}")
+        assert f'lacks states on "{lacks}"' in job["error"]["message"]
 
 
 async def test_a_filter_of_a_constant_is_read_anew_in_each_run(hass, house, rooms):

@@ -61,13 +61,17 @@ class _Registries:
     """An area, floor, label or device exists for an app that may read one of its entities."""
 
     def __init__(self, hass: HomeAssistant, who: Identity) -> None:
-        self._who = who
+        self._hass, self._who = hass, who
         self._template = cache(lambda name: Template(f"{{{{ keep({name}(*given)) }}}}", hass))
         self._sees = cache(self._holds_a_granted_entity)
 
     def answer(self, function: str, arguments: list[Json]) -> Json:
         subject = str(arguments[0]) if arguments else ""
-        if valid_entity_id(subject):
+        if function == "distance":
+            self._require_places([str(it).lower() for it in arguments])
+        elif function.endswith("_translated"):
+            self._who.require("states", subject.lower())
+        elif valid_entity_id(subject):
             self._who.require("states", subject)
         elif function in _SUBJECTS and not self._sees(_SUBJECTS[function], subject):
             return None
@@ -77,6 +81,18 @@ class _Registries:
         if isinstance(found, list):
             return [it for it in found if self._sees(kind, it)]
         return found if self._sees(kind, found) else None
+
+    def _require_places(self, given: list[str]) -> None:
+        # A coordinate such as 52.5 has the form of an entity id too.
+        entities = [
+            it
+            for it in filter(valid_entity_id, given)
+            if self._hass.states.get(it) or not it[0].isdigit()
+        ]
+        # One place is measured from the home, and three such distances tell where that is.
+        from_home = ["zone.home"] if len(given) + len(entities) <= 2 else []
+        for entity_id in entities + from_home:
+            self._who.require("states", entity_id)
 
     def _ask(self, function: str, *given: Json) -> Any:
         kept: list[Any] = []

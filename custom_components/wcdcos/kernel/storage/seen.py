@@ -35,7 +35,7 @@ def take(request: Request, name: Name, keys: list[Key], peek: bool = False) -> l
     for place, key in enumerate(keys):
         if key not in taken:
             new.setdefault(key, place)
-    if peek:
+    if peek or not new:
         return list(new.values())
     if not (stored := db.value("SELECT count(*) FROM seen WHERE name = ?", (name,))):
         _make_room_for_a_name(request, app)

@@ -5,11 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..errors import Invalid
+from ..flows.definitions.vocabulary import listed
 from ..values import Json
-
-
-def _listed(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else [value]
 
 
 def _number(value: Json) -> float:
@@ -39,8 +36,8 @@ def judge(condition: Json, read: Callable[[str], Json]) -> bool:
         state, attribute = read(entity_id), condition.get("attribute")
         value = state["attributes"].get(attribute) if attribute else state["state"]
         if kind == "state":
-            return value in _listed(condition["state"])
+            return value in listed(condition["state"])
         return bound("above", -math.inf) < _number(value) < bound("below", math.inf)
 
-    answers = [fits(it) for it in _listed(condition["entity_id"])]
+    answers = [fits(it) for it in listed(condition["entity_id"])]
     return any(answers) if condition.get("match") == "any" else all(answers)

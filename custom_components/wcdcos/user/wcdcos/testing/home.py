@@ -11,6 +11,7 @@ from typing import Any
 
 from ..errors import ActionFailed, Invalid, NotFound
 from ..flows.commands import RELATIVE, subject_of
+from ..flows.definitions.vocabulary import listed
 from ..schema import conform
 from ..values import Json
 from .clock import VirtualClock
@@ -49,6 +50,12 @@ class FakeHome:
         """The tools of each LLM API, by name."""
         self.lookups: dict[str, Callable[..., Json]] = {}
         """Template functions such as `area_name`, by name. Others find nothing."""
+        self._untranslated: dict[str, Callable[..., Json]] = {
+            "state_translated": lambda id: self.state(id) or "unknown",
+            "state_attr_translated": lambda id, name: (
+                self._states.get(id, {}).get("attributes", {}).get(name)
+            ),
+        }
         self.approvals: list[PendingApproval] = []
         self.on_event: Callable[[str, dict[str, Json]], None] | None = None
         """While the kernel runs, this sets off the apps' triggers."""
@@ -224,7 +231,7 @@ class FakeHome:
     async def _lookup(self, call: Any) -> Json:
         function = call.arguments["function"]
         nothing: Json = [] if function.endswith("s") else None
-        answer = self.lookups.get(function)
+        answer = (self._untranslated | self.lookups).get(function)
         return [answer(*arguments) if answer else nothing for arguments in call.arguments["calls"]]
 
     async def _condition(self, call: Any) -> Json:
@@ -324,10 +331,6 @@ class FakeHome:
             return await answer
         finally:
             self.approvals.remove(pending)
-
-
-def listed(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else [value]
 
 
 def holds(data: Json, wanted: Json) -> bool:

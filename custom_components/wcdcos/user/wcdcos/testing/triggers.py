@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from ..flows.definitions.vocabulary import listed
 from ..values import Json
 from .clock import VirtualClock
 from .conditions import judge
-from .home import holds, listed
+from .home import holds
 from .integration import kernel_module
 
 type Trigger = dict[str, Json]

@@ -19,7 +19,7 @@ PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
 _BORROWED = (
     *("jinja2", "markupsafe", "yaml", "slugify", "text_unidecode", "unidecode"),
-    *("bs4", "soupsieve", "typing_extensions", "xmltodict"),
+    *("bs4", "soupsieve", "typing_extensions", "xmltodict", "awesomeversion"),
     *("feedparser", "feedparser_sgmllib", "sgmllib"),
 )
 """What the SDK imports, and what those do. Which of them there are depends on their versions."""

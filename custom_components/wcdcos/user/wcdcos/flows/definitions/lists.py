@@ -5,7 +5,6 @@ import hashlib
 import itertools
 import json
 import math
-from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, tzinfo
 from typing import Any
@@ -14,9 +13,7 @@ from ...context import Context
 from ...errors import Invalid
 from ...schema import suggest
 from ...values import Json, dumps
-from .vocabulary import listed, seconds_in
-
-type Options = Mapping[str, Json]
+from .vocabulary import Options, listed, seconds_in
 
 _ABSENT: Any = object()
 _EMPTY: tuple[Json, ...] = (None, "", [], {})

@@ -5,7 +5,7 @@ import io
 import itertools
 import json
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 from xml.parsers.expat import ExpatError
@@ -18,9 +18,7 @@ from bs4 import BeautifulSoup, UnicodeDammit
 from ...context import Context
 from ...errors import Invalid
 from ...values import Json
-from .vocabulary import listed
-
-type Options = Mapping[str, Json]
+from .vocabulary import Options, listed
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 50

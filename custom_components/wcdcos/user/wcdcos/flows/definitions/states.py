@@ -1,13 +1,9 @@
 """The steps and tools that read Home Assistant's states, or wait for one."""
 
-from collections.abc import Mapping
-
 from ...context import Context
 from ...errors import NotFound, TimedOut
 from ...values import Json
-from .vocabulary import listed, seconds_in
-
-type Options = Mapping[str, Json]
+from .vocabulary import Options, listed, seconds_in
 
 # A camera's attributes hold a token that opens its stream to anybody.
 _PRIVATE_ATTRIBUTES = ("access_token", "entity_picture", "entity_picture_local")
@@ -26,7 +22,7 @@ async def for_model(ctx: Context, patterns: list[str]) -> list[dict[str, Json]]:
         | {
             key: it
             for key, it in _public(state).items()
-            if key in _BRIEF_ATTRIBUTES or not states[1:]
+            if key in _BRIEF_ATTRIBUTES or len(states) == 1
         }
         for state in sorted(states, key=lambda state: state["entity_id"])
     ]

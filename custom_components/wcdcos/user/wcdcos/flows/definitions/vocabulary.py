@@ -6,6 +6,9 @@ from ...durations import read_duration
 from ...schema import Mismatch, Path, Schema, conform, suggest
 from ...values import Json
 
+type Options = Mapping[str, Json]
+"""What a step was given under `with`."""
+
 _NAME = "[a-z][a-z0-9_]*"
 
 TEXT: Schema = {"type": "string", "minLength": 1}
@@ -67,6 +70,7 @@ LOOKUPS = {
     **dict.fromkeys(("labels", "label_id", "label_name"), "label"),
     **dict.fromkeys(("device_id", "area_devices", "label_devices"), "device"),
     **dict.fromkeys(("device_name", "device_attr", "label_description", "is_hidden_entity")),
+    **dict.fromkeys(("state_translated", "state_attr_translated", "distance")),
 }
 """The template functions that Home Assistant itself answers, and what each one's answer names."""
 

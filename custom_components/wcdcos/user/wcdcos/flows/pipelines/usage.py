@@ -11,6 +11,7 @@ from .templates import ENVIRONMENT, Template
 
 _LOADS = (nodes.Extends, nodes.Include, nodes.Import, nodes.FromImport)
 _OF_ONE_ENTITY = ("states", "is_state", "state_attr", "is_state_attr", "has_value")
+_TRANSLATING = ("state_translated", "state_attr_translated")
 _APPLYING = ("map", "select", "reject", "selectattr", "rejectattr")
 _IMPLICIT = {"loop", "caller", "varargs", "kwargs"}
 _ADVICE = {
@@ -121,7 +122,7 @@ def _entities_read(node: nodes.Node, readers: Collection[str]) -> Iterator[str]:
             nodes.Call(node=nodes.Name(name=name), args=[nodes.Const(value=entity_id), *_])
             | nodes.Filter(name=name, node=nodes.Const(value=entity_id))
             | nodes.Test(name=name, node=nodes.Const(value=entity_id))
-        ) if name in _OF_ONE_ENTITY:
+        ) if name in _OF_ONE_ENTITY + _TRANSLATING:
             yield str(entity_id).lower()
             for argument in node.args:
                 yield from _entities_read(argument, readers)

@@ -155,7 +155,7 @@ def _lookup(function: str) -> Callable[..., Any]:
             return facts[function, arguments]
         wanted = [arguments]
         # Whoever asks this of one entity of a list will ask it of the others.
-        if arguments and ("object", arguments[0]) in facts:
+        if arguments and ("object", arguments[0]) in facts and function != "distance":
             entities = [key[1] for key in facts if isinstance(key, tuple) and key[0] == "object"]
             others = ((it, *arguments[1:]) for it in entities)
             wanted += [it for it in others if (function, it) not in facts][:_LOOKUPS_AT_A_TIME]
@@ -174,9 +174,17 @@ def is_device_attr(device_or_entity_id: str, attr_name: str, attr_value: Any) ->
     return bool(_lookup("device_attr")(device_or_entity_id, attr_name) == attr_value)
 
 
+def distance(*places: Any) -> Any:
+    """Each is an entity, its id, or a latitude and then a longitude."""
+    return _lookup("distance")(
+        *(it.entity_id if isinstance(it, StateObject) else it for it in places)
+    )
+
+
 FUNCTIONS: Table = {
     **named(is_state, state_attr, is_state_attr, has_value, expand, is_device_attr),
     **{name: _lookup(name) for name in LOOKUPS},
+    "distance": distance,
     "states": States(),
 }
 FILTERS = FUNCTIONS

@@ -93,6 +93,39 @@ def clamp(value: Any, min_value: Any, max_value: Any) -> float:
     return max(float(min_value), min(float(value), float(max_value)))
 
 
+def remap(
+    value: Any,
+    in_min: Any,
+    in_max: Any,
+    out_min: Any,
+    out_max: Any,
+    *,
+    steps: int = 0,
+    edges: str = "none",
+) -> float:
+    number, start, end, first, last = map(float, (value, in_min, in_max, out_min, out_max))
+    span = end - start
+    if edges == "clamp":
+        number = clamp(number, start, end)
+    elif edges in ("wrap", "mirror"):
+        rounds, rest = divmod(number - start, span)
+        number = start + (span - rest if edges == "mirror" and rounds % 2 else rest)
+    if steps <= 0 and (start, end) == (first, last):
+        return number
+    share = (number - start) / span
+    if steps > 0:
+        share = round(share * steps) / steps
+    mapped = first + share * (last - first)
+    return clamp(mapped, *sorted((first, last))) if edges == "clamp" else mapped
+
+
+def version(value: Any) -> Any:
+    # Imported here, as few templates need it.
+    from awesomeversion import AwesomeVersion
+
+    return AwesomeVersion(value)
+
+
 def _of_float(function: Callable[[float], float]) -> Callable[[Any], float]:
     return lambda value: function(float(value))
 
@@ -245,6 +278,7 @@ def _is_a(*types: type) -> Callable[[Any], bool]:
 _TRIGONOMETRY = ("sin", "cos", "tan", "asin", "acos", "atan", "sqrt")
 _EITHER: Table = {
     **named(is_number, log, clamp, iif, slugify, shuffle, flatten, combine, typeof),
+    **named(remap, version),
     **with_default(float=float, bool=_bool, from_json=json.loads),
     **with_default(**{name: _of_float(getattr(math, name)) for name in _TRIGONOMETRY}),
     **{name: _digest(name) for name in ("md5", "sha1", "sha256", "sha512")},
