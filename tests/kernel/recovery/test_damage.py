@@ -38,7 +38,7 @@ def scramble(file, start, length):
 
 
 def hit_a_document(file):
-    scramble(file, file.read_bytes().index(b'"id":"n1500"') // 4096 * 4096, 4096)
+    scramble(file, file.read_bytes().index(b'"number":1500,') // 4096 * 4096, 4096)
 
 
 def schema_page(file):

@@ -53,6 +53,10 @@ def sort_key(value):
     return 2, value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
 
 
+def spelled(documents):
+    return json.dumps([sorted(it.items()) for it in documents])
+
+
 def random_test(dice):
     test = dice.choice([*COMPARISONS, "eq", "ne", "in", "not_in", "exists", "contains"])
     if test in COMPARISONS:
@@ -62,16 +66,26 @@ def random_test(dice):
     return test, dice.random() < 0.5 if test == "exists" else dice.choice([*VALUES, [1]])
 
 
-@pytest.mark.parametrize("indexes", [[], FIELDS])
-async def test_pages_hold_what_the_model_finds_in_its_order(store, install, indexes):
+@pytest.mark.parametrize(
+    ("indexes", "defaults"),
+    [
+        ([], {}),
+        (FIELDS, {}),
+        (FIELDS, {"a": True, "b": "it's"}),
+        (FIELDS, {"a": [], "b": 1}),
+        ([], {"a": None, "b": 2.5}),
+    ],
+)
+async def test_pages_hold_what_the_model_finds_in_its_order(store, install, indexes, defaults):
     dice = random.Random(len(indexes))
-    await install("", f"collections: {{c: {{indexes: {indexes}}}}}")
+    declared = json.dumps({"indexes": indexes, "defaults": defaults})
+    await install("", f"collections: {{c: {declared}}}")
     documents = [
         {"id": f"d{n}"} | {field: dice.choice(VALUES) for field in "ab" if dice.random() < 0.85}
         for n in range(90)
     ]
     await store("insert_new", documents=documents)
-    with_hits = 0
+    documents, with_hits = [defaults | it for it in documents], 0
     for _ in range(250):
         tests = {field: random_test(dice) for field in dice.sample(FIELDS, dice.randrange(3))}
         order = [dice.choice(["", "-"]) + it for it in dice.sample(FIELDS, dice.randrange(3))]
@@ -93,7 +107,7 @@ async def test_pages_hold_what_the_model_finds_in_its_order(store, install, inde
             if not page["documents"]:
                 break
             found += page["documents"]
-        assert json.dumps(found) == json.dumps(expected), query
+        assert spelled(found) == spelled(expected), query
         with_hits += bool(expected)
     assert with_hits > 120
 
@@ -109,17 +123,20 @@ async def test_pages_hold_what_the_model_finds_in_its_order(store, install, inde
         {"where": {"amount": {"lt": 0}}},
         {"where": {"id": "x"}},
         {"where": {"id": {"in": ["x", "y"]}}},
+        {"where": {"ripe": True}},
+        {"where": {"ripe": {"in": ["nearly", "over"]}}},
         {"order_by": "-bed"},
         {"order_by": "amount", "where": {"other": 1}},
     ],
     ids=str,
 )
 async def test_a_declared_index_serves_the_query(store, install, system, query):
-    await install("", "collections: {c: {indexes: [bed, soil.wet, amount], decimals: [amount]}}")
+    declared = "indexes: [bed, soil.wet, amount, ripe], decimals: [amount], defaults: {ripe: false}"
+    await install("", f"collections: {{c: {{{declared}}}}}")
     statements = []
     await system.kernel.run(lambda it: it.db.connection.set_trace_callback(statements.append))
     await store("find", **query)
-    [select] = [it for it in statements if it.startswith("SELECT data")]
+    [select] = [it for it in statements if it.startswith("SELECT id, data")]
 
     plan = await system.kernel.run(lambda it: it.db.rows(f"EXPLAIN QUERY PLAN {select}"))
 

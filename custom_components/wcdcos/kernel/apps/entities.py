@@ -91,9 +91,9 @@ def fault(who: Identity, entity: dict[str, Json], section: str = "sensors") -> s
         return '"step" must be above 0.'
     try:
         for part in (entity, *terms):
-            where_sql(part.get("where"), ())
+            where_sql(part.get("where"), {})
             for key in part.keys() & {"add", "subtract", "unit_field", "date_field"}:
-                field_sql(part[key], ())
+                field_sql(part[key], {})
     except Invalid as error:
         return error.message
     return None

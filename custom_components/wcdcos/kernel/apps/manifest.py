@@ -14,6 +14,7 @@ from ..core.identity import Identity, identity_of
 from ..core.times import seconds_of
 from ..schedules import definition as schedules
 from ..security.narrowing import PERMISSIONS
+from ..storage import packing
 from ..storage.query import FIELD
 from . import connections, entities, trigger_templates
 from .shapes import FLAG, IDENTIFIER, TEXT, by_identifier, mapping
@@ -67,7 +68,14 @@ _SECTIONS: dict[str, Schema] = {
     "connections": by_identifier(connections.SCHEMA),
     "permissions": PERMISSIONS,
     "collections": _by_name(
-        mapping(append_only=FLAG, bloom=FLAG, indexes=_FIELDS, search=_FIELDS, decimals=_FIELDS)
+        mapping(
+            append_only=FLAG,
+            bloom=FLAG,
+            indexes=_FIELDS,
+            search=_FIELDS,
+            decimals=_FIELDS,
+            defaults={"type": "object"},
+        )
     ),
     "queues": _by_name(
         mapping(
@@ -137,6 +145,8 @@ def parse(source: bytes | str, name: str) -> YamlFile:
         if settings.get("bloom") and not settings.get("append_only"):
             cause = 'A bloom filter cannot forget an id, so it needs "append_only: true".'
             raise file.error(("collections", collection, "bloom"), cause)
+        if cause := packing.fault(settings.get("defaults", {})):
+            raise file.error(("collections", collection, "defaults"), cause)
     for queue in file.data["queues"]:
         _convert_durations(file, "queues", queue, "interval", "pause")
     for index, schedule in enumerate(file.data["schedules"]):

@@ -23,7 +23,7 @@ type Row = dict[str, Any]
 def _document(number: int, values: list[Any]) -> Row | None:
     match values:
         case [None, int(collection), str(id), int(version), str(data)]:
-            if json.loads(data)["id"] == id:
+            if data.startswith("{") and json.loads(data).get("id", id) == id:
                 place = {"number": number, "collection": collection, "id": id}
                 return place | {"version": version, "data": data}
     return None

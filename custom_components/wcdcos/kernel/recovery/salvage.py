@@ -98,8 +98,9 @@ def _copy(new: Database, table: str, rows: Iterable[dict[str, Any]]) -> bool:
 def _reconcile(new: Database) -> None:
     """Make the rows that were saved agree with each other."""
     for statement in (
-        # Indexes and search are built again when the apps load.
-        "UPDATE collections SET settings = '{}'",
+        # Indexes and search are built again when the apps load. Defaults are part of the data.
+        "UPDATE collections SET settings = iif(settings -> 'defaults' IS NULL, '{}',"
+        " json_object('defaults', settings -> 'defaults'))",
         # Nobody knows whose these are, so they go where only administrators can read them.
         "INSERT OR IGNORE INTO collections (id, scope, name)"
         " SELECT DISTINCT collection, 'app:salvaged', 'salvaged_' || collection FROM documents",

@@ -5,9 +5,10 @@ import json
 from dataclasses import dataclass
 
 from ...user.wcdcos.values import Json, dumps
-from ..core.database import IN_LIST
-from . import words
-from .query import field_sql
+from ..core.database import IN_LIST, canonical
+from . import quota, words
+from .packing import Defaults
+from .query import as_stored, field_sql, json_sql
 from .state import StorageState
 
 
@@ -17,6 +18,11 @@ class Collection:
     scope: str
     name: str
     settings: dict[str, Json]
+
+    @property
+    def defaults(self) -> Defaults:
+        defaults: Defaults = self.settings.get("defaults", {})
+        return defaults
 
     @property
     def channel(self) -> str:
@@ -58,7 +64,7 @@ def declare(system: StorageState, scope: str, declared: dict[str, dict[str, Json
 
 
 def configure(system: StorageState, old: Collection, settings: dict[str, Json]) -> Collection:
-    if settings == old.settings:
+    if canonical(settings) == canonical(old.settings):
         return old
     db, new = system.db, Collection(old.id, old.scope, old.name, settings)
     db.run("UPDATE collections SET settings = ? WHERE id = ?", (dumps(settings), old.id))
@@ -68,16 +74,31 @@ def configure(system: StorageState, old: Collection, settings: dict[str, Json]) 
     before, after = _indexes(old), _indexes(new)
     for name in before.keys() - after.keys():
         db.run(f"DROP INDEX IF EXISTS {name}")
+    _write_out_defaults(system, old, new.defaults)
     for name in after.keys() - before.keys():
-        db.run(
-            f"CREATE INDEX {name} ON documents (collection, {after[name]})"
-            f" WHERE collection = {old.id}"
-        )
+        db.run(f"CREATE INDEX {name} ON documents {after[name]}")
     if after.keys() - before.keys():
         _describe_to_planner(system, list(after.keys() - before.keys()))
-    if settings.get("search") != old.settings.get("search"):
+    if any(settings.get(it) != old.settings.get(it) for it in ("search", "defaults")):
         words.start_anew(system, new)
     return new
+
+
+def _write_out_defaults(system: StorageState, old: Collection, kept: Defaults) -> None:
+    """A default that is changed or dropped must not change the documents that have it."""
+    fields = [
+        f"'$.\"{name}\"', json({json_sql(it)})"
+        for name, it in old.defaults.items()
+        if name not in kept or dumps(kept[name]) != dumps(it)
+    ]
+    if not fields:
+        return
+    size = "SELECT total(length(CAST(data AS BLOB))) FROM documents WHERE collection = ?"
+    before = system.db.value(size, (old.id,))
+    sql = f"UPDATE documents SET data = json_insert(data, {', '.join(fields)}) WHERE collection = ?"
+    system.db.run(sql, (old.id,))
+    system.memo.pop("hot documents", None)
+    quota.add(system, old.scope, int(system.db.value(size, (old.id,)) - before))
 
 
 def _describe_to_planner(system: StorageState, indexes: list[str]) -> None:
@@ -89,12 +110,15 @@ def _describe_to_planner(system: StorageState, indexes: list[str]) -> None:
 
 
 def _indexes(collection: Collection) -> dict[str, str]:
-    decimals = collection.settings.get("decimals", ())
-    expressions = [field_sql(field, decimals) for field in collection.settings.get("indexes", ())]
-    return {
-        f"documents_{collection.id}_{hashlib.sha256(sql.encode()).hexdigest()[:12]}": sql
-        for sql in expressions
-    }
+    indexes = {}
+    for field in collection.settings.get("indexes", ()):
+        value = field_sql(field, as_stored(collection.settings))
+        # Most documents have the default, and those are found as fast by reading them all.
+        sparse = f" AND {value} IS NOT NULL" if field in collection.defaults else ""
+        digest = hashlib.sha256(f"{value}{sparse}".encode()).hexdigest()[:12]
+        definition = f"(collection, {value}) WHERE collection = {collection.id}{sparse}"
+        indexes[f"documents_{collection.id}_{digest}"] = definition
+    return indexes
 
 
 def drop_scopes(system: StorageState, scopes: list[str]) -> None:

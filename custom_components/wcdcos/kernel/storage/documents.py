@@ -1,6 +1,5 @@
 """Writes documents."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
@@ -14,11 +13,11 @@ from ...user.wcdcos.errors import (
 )
 from ...user.wcdcos.hints import schema_of
 from ...user.wcdcos.schema import Schema, conform
-from ...user.wcdcos.values import Json, checked_json
+from ...user.wcdcos.values import Json
 from ..core.database import Row, canonical
 from ..core.request import Name, Turn, arguments_schema
 from ..security.checks import may_in_scope, require_in_scope
-from . import bloom, collections, fields, finding, hot, quota, watching, words
+from . import bloom, collections, fields, finding, hot, packing, quota, watching, words
 from .collections import Collection
 from .finding import DocumentId
 from .state import Request
@@ -33,13 +32,16 @@ def insert_new(
     """Store those whose `id` is new. Of two with one id, the first counts."""
     system = request.system
     require_in_scope(request, "documents.insert", scope)
+    known = collections.find(system, scope, collection)
+    defaults = known.defaults if known else {}
     by_id: dict[str, tuple[dict[str, Json], str]] = {}
     for index, document in enumerate(documents):
         if "id" not in document:
             raise Invalid(f'Document {index + 1} has no "id".')
         id = conform(_ID, document["id"], ("id",))
         data = document if id is document["id"] else document | {"id": id}
-        by_id.setdefault(id, (data, checked_json(data, f'The document "{id[:100]}"')))
+        text = packing.pack(data, defaults, f'The document "{id[:100]}"')
+        by_id.setdefault(id, (packing.completed(data, defaults), text))
     if not by_id:
         request.changed = False
         return {"documents": [], "versions": []}
@@ -47,7 +49,7 @@ def insert_new(
     new = finding.absent(system, target, list(by_id))
     quota.count_documents(system, scope, sum(quota.size_of(by_id[id][1]) for id in new))
     changes = watching.Changes(request, target)
-    versions = [_store(request, target, changes, id, None, *by_id[id]) for id in new]
+    versions = [_store(request, target, changes, None, None, *by_id[id]) for id in new]
     changes.announce()
     request.detail = {"collection": collection, "documents": len(new)}
     request.changed = bool(new)
@@ -80,7 +82,8 @@ def update(
     def change(old: dict[str, Json] | None) -> dict[str, Json]:
         if old is None and not increment:
             raise NotFound(f'There is no document "{id}" in "{collection}".')
-        new = old or {}
+        known = collections.ensure(request.system, scope, collection)
+        new = old or packing.completed({}, known.defaults)
         for field, value in (data or {}).items():
             new = fields.changed(new, field, value)
         for field, amount in (increment or {}).items():
@@ -113,11 +116,12 @@ def delete(
     quota.count_documents(system, scope, -quota.size_of(old["data"]))
     system.db.run("DELETE FROM documents WHERE number = ?", (old["number"],))
     hot.of(system).forget((target.id, id))
-    words.index(system, target, old["number"], None, new=False)
+    before = packing.unpack(id, old["data"], target.defaults)
+    words.index(system, target, old["number"], before, None)
     changes = watching.Changes(request, target)
-    changes.add(id, old["data"], None, None, system.turn())
+    changes.add(id, before, None, system.turn())
     changes.announce()
-    return _readable(request, scope, {"document": json.loads(old["data"])}, {"id"})
+    return _readable(request, scope, {"document": before}, {"id"})
 
 
 def batch(request: Request, scope: str, writes: list[dict[str, Any]]) -> None:
@@ -167,24 +171,24 @@ def _write(
     require_in_scope(request, "documents.update" if may_update else "documents.insert", scope)
     target = collections.ensure(system, scope, name)
     old = _current(request, target, name, id, if_version)
-    before = json.loads(old["data"]) if old else None
+    before = packing.unpack(id, old["data"], target.defaults) if old else None
     if old:
         _refuse_if_append_only(target)
         if not may_update:
             denial = request.who.denial("documents.update", scope)
             message = f'"{id}" is already in "{name}", so this would change it. {denial.message}'
             raise PermissionDenied(message, **denial.details)
-    data = change(before) | {"id": id}
+    data = packing.completed(change(before) | {"id": id}, target.defaults)
     if old is None:
         require_in_scope(request, "documents.insert", scope)
-    text = checked_json(data, "The document")
+    text = packing.pack(data, target.defaults, "The document")
     request.changed = data != before or canonical(data) != canonical(before)
     if old and not request.changed:
         return {"document": before, "version": old["version"]}
     growth = quota.size_of(text) - quota.size_of(old["data"] if old else None)
     quota.count_documents(system, scope, growth)
     changes = watching.Changes(request, target)
-    version = _store(request, target, changes, id, old, data, text)
+    version = _store(request, target, changes, old["number"] if old else None, before, data, text)
     changes.announce()
     return {"document": data, "version": version}
 
@@ -193,15 +197,14 @@ def _store(
     request: Request,
     target: Collection,
     changes: watching.Changes,
-    id: str,
-    old: Row | None,
+    number: int | None,
+    before: dict[str, Json] | None,
     data: dict[str, Json],
     text: str,
 ) -> int:
     system = request.system
-    version = system.turn()
-    if old:
-        number = old["number"]
+    id, version = data["id"], system.turn()
+    if number:
         system.db.run(
             "UPDATE documents SET version = ?, data = ? WHERE number = ?", (version, text, number)
         )
@@ -212,8 +215,9 @@ def _store(
         ).lastrowid
         bloom.add(system, target, id)
     hot.of(system).forget((target.id, id))
-    words.index(system, target, number, data, new=old is None)
-    changes.add(id, old["data"] if old else None, data, text, version)
+    assert number
+    words.index(system, target, number, before, data)
+    changes.add(id, before, data, version)
     return version
 
 

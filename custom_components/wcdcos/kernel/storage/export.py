@@ -1,5 +1,6 @@
 """Writes all documents of a scope into one of its files, as JSON Lines."""
 
+import json
 import sqlite3
 from functools import partial
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from ...user.wcdcos.errors import Error
 from ...user.wcdcos.values import Json, dumps
 from ..core import disk, offload, scans
-from . import files, paths, uploads
+from . import files, packing, paths, uploads
 from .state import Request
 
 
@@ -33,13 +34,15 @@ def export(request: Request, scope: str, path: str) -> Json:
 
 def _write_lines(connection: sqlite3.Connection, scope: str, target: Path) -> int:
     count = 0
-    sql = "SELECT id, name FROM collections WHERE scope = ? ORDER BY name"
+    sql = "SELECT id, name, settings FROM collections WHERE scope = ? ORDER BY name"
     try:
         with target.open("w", encoding="utf-8") as file:
-            for id, name in connection.execute(sql, (scope,)).fetchall():
+            for number, name, settings in connection.execute(sql, (scope,)).fetchall():
                 head = f'{{"collection":{dumps(name)},"document":'
-                in_order = "SELECT data FROM documents WHERE collection = ? ORDER BY number"
-                for (data,) in connection.execute(in_order, (id,)):
+                defaults = json.loads(settings).get("defaults", {})
+                in_order = "SELECT id, data FROM documents WHERE collection = ? ORDER BY number"
+                for id, text in connection.execute(in_order, (number,)):
+                    data = dumps(packing.unpack(id, text, defaults))
                     file.write(f"{head}{_on_one_line(data)}}}\n")
                     count += 1
         disk.sync(target)

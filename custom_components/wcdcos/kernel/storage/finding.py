@@ -9,9 +9,9 @@ from ...user.wcdcos.values import MIB, Json, dumps
 from ..core import offload, scans
 from ..core.database import IN_LIST
 from ..core.request import Name, PageSize
-from . import bloom, hot, words
+from . import bloom, hot, packing, words
 from . import collections as catalog
-from .query import Ordering, Sql, where_sql
+from .query import Ordering, Settings, Sql, where_sql
 from .state import Request, StorageState
 
 type DocumentId = Annotated[str, {"minLength": 1, "maxLength": 1024}]
@@ -23,7 +23,8 @@ _PAGE_BYTES = 2 * MIB
 def get(request: Request, scope: str, collection: Name, id: DocumentId) -> Json:
     found = catalog.find(request.system, scope, collection)
     text, version = hot.read(request.system, found.id, id) if found else (None, 0)
-    return {"document": text and json.loads(text), "version": version}
+    document = packing.unpack(id, text, found.defaults) if found and text else None
+    return {"document": document, "version": version}
 
 
 def find(
@@ -38,25 +39,25 @@ def find(
     with_total: bool = False,
 ) -> Json:
     """A page of documents. Large ones make it shorter than `limit`."""
-    (condition, values), decimals = selection(request.system, scope, collection, where, search)
-    ordering = Ordering(order_by, decimals)
+    (condition, values), settings = selection(request.system, scope, collection, where, search)
+    ordering, defaults = Ordering(order_by, settings), settings.get("defaults", {})
     after, after_values = ordering.after(cursor)
     sql = (
-        f"SELECT data, version, {ordering.columns} FROM documents"
+        f"SELECT id, data, version, {ordering.columns} FROM documents"
         f" WHERE {condition} AND {after} ORDER BY {ordering.sql} LIMIT ?"
     )
 
     def read_page(connection: Connection) -> Json:
         page: dict[str, Json] = {"documents": [], "versions": [], "cursor": None}
-        size, last = 0, list[Json]()
+        size, last, unstored = 0, list[Json](), len(dumps(defaults))
         with closing(connection.execute(sql, [*values, *after_values, limit + 1])) as rows:
-            for data, version, *keys in rows:
+            for id, data, version, *keys in rows:
                 if len(page["versions"]) == limit or size > _PAGE_BYTES:
                     page["cursor"] = ordering.cursor(last)
                     break
-                page["documents"].append(json.loads(data))
+                page["documents"].append(packing.unpack(id, data, defaults))
                 page["versions"].append(version)
-                size, last = size + len(data), keys
+                size, last = size + len(data) + len(id) + unstored, keys
         return page | {"total": _count(connection, condition, values)} if with_total else page
 
     return scans.run(request, read_page)
@@ -105,22 +106,22 @@ def collections(request: Request, scope: str) -> Json:
 
 def selection(
     system: StorageState, scope: str, name: str, where: dict[str, Json] | None, search: str | None
-) -> tuple[Sql, list[str]]:
+) -> tuple[Sql, Settings]:
     collection = catalog.find(system, scope, name)
-    decimals = collection.settings.get("decimals", []) if collection else []
-    condition, values = where_sql(where, decimals)
+    settings = collection.settings if collection else {}
+    condition, values = where_sql(where, settings)
     if collection is None:
-        return ("0", []), decimals
+        return ("0", []), settings
     # The id is written out, because only then can SQLite use the collection's own indexes.
     condition = f"collection = {collection.id} AND {condition}"
     if search and search.strip():
         if not collection.settings.get("search"):
             # A collection that declares no fields is indexed whole from its first search on.
-            settings = collection.settings | {"search": [words.EVERY_FIELD]}
+            searched = settings | {"search": [words.EVERY_FIELD]}
             with system.atomic():
-                collection = catalog.configure(system, collection, settings)
+                collection = catalog.configure(system, collection, searched)
         if not words.catch_up(system, collection):
             offload.give_way()
         condition += " AND number IN (SELECT rowid FROM document_words WHERE words MATCH ?)"
         values.append(words.match_expression(collection, search))
-    return (condition, values), decimals
+    return (condition, values), settings

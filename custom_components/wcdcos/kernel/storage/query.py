@@ -5,7 +5,7 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
@@ -22,6 +22,8 @@ _COMPARING = re.compile(rf".+(__({'|'.join(OPERATORS)})|[<>]=?|[ !=]=)")
 _MOST_CONDITIONS = 100
 
 type Sql = tuple[str, list[Json]]
+type Settings = Mapping[str, Json]
+"""A collection's. Its `decimals` and `defaults` count here."""
 
 
 def _path(field: str) -> str:
@@ -33,18 +35,46 @@ def _path(field: str) -> str:
     return f"iif(json_type(data, {plain}) IS NULL, {nested}, {plain})" if "." in field else plain
 
 
-def field_sql(field: str, decimals: Collection[str]) -> str:
+def field_sql(field: str, settings: Settings) -> str:
     """A field's value. An index serves a query only if both spell it exactly like this."""
     if field == "id":
         return "id"
     value = f"json_extract(data, {_path(field)})"
-    if field not in decimals:
+    if field in settings.get("defaults", ()):
+        usual = f"json_extract({json_sql(settings['defaults'][field])}, '$')"
+        value = f"iif(json_type(data, {_path(field)}) IS NULL, {usual}, {value})"
+    if field not in settings.get("decimals", ()):
         return value
     # A cast alone would turn "n/a" into 0.
     return f"iif(CAST({value} AS REAL) = {value}, CAST({value} AS REAL), NULL)"
 
 
-def where_sql(where: dict[str, Json] | None, decimals: Collection[str]) -> Sql:
+def json_sql(value: Json) -> str:
+    return "'" + dumps(value).replace("'", "''") + "'"
+
+
+def _kind_sql(field: str, settings: Settings) -> str:
+    kind = "'text'" if field == "id" else f"json_type(data, {_path(field)})"
+    if field in settings.get("defaults", ()):
+        return f"coalesce({kind}, json_type({json_sql(settings['defaults'][field])}))"
+    return kind
+
+
+def as_stored(settings: Settings) -> Settings:
+    """For what rows really hold, which is all that an index lists."""
+    return {"decimals": settings.get("decimals", ())}
+
+
+def _needs_default(field: str, operands: list[Json], settings: Settings) -> bool:
+    """Whether a row that leaves the field out could be taken for one of these, or should be."""
+    if field not in settings.get("defaults", ()):
+        return False
+    usual = settings["defaults"][field]
+    is_decimal = field in settings.get("decimals", ())
+    return is_decimal or any(it is None or it == usual for it in operands)
+
+
+def where_sql(where: dict[str, Json] | None, settings: Settings) -> Sql:
     for field, test in (where or {}).items():
         if _is_foreign(field, test):
             raise Invalid(
@@ -52,7 +82,7 @@ def where_sql(where: dict[str, Json] | None, decimals: Collection[str]) -> Sql:
                 "choice as {bed: {in: [north, south]}}. All conditions must hold."
             )
     conditions = [
-        _condition(field, _operator(field, operator), operand, decimals)
+        _condition(field, _operator(field, operator), operand, settings)
         for field, test in (where or {}).items()
         for operator, operand in (test if isinstance(test, dict) and test else {"eq": test}).items()
     ]
@@ -79,12 +109,16 @@ def _operator(field: str, written: str) -> str:
     return operator
 
 
-def _condition(field: str, operator: str, operand: Json, decimals: Collection[str]) -> Sql:
+def _condition(field: str, operator: str, operand: Json, settings: Settings) -> Sql:
     if operator in ("ne", "not_in"):
-        sql, values = _condition(field, "eq" if operator == "ne" else "in", operand, decimals)
+        sql, values = _condition(field, "eq" if operator == "ne" else "in", operand, settings)
         return f"NOT coalesce({sql}, 0)", values
-    value = field_sql(field, decimals)
-    kind = "'text'" if field == "id" else f"json_type(data, {_path(field)})"
+    if operator == "in" and not isinstance(operand, list):
+        raise Invalid(f'"in" on "{field}" needs a list.')
+    operands = operand if operator == "in" else [operand]
+    if operator in ("eq", "in") and not _needs_default(field, operands, settings):
+        settings = as_stored(settings)
+    value, kind = field_sql(field, settings), _kind_sql(field, settings)
     if operator == "exists":
         if not isinstance(operand, bool):
             raise Invalid(f'"exists" on "{field}" needs true or false.')
@@ -96,10 +130,7 @@ def _condition(field: str, operator: str, operand: Json, decimals: Collection[st
         if isinstance(operand, str):
             return f"{sql} OR {kind} = 'text' AND instr({value}, ?)", [*values, operand]
         return sql, values
-    if operator == "in" and not isinstance(operand, list):
-        raise Invalid(f'"in" on "{field}" needs a list.')
-    operands = operand if operator == "in" else [operand]
-    if field in decimals:
+    if field in settings.get("decimals", ()):
         operands, kind = [_as_number(field, each) for each in operands], "'real'"
     elif field == "id":
         operands = [str(each) if type(each) is int else each for each in operands]
@@ -152,22 +183,22 @@ def _as_number(field: str, operand: Json) -> float | None:
 class Ordering:
     """An order that ends in the order of insertion, so that a cursor names one place in it."""
 
-    def __init__(self, order_by: str | list[str] | None, decimals: Collection[str]) -> None:
+    def __init__(self, order_by: str | list[str] | None, settings: Settings) -> None:
         fields = order_by.split(",") if isinstance(order_by, str) else order_by or []
         if len(fields) > 10:
             raise LimitExceeded("A query may be ordered by at most 10 fields.")
-        self.keys = [self._key(field.strip(), decimals) for field in fields]
+        self.keys = [self._key(field.strip(), settings) for field in fields]
         self.keys.append(("number", bool(self.keys) and self.keys[0][1]))
         self.sql = ", ".join(f"{sql} {'DESC' if down else 'ASC'}" for sql, down in self.keys)
         self.columns = ", ".join(sql for sql, _ in self.keys)
         self._mark = zlib.crc32(self.sql.encode())
 
     @staticmethod
-    def _key(field: str, decimals: Collection[str]) -> tuple[str, bool]:
+    def _key(field: str, settings: Settings) -> tuple[str, bool]:
         name, _, direction = field.rpartition(" ")
         if name and direction.lower() in ("asc", "desc"):
-            return field_sql(name.strip(), decimals), direction.lower() == "desc"
-        return field_sql(field.removeprefix("-"), decimals), field.startswith("-")
+            return field_sql(name.strip(), settings), direction.lower() == "desc"
+        return field_sql(field.removeprefix("-"), settings), field.startswith("-")
 
     def cursor(self, values: list[Json]) -> str:
         return "c" + base64.urlsafe_b64encode(dumps([self._mark, *values]).encode()).decode()

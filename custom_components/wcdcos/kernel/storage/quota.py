@@ -48,13 +48,17 @@ def require(system: StorageState, scope: str, growth: int) -> None:
 def count_documents(system: StorageState, scope: str, growth: int) -> None:
     if growth:
         require(system, scope, growth)
-        app = _owner(system, scope)
-        system.db.run(
-            "INSERT INTO usage VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET bytes = bytes + ?3",
-            (scope, app, growth),
-        )
-        if app in (totals := system.memo.get("usage", {})):
-            totals[app] += growth
+        add(system, scope, growth)
+
+
+def add(system: StorageState, scope: str, growth: int) -> None:
+    app = _owner(system, scope)
+    system.db.run(
+        "INSERT INTO usage VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET bytes = bytes + ?3",
+        (scope, app, growth),
+    )
+    if app in (totals := system.memo.get("usage", {})):
+        totals[app] += growth
 
 
 def count_files(system: StorageState, scope: str, growth: int) -> None:

@@ -11,7 +11,7 @@ from ...user.wcdcos.values import Json
 from ..core import scans
 from ..core.request import Name
 from .finding import Search, selection
-from .query import field_sql
+from .query import Settings, field_sql
 from .state import Request
 
 MOST_GROUPS = 100_000
@@ -32,10 +32,12 @@ def sum_up(
 
     `date[:7]` groups by a field's first seven characters. What is no number adds nothing.
     """
-    (condition, values), _ = selection(request.system, scope, collection, where, search)
-    keys = ", ".join(map(_key_sql, by or ())) or "NULL"
+    (condition, values), settings = selection(request.system, scope, collection, where, search)
+    # Decimals stay text, or they would not be exact.
+    exact = {"defaults": settings.get("defaults", {})}
+    keys = ", ".join(_key_sql(it, exact) for it in by or ()) or "NULL"
     sql = (
-        f"SELECT json_group_array({field_sql(field, ())}), {keys} FROM documents"
+        f"SELECT json_group_array({field_sql(field, exact)}), {keys} FROM documents"
         f" WHERE {condition} GROUP BY {keys} ORDER BY {keys} LIMIT {MOST_GROUPS + 1}"
     )
     rows = scans.run(request, lambda connection: connection.execute(sql, values).fetchall())
@@ -48,10 +50,10 @@ def sum_up(
     ]
 
 
-def _key_sql(field: str) -> str:
+def _key_sql(field: str, settings: Settings) -> str:
     if prefix := _PREFIX.fullmatch(field):
-        return f"substr({field_sql(prefix[1], ())}, 1, {prefix[2]})"
-    return field_sql(field, ())
+        return f"substr({field_sql(prefix[1], settings)}, 1, {prefix[2]})"
+    return field_sql(field, settings)
 
 
 def _added(values: list[Json]) -> dict[str, Json]:

@@ -36,11 +36,10 @@ class Changes:
         self._watched = _is_watched(system, collection.channel)
         self._app = system.apps.get(collection.scope.removeprefix("app:"))
 
-    def add(self, id: str, old: str | None, data: Json, text: str | None, version: int) -> None:
+    def add(self, id: str, old: Json, data: Json, version: int) -> None:
         system, collection = self._system, self._collection
         if self._watched:
-            body = f"[{dumps(id)},{version},{old or 'null'},{text or 'null'}]"
-            channels.append(system, collection.channel, "kernel", body)
+            channels.append(system, collection.channel, "kernel", dumps([id, version, old, data]))
         change = "deleted" if data is None else "updated" if old else "created"
         cause = {"collection": collection.name, "id": id, "change": change, "document": data}
         system.emit("document", cause | {"scope": collection.scope})
@@ -69,7 +68,7 @@ def document_changes(
     state = {
         "channel": collections.changes_channel(scope, collection),
         "after": after,
-        "test": where_sql(where, found.settings.get("decimals", ()) if found else ()),
+        "test": where_sql(where, found.settings if found else {}),
     }
     return channels.poll_or_wait(request.system, _poll_documents, state)
 

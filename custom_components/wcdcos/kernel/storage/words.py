@@ -1,10 +1,9 @@
 """Full-text search that ignores case and accents.
 
 All collections share one index. Each word in it begins with the id of its collection, so a search
-never reads another's.
+never reads another's. It keeps no copy of the texts.
 """
 
-import json
 import re
 import time
 import unicodedata
@@ -13,6 +12,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos.values import Json
+from . import packing
 from .state import StorageState
 
 if TYPE_CHECKING:
@@ -26,6 +26,9 @@ _MARKS = re.compile("[\u0300-\u036f\u3099\u309a]")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _WORD = re.compile(r"[^\W_]+")
 _SLICE_SECONDS = 0.015
+_INSERT, _REPLACE = (
+    f"{it} INTO document_words (rowid, words) VALUES (?, ?)" for it in ("INSERT", "REPLACE")
+)
 
 
 def fold(text: str) -> str:
@@ -57,28 +60,24 @@ def _texts(value: Json, path: list[str]) -> Iterator[str]:
         yield str(value)
 
 
-def index(
-    system: StorageState, collection: Collection, number: int, data: Json | None, new: bool
-) -> None:
-    """Keep a document's words in step with its data; None for a deleted one."""
-    fields = collection.settings.get("search")
-    if not fields:
+def _words(collection: Collection, data: Json) -> str:
+    texts: list[str] = []
+    for field in collection.settings["search"] if data else ():
+        if type(value := data.get(field)) is str and field != EVERY_FIELD:
+            texts.append(value)
+        elif value or type(value) in (int, float) or field == EVERY_FIELD or "." in field:
+            texts += _texts(data, [] if field == EVERY_FIELD else field.split("."))
+    return _terms(collection, fold("\n".join(texts)))
+
+
+def index(system: StorageState, collection: Collection, number: int, old: Json, new: Json) -> None:
+    """Keep a document's words in step with its data. It is None where there is no document."""
+    if not collection.settings.get("search"):
         return
-    words = None
-    if data is not None:
-        texts: list[str] = []
-        for field in fields:
-            if type(value := data.get(field)) is str and field != EVERY_FIELD:
-                texts.append(value)
-            elif value is not None or field == EVERY_FIELD or "." in field:
-                texts += _texts(data, [] if field == EVERY_FIELD else field.split("."))
-        words = _terms(collection, fold("\n".join(texts)))
-    if not new:
-        if words == system.db.value("SELECT words FROM document_words WHERE rowid = ?", (number,)):
-            return
+    if new is None:
         system.db.run("DELETE FROM document_words WHERE rowid = ?", (number,))
-    if words is not None:
-        system.db.run("INSERT INTO document_words (rowid, words) VALUES (?, ?)", (number, words))
+    elif (words := _words(collection, new)) != _words(collection, old):
+        system.db.run(_REPLACE if old else _INSERT, (number, words))
 
 
 def start_anew(system: StorageState, collection: Collection) -> None:
@@ -100,11 +99,12 @@ def catch_up(system: StorageState, collection: Collection) -> bool:
     done = db.value("SELECT indexed_to FROM collections WHERE id = ?", (collection.id,))
     if done is None:
         return True
-    sql = "SELECT number, data FROM documents WHERE collection = ? AND number > ? ORDER BY number"
+    sql = "SELECT number, id, data FROM documents WHERE collection = ? AND number > ? ORDER BY 1"
     with system.atomic():
         with closing(db.run(sql, (collection.id, done))) as documents:
-            for done, data in documents:
-                index(system, collection, done, json.loads(data), new=False)
+            for done, id, text in documents:
+                data = packing.unpack(id, text, collection.defaults)
+                db.run(_REPLACE, (done, _words(collection, data)))
                 if system.threaded and time.perf_counter() > deadline:
                     break
             else:
