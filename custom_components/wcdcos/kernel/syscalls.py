@@ -1,6 +1,6 @@
 """The one table of what may be asked of the kernel."""
 
-from .apps import connections, controls, departures, listing, sources, switching
+from .apps import connections, controls, departures, firings, listing, sources, switching
 from .apps.installing import decisions
 from .audit import log as audit
 from .core.request import Kind, Syscall
@@ -196,6 +196,8 @@ SYSCALLS: dict[str, Syscall] = {
     "apps.switches": Syscall(switching.list_positions, admins, READ),
     "apps.switch": Syscall(switching.flip, switching.may_flip, EFFECT, frees=True),
     "apps.is_on": Syscall(switching.is_on, jobs_only, READ),
+    "firings.waiting": Syscall(firings.waiting, admins, READ),
+    "firings.decide": Syscall(firings.decide, admins, KEPT),
     "entities.change": Syscall(controls.change, per_item, EFFECT, stores=True, grows=True),
     "installs.list": Syscall(decisions.overview, admins, READ),
     "installs.offer": Syscall(decisions.offer, admins, EFFECT),

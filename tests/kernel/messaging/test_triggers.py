@@ -2,7 +2,8 @@
 
 import pytest
 
-from wcdcos import Invalid
+from wcdcos import Invalid, LimitExceeded
+from wcdcos.testing.integration import kernel_module
 
 NOTES = """
 @function
@@ -82,9 +83,61 @@ async def test_a_subscriber_that_cannot_use_a_message_fails_alone(system, instal
     assert [it["state"] for it in (await system.call("jobs.list"))["jobs"]] == ["failed"]
 
 
+async def test_a_key_that_it_does_not_take_is_named(install):
+    with pytest.raises(Invalid, match='takes no "to"'):
+        await install(NOTES, "triggers: [{channel: c, run: note, to: []}]")
+
+
+def when_open(subject, state="open"):
+    condition = f"{{condition: state, entity_id: cover.gate, state: {state}}}"
+    return f"triggers: [{{{subject}, run: note, conditions: {condition}}}]"
+
+
+@pytest.mark.parametrize("subject", ["channel: c", "collection: c", "files: c"])
+async def test_conditions_decide_whether_there_is_a_job(system, install, subject):
+    await install(NOTES, when_open(subject))
+    for state in ("closed", "open"):
+        system.home.set_state("cover.gate", state)
+        await system.call("messages.publish", channel="c", message=state)
+        await system.call("documents.put", scope="app:app", collection="c", id=state, data={})
+        await system.write_file("app", f"c/{state}", b"")
+        await system.clock.advance(minutes=1)
+    [cause] = causes(system)
+    assert ("open" in str(cause), len(await system.jobs())) == (True, 1)
+
+
+async def publish_unjudged(system, *messages):
+    """As while Home Assistant is starting."""
+    await system.crash()
+    await system.open()
+    for message in messages:
+        await system.call("messages.publish", channel="c", message=message)
+
+
 @pytest.mark.parametrize(
-    ("key", "cause"), [("conditions", 'with a "condition" step'), ("to", 'takes no "to"')]
+    ("edited", "heard"),
+    [
+        (when_open("channel: c", "closed"), [1, 2, 3]),
+        (when_open("channel: c"), []),
+        ("triggers: [{channel: c, run: note}]", [1, 2, 3]),
+        ("triggers: [{channel: other, run: note}]", []),
+    ],
 )
-async def test_a_key_that_it_does_not_take_is_named(install, key, cause):
-    with pytest.raises(Invalid, match=cause):
-        await install(NOTES, f"triggers: [{{channel: c, run: note, {key}: []}}]")
+async def test_a_waiting_cause_outlasts_a_crash_and_an_edit(system, install, edited, heard):
+    system.home.set_state("cover.gate", "closed")
+    await install(NOTES, when_open("channel: c"))
+    await publish_unjudged(system, 1, 2, 3)
+    await install(NOTES, edited)
+    await system.restart()
+    await system.restart()
+    await system.clock.advance(minutes=1)
+    assert [it["message"] for it in causes(system)] == heard
+    assert await system.call("firings.waiting") == []
+
+
+async def test_past_the_limit_of_waiting_causes_a_message_is_refused(system, install, monkeypatch):
+    monkeypatch.setattr(kernel_module("apps.triggers"), "MOST_FIRINGS", 2)
+    await install(NOTES, when_open("channel: c"))
+    with pytest.raises(LimitExceeded, match="wait for the conditions"):
+        await publish_unjudged(system, 1, 2, 3)
+    assert [it["cause"]["message"] for it in await system.call("firings.waiting")] == [1, 2]

@@ -150,6 +150,8 @@ ROWS = {
     "apps.switches": (ADMIN, {"app": "owner"}),
     "apps.switch": ({"admin", "automations"}, {"app": "owner", "on": False}),
     "apps.is_on": (JOBS, {}),
+    "firings.waiting": (ADMIN, {}),
+    "firings.decide": (ADMIN, {"id": 1, "trigger": None, "holds": False}),
     "entities.change": (
         OWNERS | {"automations"},
         {"app": "owner", "section": "buttons", "key": "go"},

@@ -1,7 +1,7 @@
 """Judges Home Assistant's own conditions for a job, or waits until one holds."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from operator import attrgetter
@@ -10,10 +10,9 @@ from typing import Any
 import probatio
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ConditionError, HomeAssistantError
-from homeassistant.helpers import condition, entity_registry
+from homeassistant.helpers import condition
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.event import async_track_state_change_event
-from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 from homeassistant.helpers.template import is_template_string
 from homeassistant.util import dt as dt_util
 
@@ -21,6 +20,7 @@ from ...kernel import HostCall
 from ...user.wcdcos.errors import Invalid
 from ...user.wcdcos.values import Json
 from ..setup.runtime import WcdcosEntry
+from .reading import entities_read, require_states
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
@@ -32,36 +32,11 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
 async def checked_condition(hass: HomeAssistant, written: Json) -> tuple[Any, set[str]]:
     """A condition as Home Assistant takes it, and the entities that it reads."""
     try:
-        entities = set(_entities_in(hass, written)) - {"sun.sun"}
+        entities = entities_read(hass, written)
         config = await condition.async_validate_condition_config(hass, cv.CONDITION_SCHEMA(written))
     except (probatio.Invalid, HomeAssistantError) as error:
         raise Invalid(f"The condition is wrong: {error}", code="invalid_condition") from None
     return config, entities
-
-
-def _entities_in(hass: HomeAssistant, value: Json, key: str = "") -> Iterator[str]:
-    """Any text that names an entity counts, as each kind of condition has its own keys."""
-    registry = entity_registry.async_get(hass)
-    if isinstance(value, list):
-        for item in value:
-            yield from _entities_in(hass, item, key)
-    elif isinstance(value, dict):
-        if key == "target":
-            target = TargetSelection(probatio.Schema(cv.TARGET_FIELDS)(value))
-            selected = async_extract_referenced_entity_ids(hass, target)
-            yield from selected.referenced | selected.indirectly_referenced
-        elif "device_id" in value and "entity_id" not in value:
-            entries = entity_registry.async_entries_for_device(registry, str(value["device_id"]))
-            yield from (entry.entity_id for entry in entries)
-        for name, item in value.items():
-            yield from _entities_in(hass, item, name)
-    elif not isinstance(value, str):
-        return
-    elif key == "entity_id":
-        for id in cv.ensure_list_csv(value.lower()):
-            yield entity_registry.async_resolve_entity_id(registry, id) or id
-    elif key != "condition" and (state := hass.states.get(value)):
-        yield state.entity_id
 
 
 def _has_template(value: Json) -> bool:
@@ -99,8 +74,7 @@ async def _judging(hass: HomeAssistant, call: HostCall) -> AsyncIterator[_Judge]
             "The condition holds a template that came from data.", code="invalid_condition"
         )
     config, entities = await checked_condition(hass, written)
-    for entity_id in sorted(entities):
-        call.who.require("states", entity_id)
+    require_states(call.who, entities)
     try:
         checker = await condition.async_from_config(hass, config)
     except HomeAssistantError as error:

@@ -181,15 +181,12 @@ def complete(manifest: dict[str, Json]) -> dict[str, Json]:
 def _trigger_fault(who: Identity, trigger: dict[str, Json]) -> str | None:
     if isinstance(trigger.get("trigger", trigger.get("platform")), str):
         return None
-    when = [key for key in trigger if key not in START]
-    if (kind := next((it for it in when if it in KERNEL_TRIGGERS), None)) and "conditions" in when:
-        return (
-            f'A "{kind}" trigger takes no "conditions": its job is stored together with the '
-            "change, before Home Assistant can be asked. Remove them, and begin the pipeline "
-            'with a "condition" step, or have the function check and return.'
-        )
+    options = (*START, "conditions")
+    when = [key for key in trigger if key not in options]
+    kind = next((it for it in when if it in KERNEL_TRIGGERS), None)
     if kind and (others := [it for it in when if it != kind]):
-        return f'A "{kind}" trigger takes no "{others[0]}". Its other keys are {", ".join(START)}.'
+        known = ", ".join(options)
+        return f'A "{kind}" trigger takes no "{others[0]}". Its other keys are {known}.'
     if len(when) != 1 or when[0] not in KERNEL_TRIGGERS or not isinstance(trigger[when[0]], str):
         return (
             'A trigger needs one of "trigger", "channel", "collection" or "files", with its keys '

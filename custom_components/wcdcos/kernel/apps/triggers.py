@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...user.wcdcos.abi import BATCH_SUFFIX
-from ...user.wcdcos.errors import Invalid
-from ...user.wcdcos.values import Json, checked_json
+from ...user.wcdcos.errors import Invalid, LimitExceeded
+from ...user.wcdcos.values import Json, checked_json, dumps
 from ..audit import log as audit
 from ..core import rows
 from ..core.app import App
@@ -18,6 +18,8 @@ from ..security.checks import admins
 from ..storage.files import give_files
 from . import loops, trigger_templates
 from .manifest import START
+
+MOST_FIRINGS = 100_000
 
 
 def start(
@@ -103,7 +105,8 @@ def start_matching(
     """In the transaction of the change itself, so that no start is lost or doubled."""
     process = by.process if by else None
     context = process.context if process else by.context if by else None
-    for index, trigger in enumerate(app.manifest["triggers"]):
+    job = process.job if process else None
+    for trigger in app.manifest["triggers"]:
         if kind not in trigger or "trigger" in trigger or not fits(trigger[kind]):
             continue
         # What a trigger's function and its descendants do would start it again without end.
@@ -112,9 +115,43 @@ def start_matching(
             (process.pipeline, app.name, trigger["run"], trigger["run"] + BATCH_SUFFIX),
         ):
             continue
-        # A queue of its own keeps the changes in order.
-        queued = {"queue": f"trigger {index + 1}"} | trigger
-        _start_unless_looping(system, app, queued, cause, context, process.job if process else None)
+        begin = _store_firing if trigger.get("conditions") else start_in_line
+        begin(system, app, trigger, cause, context, job)
+
+
+def start_in_line(
+    system: SchedulesState,
+    app: App,
+    trigger: dict[str, Json],
+    cause: Json,
+    context: str | None,
+    by: int | None,
+) -> None:
+    """A queue of its own keeps the changes in order."""
+    queued = {"queue": f"trigger {app.manifest['triggers'].index(trigger) + 1}"} | trigger
+    _start_unless_looping(system, app, queued, cause, context, by)
+
+
+def _store_firing(
+    system: SchedulesState,
+    app: App,
+    trigger: dict[str, Json],
+    cause: Json,
+    context: str | None,
+    by: int | None,
+) -> None:
+    """Only the host can judge its conditions. See firings.py."""
+    if is_off(system, app.name, trigger):
+        return
+    id = system.db.value(
+        "INSERT INTO firings VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
+        (app.name, dumps(trigger), context, by, dumps(cause)),
+    )
+    if id - system.db.value("SELECT min(id) FROM firings") >= MOST_FIRINGS:
+        raise LimitExceeded(
+            f"{MOST_FIRINGS:,} changes and messages wait for the conditions of their triggers."
+        )
+    system.emit("firings")
 
 
 def start_if_declared(

@@ -3,3 +3,13 @@ DROP TABLE document_words;
 CREATE VIRTUAL TABLE document_words USING fts5(
     words, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2');
 UPDATE collections SET indexed_to = 0 WHERE settings ->> 'search' IS NOT NULL;
+
+-- Messages and changes that wait for the host to judge the conditions of their trigger.
+CREATE TABLE firings (
+    id INTEGER PRIMARY KEY,
+    app TEXT NOT NULL,
+    declared TEXT NOT NULL,             -- the trigger, as it stood in app.yaml
+    context TEXT,
+    job INTEGER,                        -- the job whose doing it was
+    cause TEXT NOT NULL
+);

@@ -106,11 +106,7 @@ export function startForm(
   };
   const inputs = under(["arguments"], declaredFields(own.data.inputs));
   const trigger = ([index, it]: [number, Mapping], number: number) => {
-    const fields = [
-      ...(isWebhook(it) ? WEBHOOK : []),
-      ...((it.trigger ?? it.platform) ? [CONDITIONS] : []),
-      ...inputs,
-    ];
+    const fields = [...(isWebhook(it) ? WEBHOOK : []), CONDITIONS, ...inputs];
     const address = html`<p class="small">
       Its address: <code class="address">${location.origin}/api/webhook/${it.webhook_id}</code>
     </p>`;

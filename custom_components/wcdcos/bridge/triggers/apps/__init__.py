@@ -1,8 +1,13 @@
-"""Starts apps' functions on the Home Assistant triggers that their app.yaml declares."""
+"""Starts apps' functions on the Home Assistant triggers that their app.yaml declares.
+
+It also judges the conditions of those that the kernel sets off.
+"""
 
 import asyncio
 import logging
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import probatio
@@ -12,8 +17,8 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.start import async_at_started
 from homeassistant.util.hass_dict import HassKey
 
-from ....kernel import MANIFEST, App, Event, Kernel
-from ....user.wcdcos.errors import Error, Invalid
+from ....kernel import MANIFEST, SYSTEM, App, Event, Kernel
+from ....user.wcdcos.errors import Error, Invalid, Unavailable
 from ....user.wcdcos.values import Json, dumps
 from ....user.wcdcos.yamlfile import YamlFile
 from ...automations.countdowns import apps as countdowns
@@ -22,12 +27,14 @@ from ...setup.runtime import WcdcosEntry
 from . import webhooks
 from .conditions import Conditions
 from .firings import Firings
-from .grants import Config, checked_config, may_learn
+from .grants import Config, checked_config, kind_of, may_learn
 
 _TRIGGERS: HassKey[_Triggers] = HassKey("wcdcos_app_triggers")
 
 type Key = tuple[str, str]
 """An app's name, and a trigger with the grants that it was checked against."""
+
+_REFUSALS = (Error, probatio.Invalid, HomeAssistantError)
 
 
 async def async_setup(hass: HomeAssistant) -> None:
@@ -44,9 +51,18 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
             entry.async_create_task(hass, triggers.update())
         elif event.kind == "storage" and not event.data:
             entry.async_create_task(hass, triggers.firings.submit())
+            judge_soon()
+        elif event.kind == "firings":
+            judge_soon()
+
+    def judge_soon() -> None:
+        if not triggers.is_judging_due:
+            triggers.is_judging_due = True
+            entry.async_create_task(hass, triggers.judge(), eager_start=False)
 
     async def started(hass: HomeAssistant) -> None:
         await triggers.update()
+        judge_soon()
 
     async def unload() -> None:
         await (triggers.close() if entry.disabled_by else triggers.release())
@@ -64,14 +80,20 @@ async def async_remove_entry(hass: HomeAssistant) -> None:
         await triggers.close()
 
 
+def _key(app: App, declared: Json) -> Key:
+    return app.name, dumps([declared, app.manifest["permissions"], app.manifest["secrets"]])
+
+
 class _Triggers:
     """They stay attached while wcdcOS reloads, so that no event falls into the gap."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self.kernel: Kernel | None = None
         self.firings = Firings(hass, self._report)
+        self.is_judging_due = False
         self._hass = hass
         self._updating = asyncio.Lock()
+        self._judging = asyncio.Lock()
         self._attached: dict[Key, countdowns.AppTrigger | webhooks.Webhook] = {}
         self._conditions: dict[Key, Conditions] = {}
         self._issues: dict[str, Issue] = {}
@@ -86,11 +108,51 @@ class _Triggers:
             for key, (app, declared) in wanted.items():
                 try:
                     await self._attach(key, app, declared)
-                except (Error, probatio.Invalid, HomeAssistantError) as error:
+                except _REFUSALS as error:
                     await self._note(app, declared, str(error))
             show_issues(self._hass, "trigger", self._issues)
             if self.kernel and self._hass.state is CoreState.running:
                 countdowns.keep_only(self._hass, kernel.apps.values())
+
+    async def judge(self) -> None:
+        """The firings that the kernel has stored. Any that are left stay there."""
+        async with self._judging:
+            self.is_judging_due = False
+            with suppress(Unavailable):
+                # While Home Assistant starts, its states are not there yet.
+                while self.kernel and self._hass.state is CoreState.running:
+                    if not await self._judge_oldest(self.kernel):
+                        break
+
+    async def _judge_oldest(self, kernel: Kernel) -> bool:
+        """Says whether there were any."""
+        waiting = await kernel.call(SYSTEM, "firings.waiting")
+        async with self._updating:
+            if self.kernel is not kernel:
+                return False
+            verdicts = [await self._holds(kernel, it) for it in waiting]
+        decide = partial(kernel.call, SYSTEM, "firings.decide")
+        refusals = await asyncio.gather(
+            *(
+                decide(id=it["id"], trigger=it["trigger"], holds=holds)
+                for it, holds in zip(waiting, verdicts, strict=True)
+            )
+        )
+        for firing, refusal in zip(waiting, refusals, strict=True):
+            if refusal and (app := kernel.apps.get(firing["app"])):
+                await self._report(app, firing["trigger"], refusal)
+        return bool(waiting)
+
+    async def _holds(self, kernel: Kernel, firing: Json) -> bool:
+        app, declared = kernel.apps.get(firing["app"]), firing["trigger"]
+        if app is None or declared is None:
+            return False
+        try:
+            await self._attach(key := _key(app, declared), app, declared)
+            return self._conditions[key].hold(firing["cause"])
+        except _REFUSALS as error:
+            await self._report(app, declared, str(error))
+            return False
 
     async def release(self) -> None:
         self.kernel = None
@@ -106,23 +168,24 @@ class _Triggers:
             show_issues(self._hass, "trigger", {})
 
     def _keep_only(self, wanted: Collection[Key]) -> None:
-        for key in self._attached.keys() - wanted:
+        for key in self._conditions.keys() - wanted:
             self._detach(key)
         self._issues = {}
 
     def _detach(self, key: Key) -> None:
-        self._attached.pop(key).detach()
+        if trigger := self._attached.pop(key, None):
+            trigger.detach()
         self._conditions.pop(key).close()
 
     def _declared(self, kernel: Kernel) -> Iterator[tuple[Key, tuple[App, Json]]]:
         started = self._hass.state is CoreState.running
         for app in kernel.apps.values():
-            grants = app.manifest["permissions"], app.manifest["secrets"]
             for trigger in app.manifest["triggers"]:
-                kind = trigger.get("trigger", trigger.get("platform"))
+                kind = kind_of(trigger)
+                is_ours = kind is not None or trigger.get("conditions")
                 # Earlier, every entity that appears would look like a change.
-                if kind is not None and (started or kind == "homeassistant"):
-                    yield (app.name, dumps([trigger, *grants])), (app, trigger)
+                if is_ours and (started or kind == "homeassistant"):
+                    yield _key(app, trigger), (app, trigger)
 
     async def _attach(self, key: Key, app: App, declared: Json) -> None:
         hass = self._hass
@@ -147,16 +210,20 @@ class _Triggers:
                 await self.firings.start(app, declared, cause) if conditions.hold(cause) else None
             )
 
-        if key not in self._attached:
-            config = await checked_config(hass, app.identity, declared)
-            trigger: countdowns.AppTrigger | webhooks.Webhook
-            if config["platform"] == "webhook" and declared.keys() & webhooks.KEYS:
-                trigger = webhooks.Webhook(hass, app, declared, config, start)
-            else:
-                trigger = countdowns.AppTrigger(hass, app, declared, config, fire)
-            conditions = await Conditions.of(hass, app.identity, declared)
-            self._attached[key], self._conditions[key] = trigger, conditions
-        await self._attached[key].attach(log)
+        if key not in self._conditions:
+            checked = await checked_config(hass, app.identity, declared)
+            trigger: countdowns.AppTrigger | webhooks.Webhook | None = None
+            if config := checked.trigger or {}:
+                if config["platform"] == "webhook" and declared.keys() & webhooks.KEYS:
+                    trigger = webhooks.Webhook(hass, app, declared, config, start)
+                else:
+                    trigger = countdowns.AppTrigger(hass, app, declared, config, fire)
+            conditions = await Conditions.of(hass, app.identity, checked.conditions)
+            self._conditions[key] = conditions
+            if trigger:
+                self._attached[key] = trigger
+        if key in self._attached:
+            await self._attached[key].attach(log)
         if faults:
             self._detach(key)
             raise Invalid(faults[0])

@@ -8,8 +8,8 @@ from homeassistant.exceptions import ConditionError
 from homeassistant.helpers import condition
 
 from ....kernel import Identity
-from ....user.wcdcos.values import Json
-from .grants import Config, checked_conditions, require_for_templates
+from ...host.reading import entities_read, require_states
+from .grants import Config, require_for_templates
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -21,14 +21,15 @@ class Conditions:
         self._hass, self._who, self._config, self._checker = hass, who, config, checker
 
     @classmethod
-    async def of(cls, hass: HomeAssistant, who: Identity, declared: Json) -> Self:
-        config = await checked_conditions(hass, who, declared)
-        return cls(hass, who, config, config and await condition.async_from_config(hass, config))
+    async def of(cls, hass: HomeAssistant, who: Identity, checked: Config | None) -> Self:
+        return cls(hass, who, checked, checked and await condition.async_from_config(hass, checked))
 
     def hold(self, cause: Config) -> bool:
         """As in an automation, one that cannot be judged does not hold."""
         if self._checker is None:
             return True
+        # Again, as an area or a template may reach other entities by now.
+        require_states(self._who, entities_read(self._hass, self._config))
         require_for_templates(self._hass, self._who, self._config, cause)
         try:
             return self._checker.async_check(variables={"trigger": cause}) is not False

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import config_validation as cv
@@ -14,6 +14,7 @@ from ....user.wcdcos.errors import PermissionDenied
 from ....user.wcdcos.values import Json
 from ...host.conditions import checked_condition
 from ...host.devices.observing import may_hear
+from ...host.reading import entities_read, require_states
 from ...setup.runtime import DOMAIN
 from . import webhooks
 
@@ -23,36 +24,42 @@ _OF_TIME = ("time", "time_pattern", "sun", "homeassistant")
 _OF_ENTITIES = ("state", "numeric_state", "template", "zone", "calendar")
 
 
-async def checked_config(hass: HomeAssistant, who: Identity, declared: Json) -> Config:
+class Checked(NamedTuple):
+    trigger: Config | None
+    """None for one on a channel, a collection or files, which the kernel sets off."""
+    conditions: Config | None
+
+
+def kind_of(declared: Json) -> str | None:
+    kind: str | None = declared.get("trigger", declared.get("platform"))
+    return kind
+
+
+async def checked_config(hass: HomeAssistant, who: Identity, declared: Json) -> Checked:
     """An entry of `triggers` as Home Assistant takes it, if it is valid and the grants cover it."""
-    is_webhook = declared.get("trigger", declared.get("platform")) == "webhook"
-    ours = {*TRIGGER_START, "conditions", *(webhooks.KEYS if is_webhook else ())}
-    when = {key: it for key, it in copy.deepcopy(declared).items() if key not in ours}
-    [config] = await trigger_helper.async_validate_trigger_config(hass, cv.TRIGGER_SCHEMA(when))
-    _require_grants(hass, who, config)
-    await checked_conditions(hass, who, declared)
-    return config
-
-
-async def checked_conditions(hass: HomeAssistant, who: Identity, declared: Json) -> Config | None:
-    if not (written := cv.ensure_list(declared.get("conditions"))):
-        return None
-    config, entities = await checked_condition(hass, {"condition": "and", "conditions": written})
-    for entity_id in sorted(entities):
-        who.require("states", entity_id)
-    require_for_templates(hass, who, config)
-    return dict(config)
+    declared, trigger, conditions = copy.deepcopy(declared), None, None
+    if (kind := kind_of(declared)) is not None:
+        ours = {*TRIGGER_START, "conditions", *(webhooks.KEYS if kind == "webhook" else ())}
+        when = cv.TRIGGER_SCHEMA({key: it for key, it in declared.items() if key not in ours})
+        [trigger] = await trigger_helper.async_validate_trigger_config(hass, when)
+        _require_grants(hass, who, trigger)
+    if written := cv.ensure_list(declared.get("conditions")):
+        whole = {"condition": "and", "conditions": written}
+        conditions, entities = await checked_condition(hass, whole)
+        require_states(who, entities)
+        require_for_templates(hass, who, conditions)
+    return Checked(trigger, conditions)
 
 
 def _require_grants(hass: HomeAssistant, who: Identity, config: Config) -> None:
     kind = config["platform"]
     if kind.startswith(f"{DOMAIN}."):
         raise PermissionDenied(f'{kind} is for automations. Apps use "channel" and "collection".')
-    # What an area, a device or a label holds is filtered when the trigger fires.
-    entities = set(trigger_helper.async_extract_entities(config)) - {"sun.sun"}
-    entities |= {config[key] for key in ("above", "below") if isinstance(config.get(key), str)}
-    for entity_id in sorted(entities):
-        who.require("states", entity_id)
+    # What an area, a device or a label holds is filtered when the trigger fires. Other keys, such
+    # as `to` and `event_data`, are only compared.
+    read = {key: config.get(key) for key in ("above", "below", "options")}
+    read["entity_id"] = trigger_helper.async_extract_entities(config)
+    require_states(who, entities_read(hass, read))
     require_for_templates(hass, who, config)
     if "target" in config and not who.grants["states"]:
         raise who.denial("states", f"{kind.partition('.')[0]}.*")

@@ -64,7 +64,7 @@ async def verdict(
     if draft and not any(it.path[:1] != ("steps",) for it in draft.faults):
         errors += _wrong_arguments(source, draft.name, draft.parameters)
     for index, trigger in enumerate(source.data["triggers"]):
-        if trigger["run"] == PurePath(file).stem and trigger.keys() & {"trigger", "platform"}:
+        if trigger["run"] == PurePath(file).stem:
             try:
                 for capability, name in await lacking(hass, who, trigger):
                     permissions[capability] = sorted({*permissions.get(capability, ()), name})

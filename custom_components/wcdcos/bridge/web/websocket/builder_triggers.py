@@ -5,12 +5,12 @@ from dataclasses import replace
 import probatio
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 
 from ....kernel import Identity
 from ....user.wcdcos.errors import Invalid, PermissionDenied
 from ....user.wcdcos.values import Json
-from ...triggers.apps.grants import checked_config
+from ...host.reading import targeted
+from ...triggers.apps.grants import checked_config, kind_of
 from ...triggers.apps.webhooks import checked_options
 
 _MAY_ALL = Identity("app:draft", grants={"states": ("*",), "events": ("*",)})
@@ -25,7 +25,8 @@ async def lacking(hass: HomeAssistant, who: Identity, declared: Json) -> list[tu
         return replace(who, grants={**who.grants, capability: (*who.grants[capability], name)})
 
     try:
-        for entity_id in _targeted(hass, await checked_config(hass, _MAY_ALL, declared)):
+        checked = await checked_config(hass, _MAY_ALL, declared)
+        for entity_id in _targeted(hass, checked.trigger or {}):
             if not who.may("states", entity_id):
                 who = granted("states", entity_id)
         while True:
@@ -41,7 +42,7 @@ async def lacking(hass: HomeAssistant, who: Identity, declared: Json) -> list[tu
 
 def webhook_secret(declared: Json) -> str | None:
     """The secret that a webhook's callers sign with. Raises if one of its options is wrong."""
-    if declared.get("trigger", declared.get("platform")) != "webhook":
+    if kind_of(declared) != "webhook":
         return None
     try:
         options = checked_options([declared.get("secret")], declared)
@@ -56,7 +57,6 @@ def _targeted(hass: HomeAssistant, config: Json) -> list[str]:
     """Without a grant for these, the trigger would attach and never fire."""
     if "target" not in config:
         return []
-    selected = async_extract_referenced_entity_ids(hass, TargetSelection(config["target"]))
-    if not (entities := selected.referenced | selected.indirectly_referenced):
+    if not (entities := targeted(hass, config["target"])):
         raise Invalid("Its target has no entities.")
     return sorted(entities)

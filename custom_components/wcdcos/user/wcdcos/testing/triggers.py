@@ -1,9 +1,11 @@
 """The Home Assistant triggers of apps that the fake home can set off."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from ..errors import Invalid
 from ..flows.definitions.vocabulary import listed
 from ..values import Json
 from .clock import VirtualClock
@@ -32,6 +34,9 @@ class Triggers:
         self._states = states
         self._counting: dict[tuple[str, str, str], Callable[[], object]] = {}
         self._submits: list[Any] = []
+        self._judging = asyncio.Lock()
+        kernel.listen(lambda event: self._judge_soon() if event.kind == "firings" else None)
+        self._judge_soon()
 
     def hear(self, event_type: str, data: dict[str, Json]) -> None:
         for app, kind, trigger in self._declared():
@@ -59,6 +64,21 @@ class Triggers:
         """A restart forgets the countdown of a `for`, as in Home Assistant."""
         for cancel in self._counting.values():
             cancel()
+        for submit in self._submits:
+            submit.cancel()
+
+    def _judge_soon(self) -> None:
+        self._submits.append(asyncio.create_task(self._judge()))
+
+    async def _judge(self) -> None:
+        """The conditions of triggers on channels, collections and files."""
+        call = partial(self._kernel.call, kernel_module().SYSTEM)
+        async with self._judging:
+            while waiting := await call("firings.waiting"):
+                for id, trigger in ((it["id"], it["trigger"]) for it in waiting):
+                    holds = bool(trigger) and self._conditions_hold(trigger)
+                    if refusal := await call("firings.decide", id=id, trigger=trigger, holds=holds):
+                        raise Invalid(refusal)
 
     def _declared(self) -> Iterator[tuple[Any, str, Trigger]]:
         for app in self._kernel.apps.values():
@@ -102,12 +122,13 @@ class Triggers:
         except TypeError, ValueError:
             return False
 
-    def _start(self, name: str, trigger: Trigger, cause: Json) -> None:
+    def _conditions_hold(self, trigger: Trigger) -> bool:
         conditions = {"condition": "and", "conditions": listed(trigger.get("conditions") or [])}
-        if not judge(conditions, self._read):
-            return
-        starting = self._kernel.start_trigger(name, trigger, cause)
-        self._submits.append(starting)
+        return judge(conditions, self._read)
+
+    def _start(self, name: str, trigger: Trigger, cause: Json) -> None:
+        if self._conditions_hold(trigger):
+            self._submits.append(self._kernel.start_trigger(name, trigger, cause))
 
 
 def grants_needed(trigger: Trigger) -> list[tuple[str, str]]:
