@@ -1,26 +1,69 @@
-"""Sync one large CSV statement in a real Home Assistant: processor time and bytes written."""
+"""Sync large CSV statements in a real Home Assistant: processor time and bytes written."""
 
 import datetime as dt
 import random
 
 import psutil
-from rig import parser_for, scratch
+from rig import parser_for, scratch, table
 
 from wcdcos_tools.harness import HomeAssistant
 
+FILES = "wcdcos/files/accounting"
 SYLLABLES = ("ba", "del", "fin", "gor", "hu", "kel", "lom", "mar", "nor", "pil", "ros", "tav")
+TRADES = ("Markt", "Apotheke", "Tankstelle", "Baeckerei", "Versand", "Stadtwerke", "Handel")
+GIRO = (
+    "Buchungstag;Wertstellung;Auftraggeber/Empfänger;Verwendungszweck;Kundenreferenz;Betrag (EUR)"
+)
+ADDED = 30
 
 
-def statement(rows):
-    """Ten payments a day to 150 shops."""
-    chance = random.Random(rows)
-    shops = ["".join(chance.sample(SYLLABLES, 3)).upper() for _ in range(150)]
+def payments(rows):
+    """Ten a day to 150 shops. More rows begin with the same ones."""
+    chance = random.Random(1)
+    shops = ["".join(chance.sample(SYLLABLES, 3)).title() for _ in range(150)]
+    for number in range(rows):
+        day = dt.date(2018, 1, 1) + dt.timedelta(number // 10)
+        yield number, day, chance.choice(shops), chance.randrange(100, 20_000) / 100
+
+
+def plain(rows):
     lines = (
-        f"{dt.date(2018, 1, 1) + dt.timedelta(number // 10)},"
-        f"{chance.choice(shops)} STORE {number % 97},-{chance.randrange(100, 20_000) / 100:.2f},EUR"
-        for number in range(rows)
+        f"{day},{shop.upper()} STORE {number % 97},-{amount:.2f},EUR"
+        for number, day, shop, amount in payments(rows)
     )
-    return "\n".join(["Date,Description,Amount,Currency", *lines])
+    return {"statements/giro/all.csv": "\n".join(["Date,Description,Amount,Currency", *lines])}
+
+
+def wordy(rows):
+    """Three accounts of a German bank, newest first, with long texts, references and credits."""
+    chance, accounts = random.Random(2), {"giro": [], "joint": [], "business": []}
+    for number, day, shop, amount in payments(rows):
+        text = (
+            f"Rechnung {chance.randrange(10**9)} vom {day:%d.%m.%Y} Kundennummer "
+            f"{chance.randrange(10**7)} Mandat M{chance.getrandbits(40):X} Vielen Dank"
+        )
+        figure = f"{amount if number % 10 == 0 else -amount:.2f}".replace(".", ",")
+        name = f"{shop} {TRADES[len(shop) % 7]} GmbH"
+        line = f"{day:%d.%m.%Y};{day:%d.%m.%Y};{name};{text};E2E{chance.getrandbits(64):X};{figure}"
+        chance.choice([*accounts.values()]).append(line)
+    return {f"statements/{it}/all.csv": "\n".join([GIRO, *accounts[it][::-1]]) for it in accounts}
+
+
+def receipts(rows):
+    """The plain statement, and a receipt for every tenth row."""
+    mails = {
+        f"mail/{number}.eml": (
+            f"From: {shop} <mail@{shop.lower()}.example>\nSubject: Your order confirmation\n"
+            f"Date: {day:%a, %d %b %Y} 12:00:00 +0000\nMessage-ID: <{number}@shop.example>\n\n"
+            f"Order number: A{number + 10**6}\n1 x Lamp   EUR {amount:.2f}\nTotal: EUR {amount:.2f}"
+        )
+        for number, day, shop, amount in payments(rows)
+        if number % 10 == 0
+    }
+    return plain(rows) | mails
+
+
+SHAPES = {it.__name__: it for it in (plain, wordy, receipts)}
 
 
 def used(ha):
@@ -29,24 +72,38 @@ def used(ha):
     return sum(own.cpu_times()[:4]), in_workers, own.io_counters().write_bytes / 1e6
 
 
+def sync(ha, entry, files):
+    """Closing the database moves the rest of its log into the file, so that counts too."""
+    # The first call installs the requirements, and each starts the worker.
+    ha.call("wcdcos.run_accounting_find_receipts", response=True, timeout=600)
+    ha.write_files({f"{FILES}/{path}": text for path, text in files.items()})
+    before = used(ha)
+    report = ha.call("wcdcos.run_accounting_sync", response=True, timeout=600)["result"]
+    own, workers, written = (now - then for now, then in zip(used(ha), before, strict=True))
+    ha.rest("POST", f"/api/config/config_entries/entry/{entry}/reload")
+    assert not report["problems"], report
+    seconds = f"{own + workers:.1f}", f"{workers:.1f}"
+    megabytes = f"{written:.1f}", f"{used(ha)[2] - before[2]:.1f}"
+    return report["new_transactions"], report["annotated"], *seconds, *megabytes
+
+
 def main():
     parser = parser_for(__doc__)
-    parser.add_argument("rows", nargs="?", type=int, default=20_000)
+    parser.add_argument("rows", nargs="*", type=int, default=[20_000])
+    parser.add_argument("--shape", choices=SHAPES, default="plain")
     options = parser.parse_args()
-    with scratch(options) as folder, HomeAssistant(folder) as ha:
-        ha.start()
-        ha.add_integration()
-        # This installs the requirements.
-        ha.call("wcdcos.run_accounting_totals", response=True, timeout=600)
-        ha.write_files({"wcdcos/files/accounting/statements/giro/all.csv": statement(options.rows)})
-        before = used(ha)
-        report = ha.call("wcdcos.run_accounting_sync", response=True, timeout=600)["result"]
-        own, workers, written = (now - then for now, then in zip(used(ha), before, strict=True))
-        assert report == {"new_transactions": options.rows, "annotated": 0, "problems": []}, report
-        print(
-            f"{options.rows:,} rows: {own + workers:.1f} s of CPU ({workers:.1f} in the worker), "
-            f"{written:.0f} MB written"
-        )
+    results = []
+    with scratch(options) as folder:
+        for rows in options.rows:
+            first, longer = (SHAPES[options.shape](it) for it in (rows, rows + ADDED))
+            changed = {path: text for path, text in longer.items() if text != first.get(path)}
+            with HomeAssistant(folder / str(rows)) as ha:
+                ha.start()
+                entry = ha.add_integration()
+                results += [sync(ha, entry, first), sync(ha, entry, changed)]
+            assert [it[0] for it in results[-2:]] == [rows, ADDED], results
+    heads = "New rows", "Matched", "CPU (s)", "In the worker", "MB written", "With the checkpoint"
+    table(heads, results)
 
 
 if __name__ == "__main__":

@@ -86,8 +86,25 @@ collections:
     indexes: [date, status, confirmed]
     search: [description, counterparty, memo, reference, summary, items, merchant, note, shop]
     decimals: [amount, size]
+    defaults:
+      status: unmatched
+      summary: ""
+      items: []
+      receipts: []
+      reasons: []
+      difference: null
+      guess: other
+      category: other
+      transfer: false
+      refund: false
+      hold: false
+      note: ""
+      edits: {}
+      confirmed: false
   set_aside: {indexes: [withdrawn], decimals: [amount, size]}
-  entries: {indexes: [date, hold]}
+  entries:
+    indexes: [date, hold, prefix]
+    defaults: {hold: false, lapsed: false, prefix: null, count: 1}
   receipts:
     indexes: [date, message_id, asked]
     search: [merchant, subject, sender, numbers, items.name]

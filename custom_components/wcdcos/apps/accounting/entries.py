@@ -53,6 +53,8 @@ class Entry:
     @cached_property
     def row(self) -> Row:
         """The values to show: the preferred source's, with its gaps filled from the others."""
+        if len(self.sightings) == 1:
+            return self.sightings[0].row
         row, *others = (seen.row for seen in sorted(self.sightings, key=_preference))
         for other in others:
             row = replace(

@@ -234,4 +234,4 @@ def _id_stem(account: str, row: Row) -> str:
     """Ids in the order of days go to the end of an index, so that an import writes few pages."""
     facts = f"{account}\n{row.date}\n{row.amount}"
     day = date.fromisoformat(row.date or "").toordinal()
-    return f"{day:05x}{hashlib.sha256(facts.encode()).hexdigest()[:11]}"
+    return f"{day:05x}{hashlib.sha256(facts.encode()).hexdigest()[:7]}"

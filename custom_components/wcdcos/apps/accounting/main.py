@@ -36,8 +36,9 @@ async def sync(ctx: Context) -> Report:
     await automatic.keep_syncing(ctx)
 
     emails = await ctx.submit(sync_emails())
-    pending = await ctx.step(annotations.pending, ctx)
-    await annotate_all(ctx, pending, after=emails)
+    new, arrivals = await ctx.step(annotations.waiting, ctx)
+    await annotate_all(ctx, new, after=emails)
+    await annotations.forget_arrivals(ctx, arrivals)
     problems = [Problem(**it) for it in imported["problems"]] + await history.problems_of(emails)
 
     # A late receipt, or a new rival for one, changes what older transactions should say.
@@ -46,10 +47,10 @@ async def sync(ctx: Context) -> Report:
         await annotations.mark_current(ctx)
     else:
         problems.append(history.NOT_ANNOTATED)
-    if pending or outdated or await labelling.is_behind(ctx):
+    if new or outdated or await labelling.is_behind(ctx):
         await labelling.label(ctx)
 
-    annotated = await ctx.step(annotations.count_matched, ctx, pending + outdated)
+    annotated = await ctx.step(annotations.count_matched, ctx, new + outdated)
     return await history.keep(ctx, Report(imported["new"], annotated, problems))
 
 
@@ -89,5 +90,8 @@ async def annotate_all(ctx: Context, ids: list[str], after: Job[Any] | None = No
         ctx.progress(len(states), len(ids))
         jobs = await ctx.submit_all(map(annotate, some), after=after and [after])
         states += await ctx.settle(jobs)
+        if "succeeded" in states:
+            # So `after` has succeeded too, and the others need no link to it.
+            after = None
         ctx.progress(len(states), len(ids))
     return set(states) <= {"succeeded"}

@@ -14,7 +14,7 @@ MAX_TEXT = 2000
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """Every field is plain JSON, so `asdict(row)` and `Row(**data)` round-trip."""
+    """Every field is plain JSON. They are also stored by their place, so new ones go last."""
 
     date: str | None
     """The booking day as the bank wrote it, in ISO form. Only a pending row can lack one."""
@@ -30,6 +30,12 @@ class Row:
     original_amount: str | None = None
     """What was charged in another currency, with the sign of `amount`."""
     original_currency: str | None = None
+
+    @property
+    def size(self) -> int:
+        """About how many characters it takes to store."""
+        texts = self.description, self.counterparty, self.memo, self.reference, self.bank_id
+        return 60 + sum(map(len, texts))
 
 
 def tidy(*parts: str | None) -> str:

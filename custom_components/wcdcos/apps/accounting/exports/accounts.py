@@ -6,10 +6,10 @@ from typing import Annotated
 
 from wcdcos import Call, Context, Invalid, function
 
-from ..ledger import importing, restating
+from ..ledger import entry_store, importing, restating
 from ..ledger.accounts import Accounts, checked_name
 from ..ledger.plans import Piece, Plan, write_all
-from ..ledger.store import ACCOUNTS, ANSWERS, ENTRIES, STATEMENT_FILES, Data
+from ..ledger.store import ACCOUNTS, ANSWERS, STATEMENT_FILES, Data
 from ..ledger.turns import in_turn
 from ..money import currency_code
 from ..sources.statement_files import import_statements
@@ -105,9 +105,9 @@ async def _merge_accounts(ctx: Context, name: str, into: str) -> Data:
     ids = await ctx.step(_id, ctx, name), await ctx.step(_id, ctx, into)
     if ids[0] == ids[1]:
         raise Invalid(f'"{name}" and "{into}" are one account already.')
-    before = await ctx.app.collection(ENTRIES).count()
+    before = await entry_store.count(ctx)
     await write_all(ctx, partial(_merging, ctx, *ids))
-    return {"repeats": before - await ctx.app.collection(ENTRIES).count()}
+    return {"repeats": before - await entry_store.count(ctx)}
 
 
 async def _merging(ctx: Context, id: str, into: str) -> Plan:
@@ -145,7 +145,7 @@ async def remove_account(ctx: Context, account: Name) -> Data:
 async def _remove_account(ctx: Context, name: str) -> Data:
     await import_statements(ctx)
     id = await ctx.step(_id, ctx, name)
-    rows = await ctx.app.collection(ENTRIES).count({"account": id})
+    rows = await entry_store.count(ctx, id)
     paths = await ctx.step(_own_files, ctx, id)
     for path in paths:
         await ctx.app.files.delete(path)
@@ -165,7 +165,7 @@ async def _own_files(ctx: Context, id: str) -> list[str]:
 async def _removing(ctx: Context, id: str, paths: list[str]) -> Plan:
     if not (account := (await Accounts.load(ctx)).by_id.get(id)):
         return
-    async for piece in importing.delete(ctx, await importing.entries_of(ctx, id)):
+    async for piece in importing.delete(ctx, await entry_store.of_account(ctx, id)):
         yield piece
     piece, shelf = Piece(), await Shelf.load(ctx)
     for path in paths:

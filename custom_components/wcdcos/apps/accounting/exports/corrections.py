@@ -7,13 +7,12 @@ from decimal import Decimal
 from wcdcos import Conflict, Context, Invalid, NotFound, function
 
 from ..dates import YEARS
-from ..entries import Entry
-from ..ledger import annotations, labelling, transactions
+from ..ledger import annotations, entry_store, labelling, transactions
 from ..ledger.accounts import Accounts
 from ..ledger.categories import CATEGORIES
 from ..ledger.plans import Piece
 from ..ledger.shops import key_of
-from ..ledger.store import ENTRIES, LESSONS, RECEIPTS, TRANSACTIONS, Data, as_stored, by_id
+from ..ledger.store import LESSONS, RECEIPTS, TRANSACTIONS, Data, as_stored, by_id
 from ..ledger.transactions import NO_CHOICES, Stored
 from ..money import format_amount
 
@@ -209,10 +208,10 @@ async def edit_transaction(
 
 
 async def _from_bank(ctx: Context, id: str) -> Data:
-    if not (entry := await ctx.app.collection(ENTRIES).get(id)):
+    if not (found := await entry_store.get(ctx, id)):
         return {}
-    account = (await Accounts.load(ctx)).by_id[entry["account"]]
-    return transactions.from_bank(account, Entry.from_json(entry))
+    account = (await Accounts.load(ctx)).by_id[found.account]
+    return transactions.from_bank(account, found.entry)
 
 
 def _merged(copy: tuple[Stored, Data], original: tuple[Stored, Data]) -> list[tuple[Stored, Data]]:

@@ -9,10 +9,10 @@ from wcdcos import Context, Invalid, NotFound, function
 
 from ..dates import DateOrder
 from ..entries import Batch
-from ..ledger import history, importing, restating
+from ..ledger import entry_store, history, importing, restating
 from ..ledger.accounts import Accounts
 from ..ledger.plans import Piece, Plan, write_all
-from ..ledger.store import ACCOUNTS, ENTRIES, STATEMENT_FILES, Data
+from ..ledger.store import ACCOUNTS, STATEMENT_FILES, Data
 from ..ledger.turns import in_turn
 from ..money import DecimalMark, format_amount
 from ..rows import Row
@@ -234,12 +234,12 @@ async def remove_file(ctx: Context, path: FilePath) -> Data:
 async def _remove_file(ctx: Context, path: str) -> Data:
     await import_statements(ctx)
     accounts = await ctx.step(_accounts_with, ctx, path)
-    before = await ctx.app.collection(ENTRIES).count()
+    before = await entry_store.count(ctx)
     await write_all(ctx, partial(_withdraw, ctx, path))
     await ctx.app.files.delete(path)
     await ctx.app.collection(STATEMENT_FILES).delete(path)
     await write_all(ctx, partial(_drop_empty, ctx, accounts))
-    return {"removed_transactions": before - await ctx.app.collection(ENTRIES).count()}
+    return {"removed_transactions": before - await entry_store.count(ctx)}
 
 
 async def _accounts_with(ctx: Context, path: str) -> list[str]:
@@ -258,7 +258,6 @@ async def _drop_empty(ctx: Context, ids: list[str]) -> Plan:
     shelf, accounts, piece = await Shelf.load(ctx), await Accounts.load(ctx), Piece()
     listed = {id for reading in shelf.readings.values() for id in reading.accounts}
     for id in set(ids) & accounts.by_id.keys() - listed:
-        rows = await ctx.app.collection(ENTRIES).find({"account": id}, limit=1)
-        if not rows and not accounts.by_id[id].feeds:
+        if not await entry_store.newest(ctx, id) and not accounts.by_id[id].feeds:
             piece.delete(ACCOUNTS, id)
     yield piece

@@ -8,11 +8,11 @@ from typing import Self
 
 from wcdcos import Context, Invalid, NotFound
 
-from ..entries import Entry
 from ..likeness import alike, text_key
 from ..rows import Row
+from . import entry_store
 from .plans import Piece, Plan
-from .store import ACCOUNTS, ENTRIES, SET_ASIDE, TRANSACTIONS, Data, by_id, each
+from .store import ACCOUNTS, SET_ASIDE, TRANSACTIONS, Data, by_id, each
 
 # Fewer rows with the same day and amount may be chance.
 SHARED_ROWS = 3
@@ -200,11 +200,9 @@ class Accounts:
             return None
         stored: dict[str, dict[object, list[Row]]] = defaultdict(lambda: defaultdict(list))
         covered: dict[str, list[str]] = defaultdict(list)
-        where = {"account": {"in": list(others)}, "date": {"gte": min(days), "lte": max(days)}}
-        async for document in each(self._ctx, ENTRIES, where):
-            row = Entry.from_json(document).row
-            stored[document["account"]][row.date, row.amount].append(row)
-            covered[document["account"]].append(document["date"])
+        for id, entry in await entry_store.between(self._ctx, list(others), min(days), max(days)):
+            stored[id][entry.row.date, entry.row.amount].append(entry.row)
+            covered[id].append(entry.row.date or "")
         found = []
         for id, by_facts in stored.items():
             shared = 0
@@ -220,8 +218,8 @@ class Accounts:
         return max(found, key=lambda it: (it.likely, it.rows), default=None)
 
     async def _fill_currency(self, account: Account) -> Plan:
-        entries = each(self._ctx, ENTRIES, {"account": account.id})
-        bare = [it["id"] async for it in entries if not Entry.from_json(it).row.currency]
+        entries = await entry_store.of_account(self._ctx, account.id)
+        bare = [it.id for it in entries if not it.row.currency]
         for ids in batched(bare, 1000, strict=False):
             piece, dates = Piece(), []
             for collection in (TRANSACTIONS, SET_ASIDE):
@@ -242,13 +240,10 @@ class Accounts:
         listed = Counter((row.date, row.amount) for row in rows if row.date)
         if not accounts or not listed:
             return None
-        where = {
-            "account": {"in": [account.id for account in accounts]},
-            "date": {"gte": min(listed)[0], "lte": max(listed)[0]},
-        }
+        ids = [account.id for account in accounts]
         stored: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-        async for entry in each(self._ctx, ENTRIES, where):
-            stored[entry["account"]][entry["date"], entry["amount"]] += 1
+        for id, entry in await entry_store.between(self._ctx, ids, min(listed)[0], max(listed)[0]):
+            stored[id][entry.row.date or "", entry.row.amount] += 1
         for id, own in sorted(stored.items(), key=lambda it: -(it[1] & listed).total()):
             first, last = min(own)[0], max(own)[0]
             meanwhile = sum(times for (day, _), times in listed.items() if first <= day <= last)

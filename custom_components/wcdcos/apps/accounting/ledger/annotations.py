@@ -18,7 +18,18 @@ from ..matching.window import DAYS_AFTER, DAYS_BEFORE, Span, window
 from ..receipts.model import Receipt
 from . import transactions
 from .plans import Piece, Problem, unexpected
-from .store import RECEIPTS, REVISION, STALE, STATE, TRANSACTIONS, UNSAID, Data, by_id, each
+from .store import (
+    ARRIVALS,
+    RECEIPTS,
+    REVISION,
+    STALE,
+    STATE,
+    TRANSACTIONS,
+    UNSAID,
+    Data,
+    by_id,
+    each,
+)
 
 # Two transactions that want one receipt lie at most this far apart.
 _REACH = timedelta(DAYS_BEFORE + DAYS_AFTER)
@@ -48,8 +59,23 @@ class _Worked:
 _worked = _Worked()
 
 
-async def pending(ctx: Context) -> list[str]:
-    return [it["id"] async for it in each(ctx, TRANSACTIONS, {"status": "pending"})]
+async def waiting(ctx: Context) -> tuple[list[str], list[str]]:
+    """The ids of the transactions that have had no `annotate`, and the arrivals that list some."""
+    ids = [it["id"] async for it in each(ctx, TRANSACTIONS, {"status": "pending"})]
+    arrivals = {it["id"]: it["ids"] async for it in each(ctx, ARRIVALS)}
+    ids += " ".join(arrivals.values()).split()
+    return list(dict.fromkeys(ids)), list(arrivals)
+
+
+async def is_any_waiting(ctx: Context) -> bool:
+    pending = await ctx.app.collection(TRANSACTIONS).count({"status": "pending"})
+    return bool(pending or await ctx.app.collection(ARRIVALS).count())
+
+
+async def forget_arrivals(ctx: Context, arrivals: list[str]) -> None:
+    async with ctx.app.batch() as batch:
+        for id in arrivals:
+            batch.delete(ARRIVALS, id)
 
 
 async def write(ctx: Context, ids: list[str]) -> None:

@@ -12,15 +12,18 @@ from wcdcos import Context
 from ..entries import Batch, Changes, Entry
 from ..identity import MAX_HOLD_DAYS, MAX_SHIFT_DAYS, reconcile
 from ..likeness import text_key
+from ..matching.window import DAYS_AFTER, DAYS_BEFORE
 from ..rows import Row
-from . import labelling, transactions
+from . import entry_store, labelling, transactions
 from .accounts import Account
 from .plans import Piece, Plan
-from .store import ENTRIES, SET_ASIDE, TRANSACTIONS, Data, each
+from .store import ARRIVALS, RECEIPTS, SET_ASIDE, TRANSACTIONS, Data, each
 from .transactions import NO_CHOICES
 
 # So many rows with the longest texts still fit in one request.
 AT_ONCE = 250
+# Of new rows: about a thousand usual ones.
+_CHARACTERS_AT_ONCE = 80_000
 # For fewer rows, labelling them afterwards is cheaper than looking at all the ledger's shops.
 _MANY = 1000
 _REACH = 2 * MAX_HOLD_DAYS + MAX_SHIFT_DAYS
@@ -31,7 +34,9 @@ async def compare(ctx: Context, account: Account, batch: Batch) -> Changes:
     return await asyncio.to_thread(reconcile, account.id, stored, batch)
 
 
-async def add(ctx: Context, account: Account, batch: Batch, replaces: bool = False) -> Plan:
+async def add(
+    ctx: Context, account: Account, batch: Batch, replaces: bool = False, mail_is_read: bool = False
+) -> Plan:
     """`replaces` says that the batch's file has been imported before, with other content."""
     if account.removed:
         return
@@ -39,12 +44,12 @@ async def add(ctx: Context, account: Account, batch: Batch, replaces: bool = Fal
     changed = {entry.id: entry for entry in changes.changed}
     if replaces and batch.origin:
         listed = {id for _, id in changes.known}
-        for entry in await entries_of(ctx, account.id):
+        for entry in await entry_store.of_account(ctx, account.id):
             if entry.is_from(batch.origin) and entry.id not in listed:
                 changed[entry.id] = changed.get(entry.id, entry).released(batch.origin)
     async for piece in update(ctx, account, changed.values()):
         yield piece
-    async for piece in insert(ctx, account, await with_free_ids(ctx, changes.new)):
+    async for piece in insert(ctx, account, await with_free_ids(ctx, changes.new), mail_is_read):
         yield piece
 
 
@@ -55,8 +60,8 @@ async def with_free_ids(
     ids = [entry.id for entry in entries]
     used, unsure = {*taken, *ids}, list(range(len(ids)))
     while unsure:
-        free = set(await ctx.app.collection(ENTRIES).missing(ids[at] for at in unsure))
-        unsure = [at for at in unsure if ids[at] not in free or ids[at] in taken]
+        stored = await entry_store.used(ctx, (ids[at] for at in unsure))
+        unsure = [at for at in unsure if ids[at] in stored or ids[at] in taken]
         for at in unsure:
             while ids[at] in used:
                 stem, _, number = ids[at].rpartition("-")
@@ -65,7 +70,10 @@ async def with_free_ids(
     return [it if it.id == id else replace(it, id=id) for it, id in zip(entries, ids, strict=True)]
 
 
-async def insert(ctx: Context, account: Account, entries: Sequence[Entry]) -> Plan:
+async def insert(
+    ctx: Context, account: Account, entries: Sequence[Entry], mail_is_read: bool = False
+) -> Plan:
+    """A transaction is `pending` only if it may have a receipt, so most are written once."""
     if not entries:
         return
     withdrawn = await _withdrawn(ctx)
@@ -74,22 +82,34 @@ async def insert(ctx: Context, account: Account, entries: Sequence[Entry]) -> Pl
         shops = await labelling.shops_with(
             ctx, (transactions.create(account, it) for it in entries)
         )
-    for some in batched(entries, AT_ONCE, strict=False):
-        piece, documents = Piece(), []
+    for some in entry_store.in_portions(entries, _CHARACTERS_AT_ONCE):
+        piece, counted, aside = Piece(), list[Data](), list[Data]()
+        may_match = not mail_is_read or await _has_receipts_near(ctx, some)
         for entry in some:
             document = transactions.create(account, entry)
             if withdrawn and (same := withdrawn.get(_purchase(entry.row))):
                 old = same.pop(0)
                 piece.delete(SET_ASIDE, old["id"])
                 document = transactions.changed(document, transactions.choices(old))
-            documents.append(document | shops.labels(document) if shops else document)
-        counted = [it for it in documents if transactions.place(it) == TRANSACTIONS]
-        piece.insert(ENTRIES, [entry_document(account.id, entry) for entry in some])
+            is_counted = transactions.place(document) == TRANSACTIONS
+            if may_match or document["linked"] or not is_counted:
+                document["status"] = "pending"
+            document |= shops.labels(document) if shops else {}
+            (counted if is_counted else aside).append(document)
+        entry_store.add(piece, account.id, some)
         piece.insert(TRANSACTIONS, counted)
-        piece.insert(SET_ASIDE, [it for it in documents if transactions.place(it) == SET_ASIDE])
+        piece.insert(SET_ASIDE, aside)
+        if ids := [it["id"] for it in counted if it["status"] != "pending"]:
+            piece.put(ARRIVALS, {"id": f"from {ids[0]}", "ids": " ".join(ids)})
         piece.unsettle(document["date"] for document in counted)
         piece.new = len(counted)
         yield piece
+
+
+async def _has_receipts_near(ctx: Context, entries: Sequence[Entry]) -> bool:
+    days = [entry.row.date or "" for entry in entries]
+    near = {"gte": _shifted(min(days), -DAYS_BEFORE), "lte": _shifted(max(days), DAYS_AFTER)}
+    return bool(await ctx.app.collection(RECEIPTS).count({"date": near}))
 
 
 async def update(ctx: Context, account: Account, entries: Iterable[Entry]) -> Plan:
@@ -105,14 +125,13 @@ async def rewrite(
     stored = await transactions.load(ctx, [*(entry.id for entry in entries), *folded])
     piece, dates, chosen = Piece(), [], dict[str, Data]()
     for id, heir in folded.items():
-        piece.delete(ENTRIES, id)
         if gone := stored.get(id):
             piece.delete(gone.collection, id, gone.version)
             dates.append(gone.data["date"])
             if heir in stored:
                 chosen[heir] = transactions.joined(chosen.get(heir, stored[heir].data), gone.data)
+    await entry_store.change(ctx, piece, account.id, entries, folded)
     for entry in entries:
-        piece.put(ENTRIES, entry_document(account.id, entry))
         if old := stored.get(entry.id):
             values = transactions.from_bank(account, entry) | chosen.get(entry.id, {})
             if (new := transactions.changed(old.data, values)) != old.data:
@@ -127,8 +146,8 @@ async def delete(ctx: Context, entries: Iterable[Entry]) -> Plan:
     for some in batched(entries, AT_ONCE, strict=False):
         piece = Piece()
         stored = await transactions.load(ctx, [entry.id for entry in some])
+        await entry_store.change(ctx, piece, "", (), [entry.id for entry in some])
         for entry in some:
-            piece.delete(ENTRIES, entry.id)
             if not (old := stored.get(entry.id)):
                 continue
             piece.delete(old.collection, entry.id, old.version)
@@ -151,28 +170,15 @@ async def _withdrawn(ctx: Context) -> dict[tuple[object, ...], list[Data]]:
     return found
 
 
-def entry_document(account_id: str, entry: Entry) -> Data:
-    row = entry.row
-    hold = row.pending and not entry.lapsed
-    facts = {"account": account_id, "date": row.date, "amount": row.amount, "hold": hold}
-    return entry.to_json() | facts
-
-
-async def entries_of(ctx: Context, account_id: str) -> list[Entry]:
-    return [Entry.from_json(it) async for it in each(ctx, ENTRIES, {"account": account_id})]
-
-
 async def _entries_near(ctx: Context, account_id: str, batch: Batch) -> list[Entry]:
     """Those that the rows can be, the open holds, and the newest, by which holds grow old."""
-    own = {"account": account_id}
-    found = await ctx.app.collection(ENTRIES).find(own, order_by="-date", limit=1)
-    found += await ctx.app.collection(ENTRIES).find(own | {"hold": True})
-    entries = {document["id"]: Entry.from_json(document) for document in found}
+    if not (newest := await entry_store.newest(ctx, account_id)):
+        return []
+    found = [newest, *await entry_store.holds(ctx, account_id)]
     if days := [*(batch.window or ()), *(row.date for row in batch.rows if row.date)]:
-        near = {"date": {"gte": _shifted(min(days), -_REACH), "lte": _shifted(max(days), _REACH)}}
-        async for document in each(ctx, ENTRIES, own | near, order_by="date"):
-            entries[document["id"]] = Entry.from_json(document)
-    return list(entries.values())
+        near = _shifted(min(days), -_REACH), _shifted(max(days), _REACH)
+        found += [it.entry for it in await entry_store.between(ctx, [account_id], *near)]
+    return list({entry.id: entry for entry in found}.values())
 
 
 def _shifted(day: str, days: int) -> str:

@@ -134,9 +134,8 @@ def _differing(updates: Iterable[tuple[Document, Data]]) -> _Updates:
 
 async def _complete(ctx: Context) -> _Updates:
     """Give what an earlier release stored the fields that it lacks."""
-    old = [it async for it in each(ctx, TRANSACTIONS, {"transfer": {"exists": False}})]
-    blank = {"transfer": False, "refund": False}
-    return _differing((it, blank | transactions.changed(it)) for it in old)
+    old = [it async for it in each(ctx, TRANSACTIONS, {"payee": {"exists": False}})]
+    return _differing((it, transactions.changed(it)) for it in old)
 
 
 async def _groups(ctx: Context) -> list[tuple[_Kind, Data, int]]:

@@ -7,8 +7,10 @@ a crash a new plan goes on from the last piece, whatever has become of the files
 import base64
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import asdict, dataclass, field
+from itertools import groupby, islice
 from typing import Any
 
 from wcdcos import Conflict, Context, Invalid
@@ -71,7 +73,8 @@ class Piece:
     def pack(self) -> str:
         """For a job's record, where it would else take as much room as the documents do."""
         said = asdict(Outcome(self.new, self.problems, self.need))
-        text = json.dumps([self.writes, said, self.files])
+        writes, columns = _in_columns(self.writes)
+        text = json.dumps([writes, said, self.files, columns], separators=(",", ":"))
         if self.secret and json.dumps(self.secret)[1:-1] in text:
             # The kernel encrypts a record that holds a secret, but cannot see a compressed one.
             return text
@@ -80,7 +83,9 @@ class Piece:
     @classmethod
     def unpack(cls, packed: str) -> Piece:
         text = packed if packed.startswith("[") else zlib.decompress(base64.b64decode(packed))
-        writes, said, files = json.loads(text)
+        writes, said, files, *columns = json.loads(text)
+        if columns:
+            _fill_in(writes, *columns)
         problems = [Problem(**it) for it in said["problems"]]
         return cls(writes, said["new"], problems, said["need"] and Need(**said["need"]), files)
 
@@ -107,6 +112,34 @@ class Piece:
         async with ctx.app.batch() as batch:
             for method, arguments, keywords in self.writes:
                 getattr(batch, method)(*arguments, **keywords)
+
+
+def _in_columns(writes: list[Any]) -> tuple[list[Any], dict[str, list[Any]]]:
+    """Take the new documents' values out, field by field: like values compress best together."""
+    columns: dict[str, list[Any]] = defaultdict(list)
+    rest = []
+    for method, (collection, *arguments), keywords in writes:
+        if method == "insert_new":
+            runs = []
+            for names, run in groupby(arguments[0], tuple):
+                alike = [it.values() for it in run]
+                runs.append([names, len(alike)])
+                for name, values in zip(names, zip(*alike, strict=True), strict=True):
+                    columns[name] += values
+            arguments = [runs]
+        rest.append([method, [collection, *arguments], keywords])
+    return rest, columns
+
+
+def _fill_in(writes: list[Any], columns: dict[str, list[Any]]) -> None:
+    left = {name: iter(values) for name, values in columns.items()}
+    for method, arguments, _ in writes:
+        if method == "insert_new":
+            arguments[1] = [
+                dict(zip(names, values, strict=True))
+                for names, count in arguments[1]
+                for values in islice(zip(*map(left.__getitem__, names), strict=False), count)
+            ]
 
 
 @dataclass

@@ -13,11 +13,10 @@ from ..entries import EARLIER, Batch, Entry, Sighting
 from ..identity import reconcile, same_entries
 from ..likeness import text_key
 from ..rows import Row
-from . import importing
+from . import entry_store, importing
 from .accounts import Account
 from .importing import AT_ONCE
 from .plans import Piece, Plan
-from .store import ENTRIES
 
 type _Key = Callable[[Row], Hashable]
 
@@ -38,7 +37,7 @@ async def restate(ctx: Context, rereadings: Sequence[Rereading]) -> Plan:
     Old and new readings differ in their origin, so a new plan finds what an earlier one left.
     """
     accounts = {it.id: it for each in rereadings for it in (each.old_account, each.account)}
-    books = {id: {it.id: it for it in await importing.entries_of(ctx, id)} for id in accounts}
+    books = {id: {it.id: it for it in await entry_store.of_account(ctx, id)} for id in accounts}
     before = {id: (account, it) for account, book in books.items() for id, it in book.items()}
     predecessors = [_take_out(books[it.old_account.id], it) for it in rereadings]
     free = before.keys() - {id for book in books.values() for id in book}
@@ -137,7 +136,7 @@ def _pairs(these: Sequence[Row], those: Sequence[Row], keys: Iterable[_Key]) -> 
 
 async def withdraw(ctx: Context, account: Account, origin: str) -> Plan:
     """Take out the rows that only this reading of a file lists."""
-    own = [it for it in await importing.entries_of(ctx, account.id) if it.is_from(origin)]
+    own = [it for it in await entry_store.of_account(ctx, account.id) if it.is_from(origin)]
     rest = [entry.without(origin) for entry in own]
     async for piece in importing.update(ctx, account, (it for it in rest if it.sightings)):
         yield piece
@@ -148,8 +147,8 @@ async def withdraw(ctx: Context, account: Account, origin: str) -> Plan:
 
 async def merge(ctx: Context, account: Account, into: Account) -> Plan:
     """Move all of an account's rows to another. Those that both have become one."""
-    book = {entry.id: entry for entry in await importing.entries_of(ctx, into.id)}
-    moving = sorted(await importing.entries_of(ctx, account.id), key=lambda it: it.row.date or "")
+    book = {entry.id: entry for entry in await entry_store.of_account(ctx, into.id)}
+    moving = sorted(await entry_store.of_account(ctx, account.id), key=lambda it: it.row.date or "")
     heirs = same_entries(book.values(), moving)
     entries: dict[str, Entry] = {}
     folded: dict[str, str] = {}
@@ -172,7 +171,7 @@ async def trace(ctx: Context, account: Account, batches: Sequence[Batch]) -> Pla
 
     The currency that those files were given is taken off again, as the account now holds it.
     """
-    entries = await importing.entries_of(ctx, account.id)
+    entries = await entry_store.of_account(ctx, account.id)
     stored = [seen for entry in entries for seen in entry.sightings]
     listings: dict[int, list[tuple[str, Row, bool]]] = defaultdict(list)
     for batch in batches:
@@ -193,7 +192,7 @@ async def trace(ctx: Context, account: Account, batches: Sequence[Batch]) -> Pla
 
     for some in batched(entries, AT_ONCE, strict=False):
         piece = Piece()
-        for entry in some:
-            if (new := replace(entry, sightings=tuple(map(traced, entry.sightings)))) != entry:
-                piece.put(ENTRIES, importing.entry_document(account.id, new))
+        now = (replace(it, sightings=tuple(map(traced, it.sightings))) for it in some)
+        changed = [new for new, old in zip(now, some, strict=True) if new != old]
+        await entry_store.change(ctx, piece, account.id, changed)
         yield piece

@@ -17,13 +17,15 @@ Also the corrections to those that were `withdrawn` with their file, in case it 
 """
 UNSAID: Data = {
     **dict.fromkeys(("counterparty", "memo", "reference", "merchant"), ""),
-    **dict.fromkeys(("original_amount", "original_currency", "removed")),
+    **dict.fromkeys(("original_amount", "original_currency", "removed", "model_category")),
     **{name: [] for name in ("receipt_ids", "linked", "rejected")},
     "lapsed": False,
 }
-"""What a transaction leaves out while it is empty, so that two fit on a page of the database."""
+"""What a transaction lacks while it is empty. Unlike the `defaults`, no reader is given these."""
 ENTRIES = "entries"
-"""What the banks said of each transaction, counted or not."""
+"""What the banks said of each transaction, counted or not. See `entry_store`."""
+ARRIVALS = "arrivals"
+"""The `ids` of new transactions that were stored as unmatched, and have had no `annotate` yet."""
 ACCOUNTS = "accounts"
 ANSWERS = "answers"
 """How the user has said that a folder's statements are to be read."""

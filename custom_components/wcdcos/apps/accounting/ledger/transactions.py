@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from wcdcos import Context
@@ -21,7 +22,7 @@ _FROM_BANK = (
     "date", "amount", "currency", "description", "counterparty", "memo", "reference",
     "original_amount", "original_currency",
 )  # fmt: skip
-_BLANK = Annotation().to_json() | {"status": "pending", "transfer": False, "refund": False}
+_BLANK = Annotation().to_json() | {"transfer": False, "refund": False}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,9 @@ class Stored:
 
 
 def create(account: Account, entry: Entry) -> Data:
-    return changed({"id": entry.id} | from_bank(account, entry) | _BLANK)
+    """As it will most likely stay, since each later change writes its whole page again."""
+    new = {"id": entry.id} | from_bank(account, entry) | _BLANK
+    return changed(new, {"income": True} if Decimal(entry.row.amount) > 0 else None)
 
 
 def from_bank(account: Account, entry: Entry) -> Data:

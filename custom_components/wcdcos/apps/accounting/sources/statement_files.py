@@ -13,6 +13,7 @@ from ..ledger.plans import Outcome, Piece, Plan, Problem, carry_out
 from ..ledger.restating import Rereading
 from ..ledger.store import STATEMENT_FILES, Data
 from ..statements.model import Ambiguous, Statement, StatementError
+from . import mail_files
 from .folders import stamp
 from .statement_shelf import FOLDER, SETTINGS, Content, Reading, Shelf, folder_of, rows_of
 
@@ -26,7 +27,8 @@ _REMOVED = "You have removed its account. Restore that in the Ledger, or remove 
 
 
 async def import_statements(ctx: Context) -> Outcome:
-    return await carry_out(ctx, FOLDER, partial(_plan, ctx, await ctx.country()))
+    has_mailbox = bool(await ctx.connections("imap"))
+    return await carry_out(ctx, FOLDER, partial(_plan, ctx, await ctx.country(), has_mailbox))
 
 
 async def unread(ctx: Context) -> list[str]:
@@ -34,8 +36,10 @@ async def unread(ctx: Context) -> list[str]:
     return [f"{path} {stamp(it)}" for path, it in shelf.files.items() if not shelf.is_read(it)]
 
 
-async def _plan(ctx: Context, country: str | None) -> Plan:
+async def _plan(ctx: Context, country: str | None, has_mailbox: bool) -> Plan:
     shelf = await Shelf.load(ctx, country)
+    if not (has_mailbox or all(map(shelf.is_read, shelf.files.values()))):
+        shelf.mail_is_read = not await mail_files.unread(ctx)
     for stage in (_follow_moves, _trace_older, _read_again, _read_new):
         async for piece in stage(ctx, shelf):
             yield piece
@@ -200,7 +204,7 @@ async def _read_again(ctx: Context, shelf: Shelf) -> Plan:
                 async for piece in accounts.save(account):
                     yield piece
             if read.used == reading.used and (own == earlier or folder == reading.folder):
-                async for piece in _add(ctx, accounts, reading, statement, own):
+                async for piece in _add(ctx, shelf, accounts, reading, statement, own):
                     yield piece
             else:
                 before = await read.content.read_as_before(reading.used) or statement
@@ -247,7 +251,7 @@ async def _read_new(ctx: Context, shelf: Shelf) -> Plan:
                     async for piece in accounts.save(account):
                         yield piece
                 reading.origin = reading.mark(reading.stamp)
-                async for piece in _add(ctx, accounts, reading, read.statement, own):
+                async for piece in _add(ctx, shelf, accounts, reading, read.statement, own):
                     yield piece
                 _note_import(reading, read, own)
         yield reading.store()
@@ -270,10 +274,16 @@ async def _is_held(
 
 
 async def _add(
-    ctx: Context, accounts: Accounts, reading: Reading, statement: Statement, own: list[Account]
+    ctx: Context,
+    shelf: Shelf,
+    accounts: Accounts,
+    reading: Reading,
+    statement: Statement,
+    own: list[Account],
 ) -> Plan:
     for account, batch in zip(own, _batches(statement, reading.origin), strict=True):
-        async for piece in importing.add(ctx, account, batch, account.id in reading.accounts):
+        replaces = account.id in reading.accounts
+        async for piece in importing.add(ctx, account, batch, replaces, shelf.mail_is_read):
             yield piece
     # It has been replaced by a file of another account.
     for id in set(reading.accounts) - {account.id for account in own}:

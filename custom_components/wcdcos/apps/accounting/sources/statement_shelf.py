@@ -99,6 +99,8 @@ class Shelf:
     answers: dict[str, FolderAnswers]
     country: str | None
     """The home's, which says what encodings to expect."""
+    mail_is_read: bool = False
+    """No mailbox or unread file could bring a receipt for the rows that are about to be added."""
 
     @classmethod
     async def load(cls, ctx: Context, country: str | None = None) -> Self:

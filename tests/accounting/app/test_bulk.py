@@ -1,0 +1,109 @@
+"""Large statements: what they cost the disk, and that their shortcuts change no result."""
+
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from tests.accounting.app.books import ofx, receipt, table
+
+ROWS = 1500
+
+
+def rows(count, per_day=10):
+    chance = random.Random(1)
+    return [
+        f"{date(2027, 1, 1) + timedelta(n // per_day):%m-%d},"
+        f"SHOP {chance.choice('ABCDEFG') * 5} {n % 97},-{chance.randrange(100, 9000) / 100:.2f}"
+        for n in range(count)
+    ]
+
+
+@pytest.fixture
+def written(before_each_syscall):
+    """The collection of each document that a batch has stored or changed."""
+    names = []
+
+    def note(request, name, arguments):
+        for write in arguments["writes"] if name == "documents.batch" else ():
+            names.extend([write["collection"]] * len(write.get("documents", [write])))
+
+    before_each_syscall(note)
+    return names
+
+
+async def stored_bytes(books, *tables):
+    sql = "SELECT sum(pgsize) FROM dbstat WHERE name GLOB ?"
+    return await books.system.kernel.run(lambda it: sum(it.db.value(sql, (t,)) for t in tables))
+
+
+async def test_a_row_is_written_once_and_takes_little_room(books, written):
+    report = await books.sync({"statements/giro/a.csv": table(*rows(ROWS))})
+
+    assert report["new_transactions"] == written.count("transactions") == ROWS
+    assert await stored_bytes(books, "*document*") < 450 * ROWS
+    assert set(await books.ledger("status")) == {"unmatched"}
+    sql = "SELECT count(*) FROM jobs WHERE function = 'annotate' AND state = 'succeeded'"
+    assert await books.system.kernel.run(lambda it: it.db.value(sql)) == ROWS
+
+    written.clear()
+    await books.sync({"statements/giro/a.csv": table(*rows(ROWS + 30))})
+    assert written.count("transactions") == 30
+    assert len(written) < 45
+    assert await books.system.kernel.run(lambda it: it.db.value(sql)) == ROWS + 30
+
+
+@pytest.mark.parametrize("mail", ["none", "unread", "read", "read, of long ago"])
+async def test_a_row_is_pending_while_it_may_have_a_receipt(books, before_each_syscall, mail):
+    if mail != "none":
+        books.put("mail/1.eml", receipt("Fernhill", "03-10", ("Kettle", "24.00")))
+    if mail.startswith("read"):
+        await books.sync()
+    statuses = []
+
+    def note(request, name, arguments):
+        if name == "jobs.submit" and "annotate" in arguments["calls"][0][0]:
+            sql = "SELECT count(*) FROM documents WHERE data ->> 'status' = 'pending'"
+            statuses.append("pending" if request.system.db.value(sql) else "unmatched")
+
+    before_each_syscall(note)
+    day = "11-11" if "long ago" in mail else "03-11"
+    await books.sync({"statements/giro/a.csv": table(f"{day},FERNHILL,-24")})
+
+    may_match = mail in ("unread", "read")
+    assert statuses == ["pending" if may_match else "unmatched"]
+    assert await books.ledger("status") == ["matched" if may_match else "unmatched"]
+
+
+async def test_rows_that_share_a_document_change_and_leave_one_by_one(books):
+    all_rows = rows(60, per_day=2)
+    files = {"giro/a.csv": table(*all_rows[:40]), "giro/b.csv": table(*all_rows[25:])}
+    await books.sync({f"statements/{path}": text for path, text in files.items()})
+    before = await books.ledger("id", "date", "amount")
+    assert len(await books.system.documents("accounting", "entries")) < 6
+
+    other = await books.sync({"statements/giro/c.ofx": ofx(*all_rows[10:13])})
+    assert other["new_transactions"] == 0
+    await books.run("edit_transaction", transaction_id=before[30][0], amount="-1")
+    await books.run("edit_transaction", transaction_id=before[30][0], reset=True)
+    assert await books.ledger("id", "date", "amount") == before
+
+    removed = await books.run("remove_file", path="statements/giro/a.csv")
+    assert removed["removed_transactions"] == 25 - 3
+    again = await books.sync({"statements/giro/d.csv": table(*all_rows)})
+    assert again["new_transactions"] == 25 - 3
+    assert await books.ledger("id", "date", "amount") == before
+
+    await books.sync({"statements/card/e.csv": table("05-01,CAFE,-4")})
+    assert await books.run("merge_accounts", account="giro", into="card") == {"repeats": 0}
+    assert (await books.sync({"statements/card/f.csv": table(*all_rows)}))["new_transactions"] == 0
+    assert (await books.run("remove_account", account="card"))["removed_transactions"] == 61
+    assert await books.system.documents("accounting", "entries") == []
+
+
+async def test_a_day_of_long_rows_fits(books):
+    long = [f"03-11,{'Ü' * 1990}{n},-{n + 1}" for n in range(300)]
+    report = await books.sync({"statements/giro/a.csv": table(*long)})
+    assert (report["new_transactions"], report["problems"]) == (300, [])
+    again = await books.sync({"statements/giro/b.csv": table(*long)})
+    assert (again["new_transactions"], again["problems"]) == (0, [])
