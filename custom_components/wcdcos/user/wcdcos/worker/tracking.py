@@ -172,7 +172,13 @@ def _call_soon(plain: Any, callback: Any, *args: Any, context: Context | None = 
             # Such as the task that closes a generator which the job left behind.
             return plain(callback, *args, context=context)
         activity.add_task(task)
-    handle = plain(activity.run, callback, task, args, context=context)
+    try:
+        handle = plain(activity.run, callback, task, args, context=context)
+    except RuntimeError:
+        if not activity.frozen:
+            raise
+        # The garbage collector runs the `finally` blocks of a job whose loop has been closed.
+        return None
     activity.ready.append(handle)
     return handle
 
