@@ -83,8 +83,7 @@ def store_files(by_path: Mapping[str, bytes], store: Path) -> Path:
     for relative, content in files:
         (copy / relative).parent.mkdir(parents=True, exist_ok=True)
         (copy / relative).write_bytes(content)
-    for path in (*copy.rglob("*"), copy, *copy.parents[:3]):
-        disk.sync(path)
+    disk.sync_all((*copy.rglob("*"), copy, *copy.parents[:3]))
     return copy
 
 

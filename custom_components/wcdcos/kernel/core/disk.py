@@ -4,9 +4,13 @@ import os
 import sqlite3
 import sys
 import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_SYNCS_AT_ONCE = 16
 
 
 def sync(path: Path) -> None:
@@ -15,6 +19,12 @@ def sync(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def sync_all(paths: Iterable[Path]) -> None:
+    """Side by side, so that they share the file system's flushes. On an SD card each is slow."""
+    with ThreadPoolExecutor(_SYNCS_AT_ONCE, "wcdcos sync") as pool:
+        list(pool.map(sync, paths))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

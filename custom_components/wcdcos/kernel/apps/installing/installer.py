@@ -161,6 +161,11 @@ class Installer:
                 await self._loader.unload(name)
                 if (await self._run(partial(table.load, app=name))).erase:
                     await _on_disk(packages.delete, paths.folder_of(self._root, f"app:{name}"))
+                    tops = None
+                    while tops != []:
+                        tops = await self._run(
+                            partial(removal.erase_some_jobs, app=name, tops=tops)
+                        )
                 await self._run(partial(removal.finish, app=name))
                 await self._drop_packages()
         finally:

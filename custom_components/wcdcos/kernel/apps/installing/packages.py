@@ -54,8 +54,7 @@ def prepare(root: Path, name: str, digest: str) -> None:
     draft = _draft(root, name)
     delete(draft)
     shutil.copytree(root / FOLDER / name / digest, draft)
-    for path in (*draft.rglob("*"), draft):
-        disk.sync(path)
+    disk.sync_all((*draft.rglob("*"), draft))
 
 
 def swap(root: Path, name: str, replace: bool) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ....user.wcdcos.values import Json, dumps
 from ...core.database import IN_LIST
+from ...process.jobs import states
 from ...process.scheduler import cancel, retention
 from ...schedules.state import SchedulesState
 from ...schedules.switches import WHOLE_APP
@@ -15,7 +16,7 @@ from . import table
 
 # More than this waits for the next transaction, so that callers get a turn in between.
 _AT_ONCE = 500
-_UNFINISHED = "FROM jobs WHERE app = ?1 AND finished_at IS NULL"
+_UNFINISHED = f"FROM jobs WHERE +app = ?1 AND state IN {states.UNFINISHED}"
 _WHY = "cancelled", "Its app was removed."
 
 
@@ -43,7 +44,7 @@ def cancel_jobs(system: SchedulesState, app: str) -> bool:
     """Spares what a clean-up submits. Says whether any job is left that can still end by itself."""
     for job in system.db.column(
         f"SELECT id {_UNFINISHED} AND pipeline NOT IN"
-        f" (SELECT pipeline {_UNFINISHED} AND cancelling) ORDER BY id LIMIT ?2",
+        f" (SELECT pipeline {_UNFINISHED} AND cancelling) ORDER BY +id LIMIT ?2",
         (app, _AT_ONCE),
     ):
         cancel.cancel_tree(system, job, *_WHY)
@@ -55,7 +56,7 @@ def cancel_jobs(system: SchedulesState, app: str) -> bool:
 
 def finish(system: SchedulesState, app: str) -> None:
     """Its folder is gone, and so is its entry in the catalog."""
-    for job in system.db.column(f"SELECT id {_UNFINISHED} ORDER BY id", (app,)):
+    for job in system.db.column(f"SELECT id {_UNFINISHED} ORDER BY +id", (app,)):
         cancel.force_tree(system, job, *_WHY)
     switching.keep_only(system, app, [])
     erase = table.load(system, app).erase
@@ -64,11 +65,17 @@ def finish(system: SchedulesState, app: str) -> None:
     table.save(system, table.Install(app, "removed", erase=erase))
 
 
+def erase_some_jobs(system: SchedulesState, app: str, tops: list[int] | None) -> list[int]:
+    """One transaction's share of the finished jobs. Give it None first, and then its answer."""
+    if tops is None:
+        tops = system.db.column("SELECT id FROM jobs WHERE app = ? AND parent IS NULL", (app,))
+    return tops[retention.prune_now(system, tops, early=True) :]
+
+
 def _erase(system: SchedulesState, app: str) -> None:
-    db = system.db
-    tops = db.column("SELECT id FROM jobs WHERE app = ? AND parent IS NULL", (app,))
-    while tops:
-        del tops[: retention.prune_now(system, tops, early=True)]
+    db, tops = system.db, None
+    while tops != []:
+        tops = erase_some_jobs(system, app, tops)
     upkeep.drop_scopes(system, _scopes(system, app))
     db.run("DELETE FROM subscriptions WHERE app = ?", (app,))
     db.run("DELETE FROM seen WHERE name GLOB ?", (f"{app}/*",))
