@@ -1,6 +1,7 @@
 """An older command never lands after a newer one, and a missing target holds nothing up."""
 
 import time
+from datetime import timedelta
 
 import pytest
 from homeassistant.config_entries import ConfigEntryState
@@ -9,7 +10,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from custom_components.wcdcos.bridge.host.devices import acting, waiting
+from custom_components.wcdcos.bridge.host.devices import acting, targets, waiting
 from custom_components.wcdcos.user.wcdcos.flows.commands import subject_of
 from custom_components.wcdcos.user.wcdcos.flows.sequences import SequenceRunner
 
@@ -226,3 +227,25 @@ async def test_an_entity_may_load_late_after_a_start(house, hass):
     assert house.calls == []
     hass.states.async_set("lock.late", "locked")
     assert (await house.ended(job_id))["state"] == "succeeded"
+
+
+async def test_a_call_that_waits_does_not_look_when_others_load(house, hass, command, monkeypatch):
+    house.front.report(available=False)
+    job = await command("lock")
+    await house.waiting(job)
+    looks, look = [], acting._Attempt._look
+    monkeypatch.setattr(acting._Attempt, "_look", lambda it: looks.append(1) or look(it))
+    hass.states.async_set("sensor.other", "1")
+    hass.services.async_register("other", "action", lambda call: None)
+    await house.job(job)
+    assert not looks
+    house.front.report()
+    assert (await house.ended(job))["state"] == "succeeded"
+
+
+async def test_a_wait_ends_when_an_integration_has_had_its_time(house, hass, command, monkeypatch):
+    monkeypatch.setattr(targets, "_TIME_TO_PROVIDE", timedelta(seconds=0.5))
+    gone = er.async_get(hass).async_get_or_create("lock", "gone", "1")
+    gone.write_unavailable_state(hass)
+    job = await house.ended(await command("lock", [gone.entity_id], available_within=3600))
+    assert "does not exist" in str(job["error"] or await log_of(house, job["job_id"]))

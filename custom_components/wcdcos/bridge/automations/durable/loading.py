@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from homeassistant.const import ATTR_RESTORED, EVENT_SERVICE_REGISTERED, EVENT_STATE_CHANGED
-from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.const import ATTR_RESTORED
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.script import Script
@@ -18,6 +18,7 @@ from homeassistant.helpers.template import Template
 from ...compat.script_entities import Source
 from ...host.devices import targets
 from ...host.devices.targets import is_available
+from ...host.devices.waiting import waking
 from ..countdowns.keeper import is_away
 
 SECONDS = 300
@@ -140,18 +141,17 @@ async def until_none(
     seconds: float,
     stopping: asyncio.Future[None],
 ) -> None:
-    there: asyncio.Future[None] = hass.loop.create_future()
+    async def look() -> None:
+        changed = asyncio.Event()
+        while missing := list(lacking()):
+            changed.clear()
+            with waking(hass, missing, changed.set):
+                await changed.wait()
 
-    @callback
-    def look(event: Event[Any]) -> None:
-        if not there.done() and not lacking():
-            there.set_result(None)
-
-    stops = [
-        hass.bus.async_listen(it, look) for it in (EVENT_STATE_CHANGED, EVENT_SERVICE_REGISTERED)
-    ]
+    looking = asyncio.create_task(look(), eager_start=True)
     try:
-        await asyncio.wait([there, stopping], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(
+            [looking, stopping], timeout=seconds, return_when=asyncio.FIRST_COMPLETED
+        )
     finally:
-        for stop in stops:
-            stop()
+        looking.cancel()

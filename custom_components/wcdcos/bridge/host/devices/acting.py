@@ -236,7 +236,8 @@ class _Attempt:
         self._may_be_stale = True
         self._stand_in_line(sight)
         place.woken.clear()
-        with waiting.waking(self._hass, place.woken):
+        watched = {self._action.name, *sight.found.named, *place.entities}
+        with waiting.waking(self._hass, watched, place.woken.set):
             if self._until is None and sight.awaited:
                 within = self._action.options["available_within"]
                 self._until = waiting.limit(call, within, self._deadline)
@@ -255,10 +256,11 @@ class _Attempt:
                 await asyncio.gather(
                     call.acted(state) if call.begun else call.save(state), call.idle()
                 )
-            if until is not None and time.time() < (
-                loaded := waiting.loading_until(self._hass, call)
-            ):
-                until = min(until, loaded)
+            if until is not None:
+                # From then on, an entity that is missing may count as gone.
+                limits = targets.due_by(self._hass, place.entities)
+                limits.append(waiting.loading_until(self._hass, call))
+                until = min([until, *(it for it in limits if it > time.time())])
             with suppress(TimeoutError):
                 await asyncio.wait_for(place.woken.wait(), until and until - time.time())
 

@@ -114,6 +114,13 @@ def _is_abandoned(hass: HomeAssistant, entry: er.RegistryEntry, placeholder: Sta
     return dt_util.utcnow() - placeholder.last_changed > _TIME_TO_PROVIDE
 
 
+def due_by(hass: HomeAssistant, entity_ids: Iterable[str]) -> list[float]:
+    """When the time is up for the integrations that have yet to provide these."""
+    states = filter(None, map(hass.states.get, entity_ids))
+    placeholders = (it for it in states if it.attributes.get(ATTR_RESTORED))
+    return [(it.last_changed + _TIME_TO_PROVIDE).timestamp() for it in placeholders]
+
+
 def narrowed(data: Mapping[str, Any], entities: Iterable[str]) -> dict[str, Any]:
     """The same data, aimed at exactly these entities."""
     rest = {key: value for key, value in data.items() if key not in (*SELECTORS, "exclude")}

@@ -2,11 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any
 
-from homeassistant.const import EVENT_SERVICE_REGISTERED, EVENT_STATE_CHANGED, STATE_UNAVAILABLE
+from homeassistant.const import ENTITY_MATCH_ALL, EVENT_SERVICE_REGISTERED, EVENT_STATE_CHANGED
 from homeassistant.core import Event, EventStateChangedData, HomeAssistant, callback
 from homeassistant.helpers.entity_registry import EVENT_ENTITY_REGISTRY_UPDATED
 from homeassistant.helpers.event import async_track_state_change_event
@@ -49,29 +48,28 @@ def limit(call: HostCall, within: float | None, deadline: float | None) -> float
 
 
 @contextmanager
-def waking(hass: HomeAssistant, woken: asyncio.Event) -> Iterator[None]:
-    """Set `woken` whenever an action or an entity comes or goes."""
+def waking(hass: HomeAssistant, names: Collection[str], wake: Callable[[], None]) -> Iterator[None]:
+    """Call `wake` when one of these entities or actions changes, or what a target stands for may.
 
-    @callback
-    def wake(event: Event[Any]) -> None:
-        woken.set()
-
-    listeners = (
-        hass.bus.async_listen(EVENT_STATE_CHANGED, wake, _came_or_went),
-        hass.bus.async_listen(EVENT_SERVICE_REGISTERED, wake),
-        hass.bus.async_listen(EVENT_ENTITY_REGISTRY_UPDATED, wake),
-    )
+    At a start, thousands of others come while we wait, and each is no reason to look again.
+    """
+    # `homeassistant.turn_on` needs the `turn_on` of its entities' domains.
+    verbs = {name.partition(".")[2] for name in names}
+    hear, listen = callback(lambda _: wake()), hass.bus.async_listen
+    listeners = [
+        async_track_state_change_event(hass, names, hear),
+        listen(EVENT_SERVICE_REGISTERED, hear, callback(lambda it: it["service"] in verbs)),
+        listen(EVENT_ENTITY_REGISTRY_UPDATED, hear),
+    ]
+    if ENTITY_MATCH_ALL in names:
+        listeners.append(
+            listen(EVENT_STATE_CHANGED, hear, callback(lambda it: not it["old_state"]))
+        )
     try:
         yield
     finally:
         for stop in listeners:
             stop()
-
-
-@callback
-def _came_or_went(data: EventStateChangedData) -> bool:
-    old = data["old_state"]
-    return old is None or old.state == STATE_UNAVAILABLE or data["new_state"] is None
 
 
 def unmet(hass: HomeAssistant, expect: Expect) -> list[str]:
