@@ -102,12 +102,15 @@ class Pipeline(Definition):
             self.conditions.append((path, written))
 
     def _need_states(self, written: dict[str, Json]) -> None:
+        needed = []
         for key in ("entity_id", "above", "below"):
             for value in listed(written.get(key)):
                 if key == "entity_id" and is_template(value):
-                    self.need("states", "*")
+                    needed.append("*")
                 elif re.fullmatch(r"[a-z_]+\.\w+", str(value)):
-                    self.need("states", value)
+                    needed.append(value)
+        if needed:
+            self.need("states", *needed)
 
     def _check_ways(self) -> None:
         for step in self.steps.values():
