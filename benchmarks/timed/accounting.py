@@ -118,7 +118,7 @@ def as_orders(rows):
 
 def as_mbox(rows):
     return "".join(
-        f"From shop Sun Jan  1 12:00:00 2006\nFrom: {(shop := text.split()[0])} <a@{shop}.example>\n"
+        f"From a Sun Jan  1 12:00:00 2006\nFrom: {(shop := text.split()[0])} <a@{shop}.example>\n"
         f"Subject: Your receipt\nDate: {day:%a, %d %b %Y} 12:00:00 +0000\n"
         f"Message-ID: <{number}@{shop}.example>\nContent-Type: text/html; charset=utf-8\n\n"
         f"<p>Order number: A{number + 10**6}<table><tr><td>Kettle<td>€{cents / 100:.2f}"

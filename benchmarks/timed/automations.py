@@ -3,6 +3,8 @@
 import json
 import time
 
+from wcdcos_tools.harness import wait_until
+
 from .stage import NOTHING, OTHERS, part
 
 UNFINISHED = "queued", "running", "waiting", "scheduled"
@@ -103,6 +105,7 @@ def restart(stage, count):
     stage.stop()
     time.sleep(3)
     stage.start()
+    wait_until(lambda: "devices" in str(stage.syscall("jobs.browse", limit=1)), "the last run")
     with stage.timed("The same while runs wait for devices", count, "2,000 states change"):
         stage.set_states(OTHERS, "1")
     with stage.timed("The devices load, and the runs go on", count):

@@ -85,7 +85,8 @@ class Stage(HomeAssistant):
         assert not (problems := self.act("reload")["problems"]), problems
 
     def set_states(self, entity_ids, state, **attributes):
-        self.call("probe.states", dict(entity_ids=entity_ids, state=state, attributes=attributes))
+        data = {"entity_ids": entity_ids, "state": state, "attributes": attributes}
+        self.call("probe.states", data)
 
     def until_called(self, times):
         self.call("probe.called", {"times": times}, timeout=600)

@@ -13,3 +13,14 @@ CREATE TABLE firings (
     job INTEGER,                        -- the job whose doing it was
     cause TEXT NOT NULL
 );
+
+-- The large values of a checkpoint, which later ones do not write again.
+CREATE TABLE checkpoint_parts (
+    job INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    content TEXT NOT NULL,
+    UNIQUE (job, name)
+);
+CREATE TRIGGER forget_checkpoint_parts AFTER DELETE ON checkpoints BEGIN
+    DELETE FROM checkpoint_parts WHERE job = old.job;
+END;

@@ -112,6 +112,7 @@ def _reconcile(new: Database) -> None:
         " ON CONFLICT DO UPDATE SET messages = excluded.messages, size = excluded.size",
         "DELETE FROM records WHERE job NOT IN (SELECT id FROM jobs)",
         "DELETE FROM checkpoints WHERE job NOT IN (SELECT id FROM jobs)",
+        "DELETE FROM checkpoint_parts WHERE job NOT IN (SELECT job FROM checkpoints)",
         "DELETE FROM put_away WHERE (job, state) NOT IN (SELECT id, state FROM jobs)",
         # So that the host hears of a job whose checkpoint is lost, and ends it.
         "INSERT OR IGNORE INTO checkpoints (job, token) SELECT id, id FROM jobs"

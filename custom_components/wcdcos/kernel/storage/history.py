@@ -37,6 +37,7 @@ SELECT iif(job.prune_at, job.id, NULL) AS id, job.pipeline AS age,
     + (SELECT total(30 + {_bytes("message")}) FROM logs WHERE logs.job = job.id)
     + (SELECT total(100 + {_bytes("answer")}) FROM records WHERE records.job = job.id)
     + (SELECT total(100 + {_bytes("checkpoint")}) FROM checkpoints WHERE checkpoints.job = job.id)
+    + (SELECT total({_bytes("content")}) FROM checkpoint_parts AS it WHERE it.job = job.id)
     + (SELECT total(size) FROM answers WHERE answers.job = job.id)
     + (SELECT total(bytes) FROM usage
         WHERE scope IN ('process:j' || job.id, 'pipeline:p' || job.id)) AS bytes

@@ -33,10 +33,16 @@ class NewJob(NamedTuple):
     arguments: str
 
 
+class Checkpoint(NamedTuple):
+    text: str
+    parts: Mapping[str, str]
+    """What `text` refers to. A name stands for its content, which is written only once."""
+
+
 class Snapshot(NamedTuple):
     token: str
     state: State
-    checkpoint: str
+    checkpoint: Checkpoint
     waiting_for: str
     notes: list[str]
     is_resumed: bool
@@ -49,7 +55,7 @@ class Outcome:
     state: State
     error: dict[str, Json] | None = None
     result: str | None = None
-    checkpoint: str | None = None
+    checkpoint: Checkpoint | None = None
     """What a retry goes on from."""
     notes: list[str] = field(default_factory=list)
 
@@ -57,7 +63,7 @@ class Outcome:
 class Stored(NamedTuple):
     job_id: str
     token: str
-    checkpoint: str | None
+    checkpoint: Checkpoint | None
 
 
 class HostedJobs:
@@ -101,11 +107,21 @@ def _save(system: StorageState, snapshot: Snapshot) -> str | None:
     system.db.run(
         "INSERT INTO checkpoints (job, token, waiting_for, checkpoint) VALUES (?1, ?2, ?3, ?4)"
         " ON CONFLICT (job) DO UPDATE SET waiting_for = ?3, checkpoint = ?4",
-        (job, snapshot.token, snapshot.waiting_for, snapshot.checkpoint),
+        (job, snapshot.token, snapshot.waiting_for, snapshot.checkpoint.text),
     )
+    _keep_parts(system, job, snapshot.checkpoint.parts)
     _log(system, job, snapshot.notes)
     system.jobs_changed = True
     return rows.job_id(job)
+
+
+def _keep_parts(system: StorageState, job: int, parts: Mapping[str, str]) -> None:
+    db = system.db
+    stored = set(db.column("SELECT name FROM checkpoint_parts WHERE job = ?", (job,)))
+    for name in stored.difference(parts):
+        db.run("DELETE FROM checkpoint_parts WHERE job = ? AND name = ?", (job, name))
+    for name in parts.keys() - stored:
+        db.run("INSERT INTO checkpoint_parts VALUES (?, ?, ?)", (job, name, parts[name]))
 
 
 def _end(system: StorageState, token: str, outcome: Outcome) -> None:
@@ -117,7 +133,9 @@ def _end(system: StorageState, token: str, outcome: Outcome) -> None:
     if outcome.state == "succeeded":
         db.run("DELETE FROM checkpoints WHERE job = ?", (job,))
     else:
-        db.run("UPDATE checkpoints SET checkpoint = ? WHERE job = ?", (outcome.checkpoint, job))
+        text, parts = outcome.checkpoint or (None, {})
+        db.run("UPDATE checkpoints SET checkpoint = ? WHERE job = ?", (text, job))
+        _keep_parts(system, job, parts)
     for child in db.column("SELECT id FROM jobs WHERE parent = ? AND finished_at IS NULL", (job,)):
         cancel.cancel_tree(system, child, "cancelled", "The run that it was part of has ended.")
     endings.end(system, [endings.Ending(job, outcome.state, outcome.result, outcome.error)])
@@ -135,7 +153,15 @@ def _unfinished(system: StorageState, only_queued: bool) -> list[Stored]:
         f" WHERE +{among} AND NOT EXISTS (SELECT 1 FROM links WHERE links.job = id AND met = 0)"
         " ORDER BY checkpoints.job"
     )
-    return [Stored(rows.job_id(int(job)), token, checkpoint) for job, token, checkpoint in found]
+    return [
+        Stored(rows.job_id(job), token, Checkpoint(text, _parts_of(system, job)) if text else None)
+        for job, token, text in found
+    ]
+
+
+def _parts_of(system: StorageState, job: int) -> dict[str, str]:
+    sql = "SELECT name, content FROM checkpoint_parts WHERE job = ?"
+    return dict(map(tuple, system.db.rows(sql, (job,))))
 
 
 def _find(system: StorageState, token: str) -> int | None:

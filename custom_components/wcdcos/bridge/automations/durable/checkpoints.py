@@ -1,4 +1,4 @@
-"""A run's frames as JSON, and how a stored frame finds its automation or script again."""
+"""How a stored run finds its automation or script again."""
 
 import hashlib
 import json
@@ -13,8 +13,7 @@ from homeassistant.util import dt as dt_util
 from ....user.wcdcos.values import Json
 from ...compat import script_entities
 from ...compat.script_entities import Source
-from ...compat.script_runs import Frame
-from ..sequences.packing import pack, pack_variables, unpack
+from ..sequences.packing import pack
 from . import outline
 
 _DIGESTS: WeakKeyDictionary[Script, str] = WeakKeyDictionary()
@@ -23,34 +22,6 @@ _SHAPES: WeakKeyDictionary[Script, str] = WeakKeyDictionary()
 
 def now() -> float:
     return dt_util.utcnow().timestamp()
-
-
-def frame_as_json(frame: Frame) -> Json:
-    parts = {
-        "index": frame.index,
-        "has_turn": frame.has_turn,
-        "step": pack_variables(frame.step),
-        "variables": pack_variables(frame.variables),
-        "origin": pack_variables(frame.origin),
-        "blocks": {key: frame_as_json(block) for key, block in frame.blocks.items()},
-        "called": [*map(frame_as_json, frame.called)],
-    }
-    return {name: part for name, part in parts.items() if part}
-
-
-def frame_of(stored: Json) -> Frame:
-    def unpacked(name: str) -> dict[str, Any]:
-        return {key: unpack(value) for key, value in stored.get(name, {}).items()}
-
-    return Frame(
-        index=stored.get("index", 0),
-        has_turn=stored.get("has_turn", False),
-        step=unpacked("step"),
-        variables=unpacked("variables"),
-        origin=unpacked("origin"),
-        blocks={key: frame_of(block) for key, block in stored.get("blocks", {}).items()},
-        called=[*map(frame_of, stored.get("called", ()))],
-    )
 
 
 def origin_of(source: Source, context: Context) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Makes the runs of durable automations and scripts jobs, and takes them up after a restart."""
 
 import asyncio
-import json
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,7 +25,7 @@ from ....user.wcdcos.values import Json
 from ...compat import scenes, script_entities, script_runs
 from ...compat.script_entities import Source
 from ...compat.script_runs import ACTING, SCRIPT_RUNS, Frame
-from . import checkpoints, labels, lateness, loading, outline, questions
+from . import checkpoints, labels, lateness, loading, outline, packer, questions
 from .checkpoints import now
 from .gate import Gate
 from .job import EDITED, REPLACED, STOPPED
@@ -132,7 +131,8 @@ class Engine:
     def _hear(self, event: Event) -> None:
         if event.kind == "finished":
             ids = {it.job_id for it in event.data if it.function == hosted.NAME}
-            for entry in [it for it in self.journal.live.values() if ids and it.id in ids]:
+            live = self.journal.live.values() if ids else ()
+            for entry in [it for it in live if it.id in ids]:
                 entry.cancelled()
         elif event.kind == "storage" and not event.data:
             self.journal.catch_up()
@@ -169,8 +169,8 @@ class Engine:
             return _INCOMPATIBLE
         if stored.checkpoint is None:
             return _NOTHING_LEFT
-        checkpoint = json.loads(stored.checkpoint)
-        root = checkpoints.frame_of(checkpoint["root"])
+        checkpoint = packer.read(stored.checkpoint)
+        root = packer.frame_of(checkpoint["root"])
         if (source := checkpoints.source_of(self.hass, root.origin)) is None:
             return str(EDITED["message"])
         job, script = Keeper(self, source, root, stored.token), source.script

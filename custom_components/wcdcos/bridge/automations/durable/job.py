@@ -1,7 +1,6 @@
 """One durable run, with the scripts that it waits for, as a job: what is stored, and its end."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -21,9 +20,10 @@ from ...host.devices.observing import as_json
 from ...host.devices.targets import is_available
 from ..countdowns.keeper import is_away
 from ..sequences.packing import pack, unpack
-from . import checkpoints, loading, outline
+from . import loading, outline
 from .checkpoints import now
 from .gate import Gate
+from .packer import Packer
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -63,6 +63,7 @@ class Job:
         self.is_over = False
         self._run: Run | None = None
         self._names: set[str] = set()
+        self._packer: Packer | None = None
         self._notes: list[str] = []
         self._is_sent = self._is_resumed = self._is_frozen = self._is_cancelled = False
         self._stopped_as: dict[str, Json] | None = None
@@ -115,12 +116,10 @@ class Job:
         self._notes, self._is_resumed, self._is_sent = [], False, True
         return snapshot
 
-    def _checkpoint(self, **more: Json) -> str:
-        hass, frames = self.hass, json.dumps(checkpoints.frame_as_json(self.root))
-        if len(frames) > _MOST_BYTES:
-            raise LimitExceeded(f"The variables of {self.source.entity_id} take over 4 MiB.")
-        names = self._names | loading.mentioned(hass, frames)
-        names = loading.with_members(hass, "scene.turn_on", names)
+    def _checkpoint(self, **more: Json) -> hosted.Checkpoint:
+        hass, packer = self.hass, Packer(self.hass, self._packer)
+        root, self._packer = packer.frame(self.root), packer
+        names = loading.with_members(hass, "scene.turn_on", self._names | packer.names)
         self.present |= (present := {it for it in names if is_available(hass, it)})
         orphans = self.orphans if self.is_loading else loading.placeholders(hass, names)
         known = {it for it in present if not is_away(hass.states.get(it))}
@@ -135,7 +134,10 @@ class Job:
             "orphans": sorted(orphans),
             "scenes": pack(self.scenes | {it: states for it, states in made.items() if states}),
         }
-        return f'{json.dumps(rest | more)[:-1]}, "root": {frames}}}'
+        checkpoint = packer.checkpoint(root, rest | more)
+        if sum(map(len, (checkpoint.text, *checkpoint.parts.values()))) > _MOST_BYTES:
+            raise LimitExceeded(f"The variables of {self.source.entity_id} take over 4 MiB.")
+        return checkpoint
 
     @cached_property
     def _description(self) -> hosted.NewJob:

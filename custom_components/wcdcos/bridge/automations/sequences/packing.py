@@ -13,9 +13,9 @@ from ....user.wcdcos.errors import LimitExceeded
 from ....user.wcdcos.values import Json
 from ...actions.words import Words
 from ...compat import templates
-from ...host.devices.observing import as_json
+from ...host.devices.observing import PLAIN, as_json
 
-_TYPE = "$type"
+TYPE = "$type"
 _DEEPEST = 60
 
 
@@ -41,10 +41,12 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
 def pack(value: Any, depth: int = 0) -> Json:
     if depth > _DEEPEST:
         raise LimitExceeded(Words("nested_too_deeply"))
+    if type(value) in PLAIN:
+        return value
     if isinstance(value, Enum):
         return pack(value.value)
     if parts := _taken_apart(value):
-        return {_TYPE: parts[0], "parts": [pack(part, depth + 1) for part in parts[1:]]}
+        return {TYPE: parts[0], "parts": [pack(part, depth + 1) for part in parts[1:]]}
     if isinstance(value, Mapping):
         return {as_json(key): pack(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
@@ -58,8 +60,8 @@ def unpack(value: Json) -> Any:
         return [unpack(item) for item in value]
     if not isinstance(value, dict):
         return value
-    if _TYPE in value:
-        return _BUILDERS[value[_TYPE]](*unpack(value["parts"]))
+    if TYPE in value:
+        return _BUILDERS[value[TYPE]](*unpack(value["parts"]))
     return {key: unpack(item) for key, item in value.items()}
 
 
@@ -73,7 +75,7 @@ def _taken_apart(value: Any) -> tuple[Any, ...] | None:
         plain, text = parsed
         return ("rendered", plain) if text == str(plain) else ("rendered", plain, text)
     match value:
-        case Mapping() if _TYPE in value or not all(isinstance(key, str) for key in value):
+        case Mapping() if TYPE in value or not all(isinstance(key, str) for key in value):
             return "dict", *map(list, value.items())
         case tuple():
             return "tuple", *value

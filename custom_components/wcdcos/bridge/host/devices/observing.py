@@ -18,9 +18,14 @@ from ....user.wcdcos.values import Json
 from ...actions.fields import plain
 from . import targets
 
+PLAIN = frozenset((str, bool, type(None)))
+"""Most values are of these types, and are JSON as they stand."""
+
 
 def as_json(value: Any) -> Json:
     """Anything from Home Assistant as JSON. States and events become their dictionaries."""
+    if type(value) in PLAIN:
+        return value
     value = value.as_dict() if hasattr(value, "as_dict") else value
     value = asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
     match value:
