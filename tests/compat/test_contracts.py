@@ -19,6 +19,7 @@ from custom_components.wcdcos.bridge.compat import (
     scripts,
     sentences,
     service_calls,
+    task_files,
     templates,
 )
 from custom_components.wcdcos.user.wcdcos.errors import Invalid
@@ -178,6 +179,24 @@ async def test_a_providers_loop_ends_after_one_request_and_runs_no_tool(hass):
         "Hm.",
         ["a", "b"],
     )
+
+
+async def test_a_task_gets_its_files_with_no_media_source(hass, tmp_path):
+    await verified(hass, task_files.FILES)
+    from homeassistant.components import ai_task
+
+    class Seeing(ai_task.AITaskEntity):
+        _attr_name = "Seeing"
+
+        async def _async_generate_data(self, task, chat_log):
+            said = chat_log.content[-1]
+            seen = [said.content, *((it.path, it.mime_type) for it in said.attachments)]
+            return ai_task.GenDataTaskResult(chat_log.conversation_id, seen)
+
+    await hass.data[ai_task.const.DATA_COMPONENT].async_add_entities([model := Seeing()])
+    file = tmp_path / "a.png", "image/png"
+    asked = model.entity_id, "t", "Look.", None, [file], Context()
+    assert await task_files.generate_data(hass, *asked) == ["Look.", file]
 
 
 async def test_a_changed_internal_costs_its_own_feature_and_raises_a_repair(hass, monkeypatch):
