@@ -70,9 +70,15 @@ def _words(collection: Collection, data: Json) -> str:
     return _terms(collection, fold("\n".join(texts)))
 
 
+def _is_untouched(field: str, old: Json, new: Json) -> bool:
+    return field != EVERY_FIELD and "." not in field and old.get(field) is new.get(field)
+
+
 def index(system: StorageState, collection: Collection, number: int, old: Json, new: Json) -> None:
     """Keep a document's words in step with its data. It is None where there is no document."""
-    if not collection.settings.get("search"):
+    if not (fields := collection.settings.get("search")):
+        return
+    if old and new and all(_is_untouched(field, old, new) for field in fields):
         return
     if new is None:
         system.db.run("DELETE FROM document_words WHERE rowid = ?", (number,))

@@ -11,6 +11,8 @@ from .values import Json, batches, checked_json
 type Where = Mapping[str, Json]
 type Order = str | Sequence[str]
 
+_PLAIN = frozenset((str, int, bool, type(None)))
+
 
 class Document(dict[str, Any]):
     """A document's data with its `id`. Pass `version` as `if_version` to write over just this."""
@@ -201,7 +203,7 @@ class Collection:
 def _copied(value: Json) -> Json:
     """Several times as fast as `deepcopy`. What is no JSON is refused later."""
     if isinstance(value, dict):
-        return {key: it if type(it) is str else _copied(it) for key, it in value.items()}
+        return {key: it if type(it) in _PLAIN else _copied(it) for key, it in value.items()}
     return list(map(_copied, value)) if isinstance(value, list | tuple) else value
 
 

@@ -13,7 +13,7 @@ from itertools import batched, groupby
 from wcdcos import Conflict, Context, Error
 
 from ..matching.matcher import match
-from ..matching.model import Annotation, Link, Transaction
+from ..matching.model import UNMATCHED, Annotation, Link, Transaction
 from ..matching.window import DAYS_AFTER, DAYS_BEFORE, Span, window
 from ..receipts.model import Receipt
 from . import transactions
@@ -42,17 +42,24 @@ class _Worked:
         self._lock = asyncio.Lock()
         self._revision = 0
         self._found: dict[str, Annotation] = {}
+        self._bare: list[Span] = []
 
     async def annotation(
         self, ctx: Context, revision: int, document: Data, spans: list[Span] | None = None
     ) -> Annotation | None:
         async with self._lock:
             if revision != self._revision:
-                self._revision, self._found = revision, {}
+                self._revision, self._found, self._bare = revision, {}, []
             if document["id"] not in self._found:
                 day = date.fromisoformat(document["date"])
+                if any(first <= day <= last for first, last in self._bare):
+                    return UNMATCHED
                 spans = spans or _spans_around([*await _stale_days(ctx), day])
-                self._found |= await _match(ctx, next(it for it in spans if it[0] <= day <= it[1]))
+                span = next(it for it in spans if it[0] <= day <= it[1])
+                if await _is_bare(ctx, span):
+                    self._bare.append(span)
+                    return UNMATCHED
+                self._found |= await _match(ctx, span)
             return self._found.get(document["id"])
 
 
@@ -106,7 +113,8 @@ async def outdated(
     revision, found = await _revision(ctx), []
     spans = _spans_around(days or await _stale_days(ctx))
     for span in spans:
-        async for document in each(ctx, TRANSACTIONS, _dated(span), order_by="date"):
+        annotated = {"status": {"ne": "unmatched"}} if await _is_bare(ctx, span) else {}
+        async for document in each(ctx, TRANSACTIONS, _dated(span) | annotated, order_by="date"):
             if document["status"] == "pending" and corrected not in (None, document["id"]):
                 continue
             annotation = await _worked.annotation(ctx, revision, document, spans)
@@ -176,6 +184,14 @@ def _spans_around(days: list[date]) -> list[Span]:
 
 def _dated(span: Span) -> Data:
     return {"date": {"gte": span[0].isoformat(), "lte": span[1].isoformat()}}
+
+
+async def _is_bare(ctx: Context, span: Span) -> bool:
+    """Whether no receipt can belong to these days, as in the years before one kept any."""
+    needed = window(*span)
+    receipts = await ctx.app.collection(RECEIPTS).count(_dated(needed.receipts))
+    linked = _dated(needed.transactions) | {"confirmed": True}
+    return not (receipts or await ctx.app.collection(TRANSACTIONS).count(linked))
 
 
 async def _match(ctx: Context, span: Span) -> dict[str, Annotation]:

@@ -77,16 +77,13 @@ async def insert(
     if not entries:
         return
     withdrawn = await _withdrawn(ctx)
-    shops = None
-    if len(entries) >= _MANY:
-        shops = await labelling.shops_with(
-            ctx, (transactions.create(account, it) for it in entries)
-        )
+    created = {entry.id: transactions.create(account, entry) for entry in entries}
+    shops = await labelling.shops_with(ctx, created.values()) if len(entries) >= _MANY else None
     for some in entry_store.in_portions(entries, _CHARACTERS_AT_ONCE):
         piece, counted, aside = Piece(), list[Data](), list[Data]()
         may_match = not mail_is_read or await _has_receipts_near(ctx, some)
         for entry in some:
-            document = transactions.create(account, entry)
+            document = created.pop(entry.id)
             if withdrawn and (same := withdrawn.get(_purchase(entry.row))):
                 old = same.pop(0)
                 piece.delete(SET_ASIDE, old["id"])

@@ -6,11 +6,11 @@ The database groups and filters, so that only the transactions whose labels chan
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import partial
 from itertools import batched
+from typing import NamedTuple
 
 from wcdcos import Context, Document
 
@@ -26,8 +26,7 @@ _FLOWS = ("transfer", "refund", "income")
 _AT_ONCE = 500
 
 
-@dataclass(frozen=True)
-class _Kind:
+class _Kind(NamedTuple):
     """All that a transaction's shop and category depend on."""
 
     payee: str
@@ -63,6 +62,7 @@ class Shops:
             if kind.guess != OTHER:
                 guesses[shop][kind.guess] += count
         self._usual = {shop: max(sorted(it), key=it.__getitem__) for shop, it in guesses.items()}
+        self._labels: dict[_Kind, Data] = {}
         self._taught: dict[str, str | None] = {}
         for lesson in sorted(lessons, key=lambda it: it["number"]):
             # A lesson outlasts a receipt that renames the shop, and the loss of that receipt.
@@ -73,7 +73,10 @@ class Shops:
             self._taught |= dict.fromkeys(shops, lesson["category"])
 
     def labels(self, document: Data) -> Data:
-        return self.of_kind(_Kind.of(document, document["edits"]))
+        kind = _Kind.of(document, document["edits"])
+        if kind not in self._labels:
+            self._labels[kind] = self.of_kind(kind)
+        return self._labels[kind]
 
     def of_kind(self, kind: _Kind) -> Data:
         shop = self._spellings.shop_of(kind.name)

@@ -12,7 +12,7 @@ from .annotations import annotate
 from .assignment import assign
 from .evidence import CLOSE_DAYS, Evidence, Proposal, weigh
 from .index import Index
-from .model import Annotation, Link, Transaction
+from .model import UNMATCHED, Annotation, Link, Transaction
 from .names import Likeness, keys, merchant_name
 from .parts import items_paid_by, pay_in_parts
 from .payments import Payment, describe
@@ -36,7 +36,8 @@ def match(
     ordered = sorted(transactions, key=lambda each: (each.date, each.id))
     confirmed = list(confirmed)
     purchases = gather(_dated_by_links(receipts, ordered, confirmed))
-    books = _Books([describe(each) for each in ordered if each.amount], purchases)
+    numbers = {number for purchase in purchases for number in purchase.numbers}
+    books = _Books([describe(each, numbers) for each in ordered if each.amount], purchases)
     books.follow(confirmed, rejected)
     books.settle(rules.named, books.same_amount)
     books.settle_several_invoices()
@@ -48,8 +49,7 @@ def match(
     books.settle(rules.possible, books.same_merchant)
     settled = {payment.transaction.id: found for payment, found in books.settled.items()}
     return {
-        each.id: annotate(settled[each.id]) if each.id in settled else Annotation()
-        for each in ordered
+        each.id: annotate(settled[each.id]) if each.id in settled else UNMATCHED for each in ordered
     }
 
 

@@ -80,3 +80,6 @@ class Annotation:
             "difference": None if self.difference is None else format_amount(self.difference),
             "model_category": self.model_category,
         }
+
+
+UNMATCHED = Annotation()

@@ -52,10 +52,11 @@ def bank_name(text: str) -> Name:
     return Name(tuple(main), tuple(telling), "".join(words))
 
 
-def keys(name: Name) -> set[str]:
+@lru_cache(maxsize=16384)
+def keys(name: Name) -> frozenset[str]:
     """Index keys, of which two spellings of a name nearly always share one."""
     words = name.telling or name.words
-    starts = {word[:4] for word in (*words, "".join(name.words))}
+    starts = frozenset(word[:4] for word in (*words, "".join(name.words)))
     return starts | {word[0] + _VOWELS.sub("", word[1:])[:2] for word in words}
 
 

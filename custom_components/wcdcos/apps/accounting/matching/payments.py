@@ -27,13 +27,13 @@ class Payment:
     originals: tuple[tuple[Decimal, str | None], ...]
     """Amounts in another currency, or in one that is not named."""
     numbers: frozenset[str]
-    """Everything in the text that could be an order or invoice number."""
+    """The receipts' numbers that are in the text."""
     quoted: frozenset[str]
     """The numbers that the text labels as one."""
     cards: frozenset[str]
 
 
-def describe(transaction: Transaction) -> Payment:
+def describe(transaction: Transaction, known_numbers: set[str]) -> Payment:
     parts = (transaction.counterparty, transaction.description, transaction.memo)
     text = " ".join(dict.fromkeys(filter(None, (*parts, transaction.reference))))[:600]
     flat = flatten(text)
@@ -54,18 +54,15 @@ def describe(transaction: Transaction) -> Payment:
         incoming=transaction.amount > 0,
         made=min(made, default=transaction.date),
         originals=tuple(originals),
-        numbers=_numbers(flat),
+        numbers=_numbers(flat, known_numbers),
         quoted=frozenset(map(number_key, labelled_numbers(text))),
         cards=frozenset((*find_cards(flat), *re.findall(r"\d{4}(?!\d)", transaction.account))),
     )
 
 
-def _numbers(flat: str) -> frozenset[str]:
-    """Every run of up to four pieces, as banks break numbers and glue labels to them."""
+def _numbers(flat: str, known: set[str]) -> frozenset[str]:
+    """Try every run of up to four pieces, as banks break numbers and glue labels to them."""
     pieces = re.findall(r"[a-z]+|\d+", flat)
-    runs = ("".join(pieces[i : i + n]) for i in range(len(pieces)) for n in range(1, 5))
-    return frozenset(
-        run
-        for run in (*runs, *re.findall(r"[a-z\d]+", flat))
-        if 4 <= len(run) <= 24 and not run.isalpha()
-    )
+    runs = ["".join(pieces[i : i + n]) for i in range(len(pieces)) for n in range(1, 5)]
+    found = known.intersection(runs + re.findall(r"[a-z\d]+", flat))
+    return frozenset(run for run in found if 4 <= len(run) <= 24 and not run.isalpha())

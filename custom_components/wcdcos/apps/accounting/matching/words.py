@@ -4,14 +4,19 @@ import re
 
 from ..dates import fold
 
+_MARKS = re.compile("[#¥œ'’.]")
+_UMLAUT = re.compile("(?<=[aou])e")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+
 
 def words_of(text: str) -> list[str]:
     """The words of a name, spelled so that Müller, MUELLER and MULLER agree."""
-    # Spanish banks print Ñ as # or ¥.
-    mended = re.sub(r"(?<=[aeiou])[#¥](?=[aeiou])", "n", fold(text)).replace("œ", "oe")
-    unelided = re.sub(r"\b([ld])['’]", r"\1 ", mended)
-    plain = re.sub(r"['’]|(?<=\b\w)\.(?=\w\b)", "", unelided)
-    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[aou])e", "", plain))
+    if _MARKS.search(plain := fold(text)):
+        # Spanish banks print Ñ as # or ¥.
+        plain = re.sub(r"(?<=[aeiou])[#¥](?=[aeiou])", "n", plain).replace("œ", "oe")
+        plain = re.sub(r"\b([ld])['’]", r"\1 ", plain)
+        plain = re.sub(r"['’]|(?<=\b\w)\.(?=\w\b)", "", plain)
+    return _WORD.findall(_UMLAUT.sub("", plain))
 
 
 def _set(listing: str) -> frozenset[str]:
