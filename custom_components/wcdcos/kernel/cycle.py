@@ -102,10 +102,13 @@ class Cycle:
             dispatch.dispatch(system)
         if system.versions_changed and self._recovered:
             versions.sweep(system)
-        thunks = system.ahead + lifecycle.flush(system)
-        system.ahead = []
+        sends = lifecycle.flush(system)
+        thunks, system.ahead = system.ahead, []
         if self._may_run_ahead():
+            for send in sends:
+                send()
             return thunks, self._news()
+        system.after_commit += sends
         system.on_loop += thunks
         return [], self._news()
 

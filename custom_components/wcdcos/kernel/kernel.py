@@ -74,7 +74,7 @@ class Kernel:
         self._closed = False
         self._cycle = Cycle(self.clock, self._arm, self._announce)
         self.writer = Writer(self._cycle, threaded)
-        self.pool = Pool(launcher, self.run, inbox)
+        self.pool = Pool(launcher, self.writer, lambda: self._system, inbox)
         self._host_calls = HostCalls(self.run, self.clock)
         self.approvals = Approvals(self.run)
         self.commands = Commands(self.run)

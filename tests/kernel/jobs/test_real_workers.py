@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import time
 from datetime import datetime
 
 import pytest
@@ -50,6 +51,21 @@ async def cancelled_in_clean_up(ctx):
 @function
 async def goes_online(ctx):
     await ctx.step(urllib.request.urlopen, "http://127.0.0.1:1")
+
+@function
+async def talks_at_length(ctx) -> list[int]:
+    notes = ctx.app.collection("notes")
+    await asyncio.gather(*(notes.put(n, {"text": str(n) * 900_000}) for n in range(8)))
+    found = await asyncio.gather(*(notes.get(n) for n in range(8)))
+    return [it["text"].count(str(n)) for n, it in enumerate(found)]
+
+@function
+async def stops_reading(ctx):
+    await ctx.app.collection("c").put("long", {"text": "x" * 900_000})
+    asking = [asyncio.ensure_future(ctx.app.collection("c").get("long")) for _ in range(8)]
+    await asyncio.sleep(0)
+    await asyncio.sleep(0)
+    time.sleep(600)
 
 @function
 async def prints(ctx) -> int:
@@ -150,6 +166,28 @@ async def test_a_line_that_is_logged_before_a_hang_arrives(kernel):
     assert await run(kernel, "spins") == ["timeout"]
     [process] = (await kernel.call(ADMIN, "jobs.inspect", job_id="j1"))["processes"]
     assert process["log"][0]["message"] == "spinning"
+
+
+async def test_messages_far_larger_than_the_socket_cross_both_ways(kernel):
+    assert await run(kernel, "talks_at_length") == [[900_000] * 8]
+
+
+async def test_a_worker_that_leaves_its_answers_unread_counts_as_hung(kernel, monkeypatch):
+    lifecycle = kernel_module("process.workers.lifecycle")
+    monkeypatch.setattr(lifecycle, "_SHARED_HANG_SECONDS", 0.5)
+    monkeypatch.setattr(lifecycle, "_ALONE_HANG_SECONDS", 0.5)
+    assert await run(kernel, "stops_reading") == ["worker_hung"]
+
+
+async def test_a_worker_is_not_blamed_while_the_writer_stands_still(kernel, monkeypatch):
+    monkeypatch.setattr(kernel_module("process.workers.lifecycle"), "_SHARED_HANG_SECONDS", 0.5)
+    running = asyncio.create_task(run(kernel, "innocent"))
+    while not await increments(kernel):
+        await asyncio.sleep(0.01)
+    await kernel.run(lambda _: time.sleep(2.5))
+    assert await running == ["fine"]
+    job = await kernel.call(ADMIN, "jobs.inspect", job_id="j1")
+    assert [it["outcome"] for it in job["processes"]] == ["succeeded"]
 
 
 async def test_a_sandboxed_worker_can_tell_that_it_is_in_a_finally_block(kernel):

@@ -2,17 +2,19 @@
 
 A transaction has turns. After each, workers hear their answers, and it stays open for a moment if
 they are about to ask for more. Callers, and all that acts on the world, wait for the commit.
+Between turns, the thread attends to the workers' sockets.
 """
 
 import asyncio
 import logging
-import queue
+import os
+import selectors
+import socket
 import sqlite3
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass
 from functools import partial
@@ -60,8 +62,8 @@ class Transactions(Protocol):
 @dataclass(slots=True)
 class _Work:
     run: Thunk
-    future: asyncio.Future[Any]
-    alone: bool
+    future: asyncio.Future[Any] | None = None
+    alone: bool = False
 
 
 class Writer:
@@ -69,14 +71,21 @@ class Writer:
         self._transactions = transactions
         self._loop = asyncio.get_running_loop()
         self._work: deque[_Work] = deque()
-        self._signals: queue.SimpleQueue[bool] = queue.SimpleQueue()
-        self._closed = False
+        self._closed = self._is_finished = False
+        self._is_asleep = False
         self._due: deque[Thunk | None] = deque()
         self._inline: Iterator[None] | None = None
         self._thread = None
         if threaded:
+            self._selector = selectors.DefaultSelector()
+            self._bell, self._clapper = os.pipe()
+            self._selector.register(self._bell, selectors.EVENT_READ, self._hear_bell)
             self._thread = threading.Thread(target=self._serve, name="wcdcos", daemon=True)
             self._thread.start()
+
+    @property
+    def has_thread(self) -> bool:
+        return self._thread is not None
 
     def run[T](self, work: Callable[[], T], *, alone: bool = False) -> asyncio.Future[T]:
         """Run `work` in a transaction, or with `alone` between two. The future follows the commit.
@@ -88,9 +97,10 @@ class Writer:
             future.set_exception(Unavailable("wcdcOS has stopped."))
             return future
         self._work.append(_Work(work, future, alone))
-        if self._thread:
-            self._signals.put(True)
-        elif self._inline is None:
+        if self._is_asleep:
+            self._is_asleep = False
+            os.write(self._clapper, b"!")
+        elif not self._thread and self._inline is None:
             self._inline = self._drain()
             self._loop.call_soon(self._go_on, context=Context())
         return future
@@ -99,28 +109,60 @@ class Writer:
         """Run work whose failure needs no handling, because recovery redoes it."""
         self.run(work, alone=alone).add_done_callback(lambda future: future.exception())
 
+    def watch(self, stream: socket.socket, events: int, on_ready: Thunk) -> None:
+        """Have the thread call `on_ready` between turns. That may `add` work, but does none."""
+        try:
+            self._selector.modify(stream, events, on_ready)
+        except KeyError:
+            self._selector.register(stream, events, on_ready)
+
+    def unwatch(self, stream: socket.socket) -> None:
+        self._selector.unregister(stream)
+
+    def add(self, work: Thunk) -> None:
+        """On the thread: as `post`, without a word to the event loop."""
+        self._work.append(_Work(work))
+
     def refuse_work(self) -> None:
         """Commit nothing after the open transaction, as if a power cut followed it."""
         self._closed = True
         while self._work:
-            self._settle(self._work.pop(), None, Unavailable("wcdcOS has stopped."))
+            settle(self._work.pop().future, None, Unavailable("wcdcOS has stopped."))
 
     async def close(self, last: Thunk) -> None:
+        def finish() -> None:
+            self._is_finished = True
+            last()
+
         self._closed = False
-        done = self.run(last, alone=True)
+        done = self.run(finish, alone=True)
         self._closed = True
-        self._signals.put(False)
         try:
             await done
         finally:
             if self._thread:
                 await self._loop.run_in_executor(None, self._thread.join)
+                self._selector.close()
+                os.close(self._bell)
+                os.close(self._clapper)
 
     def _serve(self) -> None:
-        is_open = True
-        while is_open:
-            is_open = self._signals.get()
-            deque(self._drain(), maxlen=0)
+        while not self._is_finished:
+            self._listen(None)
+            if self._work:
+                deque(self._next(), maxlen=0)
+
+    def _listen(self, seconds: float | None) -> None:
+        """Attend to the sockets that are ready. Unless there is work, wait for one, or for work."""
+        self._is_asleep = not self._work
+        # Looked at again, as work that came meanwhile has not rung the bell.
+        ready = self._selector.select(0 if self._work else seconds)
+        self._is_asleep = False
+        for key, _ in ready:
+            key.data()
+
+    def _hear_bell(self) -> None:
+        os.read(self._bell, 512)
 
     def _go_on(self) -> None:
         assert self._inline is not None
@@ -132,19 +174,22 @@ class Writer:
             self._loop.call_soon(self._go_on)
 
     def _drain(self) -> Iterator[None]:
-        """Do all the work. Without a thread, it yields to let the event loop turn."""
         while self._work:
-            if self._work[0].alone:
-                self._hand_over(self._alone())
-            else:
-                yield from self._transaction()
+            yield from self._next()
+
+    def _next(self) -> Iterator[None]:
+        """Without a thread, it yields to let the event loop turn."""
+        if self._work[0].alone:
+            self.hand_over(self._alone())
+        else:
+            yield from self._transaction()
 
     def _alone(self) -> list[Thunk]:
         work = self._work.popleft()
         try:
-            return [partial(self._settle, work, work.run(), None)]
+            return [partial(settle, work.future, work.run(), None)]
         except Exception as error:
-            return [partial(self._settle, work, None, error)]
+            return [partial(settle, work.future, None, error)]
 
     def _transaction(self) -> Iterator[None]:
         transactions = self._transactions
@@ -158,7 +203,7 @@ class Writer:
             while True:
                 at_once, answers = self._turn(taken, deadline)
                 ahead, news = transactions.end_turn()
-                self._hand_over(ahead + at_once)
+                self.hand_over(ahead + at_once)
                 if news and is_answering:
                     later += _HEAD_START
                     is_answering = False
@@ -180,8 +225,8 @@ class Writer:
         except Exception as error:
             failure = _explain(error)
             later = [*transactions.abort(failure)]
-            later += [partial(self._settle, work, None, failure) for work in taken]
-        self._hand_over(later)
+            later += [partial(settle, work.future, None, failure) for work in taken]
+        self.hand_over(later)
 
     def _turn(self, taken: list[_Work], deadline: float) -> tuple[list[Thunk], list[Thunk]]:
         """Do the last of `taken` and all that waits. Give the answers for now, and for later."""
@@ -192,10 +237,11 @@ class Writer:
             try:
                 value = work.run()
             except Error as error:
-                answers.append(partial(self._settle, work, None, error))
+                answers.append(partial(settle, work.future, None, error))
             else:
-                settle = partial(self._settle, work, value, None)
-                (at_once if value is AT_ONCE else answers).append(settle)
+                if work.future:
+                    answer = partial(settle, work.future, value, None)
+                    (at_once if value is AT_ONCE else answers).append(answer)
             if self._transactions.must_commit() or not self._has_more(deadline):
                 return at_once, answers
             taken.append(self._work.popleft())
@@ -207,13 +253,14 @@ class Writer:
     def _wait(self, seconds: float) -> float:
         """Wait for work, and say how long that took."""
         began = now = time.perf_counter()
-        while not self._work and now < began + seconds:
-            with suppress(queue.Empty):
-                self._signals.get(timeout=began + seconds - now)
+        while True:
+            self._listen(began + seconds - now)
             now = time.perf_counter()
-        return now - began
+            if self._work or now >= began + seconds:
+                return now - began
 
-    def _hand_over(self, thunks: Sequence[Thunk | None]) -> None:
+    def hand_over(self, thunks: Sequence[Thunk | None]) -> None:
+        """Have the event loop do these, after all that it was handed before."""
         if self._thread is None:
             self._deliver(thunks)
         elif thunks and not self._loop.is_closed():
@@ -237,13 +284,14 @@ class Writer:
             except Exception:
                 _LOGGER.exception("Error after a commit")
 
-    def _settle(self, work: _Work, value: object, error: Exception | None) -> None:
-        if work.future.done():
-            return
-        if error is None:
-            work.future.set_result(value)
-        else:
-            work.future.set_exception(error)
+
+def settle(future: asyncio.Future[Any] | None, value: object, error: Exception | None) -> None:
+    if future is None or future.done():
+        return
+    if error is None:
+        future.set_result(value)
+    else:
+        future.set_exception(error)
 
 
 def is_storage_failure(error: BaseException) -> bool:

@@ -17,7 +17,8 @@ MANY_WAITING = 500
 MOST_WAITING = 5000
 _MOST_LINGERING = 2
 _CALLS_OF_A_QUICK_REPLAY = 4
-# How long a worker's loop may stand still: with other jobs in it, and with one job alone.
+# How long a worker's loop may stand still: as it loads, with other jobs in it, and with one alone.
+_LOAD_SECONDS = 120
 _SHARED_HANG_SECONDS = 30
 _ALONE_HANG_SECONDS = 300
 
@@ -79,7 +80,7 @@ def stop_idle(system: WorkersState) -> float | None:
 
 
 def flush(system: WorkersState) -> list[Thunk]:
-    """What the event loop must tell the workers and their watchdogs."""
+    """Give the sends of this turn's messages, and tell the watchdogs what to expect."""
     messages: dict[Worker, list[str]] = {}
     outgoing, system.outgoing = system.outgoing, []
     for process, message in outgoing:
@@ -87,21 +88,20 @@ def flush(system: WorkersState) -> list[Thunk]:
             process.sent += 1
             resume(system, process)
             messages.setdefault(process.worker, []).append(message)
-    thunks: list[Thunk] = [
-        partial(system.pool.send, worker, b"".join(abi.frames(texts)))
-        for worker, texts in messages.items()
-    ]
     for worker in system.workers:
         patience = _patience(worker)
         if patience != worker.patience:
             worker.patience = patience
-            thunks.append(partial(system.pool.watch, worker, patience))
-    return thunks
+            system.ahead.append(partial(system.pool.watch, worker, patience))
+    return [
+        partial(system.pool.send, worker, b"".join(abi.frames(texts)))
+        for worker, texts in messages.items()
+    ]
 
 
 def _patience(worker: Worker) -> float | None:
     if not worker.running:
-        return None
+        return None if worker.ready else _LOAD_SECONDS
     timeouts = [process.timeout for process in worker.running_jobs() if process.timeout]
     if worker.alone:
         return min(timeouts, default=_ALONE_HANG_SECONDS)

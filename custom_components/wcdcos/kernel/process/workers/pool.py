@@ -1,24 +1,25 @@
-"""The event loop's side of the workers: their streams and their watchdogs."""
+"""The event loop's side of the workers: their starts, their ends and their watchdogs."""
 
 import asyncio
+import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ....user.wcdcos import abi
 from ....user.wcdcos.errors import Unavailable
-from ....user.wcdcos.values import MIB, dumps
-from ...core.state import Run
+from ....user.wcdcos.values import dumps
+from ...core.writer import Writer
 from .launch import Child, Launcher, LaunchError, WorkerSpec
+from .lines import Line, line_to
 
 if TYPE_CHECKING:
     from ..jobs.executions import Worker
 
-_LOAD_SECONDS = 120
 # A worker's own timer ends an overdue job; the watchdog is for one whose loop stands still.
 _MARGIN_SECONDS = 1.0
-_BEAT = b"[]"
 
 
 class Inbox(Protocol):
@@ -29,48 +30,80 @@ class Inbox(Protocol):
     def not_launched(self, system: Any, worker: Worker, error: LaunchError) -> None: ...
 
 
-class _Connection:
-    def __init__(self) -> None:
-        self.loop = asyncio.get_running_loop()
-        self.task: asyncio.Task[None] | None = None
-        self.child: Child | None = None
-        self.patience: float | None = _LOAD_SECONDS
-        self.heard_at = self.loop.time()
-        self.hung = False
+class _Watchdog:
+    def __init__(self, writer: Writer, line: Line, on_hang: Callable[[], None]) -> None:
+        self.has_barked = False
+        self._loop = asyncio.get_running_loop()
+        self._writer = writer
+        self._line = line
+        self._on_hang = on_hang
+        self._patience: float | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._warned = False
 
     def watch(self, patience: float | None) -> None:
-        if self.patience is None:
-            self.heard_at = self.loop.time()
-        self.patience = patience
-        due = None if patience is None else self.heard_at + patience + _MARGIN_SECONDS
+        if self._patience is None:
+            self._line.heard_at = time.monotonic()
+        is_later = self._patience is not None and patience is not None and patience > self._patience
+        self._patience = patience
         # One that rings too early is set again then, which is cheaper than after each frame.
-        if self._timer and (due is None or due < self._timer.when()):
-            self._timer.cancel()
-            self._timer = None
-        if due is not None and self._timer is None:
-            self._timer = self.loop.call_at(due, self._check)
+        if not is_later:
+            self._set(None if patience is None else self._left(), self._suspect)
 
-    def _check(self) -> None:
-        assert self.patience is not None
-        self._timer = None
-        if self.loop.time() < self.heard_at + self.patience + _MARGIN_SECONDS - 0.01:
-            self._warned = False
-            self.watch(self.patience)
-        elif not self._warned:
-            # Our own loop may be the one that stood still, so first read what has come.
-            self._warned = True
-            self._timer = self.loop.call_later(0.25, self._check)
-        elif self.child:
-            self.hung = True
+    def _left(self) -> float:
+        assert self._patience is not None
+        return self._line.heard_at + self._patience + _MARGIN_SECONDS - time.monotonic()
+
+    def _set(self, seconds: float | None, ring: Callable[[], None]) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None if seconds is None else self._loop.call_later(seconds, ring)
+
+    def _suspect(self) -> None:
+        if (left := self._left()) > 0:
+            self._set(left, self._suspect)
+            return
+        # It may be we who stood still, so first let the writer read what has come.
+        timer = self._timer
+
+        def caught_up(future: asyncio.Future[None]) -> None:
+            if not future.exception() and self._timer is timer:
+                self._set(0.25, self._judge)
+
+        self._writer.run(lambda: None, alone=True).add_done_callback(caught_up)
+
+    def _judge(self) -> None:
+        if self._left() > 0:
+            self._suspect()
+        else:
+            self.has_barked = True
+            self._on_hang()
+
+
+class _Connection:
+    def __init__(self) -> None:
+        self.task: asyncio.Task[None] | None = None
+        self.child: Child | None = None
+        self.line: Line | None = None
+        self.watchdog: _Watchdog | None = None
+
+    def kill(self) -> None:
+        if self.watchdog:
+            self.watchdog.watch(None)
+        if self.line:
+            self.line.cut()
+        if self.child:
             self.child.kill()
+        elif self.task:
+            self.task.cancel()
 
 
 class Pool:
-    def __init__(self, launcher: Launcher, run: Run[Any], inbox: Inbox) -> None:
+    def __init__(
+        self, launcher: Launcher, writer: Writer, system: Callable[[], Any], inbox: Inbox
+    ) -> None:
         self._launcher = launcher
-        self._run = run
+        self._writer = writer
+        self._system = system
         self._inbox = inbox
         self._connections: dict[Worker, _Connection] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -87,21 +120,17 @@ class Pool:
         connection.task.add_done_callback(self._tasks.discard)
 
     def send(self, worker: Worker, data: bytes) -> None:
-        connection = self._connections.get(worker)
-        if connection and connection.child and not connection.child.writer.is_closing():
-            connection.child.writer.write(data)
+        """Unlike the other methods, this is for the writer."""
+        if (connection := self._connections.get(worker)) and connection.line:
+            connection.line.send(data)
 
     def watch(self, worker: Worker, patience: float | None) -> None:
-        if connection := self._connections.get(worker):
-            connection.watch(patience)
+        if (connection := self._connections.get(worker)) and connection.watchdog:
+            connection.watchdog.watch(patience)
 
     def kill(self, worker: Worker) -> None:
         if connection := self._connections.pop(worker, None):
-            connection.watch(None)
-            if connection.child:
-                connection.child.kill()
-            elif connection.task:
-                connection.task.cancel()
+            connection.kill()
 
     def kill_all(self) -> None:
         for worker in list(self._connections):
@@ -118,41 +147,33 @@ class Pool:
             try:
                 child = connection.child = await self._launcher.launch(spec)
             except LaunchError as error:
-                await self._run(partial(self._inbox.not_launched, worker=worker, error=error))
+                await self._writer.run(
+                    partial(self._inbox.not_launched, self._system(), worker, error)
+                )
                 return
             reason = None
             try:
                 await self._converse(worker, spec, connection, child)
             except abi.ProtocolError as error:
                 reason = f"it broke the wire format: {error}"
-            except ConnectionError:
+            except OSError:
                 pass
             finally:
-                connection.watch(None)
-                child.kill()
+                connection.kill()
                 ending = await child.wait()
             if self._connections.get(worker) is connection:
-                exited = partial(self._inbox.exited, worker=worker, hung=connection.hung)
-                await self._run(partial(exited, reason=reason or ending))
+                hung = bool(connection.watchdog and connection.watchdog.has_barked)
+                await self._writer.run(
+                    partial(self._inbox.exited, self._system(), worker, reason or ending, hung)
+                )
 
     async def _converse(
         self, worker: Worker, spec: WorkerSpec, connection: _Connection, child: Child
     ) -> None:
-        child.writer.write(
+        line = line_to(child, self._writer, partial(self._inbox.hear, self._system(), worker))
+        connection.line = line
+        connection.watchdog = _Watchdog(self._writer, line, connection.kill)
+        connection.watchdog.watch(worker.patience)
+        await line.serve(
             abi.frame([dumps(["load", spec.app, spec.code and str(spec.code), False])])
         )
-        connection.heard_at = connection.loop.time()
-        connection.watch(_LOAD_SECONDS)
-        frames = abi.FrameReader()
-        backlog: deque[Any] = deque()
-        while worker in self._connections and (data := await child.reader.read(MIB)):
-            backlog.extend(body for body in frames.feed(data) if body != _BEAT)
-            while backlog and worker in self._connections:
-                # The time that the kernel takes is not the worker's.
-                connection.heard_at = connection.loop.time() + 60
-                await self._run(partial(self._inbox.hear, worker=worker, backlog=backlog))
-                connection.heard_at = connection.loop.time()
-                connection.watch(worker.patience)
-                # A worker that does not read its answers gets no more of them.
-                await child.writer.drain()
-            connection.heard_at = connection.loop.time()
