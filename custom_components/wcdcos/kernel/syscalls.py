@@ -9,7 +9,7 @@ from .nodes import requests as node_requests
 from .process.jobs import browsing, failures, graph, queries
 from .process.journal import approvals, host_requests, models, notes, waits
 from .process.scheduler import bulk, cancel, queues, retry, submit
-from .process.workers import batches
+from .process.workers import batches, inline
 from .recovery import incidents
 from .schedules import listing as schedule_listing
 from .schedules import table as schedule_table
@@ -100,6 +100,7 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.submit_with_files": Syscall(
         handing_over.submit_with_files, per_item, EFFECT, moves_files=True, grows=True
     ),
+    "jobs.add_succeeded": Syscall(inline.add_succeeded, jobs_only, EFFECT, stores=True, grows=True),
     "jobs.get": Syscall(queries.get, on_jobs("jobs.read"), READ),
     "jobs.inspect": Syscall(queries.inspect, on_jobs("jobs.read"), READ),
     "jobs.list": Syscall(queries.list_jobs, per_item, READ),

@@ -112,6 +112,7 @@ ROWS = {
     "messages.receive": (GRANTED, {"channel": "c"}),
     "messages.start": (JOBS, {}),
     "jobs.finish_batch": (JOBS, {"results": {}, "errors": {}}),
+    "jobs.add_succeeded": (JOBS, {"calls": [], "results": [], "labels": [], "tags": []}),
     "jobs.children": (JOBS, {}),
     "messages.channels": (GRANTED | ADMIN | {"automations"}, {"channel": "c"}),
     "messages.request": (OWNER, JOB | {"message": 1, "timeout": 1}),

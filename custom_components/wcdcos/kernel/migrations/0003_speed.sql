@@ -24,3 +24,7 @@ CREATE TABLE checkpoint_parts (
 CREATE TRIGGER forget_checkpoint_parts AFTER DELETE ON checkpoints BEGIN
     DELETE FROM checkpoint_parts WHERE job = old.job;
 END;
+
+-- A pipeline now does its calculations itself. One that has submitted a step goes on as it began.
+INSERT INTO records (job, seq, syscall, label, digest, effect, turn, answer)
+SELECT DISTINCT job, -3, 'only_jobs', '', '', 0, 0, 'true' FROM records WHERE syscall = 'jobs.submit';

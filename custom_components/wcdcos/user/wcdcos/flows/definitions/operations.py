@@ -18,6 +18,17 @@ from .vocabulary import listed
 
 _ONLY_TOOLS = ("api", "camera", "files", "fetch")
 
+CALCULATIONS = frozenset(("value", "condition", *lists.PLAIN))
+"""The kinds that may need nothing but their arguments."""
+
+
+def calculate(kind: str, arguments: Mapping[str, Json]) -> list[Json]:
+    """The result as the only item, or no item if it takes a call."""
+    subject = arguments[kind]
+    if kind in lists.PLAIN:
+        return [lists.PLAIN[kind](subject, arguments.get("with", {}))]
+    return [subject] if kind == "value" or (kind == "condition" and type(subject) is bool) else []
+
 
 class Operations:
     backoff: float = 1
@@ -41,8 +52,8 @@ class Operations:
         subject, given = arguments[kind], arguments.get("with", {})
         if kind in DOCUMENT_KINDS:
             return await _documents(ctx, kind, subject, given)
-        if kind in lists.PLAIN:
-            return lists.PLAIN[kind](subject, given)
+        if found := calculate(kind, arguments):
+            return found[0]
         timeout = arguments.get("timeout")
         match kind:
             case "action":
@@ -99,8 +110,6 @@ class Operations:
                 await ctx.syscall(
                     "time.sleep", "", True, until=datetime.fromisoformat(subject).timestamp()
                 )
-                return subject
-            case "value":
                 return subject
         return None
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...errors import Fatal
 from ...functions import Call
 from ...jobs import Job, JobOptions
-from ...values import Json
+from ...values import MIB, Json, checked_json
+from ..definitions.operations import calculate
 from .step import Step
 
 if TYPE_CHECKING:
@@ -46,6 +47,10 @@ class Children:
         self._ctx = ctx
         self._earlier: dict[str, dict[str, _Earlier]] = {}
         """By step and part: the job that succeeded, or else the latest."""
+        self._unstored: list[tuple[Step, Call, Json]] = []
+        self._unstored_size = 0
+        self.may_calculate = "only_jobs" not in ctx._process.start["notes"]
+        """Not in a run that began before format 3, whose record has a submit for each step."""
 
     async def load(self) -> None:
         if "restarted" in self._ctx._process.start["notes"]:
@@ -86,8 +91,42 @@ class Children:
         [earlier] = self._find(step, [WHOLE])
         return self._ctx.job(earlier.id) if earlier and _settles(earlier, step) else None
 
+    async def calculate(self, step: Step, call: Call) -> list[Json]:
+        """Do a job's work here if it makes no call, and give its result as the only item."""
+        if not (step.is_calculation and self.may_calculate) or self.has_begun(step.name):
+            return []
+        try:
+            found = calculate(step.kind, call.arguments)
+            size = len(checked_json([call.arguments, found], "A step"))
+        except Exception:
+            # As a job it fails in the usual way, and can be retried.
+            return []
+        if found:
+            self._unstored.append((step, call, found[0]))
+            self._unstored_size += size
+            if self._unstored_size > MIB:
+                await self.store()
+        return found
+
+    async def store(self) -> None:
+        """Store the jobs that `calculate` has done. This comes before any other call.
+
+        A retry keeps the reads before it, so it must not follow those of a step that may yet fail.
+        """
+        done, self._unstored, self._unstored_size = self._unstored, [], 0
+        if done:
+            await self._ctx.syscall(
+                "jobs.add_succeeded",
+                done[0][0].name,
+                calls=[[call.function, call.arguments] for _, call, _ in done],
+                results=[result for _, _, result in done],
+                labels=[step.name for step, _, _ in done],
+                tags=[f"{step.kind} {WHOLE}" for step, _, _ in done],
+            )
+
     async def submit(self, step: Step, calls: dict[str, Call], options: JobOptions) -> list[Job]:
         """A job for each part's call. What has succeeded is not repeated."""
+        await self.store()
         jobs: dict[str, Job] = {}
         for (part, call), earlier in zip(calls.items(), self._find(step, [*calls]), strict=True):
             digest = _digest([call.function, call.arguments])

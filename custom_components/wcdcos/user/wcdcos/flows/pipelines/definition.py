@@ -2,6 +2,7 @@
 
 import graphlib
 import re
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ...schema import Mismatch, Path, conform
@@ -37,6 +38,25 @@ class Pipeline(Definition):
     @property
     def after(self) -> dict[str, list[str]]:
         return {name: step.after for name, step in self.steps.items()}
+
+    @cached_property
+    def chains(self) -> list[list[Step]]:
+        """The steps, with calculations that wait for nothing but each other in one list."""
+        chains: list[list[Step]] = []
+        open_at: dict[str, list[Step]] = {}
+        """By its last step, each chain that may go on."""
+        behind: dict[str, set[str]] = {}
+        for name, step in self.steps.items():
+            behind[name] = {name}.union(*(behind[other] for other in step.after))
+            last = [it for it in step.after if it in open_at and behind[it].issuperset(step.after)]
+            if step.is_calculation and last:
+                chain = open_at.pop(last[0])
+            else:
+                chains.append(chain := [])
+            chain.append(step)
+            if step.is_calculation:
+                open_at[name] = chain
+        return chains
 
     async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json:
         return await Run(ctx, self, arguments).finish()

@@ -1,8 +1,9 @@
-"""One run of a pipeline: a branch for each step, which waits for its turn and submits its jobs."""
+"""One run of a pipeline: branches of steps, each of which waits for its turn and submits jobs."""
 
 import asyncio
 import re
 from datetime import datetime, time, timedelta
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...errors import Error, Fatal, JobFailed
@@ -60,11 +61,7 @@ class Run:
         if self._only:
             await self._take_only(**self._only)
         else:
-            branches: dict[str, asyncio.Task[None]] = {}
-            for name, step in self._pipeline.steps.items():
-                before = [branches[other] for other in step.after]
-                branches[name] = asyncio.create_task(self._branch(step, before))
-            await asyncio.gather(*branches.values())
+            await self._take_all()
         if self._failures:
             name = next(iter(self._failures))
             error = self._errors[name]
@@ -74,8 +71,24 @@ class Run:
             raise Fatal(message, code=error["code"]) from ExceptionGroup("Failed steps", causes)
         if self._only:
             return self._results[self._only["step"]]
-        renderer = Renderer(self._ctx, self._pipeline.source, "")
-        return await renderer.render(self._pipeline.result, self._variables)
+        return await self._renderer("").render(self._pipeline.result, self._variables)
+
+    def _renderer(self, name: str) -> Renderer:
+        return Renderer(self._ctx, self._pipeline.source, name, self._children.store)
+
+    async def _take_all(self) -> None:
+        chains = self._pipeline.chains
+        if not self._children.may_calculate:
+            chains = [[step] for step in self._pipeline.steps.values()]
+        if len(chains) == 1:
+            await self._branch(chains[0], [])
+            return
+        branches: dict[str, asyncio.Task[None]] = {}
+        for chain in chains:
+            before = [branches[other] for other in chain[0].after]
+            branch = asyncio.create_task(self._branch(chain, before))
+            branches |= {step.name: branch for step in chain}
+        await asyncio.gather(*branches.values())
 
     async def _take_only(self, step: str, runs: list[str]) -> None:
         """One step, whatever the ways to it, with the results that earlier runs have."""
@@ -87,6 +100,7 @@ class Run:
             for name in sorted({it for usage in own.usages for it in usage.steps} - {step}):
                 await self._recall(self._pipeline.steps[name], jobs)
             await self._take(own)
+            await self._children.store()
         except Error as error:
             self._fail(own, [error], _summary(error))
 
@@ -100,7 +114,7 @@ class Run:
             # The items that it passed over have no job, but a place in the result.
             for name in sorted(step.usages[0].steps):
                 await self._recall(self._pipeline.steps[name], jobs)
-            renderer = Renderer(self._ctx, self._pipeline.source, step.name)
+            renderer = self._renderer(step.name)
             parts = parts_of(listed(await renderer.render(step.items, self._variables)))
         results: list[Json] = []
         failed: list[dict[str, Json]] = []
@@ -119,9 +133,14 @@ class Run:
             self._errors[step.name] = first | ({"items": failed} if step.has_items else {})
         self._results[step.name] = results if step.has_items else results[0]
 
-    async def _branch(self, step: Step, before: list[asyncio.Task[None]]) -> None:
+    async def _branch(self, chain: list[Step], before: list[asyncio.Task[None]]) -> None:
         for branch in before:
             await branch
+        for step in chain:
+            await self._reach(step)
+        await self._children.store()
+
+    async def _reach(self, step: Step) -> None:
         if self._stopped.intersection(step.after):
             self._stopped.add(step.name)
             return
@@ -162,9 +181,10 @@ class Run:
     async def _take(self, step: Step) -> None:
         if done := self._children.done(step):
             self._refusals[step.name].clear()
+            await self._children.store()
             self._results[step.name] = self._unwrap(step, await done)
             return
-        renderer = Renderer(self._ctx, self._pipeline.source, step.name)
+        renderer = self._renderer(step.name)
         is_open = step.filters_items or self._was_complete(step)
         if not is_open and not await _holds(step, renderer, self._variables):
             self._ctx.log(f'Skipped "{step.name}", as its condition is false.')
@@ -179,7 +199,11 @@ class Run:
             await self._take_once(step, renderer, self._variables)
 
     async def _take_once(self, step: Step, renderer: Renderer, variables: dict[str, Any]) -> None:
-        calls = {str(variables.get("index", WHOLE)): await self._call(step, renderer, variables)}
+        call = await self._call(step, renderer, variables)
+        if found := await self._children.calculate(step, call):
+            self._results[step.name] = found[0]
+            return
+        calls = {str(variables.get("index", WHOLE)): call}
         [job] = await self._children.submit(step, calls, step.options())
         self._results[step.name] = self._unwrap(step, await job)
 
@@ -187,10 +211,7 @@ class Run:
         ctx = self._ctx
         for index in range(step.rounds):
             variables = self._variables | {"index": index}
-
-            def fresh(index: int = index) -> Renderer:
-                return Renderer(ctx, self._pipeline.source, f"{step.name} {index}")
-
+            fresh = partial(self._renderer, f"{step.name} {index}")
             await self._take_once(step, fresh(), variables)
             if self._children.has_begun(step.name, str(index + 1)):
                 continue

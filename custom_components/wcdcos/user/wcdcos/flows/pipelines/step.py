@@ -8,6 +8,7 @@ from ...jobs import JobOptions
 from ...schema import Mismatch, Path, conform, suggest
 from ...values import Json
 from ..definitions.kinds import KINDS, LIST_KINDS
+from ..definitions.operations import CALCULATIONS
 from ..definitions.python import compiled
 from ..definitions.vocabulary import NAME, filled, kind_of, listed, seconds_in
 from .conditions import Condition, always_text
@@ -40,6 +41,8 @@ class Step:
         timeout = data.get("timeout")
         self.timeout = None if timeout is None else seconds_in(timeout, (*self.path, "timeout"))
         self._refuse_clashes()
+        is_plain = not data.keys() & {"for_each", "repeat", "timeout"}
+        self.is_calculation = is_plain and self.kind in CALCULATIONS
 
         self._variables = {"inputs": inputs, "steps": steps, "errors": steps, "trigger": None}
         self.usages: list[Usage] = []

@@ -1,10 +1,9 @@
 """Sandboxed Jinja. Only a definition's own text is a template; what it gives is data."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, MutableMapping
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import cached_property
-from random import Random
 from typing import TYPE_CHECKING, Any
 
 import jinja2
@@ -148,11 +147,14 @@ def _or_none(value: Any) -> Json:
 class Renderer:
     """Renders one step's templates. They all see the same time and the same states."""
 
-    def __init__(self, ctx: Context, source: YamlFile, step: str) -> None:
+    def __init__(
+        self, ctx: Context, source: YamlFile, step: str, before_read: Callable[[], Awaitable[None]]
+    ) -> None:
         self._ctx = ctx
+        self._before_read = before_read
         self._source = source
         # Seeded, so that a replay draws what the first run drew.
-        self._facts: dict[Hashable, Any] = {facts.DICE: Random(f"{ctx.job_id} {step}")}
+        self._facts: dict[Hashable, Any] = {facts.DICE: f"{ctx.job_id} {step}"}
 
     async def render(self, prepared: Any, variables: dict[str, Any]) -> Json:
         # Jinja's async mode would slow every item of a for_each for the few that read a state.
@@ -162,6 +164,7 @@ class Renderer:
                 return _or_none(self._fill(prepared, variables))
             except facts.MissingFact as missing:
                 fetch = missing.fetch
+            await self._before_read()
             self._facts = dict(await fetch(self._ctx)) | self._facts
 
     def _fill(self, prepared: Any, variables: dict[str, Any]) -> Any:

@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 import jinja2
 from jinja2.filters import do_int, do_max, do_min
 
-from .facts import DICE, known
+from .facts import dice
 
 type Table = dict[str, Any]
 
@@ -227,12 +227,12 @@ def regex_findall_index(
 
 
 def random(values: Any) -> Any:
-    return known.get()[DICE].choice(list(values))
+    return dice().choice(list(values))
 
 
 def shuffle(first: Any, *others: Any) -> list[Any]:
     values = list(first) if _is_list(first) else [first, *others]
-    known.get()[DICE].shuffle(values)
+    dice().shuffle(values)
     return values
 
 

@@ -1,0 +1,73 @@
+"""Children whose work was only a calculation, so that their parent has done it itself."""
+
+from typing import Any
+
+from ....user.wcdcos.errors import Invalid
+from ....user.wcdcos.values import dumps
+from ...core import rows
+from ...core.request import Name, Request
+from ..jobs import columns
+from ..jobs.executions import Execution
+from ..scheduler import admission, endings
+from . import outcomes
+from .state import WorkersState
+
+_INSERT = """
+INSERT INTO jobs (
+    id, place, label, tag, arguments, result, state, created_at, started_at, finished_at,
+    priority, held, retries, attempts, executions,
+    since, app, function, caller, origin, context, parent, pipeline, depth, grants, skew
+) SELECT
+    ?1 + key, ?2 + key, value ->> 0, value ->> 1, value ->> 2, value ->> 3, 'succeeded', ?3, ?3, ?3,
+    0, 0, 0, 1, 1,
+    ?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13
+FROM json_each(?14)
+"""
+
+
+def add_succeeded(
+    request: Request[WorkersState],
+    calls: list[list[Any]],
+    results: list[Any],
+    labels: list[Name],
+    tags: list[Name],
+) -> list[str]:
+    """Store `calls` of one function of the asking job's app, as children that gave `results`."""
+    system, parent, caller = request.system, request.job, request.who.name
+    assert isinstance(parent, Execution)
+    works = admission.check_calls(request, calls, attached=True)
+    if len(works) != 1 or works[0].app != parent.app or works[0].described["kind"] != "internal":
+        raise Invalid("Only calls of one helper of the job's own app can be stored as done.")
+    if not len(calls) == len(results) == len(labels) == len(tags):
+        raise Invalid("Give a result, a label and a tag for each call.")
+    [(app, function, _, arguments)] = works
+    admission.check_limits(system, 0, 0, parent.depth + 1)
+    texts = [outcomes.result_text(parent, result) for result in results]
+
+    numbers = range(system.last_job + 1, system.last_job + 1 + len(calls))
+    system.db.run(
+        _INSERT,
+        (
+            *(numbers[0], system.turn(len(calls)), system.now, app, function, caller),
+            *(parent.origin, parent.context, parent.job, parent.pipeline, parent.depth + 1),
+            *(parent.narrowed, system.steady_time.skew),
+            dumps(list(zip(labels, tags, arguments, texts, strict=True))),
+        ),
+    )
+    system.db.run(
+        "INSERT INTO processes SELECT id, 1, ?1, ?1, state FROM jobs WHERE id >= ?2",
+        (system.now, numbers[0]),
+    )
+    system.last_job = numbers[-1]
+    if app in system.old_versions:
+        columns.share_version(system, parent.job, numbers)
+
+    ids, name = [rows.job_id(number) for number in numbers], f"{app}.{function}"
+    shared = name, "succeeded", None, caller, rows.job_id(parent.job), f"p{parent.pipeline}", None
+    finished = zip(ids, labels, strict=True)
+    system.emit(
+        "finished", [endings.Finished(id, *shared, it, parent.context, True) for id, it in finished]
+    )
+    system.jobs_changed = True
+    request.subject, request.detail = numbers[0], {"function": name, "jobs": len(calls)}
+    return ids
