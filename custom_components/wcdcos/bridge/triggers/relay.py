@@ -79,9 +79,11 @@ class Relay:
     @callback
     def _hear(self, event: Event) -> None:
         if event.kind == "finished":
+            is_heard = not self._is_ready or any(it.kind == "job" for it in self._listeners)
             for job in event.data:
-                is_own = job.caller == AUTOMATIONS.name
-                self.add("job", _job_payload(job, is_own), job.context, is_own)
+                if is_heard or job.state == "failed":
+                    is_own = job.caller == AUTOMATIONS.name
+                    self.add("job", _job_payload(job, is_own), job.context, is_own)
         elif event.kind == "document":
             # An automation's own `trigger.id` must stay.
             payload = {"document_id" if key == "id" else key: it for key, it in event.data.items()}

@@ -2,7 +2,7 @@
 
 import inspect
 from annotationlib import Format
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Annotated, Any, Generic, TypeVar
@@ -11,6 +11,7 @@ from ...user.wcdcos.hints import hints_of, parameters_schema
 from ...user.wcdcos.schema import Schema
 from ...user.wcdcos.values import Json
 from .app import App
+from .database import Row
 from .identity import Identity
 from .offload import Done
 from .state import CoreState
@@ -70,6 +71,8 @@ class Request(Generic[S_co]):
     """The slow work that this same call offloaded."""
     attached: Arguments | None = None
     """Arguments that the kernel adds to a submit. They have passed the limits as other things."""
+    jobs: Sequence[Row] = ()
+    """The heads of the jobs that it names, as its check has loaded them."""
 
     # For the audit entry. The handler fills in what it knows.
     scope: str | None = None

@@ -195,7 +195,10 @@ def require_on_job(request: Request, capability: str, job: Row) -> None:
 def on_jobs(capability: str) -> Check:
     def check(request: Request, arguments: Arguments) -> None:
         one = arguments.get("job_id")
-        for job in rows.load_heads(request.system, [one] if one else arguments.get("job_ids", [])):
+        ids = [one] if one else arguments.get("job_ids", [])
+        request.jobs = rows.load_heads(request.system, ids)
+        # Of a thousand jobs, few differ in what decides.
+        for job in {(it["app"], it["caller"]): it for it in request.jobs}.values():
             require_on_job(request, capability, job)
 
     return check

@@ -7,7 +7,7 @@ Kernel to worker:
     ["load", app, folder, describe]
     ["record", job, seq, syscall, label, digest, is_effect, status, spare, exact, answer]
     ["start", job, {function, arguments, pipeline, caller, retries, timeout, settings, cursors,
-        notes, trial, unwound, reads}]  after the job's records
+        notes, trial, unwound, reads}]  after the job's records; see `FIRST_START`
     ["answer", job, seq, answer]        {"value": ...} or {"error": ...}
     ["answers", job, 0, {seq: answer}]  recorded ones, which a "fetch" asked for
     ["idle", job, seq, is_idle]         whether an open call counts as waiting
@@ -29,7 +29,7 @@ An empty frame shows that the worker's loop still turns.
 
 from collections.abc import Iterable, Iterator
 
-from .values import MIB
+from .values import MIB, Json
 
 VERSION = 1
 MAX_FRAME = 32 * MIB
@@ -40,6 +40,7 @@ CANCEL_SEQ = 0
 """Tells the job to unwind. Its answer is the error to end with, or null for a cancel."""
 SETTINGS_SEQ = -1
 DEFINITION_SEQ = -2
+# Migration 3 uses -3.
 
 BATCH_SUFFIX = ":batch"
 """After a function's name: the job that runs a batch of its jobs."""
@@ -49,6 +50,16 @@ APPROVAL = "ha.confirm"
 
 WITHDRAWN = "withdrawn"
 """The error code of a call that a cancel has kept from beginning."""
+
+FIRST_START: dict[str, Json] = {
+    "settings": {},
+    "cursors": None,
+    "notes": {},
+    "trial": False,
+    "unwound": True,
+    "reads": (),
+}
+"""What a "start" may leave out."""
 
 _FRAME_TARGET = 128 * 1024
 

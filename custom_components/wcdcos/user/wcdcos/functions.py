@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 type Duration = float | timedelta | str | Mapping[str, float]
 
 MOST_IN_A_BATCH = 1000
+_MOST_SHAPES = 100
 _FIELD_TYPES = ("str", "int", "float", "bool")
 
 DEFINED: list[Function[..., Any]] = []
@@ -94,6 +95,7 @@ class Function[**P, R]:
         if any(each.kind in (each.VAR_POSITIONAL, each.POSITIONAL_ONLY) for each in parameters[1:]):
             raise TypeError(f'Every parameter of "{self.name}" must have a name to call it by.')
         self._parameters = parameters[1:]
+        self._fitting: set[tuple[object, ...]] = set()
         DEFINED.append(self)
 
     @cached_property
@@ -110,14 +112,21 @@ class Function[**P, R]:
                 f'Leave "ctx" out of {self.name}(...). '
                 f"Run it with: await (await ctx.submit({self.name}(...)))"
             )
-        try:
-            bound = self._signature.bind(*args, **kwargs)
-        except TypeError as error:
-            raise TypeError(f"{self.name}(): {error}") from None
-        given = dict(zip(self._signature.parameters, bound.args, strict=False)) | bound.kwargs
-        call = Call[R](self.name)
-        call.arguments = {key: encode(it, self._hints.get(key, Any)) for key, it in given.items()}
-        call.returns = self._hints.get("return", Any)
+        # Whether arguments fit depends only on their number and names, and `bind` is slow.
+        if (shape := (len(args), *kwargs)) not in self._fitting:
+            try:
+                self._signature.bind(*args, **kwargs)
+            except TypeError as error:
+                raise TypeError(f"{self.name}(): {error}") from None
+            if len(self._fitting) < _MOST_SHAPES:
+                self._fitting.add(shape)
+        given, hints = (
+            dict(zip(self._signature.parameters, args, strict=False)) | kwargs,
+            self._hints,
+        )
+        call: Call[R] = Call(self.name)
+        call.arguments = {key: encode(it, hints.get(key, Any)) for key, it in given.items()}
+        call.returns = hints.get("return", Any)
         return call
 
     def describe(self) -> dict[str, Json]:

@@ -155,7 +155,7 @@ def encode(value: Any, hint: Hint) -> Json:
 
 def decode(data: Json, hint: Hint) -> Any:
     """The reverse of `encode`."""
-    if hint is Any or data is None:
+    if hint is Any or data is None or (type(data) is hint and hint in _PLAIN):
         return data
     cls, args, _ = _bare(hint)
     if cls is typing.Union:

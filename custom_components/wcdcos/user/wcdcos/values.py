@@ -17,6 +17,7 @@ MAX_FILE = 100 * MIB
 _ENDINGS = {"application/pdf": ".pdf", "image/jpeg": ".jpg", "image/png": ".png"}
 MAX_NESTING = 64
 _BATCH_ITEMS = 1000
+_NESTING = dict, list, tuple
 _ALWAYS_JSON = frozenset((str, bool, type(None)))
 
 HANDS_ON_CONTROL = (
@@ -31,9 +32,10 @@ dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=Fa
 def checked_json(value: object, what: str, limit: int = MAX_VALUE, spare_levels: int = 0) -> str:
     """Give `value` as JSON text, or say why it could not be stored and read back unchanged."""
     _check(value, what, "", -spare_levels)
-    text = dumps(value)
+    # The encoder takes ten times as long to get ready.
+    text = str(value) if type(value) is int else "null" if value is None else dumps(value)
     try:
-        size = len(text.encode())
+        size = len(text) if text.isascii() else len(text.encode())
     except UnicodeEncodeError:
         raise Invalid(f"{what} holds text that is not valid Unicode.", code="not_json") from None
     if size > limit:
@@ -43,28 +45,27 @@ def checked_json(value: object, what: str, limit: int = MAX_VALUE, spare_levels:
 
 def _check(value: object, what: str, key: object, depth: int) -> None:
     # The encoder alone would turn the key 1 into "1", and Home Assistant cannot send big integers.
-    if isinstance(value, str) or value is None:
-        return
-    if isinstance(value, int):
+    if isinstance(value, _NESTING):
+        if depth == MAX_NESTING:
+            raise LimitExceeded(f"{what} is nested past the limit of {MAX_NESTING} levels.")
+        if isinstance(value, dict):
+            for name, item in value.items():
+                if type(name) is not str and not isinstance(name, str):
+                    raise _not_json(what, key, f"the key {name!r}, which is not text")
+                if type(item) not in _ALWAYS_JSON and not (type(item) is int and 0 <= item < 2**63):
+                    _check(item, what, name, depth + 1)
+        else:
+            for item in value:
+                if type(item) not in _ALWAYS_JSON and not (type(item) is int and 0 <= item < 2**63):
+                    _check(item, what, key, depth + 1)
+    elif isinstance(value, int):
         if not -(2**63) <= value < 2**63:
             raise _not_json(what, key, "an integer past 64 bits")
     elif isinstance(value, float):
         if not math.isfinite(value):
             raise _not_json(what, key, f"the number {value}")
-    elif not isinstance(value, dict | list | tuple):
+    elif not (isinstance(value, str) or value is None):
         raise _not_json(what, key, f"a value of type {type(value).__name__}")
-    elif depth == MAX_NESTING:
-        raise LimitExceeded(f"{what} is nested past the limit of {MAX_NESTING} levels.")
-    elif isinstance(value, dict):
-        for name, item in value.items():
-            if not isinstance(name, str):
-                raise _not_json(what, key, f"the key {name!r}, which is not text")
-            if type(item) not in _ALWAYS_JSON:
-                _check(item, what, name, depth + 1)
-    else:
-        for item in value:
-            if type(item) not in _ALWAYS_JSON:
-                _check(item, what, key, depth + 1)
 
 
 def _not_json(what: str, key: object, found: str) -> Invalid:

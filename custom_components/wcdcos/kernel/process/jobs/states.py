@@ -5,6 +5,7 @@
 A submit stores a job as blocked (by other jobs), scheduled (for a time) or queued (ready).
 """
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ....user.wcdcos.values import Json, dumps
@@ -50,29 +51,39 @@ TRANSITIONS = {
 """By the name of the function that makes it. A job in any other state is left as it is."""
 
 
+_EACH = "FROM (SELECT key AS job, value AS given FROM json_each(?)) WHERE id = job"
+
+
 def _move(
     system: JobsState,
     name: str,
-    jobs: list[int],
+    jobs: list[int] | dict[int, str | None],
     changes: str = "",
     *values: object,
     to: State | None = None,
 ) -> None:
-    """`changes` assigns `values` to further columns."""
-    sources, targets = TRANSITIONS[name]
-    assert to in targets or len(targets) == 1
-    to = to or targets[0]
-    is_listed, listed = among(jobs)
-    allowed = " OR ".join(f"+state = '{source}'" for source in sources)
-    hints = "RETURNING app, function, queue, state, due_at" if to in ("scheduled", "queued") else ""
-    changed = system.db.rows(
-        f"UPDATE jobs SET state = '{to}'{changes and ', '}{changes}"
-        f" WHERE id {is_listed} AND ({allowed}) {hints}",
-        (*values, listed),
-    )
+    """`changes` assigns `values` to further columns. If `jobs` maps to a value, that is `given`."""
+    if isinstance(jobs, dict):
+        listed: int | str
+        chosen, listed = _EACH, dumps(jobs)
+    else:
+        is_listed, listed = among(jobs)
+        chosen = f"WHERE id {is_listed}"
+    changed = system.db.rows(_update(name, to, changes, chosen), (*values, listed))
     for hint in dict.fromkeys(map(tuple, changed)):
         note_ready(system, *hint)
     system.jobs_changed = True
+
+
+@cache
+def _update(name: str, to: State | None, changes: str, chosen: str) -> str:
+    sources, targets = TRANSITIONS[name]
+    assert to in targets or len(targets) == 1
+    to = to or targets[0]
+    allowed = " OR ".join(f"+state = '{source}'" for source in sources)
+    hints = "RETURNING app, function, queue, state, due_at" if to in ("scheduled", "queued") else ""
+    changes = f"state = '{to}'{changes and ', '}{changes}"
+    return f"UPDATE jobs SET {changes} {chosen} AND ({allowed}) {hints}"
 
 
 def unblock(system: JobsState, jobs: list[int]) -> None:
@@ -150,18 +161,20 @@ def hold(system: JobsState, jobs: list[int]) -> None:
 
 def end(
     system: JobsState,
-    jobs: list[int],
+    results: dict[int, str | None],
     state: State,
-    result: str | None,
     error: str | None,
     prune_at: float,
 ) -> None:
     changes = (
-        "result = ?, error = ?, finished_at = ?, holding = 0, midway = 0, cancelling = 0,"
-        " strikes = 0, prune_at = iif(parent IS NULL, ?, prune_at), skew = ?"
+        "error = ?, finished_at = ?, holding = 0, midway = 0, cancelling = 0, strikes = 0,"
+        " prune_at = iif(parent IS NULL, ?, prune_at), skew = ?, result = "
     )
-    values = result, error, system.now, prune_at, system.steady_time.skew
-    _move(system, "end", jobs, changes, *values, to=state)
+    values = error, system.now, prune_at, system.steady_time.skew
+    if len(alike := set(results.values())) == 1:
+        _move(system, "end", list(results), f"{changes}?", *values, *alike, to=state)
+    else:
+        _move(system, "end", results, f"{changes}given", *values, to=state)
 
 
 def revive(system: JobsState, jobs: list[int]) -> None:

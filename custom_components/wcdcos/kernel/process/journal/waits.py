@@ -28,7 +28,7 @@ def wait(
     system, process = request.system, request.job
     if not job_ids:
         raise Invalid("There are no jobs to wait for.")
-    jobs = rows.load_heads(system, job_ids)
+    jobs = request.jobs
     ended = [job for job in jobs if job["finished_at"] is not None]
     failures.note_heard(system, [job["id"] for job in ended if job["state"] == "failed"])
     ended.sort(key=lambda job: (job["finished_at"], job["id"]))
@@ -38,13 +38,14 @@ def wait(
     if len(ended) == len(jobs) or any(_breaks_off(until, job["state"]) for job in ended):
         return _when_all_ended(system, job_ids, until)
     assert request.seq is not None
-    system.db.run_each(
-        "INSERT OR REPLACE INTO awaits VALUES (?,?,?,?)",
-        [
-            (job["id"], process.job, request.seq, until)
-            for job in jobs
-            if job["finished_at"] is None
-        ],
+    system.db.run(
+        "INSERT OR REPLACE INTO awaits SELECT value, ?, ?, ? FROM json_each(?)",
+        (
+            process.job,
+            request.seq,
+            until,
+            dumps([it["id"] for it in jobs if it["finished_at"] is None]),
+        ),
     )
     if foreign := [(job["id"], process.job) for job in jobs if job["pipeline"] != process.pipeline]:
         system.db.run_each("INSERT OR IGNORE INTO links VALUES (?, ?, 'ref', 1)", foreign)

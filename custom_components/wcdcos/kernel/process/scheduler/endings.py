@@ -96,11 +96,11 @@ def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Endin
 
 def _store(system: SchedulerState, endings: list[Ending]) -> None:
     prune_at = next_hour(system.steady + KEEP_SECONDS)
-    alike: dict[tuple[State, str | None, str | None], list[int]] = {}
+    alike: dict[tuple[State, str | None], dict[int, str | None]] = {}
     for job, state, result, error in endings:
-        alike.setdefault((state, result, dumps(error) if error else None), []).append(job)
-    for outcome, jobs in alike.items():
-        states.end(system, jobs, *outcome, prune_at)
+        alike.setdefault((state, dumps(error) if error else None), {})[job] = result
+    for outcome, results in alike.items():
+        states.end(system, results, *outcome, prune_at)
     system.wake_at(system.on_the_clock(prune_at))
 
 
@@ -132,16 +132,17 @@ def dependents_of(system: SchedulerState, failed: list[int]) -> list[Ending]:
 
 
 def _finished(job: Row, ending: Ending, awaited: set[int]) -> Finished:
+    number, app, function, caller, parent, pipeline, key, label, context = job[:9]
     return Finished(
         rows.job_id(ending.job),
-        rows.name_of(job),
+        f"{app}.{function}",
         ending.state,
         ending.error["code"] if ending.error else None,
-        job["caller"],
-        rows.job_id(job["parent"]),
-        f"p{job['pipeline']}",
-        job["key"] and job["key"].partition("/")[2],
-        job["label"],
-        job["context"],
-        ending.job in awaited,
+        caller,
+        rows.job_id(parent),
+        f"p{pipeline}",
+        key and key.partition("/")[2],
+        label,
+        context,
+        number in awaited,
     )

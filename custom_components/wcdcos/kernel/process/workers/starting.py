@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ....user.wcdcos.abi import SETTINGS_SEQ
-from ....user.wcdcos.values import dumps
+from ....user.wcdcos.values import Json, dumps
 from ...core.app import App, settings_of
 from ...core.database import Row
 from ..jobs import executions
@@ -15,8 +15,8 @@ from .launch import WorkerSpec
 from .state import WorkersState
 
 COLUMNS = (
-    "id, function, pipeline, depth, caller, origin, context, queue, retries, timeout, holding,"
-    " midway, executions, started_at, cursors, arguments, tried, grants"
+    "id, function, pipeline, depth, caller, origin, context, retries, timeout, executions,"
+    " queue, holding, midway, started_at, cursors, arguments, tried, grants"
 )
 """What `hand_over` and its callers need of a job's row."""
 
@@ -40,37 +40,26 @@ def launch(system: WorkersState, app: App, alone: bool, trial: bool = False) -> 
 
 
 def hand_over(system: WorkersState, worker: Worker, job: Row) -> Execution:
-    number, app = job["id"], worker.app
+    number, function, pipeline, depth, caller, origin, context, retries, timeout, earlier = job[:10]
+    app, settings = worker.app, settings_of(system, worker.app)
     process = worker.jobs[number] = Execution(
-        *(number, job["executions"] + 1, app.name, job["function"], job["pipeline"]),
-        *(job["depth"], job["caller"], job["origin"], job["context"], job["timeout"]),
-        settings={},
-        version=app,
-        narrowed=job["grants"],
+        *(number, earlier + 1, app.name, function, pipeline, depth, caller, origin, context),
+        *(timeout, settings, app, job["grants"]),
         worker=worker,
     )
-    notes, has_exact = replays.send_record(system, process) if job["executions"] else ({}, False)
-    process.has_own_definition = "definition" in notes
-    process.settings = settings = settings_of(system, app)
-    if (kept := notes.pop("settings", None)) is not None:
-        # It may have moved to a version that has more settings.
-        added = {name: settings[name] for name in app.manifest["settings"] if name not in kept}
-        process.settings = settings = kept | added
-        if added and not worker.trial:
-            records.set_note(system, number, SETTINGS_SEQ, "settings", settings)
     start = {
-        "function": job["function"],
-        "pipeline": f"p{job['pipeline']}",
-        "caller": [job["caller"], job["origin"]],
-        "retries": job["retries"],
-        "timeout": job["timeout"],
-        "settings": settings,
-        "cursors": job["cursors"] and json.loads(job["cursors"]),
-        "notes": notes,
-        "trial": worker.trial,
-        "unwound": not job["midway"],
-        "reads": system.reads if has_exact and not worker.trial else [],
+        "function": function,
+        "pipeline": f"p{pipeline}",
+        "caller": [caller, origin],
+        "retries": retries,
+        "timeout": timeout,
     }
+    if earlier:
+        start |= _past_of(system, process, job)
+    if worker.trial:
+        start["trial"] = True
+    if process.settings:
+        start["settings"] = process.settings
     message = f'["start",{number},{dumps(start)[:-1]},"arguments":{job["arguments"]}}}]'
     system.outgoing.append((process, message))
     system.expected.add(process)
@@ -78,3 +67,22 @@ def hand_over(system: WorkersState, worker: Worker, job: Row) -> Execution:
     process.sent = -process.calls - 1
     executions.set_running(system, process, True)
     return process
+
+
+def _past_of(system: WorkersState, process: Execution, job: Row) -> dict[str, Json]:
+    """Send a job's record, and give what its start must say of its earlier executions."""
+    worker, settings = process.worker, process.settings
+    notes, has_exact = replays.send_record(system, process)
+    process.has_own_definition = "definition" in notes
+    if (kept := notes.pop("settings", None)) is not None:
+        # It may have moved to a version that has more settings.
+        added = {it: settings[it] for it in worker.app.manifest["settings"] if it not in kept}
+        process.settings = kept | added
+        if added and not worker.trial:
+            records.set_note(system, process.job, SETTINGS_SEQ, "settings", process.settings)
+    return {
+        "cursors": job["cursors"] and json.loads(job["cursors"]),
+        "notes": notes,
+        "unwound": not job["midway"],
+        "reads": system.reads if has_exact and not worker.trial else [],
+    }

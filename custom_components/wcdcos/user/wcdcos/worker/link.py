@@ -15,7 +15,7 @@ from ..yamlfile import DefinitionError
 from .loader import runnable_for
 from .process import Process
 from .replay import Record
-from .tracking import observe
+from .tracking import KernelFuture, observe
 from .trial import Trial
 
 type Loader = Callable[[str, Path | None, bool], Mapping[str, Runnable]]
@@ -38,6 +38,9 @@ class Link:
         self.threads = ThreadPoolExecutor(_THREADS, "step")
         self.free_threads = asyncio.Semaphore(_THREADS)
         self.outside_jobs = Context()
+        self.spent = KernelFuture()
+        """Stands for each future whose answer has been handed over."""
+        self.spent.set_result(None)
         self._writer = writer
         self._load = load
         self._runnables: Mapping[str, Runnable] = {}
@@ -104,6 +107,7 @@ class Link:
 
     def _start(self, job: int, start: dict[str, Json]) -> None:
         records, self._records = self._records, []
+        start = abi.FIRST_START | start
         if runnable := runnable_for(start, self._runnables):
             kind = Trial if start["trial"] else Process
             process = self.processes[job] = kind(self, job, start, runnable, records)

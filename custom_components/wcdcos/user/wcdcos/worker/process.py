@@ -73,8 +73,6 @@ class Process:
         self._counting = False
         self._grace: asyncio.TimerHandle | None = None
         self._fetching = False
-        self._spent = KernelFuture()
-        self._spent.set_result(None)
 
     def begin(self) -> None:
         self._set_running(awake=True, counting=True)
@@ -201,7 +199,7 @@ class Process:
             self._awaited.discard(record)
             self._busy.discard(record)
             # A replay keeps its records to its end, and must not keep their answers with them.
-            record.future = self._spent
+            record.future = self.link.spent
 
     async def request(self, syscall: str, arguments: dict[str, Json]) -> Json:
         """Make a call that leaves no record, and so is made again on every replay."""
@@ -495,6 +493,9 @@ class Process:
         self.link.send(message)
         self.freeze()
         del self.link.processes[self.job]
+        # Without cycles, it is freed at once and not by the garbage collector.
+        self._activity.disown()
+        self.stopwatch.disown()
 
     def freeze(self) -> None:
         """Run none of this job's code from here on."""

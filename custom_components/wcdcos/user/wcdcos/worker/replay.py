@@ -65,17 +65,28 @@ class Replay:
         self._is_trial = is_trial
         self._reads = reads
         self._added: list[Record] = []
-        self.answers = deque(record for record in records if record.status == "answered")
+        self.answers: deque[Record] = deque()
         self.active = bool(records)
-        self.expected = {record.seq: record for record in records if record.status != "answered"}
+        self.expected: dict[int, Record] = {}
         """Records whose answers are still to come."""
-        self._next_seq = max((record.seq for record in records), default=CANCEL_SEQ) + 1
+        self._next_seq = CANCEL_SEQ + 1
         self._latest = CANCEL_SEQ
         self._unclaimed: dict[str, Record] = {}
         self._spare: dict[str, Record] = {}
         self._by_name: dict[str, deque[Record]] = {}
         self._paired: set[str] = set()
         """The digests of records that were paired by name."""
+        self._effects = 0
+        self._cut_short: list[Record] = []
+        self._orphans: dict[str, deque[_Orphan]] = {}
+        self._seen: dict[str, int] = {}
+        if records:
+            self._take(records)
+
+    def _take(self, records: list[Record]) -> None:
+        self.answers += [record for record in records if record.status == "answered"]
+        self.expected |= {record.seq: record for record in records if record.status != "answered"}
+        self._next_seq = max(record.seq for record in records) + 1
         for record in sorted(records, key=lambda record: record.seq):
             # Earlier releases could store two effects under one digest.
             while (twin := self._unclaimed.get(record.digest)) and twin.is_effect:
@@ -88,8 +99,6 @@ class Replay:
                 self._by_name.setdefault(record.name, deque()).append(record)
         self._effects = sum(record.is_effect for record in self._unclaimed.values())
         self._cut_short = _open_at_cancel(records)
-        self._orphans: dict[str, deque[_Orphan]] = {}
-        self._seen: dict[str, int] = {}
 
     def new_seq(self) -> int:
         self._next_seq += 1

@@ -1,6 +1,7 @@
 """A worker that has an OS process to itself."""
 
 import asyncio
+import gc
 import io
 import logging
 import os
@@ -59,6 +60,8 @@ async def _serve(stream: socket.socket) -> None:
 
 def main(descriptor: int) -> NoReturn:
     """Serve the kernel on this socket until it closes."""
+    # The default has a window of jobs walked several times before they end.
+    gc.set_threshold(20_000)
     threading.stack_size(2 * 1024 * 1024)
     sys.stdout, sys.stderr = _JobOutput("info"), _JobOutput("error")
     logging.basicConfig(level=logging.INFO, format="%(name)s: %(message)s", handlers=[_JobLog()])

@@ -56,6 +56,10 @@ class Stopwatch:
         self._limit, self._used, self._since = limit, 0.0, self._now()
         self._arm()
 
+    def disown(self) -> None:
+        """Its job has ended, and it has no limit any more."""
+        del self._on_limit
+
     def refund(self, seconds: float) -> None:
         """Give back running time, though never more than was used."""
         if self._limit is not None:

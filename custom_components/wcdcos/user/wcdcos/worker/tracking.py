@@ -34,6 +34,10 @@ class KernelFuture(asyncio.Future[Any]):
     """A future that the worker itself resolves."""
 
 
+def _ignore(*_: object) -> None:
+    pass
+
+
 class Activity:
     """The callbacks, timers and tasks of one job."""
 
@@ -59,6 +63,11 @@ class Activity:
         self._on_blocked = on_blocked
         self._on_raise = on_raise
         self._spins = 0
+
+    def disown(self) -> None:
+        """Its job has ended."""
+        self.owner = None
+        self._on_blocked = self._on_raise = _ignore
 
     def handling(self) -> BaseException | None:
         """The exception that the running code cleans up after, if any."""
