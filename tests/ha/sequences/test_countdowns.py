@@ -67,7 +67,8 @@ class Home:
         await self.wait(0)
 
     def stored(self):
-        return self.house.kernel.run(lambda it: it.db.value("SELECT count(*) FROM host_notes"))
+        sql = "SELECT count(*) FROM host_notes WHERE owner != 'users'"
+        return self.house.kernel.run(lambda it: it.db.value(sql))
 
 
 @pytest.fixture

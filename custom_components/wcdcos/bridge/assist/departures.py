@@ -47,12 +47,15 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     known = (await kernel.notes.all()).get(_NOTES, {}).keys()
     present = {it.id for it in await hass.auth.async_get_users() if not it.system_generated}
     # If nobody is left, the users were lost or this is another Home Assistant: nobody was deleted.
-    if known & present:
-        for user in known - present:
+    writes = []
+    for user in known - present:
+        if known & present:
             forget_soon(user)
-    elif known:
-        await asyncio.gather(*(kernel.notes.delete(_NOTES, user) for user in known))
-    await asyncio.gather(*(kernel.notes.put(_NOTES, user, True) for user in present - known))
+        else:
+            writes.append(kernel.notes.delete(_NOTES, user))
+    writes += [kernel.notes.put(_NOTES, user, True) for user in present - known]
+    # On a full disk, the next start does this.
+    await asyncio.gather(*writes, return_exceptions=True)
 
 
 def _untie(hass: HomeAssistant, entry: WcdcosEntry, user: str) -> None:
