@@ -79,7 +79,8 @@ class Target:
 async def annotate(ctx: Context, targets: list[Target]) -> list[Exception | None]:
     """Say what a transaction paid for."""
     ids = [it.transaction_id for it in targets]
-    faults = await annotations.write_each(ctx, ids)
+    is_done = await annotations.stay_unmatched(ctx, ids)
+    faults = {} if is_done else await annotations.write_each(ctx, ids)
     return [Error(faults[id]) if id in faults else None for id in ids]
 
 

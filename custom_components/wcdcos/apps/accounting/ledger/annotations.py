@@ -5,6 +5,7 @@ shared by all jobs until the ledger's revision changes. No job's order can matte
 """
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
@@ -83,6 +84,18 @@ async def forget_arrivals(ctx: Context, arrivals: list[str]) -> None:
     async with ctx.app.batch() as batch:
         for id in arrivals:
             batch.delete(ARRIVALS, id)
+
+
+async def stay_unmatched(ctx: Context, ids: list[str]) -> bool:
+    """Whether there is nothing to say of these. Unlike a step, asking that takes no commit."""
+    ledger = ctx.app.collection(TRANSACTIONS)
+    groups = await ledger.sum("size", {"id": {"in": ids}}, by=["status", "date[:7]"])
+    if any(it.key["status"] != "unmatched" for it in groups):
+        return False
+    with suppress(ValueError, OverflowError):
+        days = _days_of(it.key["date[:7]"] for it in groups)
+        return await _is_bare(ctx, (min(days), max(days)))
+    return False
 
 
 async def write(ctx: Context, ids: list[str]) -> None:
@@ -167,7 +180,11 @@ async def _revision(ctx: Context) -> int:
 
 
 async def _stale_days(ctx: Context) -> list[date]:
-    months = (await ctx.app.collection(STATE).get(STALE) or {}).keys() - {"id"}
+    return _days_of((await ctx.app.collection(STATE).get(STALE) or {}).keys() - {"id"})
+
+
+def _days_of(months: Iterable[str]) -> list[date]:
+    """The start and the end of each."""
     starts = [date.fromisoformat(f"{month}-01") for month in months]
     return starts + [start + timedelta(30) for start in starts]
 

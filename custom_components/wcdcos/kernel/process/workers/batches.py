@@ -169,6 +169,10 @@ def follow_endings(system: WorkersState, ended: list[Row]) -> None:
 def _end_members(system: WorkersState, batch: Row, members: list[int]) -> None:
     system.lanes[batch["app"], batch["function"].removesuffix(BATCH_SUFFIX)] = None
     error = json.loads(batch["error"] or "null")
+    if batch["state"] == "succeeded":
+        # It never runs again, and its members have their own.
+        sql = "UPDATE jobs SET arguments = json_remove(arguments, '$.calls') WHERE id = ?"
+        system.db.run(sql, (batch["id"],))
     if error is None or error["code"] == _ABANDONED:
         # They were retried while it was ending.
         states.requeue(system, members)
