@@ -2,6 +2,7 @@
 
 import datetime as dt
 import random
+from itertools import groupby
 
 import psutil
 from rig import parser_for, scratch, table
@@ -63,7 +64,14 @@ def receipts(rows):
     return plain(rows) | mails
 
 
-SHAPES = {it.__name__: it for it in (plain, wordy, receipts)}
+def monthly(rows):
+    """The plain statement, in a file for each month."""
+    head, *lines = plain(rows)["statements/giro/all.csv"].splitlines()
+    months = groupby(lines, lambda line: line[:7])
+    return {f"statements/giro/{month}.csv": "\n".join([head, *own]) for month, own in months}
+
+
+SHAPES = {it.__name__: it for it in (plain, monthly, wordy, receipts)}
 
 
 def used(ha):

@@ -40,6 +40,8 @@ class Row:
 
 def tidy(*parts: str | None) -> str:
     """The distinct parts as one line of text, without control characters."""
+    if len(parts) == 1 and (only := parts[0] or "").isascii() and only.isprintable():
+        return only.strip()[:MAX_TEXT]
     lines = (_BREAKS.sub(" ", _INVISIBLE.sub("", part)).strip() for part in parts if part)
     return unicodedata.normalize("NFC", " ".join(filter(None, dict.fromkeys(lines))))[:MAX_TEXT]
 

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -40,12 +41,12 @@ def csv_grid(text: str) -> list[Line]:
     if text.count("\n") > 2 * MAX_ROWS:
         raise too_many_rows()
     try:
-        separator = max(_SEPARATORS, key=lambda separator: _sense(text, separator))
+        separator = _separator(text)
         records = list(_records(text, separator))
         # A spreadsheet that expects another separator saves each line as one quoted cell.
         if not any(any(cells[1:]) for _, cells in records) and text.lstrip().startswith('"'):
             text = "\n".join("".join(cells) for _, cells in records)
-            separator = max(_SEPARATORS, key=lambda separator: _sense(text, separator))
+            separator = _separator(text)
             records = list(_records(text, separator))
     except csv.Error as error:
         raise StatementError(f"The file is damaged, or a quote is not closed: {error}.") from None
@@ -128,13 +129,19 @@ def _unquoted(value: str) -> str:
     return value[1:-1] if value[:1] == value[-1:] == "'" else value
 
 
-def _sense(text: str, separator: str) -> tuple[int, int]:
-    try:
-        lines = filled_lines(islice(_records(text, separator), _LINES_SAMPLED))
-    except csv.Error:
-        return -1, 0
-    headings = max((sum(bool(heading(c).role) for c in line.cells) for line in lines), default=0)
-    return sum(line.has_date_and_amount() for line in lines), headings
+def _separator(text: str) -> str:
+    """The one that gives the most transactions, and of those the most headings."""
+    samples = {}
+    for separator in _SEPARATORS:
+        with suppress(csv.Error):
+            samples[separator] = filled_lines(islice(_records(text, separator), _LINES_SAMPLED))
+    rows = {it: sum(map(Line.has_date_and_amount, lines)) for it, lines in samples.items()}
+    best = [it for it in rows if rows[it] == max(rows.values())] or [_SEPARATORS[0]]
+    return best[0] if len(best) == 1 else max(best, key=lambda it: _most_headings(samples[it]))
+
+
+def _most_headings(lines: list[Line]) -> int:
+    return max((sum(bool(heading(it).role) for it in line.cells) for line in lines), default=0)
 
 
 def _swallows_rows(cell: str, separator: str) -> bool:
