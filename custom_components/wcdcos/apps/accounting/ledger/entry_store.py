@@ -83,7 +83,7 @@ async def change(
 ) -> None:
     """Store entries in place of those with their ids, in whichever account, and delete others."""
     new = {entry.id: entry for entry in entries}
-    changing, staying = {*new, *gone}, set()
+    changing, staying = {*new, *gone}, set[str]()
     for old in await _holding(ctx, changing):
         if "entries" not in old:
             if old["id"] in new:
@@ -204,11 +204,10 @@ def _block(account: str, entries: Sequence[Entry]) -> Data:
 def _entries(document: Data) -> list[Entry]:
     if "entries" not in document:
         return [Entry.from_json(document)]
-    listings = [(source, *days, tuple(origins)) for source, *days, origins in document["listings"]]
 
     def unpacked(number: int, *values: Any) -> Sighting:
-        source, *rest = listings[number]
-        return Sighting(source, Row(*values), *rest)
+        source, first, last, origins = document["listings"][number]
+        return Sighting(source, Row(*values), first, last, tuple(origins))
 
     return [
         Entry(id, tuple([unpacked(*it) for it in sightings]))
