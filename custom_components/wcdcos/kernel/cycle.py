@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from ..user.wcdcos.abi import BATCH_SUFFIX
 from ..user.wcdcos.errors import Unavailable
 from .apps import versions
 from .audit import log as audit
@@ -24,6 +25,7 @@ _LOGGER = logging.getLogger(__name__)
 
 _FIRST_RETRY = 2.0
 _SLOWEST_RETRY = 60.0
+_BULK_CHANGES = 500
 
 _TIMERS: list[Callable[[System], float | None]] = [
     firing.fire,
@@ -44,6 +46,13 @@ _TIMERS: list[Callable[[System], float | None]] = [
 """Each does what is due and says when it next has something to do. One timer serves them all."""
 
 
+def _can_wait(event: Event) -> bool:
+    """Whether it is of the kind that bulk work makes by the thousand."""
+    if event.kind == "finished":
+        return all(it.parent_id or it.function.endswith(BATCH_SUFFIX) for it in event.data)
+    return event.kind == "document"
+
+
 class Cycle:
     system: System
 
@@ -59,6 +68,7 @@ class Cycle:
         self._retry_at = 0.0
         self._retry_after = _FIRST_RETRY
         self._changes = 0
+        self._has_news = False
 
     def forget_timer(self) -> None:
         self._armed = NEVER
@@ -72,6 +82,7 @@ class Cycle:
     def begin(self) -> None:
         system = self.system
         self._changes = system.db.connection.total_changes
+        self._has_news = False
         system.db.run("BEGIN")
         self.begin_turn()
         space.look(system)
@@ -115,6 +126,7 @@ class Cycle:
     def _news(self) -> list[Thunk]:
         system = self.system
         thunks, system.on_loop = system.on_loop, []
+        self._has_news = self._has_news or bool(thunks) or not all(map(_can_wait, system.events))
         if system.events:
             thunks.append(partial(self._announce, system.events))
             system.events = []
@@ -122,6 +134,12 @@ class Cycle:
 
     def expects_more(self) -> bool:
         return bool(self.system.expected) and self._may_run_ahead() and self._has_written()
+
+    def may_linger(self) -> float:
+        system = self.system
+        if self._has_news or system.db.connection.total_changes < self._changes + _BULK_CHANGES:
+            return 0
+        return min(system.next_due, system.batching.until) - self._clock.time()
 
     def _may_run_ahead(self) -> bool:
         system = self.system

@@ -68,12 +68,27 @@ async def stops_reading(ctx):
     time.sleep(600)
 
 @function
+async def stores_in_bulk(ctx, then: str):
+    notes = ctx.app.collection("notes")
+    for first in (0, 1000):
+        await asyncio.sleep(0.1)
+        await notes.insert_new({"id": n} for n in range(first, first + 1000))
+    if then == "sleep":
+        asyncio.create_task(asyncio.sleep(600))
+        await ctx.sleep(0.05)
+    if then in ("sleep", "publish"):
+        await ctx.publish("done", 1)
+    if then != "end":
+        await notes.put("last", {})
+        await asyncio.sleep(600)
+
+@function
 async def prints(ctx) -> int:
     print("hello", 1)
     await ctx.step(print, "from a step")
     return hash("text")
 """
-MANIFEST = "api: 1\nname: app\npermissions: {app: [documents.*]}"
+MANIFEST = "api: 1\nname: app\npermissions: {app: [documents.*], publish: [done]}"
 ADMIN = kernel_module().SYSTEM
 
 
@@ -188,6 +203,28 @@ async def test_a_worker_is_not_blamed_while_the_writer_stands_still(kernel, monk
     assert await running == ["fine"]
     job = await kernel.call(ADMIN, "jobs.inspect", job_id="j1")
     assert [it["outcome"] for it in job["processes"]] == ["succeeded"]
+
+
+@pytest.mark.parametrize("then", ["end", "publish", "sleep"])
+async def test_bulk_work_shares_a_commit_until_there_is_news(kernel, monkeypatch, then):
+    monkeypatch.setattr(kernel_module("core.writer"), "LINGER_SECONDS", 600)
+    stored, heard = [], asyncio.Event()
+    commit = (db := kernel._system.db).commit
+    db.commit = lambda: (stored.append(db.value("SELECT count(*) FROM documents")), commit())
+    kernel.listen(lambda event: event.kind in ("finished", "message") and heard.set())
+    await kernel.call(ADMIN, "jobs.submit", calls=[["app.stores_in_bulk", {"then": then}]])
+    await heard.wait()
+    assert 1000 not in stored
+    assert stored[-1] >= 2000
+
+
+async def test_bulk_work_holds_up_no_caller(kernel, monkeypatch):
+    monkeypatch.setattr(kernel_module("core.writer"), "LINGER_SECONDS", 600)
+    await kernel.call(ADMIN, "jobs.submit", calls=[["app.stores_in_bulk", {"then": "idle"}]])
+    last = {"scope": "app:app", "collection": "notes", "id": "last"}
+    while not (found := await kernel.call(ADMIN, "documents.get", **last))["document"]:
+        await asyncio.sleep(0.3)
+    assert found["document"] == {"id": "last"}
 
 
 async def test_a_sandboxed_worker_can_tell_that_it_is_in_a_finally_block(kernel):

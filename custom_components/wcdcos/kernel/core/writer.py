@@ -29,6 +29,8 @@ BATCH_SECONDS = 0.02
 """How long a transaction takes in work that is waiting."""
 COMPANY_SECONDS = 0.005
 """How much of that it may spend waiting for work that it expects."""
+LINGER_SECONDS = 0.5
+"""How long bulk work may go on in one while nobody waits, so that its pages are written once."""
 # Without a thread, nothing may depend on real time, so turns of the event loop stand in for it.
 _COMPANY_TURNS = 200
 
@@ -52,6 +54,9 @@ class Transactions(Protocol):
         """Give what the event loop may do ahead of the commit, and what it must do after it."""
 
     def expects_more(self) -> bool: ...
+
+    def may_linger(self) -> float:
+        """For how many seconds nothing that it holds will be missed."""
 
     def commit(self) -> list[Thunk]:
         """Commit, and give what else the event loop must then do."""
@@ -195,8 +200,9 @@ class Writer:
         transactions = self._transactions
         taken = [self._work.popleft()]
         later: list[Thunk | None] = []
-        is_answering = False
-        deadline = time.perf_counter() + BATCH_SECONDS
+        is_answering = has_callers = False
+        began = time.perf_counter()
+        deadline = began + BATCH_SECONDS
         patience: float = COMPANY_SECONDS if self._thread else _COMPANY_TURNS
         try:
             transactions.begin()
@@ -210,7 +216,12 @@ class Writer:
                 later += news
                 if not transactions.expects_more():
                     break
-                if self._thread:
+                has_callers |= bool(answers)
+                if self._thread and not has_callers and (leisure := self._leisure(began)) > 0:
+                    self._wait(leisure)
+                    deadline = time.perf_counter() + BATCH_SECONDS
+                    later.append(None)
+                elif self._thread:
                     patience -= self._wait(min(patience, deadline - time.perf_counter()))
                 else:
                     while (patience := patience - 1) > 0 and not (self._work or self._closed):
@@ -227,6 +238,9 @@ class Writer:
             later = [*transactions.abort(failure)]
             later += [partial(settle, work.future, None, failure) for work in taken]
         self.hand_over(later)
+
+    def _leisure(self, began: float) -> float:
+        return min(self._transactions.may_linger(), began + LINGER_SECONDS - time.perf_counter())
 
     def _turn(self, taken: list[_Work], deadline: float) -> tuple[list[Thunk], list[Thunk]]:
         """Do the last of `taken` and all that waits. Give the answers for now, and for later."""
