@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from tests.accounting.app.books import ofx, receipt, table
+from tests.accounting.app.test_situations import feed
 
 ROWS = 1500
 
@@ -107,3 +108,16 @@ async def test_a_day_of_long_rows_fits(books):
     assert (report["new_transactions"], report["problems"]) == (300, [])
     again = await books.sync({"statements/giro/b.csv": table(*long)})
     assert (again["new_transactions"], again["problems"]) == (0, [])
+
+
+async def test_a_bank_row_that_quotes_a_secret_costs_the_files_rows_nothing(books, simplefin):
+    listed = table("03-10,CAFE,-4", "03-10,RENT,-900", "03-10,BOOKS,-12")
+    await books.sync({"statements/Checking/a.csv": listed})
+    feed(simplefin, ("1", 5, "-4", f"CAFE {simplefin.access_url}"), ("2", 1, "-7", "BAKERY"))
+    await books.connect_simplefin(simplefin)
+
+    report = await books.sync()
+
+    assert ["left out" in it["message"] for it in report["problems"]] == [True]
+    assert (await books.sync({"statements/Checking/b.csv": listed}))["new_transactions"] == 0
+    assert sorted(await books.ledger("description")) == ["BAKERY", "BOOKS", "CAFE", "RENT"]

@@ -13,7 +13,7 @@ from itertools import batched
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from wcdcos import Context
+from wcdcos import Context, Document
 
 from ..entries import Entry, Sighting
 from ..rows import Row
@@ -101,10 +101,11 @@ async def change(
         if sum(map(_size, kept + fitting)) <= _MOST_CHARACTERS:
             kept += fitting
             staying.update(it.id for it in fitting)
+        # A job that is retried late must not undo what has happened to the others since.
         if kept:
-            piece.put(ENTRIES, _block(old["account"], kept) | {"id": old["id"]})
+            piece.put(ENTRIES, _block(old["account"], kept) | {"id": old["id"]}, old.version)
         else:
-            piece.delete(ENTRIES, old["id"])
+            piece.delete(ENTRIES, old["id"], old.version)
     for document in _documents(account, (it for id, it in new.items() if id not in staying)):
         piece.put(ENTRIES, document)
 
@@ -117,12 +118,12 @@ async def _find(ctx: Context, where: Data, order_by: str | None = None) -> list[
     ]
 
 
-async def _holding(ctx: Context, ids: Collection[str]) -> list[Data]:
+async def _holding(ctx: Context, ids: Collection[str]) -> list[Document]:
     blocks = (it for it in await _blocks(ctx, ids) if any(id in ids for id in it["entries"]))
     return [*(await by_id(ctx, ENTRIES, ids)).values(), *blocks]
 
 
-async def _blocks(ctx: Context, ids: Iterable[str]) -> list[Data]:
+async def _blocks(ctx: Context, ids: Iterable[str]) -> list[Document]:
     return [
         block
         for some in batched(sorted({id[:_PREFIX] for id in ids}), 1000, strict=False)
