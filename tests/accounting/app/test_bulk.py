@@ -112,12 +112,14 @@ async def test_a_day_of_long_rows_fits(books):
 
 async def test_a_bank_row_that_quotes_a_secret_costs_the_files_rows_nothing(books, simplefin):
     listed = table("03-10,CAFE,-4", "03-10,RENT,-900", "03-10,BOOKS,-12")
-    await books.sync({"statements/Checking/a.csv": listed})
-    feed(simplefin, ("1", 5, "-4", f"CAFE {simplefin.access_url}"), ("2", 1, "-7", "BAKERY"))
+    await books.sync({"statements/Hill Checking/a.csv": listed})
+    quoting = f"CAFE {simplefin.access_url}"
+    feed(simplefin, ("1", 5, "-4", quoting), ("2", 1, "-7", "BAKERY"), ("3", 1, "-8", quoting))
     await books.connect_simplefin(simplefin)
 
     report = await books.sync()
 
-    assert ["left out" in it["message"] for it in report["problems"]] == [True]
-    assert (await books.sync({"statements/Checking/b.csv": listed}))["new_transactions"] == 0
+    assert {"left out" in it["message"] for it in report["problems"]} == {True}
+    assert report["new_transactions"] == 1
+    assert (await books.sync({"statements/Hill Checking/b.csv": listed}))["new_transactions"] == 0
     assert sorted(await books.ledger("description")) == ["BAKERY", "BOOKS", "CAFE", "RENT"]

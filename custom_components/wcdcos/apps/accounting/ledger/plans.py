@@ -15,7 +15,7 @@ from typing import Any
 
 from wcdcos import Conflict, Context, Invalid
 
-from .store import REVISION, STALE, STATE, Data, as_stored
+from .store import REVISION, STALE, STATE, TRANSACTIONS, Data, as_stored
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,8 @@ class Piece:
         writes, dropped = [], []
         for method, (collection, what, *more), keywords in self.writes:
             if method == "insert_new":
-                dropped += [it for it in what if it["id"] in ids]
+                dropped += (own := [it for it in what if it["id"] in ids])
+                self.new -= len(own) if collection == TRANSACTIONS else 0
                 what = [it for it in what if it["id"] not in ids]
             elif what in ids:
                 dropped.append({})
