@@ -5,22 +5,17 @@ An opening runs from the change of address until the view's content has been pai
 
 import random
 import statistics
-import sys
-import tempfile
 import time
 from datetime import date, timedelta
 from itertools import batched
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "tools"))
 
 from playwright.sync_api import Page, sync_playwright
+from rig import parser_for, scratch
 
 from wcdcos_tools.harness import HomeAssistant, wait_until
 from wcdcos_tools.harness.browser import FOR_BROWSERS, Visit, launch_chromium
-from wcdcos_tools.offline import go_offline
 
-JOBS, TRANSACTIONS, JOBS_A_SECOND, ROUNDS = 100_000, 50_000, 1000, 5
+JOBS, TRANSACTIONS, JOBS_A_SECOND, ROUNDS = 100_000, 50_000, 1000, 3
 APP = """
     import asyncio, time
     from wcdcos import Context, function
@@ -64,13 +59,16 @@ OPEN = """async ([path, tag, content]) => {
     const began = performance.now();
     history.pushState(null, "", `/wcdcos/${path}`);
     dispatchEvent(new CustomEvent("location-changed"));
-    do await new Promise(requestAnimationFrame); while (!shows(document));
+    do {
+        if (performance.now() - began > 20000) throw new Error(`${path} shows no ${content}`);
+        await new Promise(requestAnimationFrame);
+    } while (!shows(document));
     await new Promise(requestAnimationFrame);
     return performance.now() - began;
 }"""
 LONGEST_FRAME = """async () => {
     let longest = 0, last = await new Promise(requestAnimationFrame);
-    for (const end = last + 3000; last < end; ) {
+    for (const end = last + 1000; last < end; ) {
         const now = await new Promise(requestAnimationFrame);
         [longest, last] = [Math.max(longest, now - last), now];
     }
@@ -113,31 +111,39 @@ def fill(ha: HomeAssistant, jobs: int, transactions: int) -> str:
     return run
 
 
-def opening(page: Page, view: tuple[str, str, str], run: str) -> float:
+def leave(ha: HomeAssistant, page: Page) -> None:
+    """One user's slow reads take turns, so this one ends after those of the view that is left."""
+    page.evaluate(OPEN, ["system/groups", "wcdcos-groups", "section"])
+    ha.command("wcdcos/call", syscall="jobs.browse", arguments={"search": "no such words"})
+
+
+def opening(ha: HomeAssistant, page: Page, view: tuple[str, str, str], run: str) -> float:
     path, *content = view
     times = []
     for _ in range(ROUNDS):
-        page.evaluate(OPEN, ["system/groups", "wcdcos-groups", "section"])
+        leave(ha, page)
         times.append(page.evaluate(OPEN, [path.format(run=run), *content]))
     return statistics.median(times)
 
 
 def measure(ha: HomeAssistant, page: Page) -> None:
     run = fill(ha, 100, 100)
-    small = {name: opening(page, view, run) for name, view in VIEWS.items()}
-    page.evaluate(OPEN, ["system/groups", "wcdcos-groups", "section"])
+    small = {name: opening(ha, page, view, run) for name, view in VIEWS.items()}
+    leave(ha, page)
+    print(f"Storing {JOBS:,} jobs and {TRANSACTIONS:,} transactions.\n", flush=True)
     run = fill(ha, JOBS, TRANSACTIONS)
-    full = {name: opening(page, view, run) for name, view in VIEWS.items()}
+    full = {name: opening(ha, page, view, run) for name, view in VIEWS.items()}
 
     ha.command("wcdcos/run", function="load.stream", arguments={"rate": JOBS_A_SECOND})
     began, before = time.monotonic(), finished(ha)
     print("| View | 100 of each | Full | Full / 100 | Full and busy | Longest frame when busy |")
     print("| --- | --- | --- | --- | --- | --- |")
     for name, view in VIEWS.items():
-        busy, frame = opening(page, view, run), page.evaluate(LONGEST_FRAME)
+        busy, frame = opening(ha, page, view, run), page.evaluate(LONGEST_FRAME)
         print(
             f"| {name} | {small[name]:.0f} ms | {full[name]:.0f} ms"
-            f" | {full[name] / small[name]:.1f} | {busy:.0f} ms | {frame:.0f} ms |"
+            f" | {full[name] / small[name]:.1f} | {busy:.0f} ms | {frame:.0f} ms |",
+            flush=True,
         )
     print(
         f"\nWhen busy, {(finished(ha) - before) / (time.monotonic() - began):,.0f} jobs a second."
@@ -145,10 +151,9 @@ def measure(ha: HomeAssistant, page: Page) -> None:
 
 
 def main() -> None:
-    go_offline()
     with (
-        tempfile.TemporaryDirectory() as folder,
-        HomeAssistant(Path(folder), configuration=FOR_BROWSERS) as ha,
+        scratch(parser_for(__doc__).parse_args()) as folder,
+        HomeAssistant(folder, configuration=FOR_BROWSERS) as ha,
         sync_playwright() as playwright,
     ):
         ha.write_app("load", {"app.yaml": "{api: 1, name: load}", "main.py": APP})

@@ -21,7 +21,7 @@ import {
 } from "./books";
 import { EVERYTHING, type Filter, KINDS, monthsInLedger, periodPicker, queryOf } from "./filter";
 import { downloadCsv } from "./spreadsheet";
-import { received, spent, sumsByUnit, total, type Unit } from "./sums";
+import { received, spent, sumsByUnit, total } from "./sums";
 import "./transaction";
 
 const SEARCH = "Search shops, items, notes and amounts";
@@ -44,6 +44,13 @@ export class Transactions extends View {
     () => this.#load(),
     () => this.#pager.at(this.#wanted),
   );
+  // These read every transaction, so the list does not wait for them.
+  readonly #sums = new Live(
+    this,
+    CHANGES,
+    () => this.#addUp(),
+    () => this.#wanted,
+  );
 
   get #wanted(): Filter {
     return this.page === "review" ? { ...EVERYTHING, kind: "suggested" } : this.filter;
@@ -52,17 +59,20 @@ export class Transactions extends View {
   async #load() {
     const { cursor, ...wanted } = this.#pager.at(this.#wanted);
     const query = await queryOf(this.hass, wanted);
-    const [page, units] = await Promise.all([
-      find<Transaction>(this.hass, {
-        ...query,
-        cursor,
-        order_by: "-date",
-        limit: 50,
-        with_total: true,
-      }),
-      this.page === "review" || wanted.kind === "deleted" ? [] : sumsByUnit(this.hass, query),
-    ]);
-    return { ...page, units };
+    return find<Transaction>(this.hass, {
+      ...query,
+      cursor,
+      order_by: "-date",
+      limit: 50,
+      with_total: true,
+    });
+  }
+
+  async #addUp() {
+    const wanted = this.#wanted;
+    const isAdded = this.page !== "review" && wanted.kind !== "deleted";
+    const units = isAdded ? await sumsByUnit(this.hass, await queryOf(this.hass, wanted)) : [];
+    return { of: JSON.stringify(wanted), units };
   }
 
   override render() {
@@ -71,12 +81,12 @@ export class Transactions extends View {
     const shown = this.chosen ?? rows[0]?.id;
     return html`<div class="stack">
       ${this.page === "review" ? nothing : this.#filters()}
-      ${problem(this.#found.error)}
+      ${problem(this.#found.error ?? this.#sums.error)}
       ${
         found &&
         html`<div class=${shown ? "columns" : ""}>
           <div class="card list ${this.chosen ? "beside" : ""}">
-            ${rows.length ? this.#sum(found.total ?? 0, found.units) : this.#empty()}
+            ${rows.length ? this.#sum(found.total ?? 0) : this.#empty()}
             ${repeat(
               rows,
               ({ id }) => id,
@@ -136,7 +146,9 @@ export class Transactions extends View {
     </div>`;
   }
 
-  #sum(rows: number, units: Unit[]) {
+  #sum(rows: number) {
+    const added = this.#sums.value;
+    const units = added?.of === JSON.stringify(this.#wanted) ? added.units : [];
     const figure = (title: string, value: typeof spent) => {
       const parts = units.flatMap(({ currency, account, sums }) => {
         const amount = total(sums, value);
