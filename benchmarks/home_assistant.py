@@ -1,22 +1,20 @@
 """What wcdcOS costs a real Home Assistant: at rest, under full load, and with many waiting jobs.
 
-Usage: PYTHONPATH=tools python benchmarks/home_assistant.py
-Each Home Assistant has its default integrations. Memory includes the workers, and a figure in
-brackets is the difference to the same Home Assistant without wcdcOS.
+Each Home Assistant has its default integrations. Memory includes the workers.
 """
 
-import argparse
+import re
 import statistics
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 import psutil
-from rig import table
+from rig import parser_for, scratch, table
 
 from wcdcos_tools.harness import HomeAssistant, wait_until
-from wcdcos_tools.offline import go_offline
 
 IDLE_SECONDS = 20
 LOAD_SECONDS = 8
@@ -54,6 +52,7 @@ APP = {
                 await ctx.settle(earlier)
     """,
 }
+PIPELINE = {"pipelines/one.yaml": "steps: {one: {value: 1}}"}
 
 
 def submit(ha, function, **arguments):
@@ -66,12 +65,12 @@ def count(ha, *states):
 
 
 def megabytes(ha):
-    """Resident memory, less the shared libraries of workers, which Home Assistant has anyway."""
+    """Resident memory. What workers share counts once, and their libraries are loaded anyway."""
     total = psutil.Process(ha.process.pid).memory_info().rss
     for pid in ha.worker_pids():
-        with suppress(psutil.NoSuchProcess):
-            memory = psutil.Process(pid).memory_info()
-            total += memory.rss - memory.shared
+        with suppress(OSError):
+            shares = re.findall(r"Pss_Anon: *(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())
+            total += sum(map(int, shares)) * 1024
     return total / 1e6
 
 
@@ -89,9 +88,22 @@ def files(ha):
     return {(path, path.stat().st_mtime_ns) for path in paths}
 
 
-def idle(bare, ours):
-    """Once a job has run and its worker has gone."""
-    wait_until(lambda: not workers(ours), "the worker to stop")
+def rest(ha):
+    wait_until(lambda: not workers(ha), "the workers to stop", timeout=120)
+
+
+def idle(boot, options):
+    """Before any job has run, and once one has and its worker has gone."""
+    bare, ours, drawn = boot(entry=False), boot(), boot(app=APP | PIPELINE)
+    # A first start compiles and onboards, which no later one does.
+    for ha in (bare, ours, drawn):
+        ha.restart()
+    time.sleep(2)
+    without, started = megabytes(bare), megabytes(ours)
+    for ha in (ours, drawn):
+        ha.call("wcdcos.wait_for_job", submit(ha, "effects"))
+    rest(drawn)
+    rest(ours)
     threads = ours.call("probe.threads", response=True)["ids"]
     watched = [threads, [bare.process.pid], [ours.process.pid]]
     written = files(ours)
@@ -100,7 +112,6 @@ def idle(bare, ours):
     before = list(map(wake_ups, watched))
     time.sleep(IDLE_SECONDS)
     own, *loops = (wake_ups(ids) - earlier for ids, earlier in zip(watched, before, strict=True))
-    without, within = megabytes(bare), megabytes(ours)
     table(
         [f"Idle for {IDLE_SECONDS} s", "Without wcdcOS", "With wcdcOS"],
         [
@@ -108,115 +119,95 @@ def idle(bare, ours):
             ["Wake-ups of Home Assistant's event loop", *loops],
             ["Files written", "", len(files(ours) - written)],
             ["Workers", "", workers(ours)],
-            ["Memory (MB)", f"{without:.1f}", f"{within:.1f} ({within - without:+.1f})"],
+            ["MB after a start", f"{without:.1f}", f"{started - without:+.1f}"],
+            ["MB once an app has run", "", f"{megabytes(ours) - without:+.1f}"],
+            ["The same, if it has a pipeline", "", f"{megabytes(drawn) - without:+.1f}"],
         ],
     )
 
 
-def loop_delays(ha):
-    rows = []
+def load(boot, options):
+    ha, rows = boot(), []
     for title, function in (("None", None), ("No-op jobs", "noop"), ("Effects", "effects")):
-        load = function and submit(ha, "endless", name=function)
-        if load:
+        job = function and submit(ha, "endless", name=function)
+        if job:
             wait_until(lambda: count(ha, "queued"), "the load")
         done = count(ha, "succeeded")
         late = ha.call("probe.delays", {"seconds": LOAD_SECONDS}, response=True)["late"]
         rate = (count(ha, "succeeded") - done) / LOAD_SECONDS
         figures = statistics.median(late), statistics.quantiles(late, n=100)[-1], max(late)
         rows.append([title, f"{rate:,.0f}", *(f"{it:.1f}" for it in figures)])
-        if load:
-            ha.call("wcdcos.cancel_job", load)
+        if job:
+            ha.call("wcdcos.cancel_job", job)
             wait_until(lambda: not count(ha, "queued", "running", "waiting"), "the load to end")
     assert not count(ha, "failed")
     table(["Load", "Jobs/s", "The loop's median delay (ms)", "p99", "Longest"], rows)
 
 
-def fill(ha, state, jobs, **how):
-    """Give the most memory that was seen until all these jobs wait, and the memory at rest."""
-    peak = megabytes(ha)
-    submit(ha, "many", jobs=jobs, **how)
-    while count(ha, state) < jobs:
-        peak = max(peak, megabytes(ha))
-        time.sleep(0.25)
-    peak = max(peak, megabytes(ha))
-    wait_until(lambda: not workers(ha), "the workers to stop", timeout=120)
-    return peak, megabytes(ha)
-
-
 def starts(homes, rounds):
     """The median seconds of a start, and the memory after it, for each of these in turn."""
-    samples = {title: [] for title in homes}
+    samples = [[] for _ in homes]
     for _ in range(rounds):
-        for title, ha in homes.items():
+        for ha, taken in zip(homes, samples, strict=True):
+            ha.stop()
             began = time.perf_counter()
             ha.start()
-            samples[title].append((time.perf_counter() - began, megabytes(ha)))
-            ha.stop()
-    return {
-        title: [statistics.median(column) for column in zip(*rows, strict=True)]
-        for title, rows in samples.items()
-    }
+            taken.append((time.perf_counter() - began, megabytes(ha)))
+    return [[statistics.median(it) for it in zip(*taken, strict=True)] for taken in samples]
+
+
+def fill(boot, options, state, **how):
+    bare, ha = boot(entry=False), boot()
+    ha.restart()
+    peak, done = 0, False
+    submit(ha, "many", jobs=options.waiting, **how)
+    while not done:
+        time.sleep(0.1)
+        done, peak = count(ha, state) >= options.waiting, max(peak, megabytes(ha))
+    rest(ha)
+    at_rest = megabytes(ha)
+    without, within = ([f"{s:.1f}", f"{mb:.0f}"] for s, mb in starts([bare, ha], options.rounds))
+    table(
+        ["Stored", "Start (s)", "MB after a start", "Most while submitting", "Then at rest"],
+        [
+            ["No wcdcOS", *without, "", ""],
+            [f"{options.waiting:,} {state}", *within, f"{peak:.0f}", f"{at_rest:.0f}"],
+        ],
+    )
+
+
+PARTS = {
+    "idle": idle,
+    "scheduled": partial(fill, state="scheduled", name="noop", delay=86_400),
+    "sleeping": partial(fill, state="waiting", name="sleeps"),
+    "load": load,
+}
+
+
+def boot(stack, folder, entry=True, app=APP):
+    ha = HomeAssistant(
+        Path(mkdtemp(dir=folder)),
+        configuration="probe:",
+        components=[Path(__file__).with_name("probe")],
+        default_integrations=True,
+    )
+    stack.enter_context(ha).write_app("bench", app)
+    ha.start()
+    if entry:
+        ha.add_integration()
+    return ha
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
+    parser.add_argument("parts", nargs="*", choices=PARTS, help="by default, all")
     parser.add_argument("--waiting", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--folder", help="where the databases go; it must be on a real disk")
     options = parser.parse_args()
-    go_offline()
-    with TemporaryDirectory(dir=options.folder) as folder, ExitStack() as stack:
-        homes = {}
-
-        def boot(title, entry=True):
-            ha = homes[title] = HomeAssistant(
-                Path(folder, str(len(homes))),
-                configuration="probe:",
-                components=[Path(__file__).with_name("probe")],
-                default_integrations=True,
-            )
-            stack.enter_context(ha).write_app("bench", APP)
-            ha.start()
-            if entry:
-                ha.add_integration()
-            return ha
-
-        bare, empty = boot("No wcdcOS", entry=False), boot("No jobs")
-        # A first start compiles and onboards, which no later one does.
-        for ha in (bare, empty):
-            ha.restart()
-        empty.call("wcdcos.wait_for_job", submit(empty, "effects"))
-
-        filling = {}
-        for state, how in (
-            ("scheduled", {"name": "noop", "delay": 86_400}),
-            ("waiting", {"name": "sleeps"}),
-        ):
-            title = f"{options.waiting:,} {'in ctx.sleep' if state == 'waiting' else state}"
-            filling[title] = fill(boot(title), state, options.waiting, **how)
-            homes[title].stop()
-        idle(bare, empty)
-        bare.stop()
-        empty.stop()
-
-        figures = starts(homes, options.rounds)
-        base_seconds, base_memory = figures["No wcdcOS"]
-
-        def memory(it):
-            return f"{it:.0f} ({it - base_memory:+.0f})" if it else ""
-
-        table(
-            ["Stored", "Start (s)", "MB after a start", "Most while submitting", "Then at rest"],
-            [
-                [
-                    *(title, f"{s:.2f} ({s - base_seconds:+.2f})"),
-                    *map(memory, (mb, *filling.get(title, (0, 0)))),
-                ]
-                for title, (s, mb) in figures.items()
-            ],
-        )
-        empty.start()
-        loop_delays(empty)
+    with scratch(options) as folder:
+        for name in options.parts or PARTS:
+            with ExitStack() as stack:
+                PARTS[name](partial(boot, stack, folder), options)
 
 
 if __name__ == "__main__":

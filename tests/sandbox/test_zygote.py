@@ -81,10 +81,20 @@ async def test_this_python_lets_what_is_preloaded_be_made_immortal(tmp_path):
 async def test_an_app_gets_its_own_copy_of_a_package_that_is_already_loaded(tmp_path):
     async with Rig(tmp_path, form="none") as rig:
         with (rig.sdk / "puppet.py").open("a") as puppet:
-            puppet.write("\ndef preload():\n    import yaml\n")
+            puppet.write("\ndef preload(everything):\n    import yaml\n")
         rig.launcher.keep_warm(True)
         assert await (await rig.start(shipped=True)).value("'yaml' in sys.modules")
         (rig.code / "yaml.py").write_text("whose = 'own'")
         app = await rig.start(shipped=True)
         await app.run(f"sys.path.append({str(rig.code)!r})")
         assert await app.value("__import__('yaml').whose") == "own"
+
+
+async def test_what_only_some_apps_need_is_loaded_once_one_does(tmp_path):
+    async with Rig(tmp_path, form="none") as rig:
+        with (rig.sdk / "puppet.py").open("a") as puppet:
+            puppet.write("\ndef preload(everything):\n    everything and __import__('yaml')\n")
+        for everything in (False, True):
+            rig.launcher.keep_warm(True, everything=everything)
+            app = await rig.start(shipped=True)
+            assert await app.value("'yaml' in sys.modules") is everything

@@ -99,8 +99,10 @@ def _keep_warm_for_apps(entry: WcdcosEntry) -> None:
 
     def follow(event: KernelEvent | None = None) -> None:
         if event is None or event.kind == "apps":
-            apps = runtime.kernel.apps.values()
-            runtime.launcher.sandbox.keep_warm(any(not (it.shipped or it.hosted) for it in apps))
+            own = [it for it in runtime.kernel.apps.values() if not (it.shipped or it.hosted)]
+            kinds = {it["kind"] for app in own for it in app.functions.values()}
+            has_flows = not kinds.isdisjoint(("pipeline", "agent"))
+            runtime.launcher.sandbox.keep_warm(bool(own), everything=has_flows)
 
     follow()
     entry.async_on_unload(runtime.kernel.listen(follow))

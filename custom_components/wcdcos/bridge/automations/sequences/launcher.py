@@ -5,7 +5,6 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 
 from ....kernel import Child, WorkerSpec
-from ....user.wcdcos.worker import threaded
 
 
 class ThreadLauncher:
@@ -19,6 +18,13 @@ class ThreadLauncher:
         return _Thread(reader, writer, theirs)
 
 
+def _serve(connection: socket.socket) -> None:
+    # Here, as a home without sequences need not hold the worker's code.
+    from ....user.wcdcos.worker import threaded
+
+    threaded.run(connection)
+
+
 class _Thread:
     def __init__(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, theirs: socket.socket
@@ -27,7 +33,7 @@ class _Thread:
         self.writer = writer
         # Not Home Assistant's executor, whose threads are for short work.
         self._executor = ThreadPoolExecutor(1, "wcdcos sequences")
-        self._ended = asyncio.wrap_future(self._executor.submit(threaded.run, theirs))
+        self._ended = asyncio.wrap_future(self._executor.submit(_serve, theirs))
 
     def kill(self) -> None:
         self.writer.transport.abort()

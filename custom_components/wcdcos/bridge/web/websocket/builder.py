@@ -11,6 +11,7 @@ from homeassistant.components.websocket_api.decorators import (
     websocket_command,
 )
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.importlib import async_import_module
 from homeassistant.util import slugify
 
 from ....kernel import MOST_BYTES, UNFINISHED
@@ -22,7 +23,6 @@ from ...setup.identities import identity_of_user
 from ...setup.runtime import DOMAIN, get_runtime
 from ...setup.settings import SETTINGS
 from ...setup.settings.form import with_secrets
-from .builder_checks import callable_from, verdict
 from .builder_uses import uses_of
 
 _SECONDS_TO_STOP = 10
@@ -40,6 +40,10 @@ _TEXT = probatio.All(str, probatio.Length(max=MOST_BYTES))
 @async_response
 async def check(hass: HomeAssistant, connection: ActiveConnection, msg: dict[str, Any]) -> None:
     with websocket_errors(connection, msg["id"]):
+        # It brings in all of pipelines and agents, which nothing else here needs.
+        await async_import_module(hass, f"{__package__}.builder_checks")
+        from .builder_checks import callable_from, verdict
+
         kernel, app = get_runtime(hass).kernel, msg["app"]
         # What a broken app holds is not known, and a guess could keep its repair from being saved.
         functions = None if app in kernel.problems else callable_from(app, kernel.apps)

@@ -38,13 +38,14 @@ class _JobLog(logging.Handler):
             process.log(self.format(record), record.levelname.lower())
 
 
-def preload() -> None:
-    """Run once in the process that forks workers, before it knows of any app."""
-    from ..flows.loading import warm_up
-
+def preload(everything: bool) -> None:
+    """Run in the process that forks workers. Pipelines and agents are a third of `everything`."""
     # Python fills caches and tunes code as it runs, which each worker would do to its own copy.
     for _ in range(10):
-        warm_up()
+        if everything:
+            from ..flows.loading import warm_up
+
+            warm_up()
         ours, theirs = socket.socketpair()
         with theirs, closing(asyncio.new_event_loop()) as loop:
             theirs.sendall(abi.frame([dumps(["load", "none", os.path.dirname(__file__), False])]))

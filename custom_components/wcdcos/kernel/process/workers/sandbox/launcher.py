@@ -63,6 +63,7 @@ class ProcessLauncher:
         self._zygote: Zygote | None = None
         self._users = 0
         self._is_kept = self._is_closed = False
+        self._kept_with = Preload.WARMED
         self._stopping: set[asyncio.Future[Any]] = set()
         self._starting = asyncio.Lock()
         self._probing = asyncio.Lock()
@@ -74,8 +75,12 @@ class ProcessLauncher:
                 self._form = await self._probe()
             return self._form
 
-    def keep_warm(self, wanted: bool) -> None:
-        """Have the zygote outlast its workers. Whoever asks for that must `close` the launcher."""
+    def keep_warm(self, wanted: bool, *, everything: bool = False) -> None:
+        """Have the zygote outlast its workers. Whoever asks for that must `close` the launcher.
+
+        With `everything`, it also holds the parts of the SDK that only some apps need.
+        """
+        self._kept_with = Preload.EVERYTHING if everything else Preload.WARMED
         self._is_kept = wanted and not self._is_closed
         self._stop_if_unused()
 
@@ -106,7 +111,7 @@ class ProcessLauncher:
         )
         if spec.code:
             await self._bytecode.refresh(spec.code)
-        preload = Preload.EVERYTHING if self._is_kept else Preload.ENTRY
+        preload = self._kept_with if self._is_kept else Preload.ENTRY
         return await self._start(spec, form, preload, environment)
 
     async def _probe(self) -> Form:

@@ -22,8 +22,10 @@ class Preload(IntEnum):
 
     NOTHING = 0
     ENTRY = 1
-    EVERYTHING = 2
-    """Also what only some workers need, which pays if it will fork many."""
+    WARMED = 2
+    """The same, made ready to be shared, which pays if it will fork many."""
+    EVERYTHING = 3
+    """Also what only some apps need."""
 
 
 class Setup(TypedDict):

@@ -18,6 +18,9 @@ def seal() -> None:
         for address in _everything():
             make_immortal(address)
     _plug_gaps()
+    # glibc would keep the megabytes that this took for a moment. musl gives them back by itself.
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _everything() -> dict[int, object]:

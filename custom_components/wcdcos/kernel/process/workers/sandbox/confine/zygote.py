@@ -52,9 +52,9 @@ class _Zygote:
         # The worker meets the same fault, and can report it.
         with suppress(Exception):
             entry = import_module(self._setup["entry"])
-            if wanted is Preload.EVERYTHING:
-                entry.preload()
-        if wanted is Preload.EVERYTHING:
+            if wanted >= Preload.WARMED:
+                entry.preload(everything=wanted is Preload.EVERYTHING)
+        if wanted >= Preload.WARMED:
             sharing.seal()
         # A collection in a worker would write to every object, and so copy every shared page.
         gc.freeze()
