@@ -102,10 +102,10 @@ def main():
     options = parser.parse_args()
     results = []
     with scratch(options) as folder:
-        for rows in options.rows:
+        for number, rows in enumerate(options.rows):
             first, longer = (SHAPES[options.shape](it) for it in (rows, rows + ADDED))
             changed = {path: text for path, text in longer.items() if text != first.get(path)}
-            with HomeAssistant(folder / str(rows)) as ha:
+            with HomeAssistant(folder / str(number)) as ha:
                 ha.start()
                 entry = ha.add_integration()
                 results += [sync(ha, entry, first), sync(ha, entry, changed)]

@@ -64,6 +64,20 @@ async def test_another_default_changes_no_stored_document(store, install, later)
     assert await store.sql("SELECT * FROM measured_usage EXCEPT SELECT * FROM usage") == []
 
 
+async def test_a_field_that_repeats_another_keeps_its_text_whatever_becomes_of_that(store, install):
+    await install("", "collections: {c: {defaults: {title: {same_as: name}}}}")
+    names = {"a": "Ann", "b": '["Bo"]', "c": 7, "d": "Di"}
+    await store("insert_new", documents=[{"id": id, "name": it} for id, it in names.items()])
+    assert await store.sql("SELECT id FROM documents WHERE data LIKE '%title%'") == []
+
+    await store("update", id="d", data={"name": "Dora"})
+    before = (await store("find"))["documents"]
+    await install("")
+
+    assert [it.get("title", "none") for it in before] == ["Ann", '["Bo"]', "none", "Di"]
+    assert (await store("find"))["documents"] == before
+
+
 async def test_a_new_default_shows_in_the_documents_that_lack_the_field(store, install):
     await install("", "collections: {c: {search: [state, note]}}")
     await store("insert_new", documents=[{"id": "a"}, {"id": "b", "state": "shut"}])
@@ -83,7 +97,17 @@ async def test_they_outlast_a_salvage_without_their_app(store, install, system):
     assert (await store("get", id="a"))["document"] == {"id": "a"} | USUAL
 
 
-@pytest.mark.parametrize("default", ["id: a", "soil.wet: 1", "tags: [a]", f"note: {'a' * 300}"])
+@pytest.mark.parametrize(
+    "default",
+    [
+        "id: a",
+        "soil.wet: 1",
+        "tags: [a]",
+        "a: {same_as: a}",
+        "a: {same_as: 'b.c'}",
+        f"note: {'a' * 300}",
+    ],
+)
 async def test_one_that_cannot_be_is_refused(install, default):
     with pytest.raises(Error, match=default.partition(":")[0]):
         await install("", f"collections: {{c: {{defaults: {{{default}}}}}}}")

@@ -53,6 +53,12 @@ def sort_key(value):
     return 2, value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
 
 
+def completed(document, defaults):
+    others = {name: it["same_as"] for name, it in defaults.items() if it and kind(it) is dict}
+    whole = {name: it for name, it in defaults.items() if name not in others} | document
+    return {name: whole[it] for name, it in others.items() if kind(whole.get(it)) is str} | whole
+
+
 def spelled(documents):
     return json.dumps([sorted(it.items()) for it in documents])
 
@@ -74,6 +80,8 @@ def random_test(dice):
         (FIELDS, {"a": True, "b": "it's"}),
         (FIELDS, {"a": [], "b": 1}),
         ([], {"a": None, "b": 2.5}),
+        (FIELDS, {"a": {"same_as": "b"}}),
+        (FIELDS, {"b": {"same_as": "a"}, "a": "ab"}),
     ],
 )
 async def test_pages_hold_what_the_model_finds_in_its_order(store, install, indexes, defaults):
@@ -85,7 +93,7 @@ async def test_pages_hold_what_the_model_finds_in_its_order(store, install, inde
         for n in range(90)
     ]
     await store("insert_new", documents=documents)
-    documents, with_hits = [defaults | it for it in documents], 0
+    documents, with_hits = [completed(it, defaults) for it in documents], 0
     for _ in range(250):
         tests = {field: random_test(dice) for field in dice.sample(FIELDS, dice.randrange(3))}
         order = [dice.choice(["", "-"]) + it for it in dice.sample(FIELDS, dice.randrange(3))]

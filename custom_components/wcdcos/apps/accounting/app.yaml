@@ -94,7 +94,8 @@ collections:
       reasons: []
       difference: null
       guess: other
-      category: other
+      category: {same_as: guess}
+      shop: {same_as: payee}
       transfer: false
       refund: false
       hold: false

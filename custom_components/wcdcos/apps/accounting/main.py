@@ -36,7 +36,7 @@ async def sync(ctx: Context) -> Report:
     await automatic.keep_syncing(ctx)
 
     emails = await ctx.submit(sync_emails())
-    new, arrivals = await ctx.step(annotations.waiting, ctx)
+    new, arrivals = await annotations.waiting(ctx)
     await annotate_all(ctx, new, after=emails)
     await annotations.forget_arrivals(ctx, arrivals)
     problems = [Problem(**it) for it in imported["problems"]] + await history.problems_of(emails)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from ...user.wcdcos.values import Json, dumps
 from ..core.database import IN_LIST, canonical
 from . import quota, words
-from .packing import Defaults
-from .query import as_stored, field_sql, json_sql
+from .packing import Defaults, source_of
+from .query import as_stored, field_sql, written_out_sql
 from .state import StorageState
 
 
@@ -87,7 +87,7 @@ def configure(system: StorageState, old: Collection, settings: dict[str, Json]) 
 def _write_out_defaults(system: StorageState, old: Collection, kept: Defaults) -> None:
     """A default that is changed or dropped must not change the documents that have it."""
     fields = [
-        f"'$.\"{name}\"', json({json_sql(it)})"
+        name
         for name, it in old.defaults.items()
         if name not in kept or dumps(kept[name]) != dumps(it)
     ]
@@ -95,8 +95,9 @@ def _write_out_defaults(system: StorageState, old: Collection, kept: Defaults) -
         return
     size = "SELECT total(length(CAST(data AS BLOB))) FROM documents WHERE collection = ?"
     before = system.db.value(size, (old.id,))
-    sql = f"UPDATE documents SET data = json_insert(data, {', '.join(fields)}) WHERE collection = ?"
-    system.db.run(sql, (old.id,))
+    for field in fields:
+        data = written_out_sql(field, old.settings)
+        system.db.run(f"UPDATE documents SET data = {data} WHERE collection = ?", (old.id,))
     system.memo.pop("hot documents", None)
     quota.add(system, old.scope, int(system.db.value(size, (old.id,)) - before))
 
@@ -112,9 +113,11 @@ def _describe_to_planner(system: StorageState, indexes: list[str]) -> None:
 def _indexes(collection: Collection) -> dict[str, str]:
     indexes = {}
     for field in collection.settings.get("indexes", ()):
-        value = field_sql(field, as_stored(collection.settings))
+        settings, defaults = collection.settings, collection.defaults
         # Most documents have the default, and those are found as fast by reading them all.
-        sparse = f" AND {value} IS NOT NULL" if field in collection.defaults else ""
+        is_sparse = field in defaults and not source_of(defaults[field])
+        value = field_sql(field, as_stored(settings) if is_sparse else settings)
+        sparse = f" AND {value} IS NOT NULL" if is_sparse else ""
         digest = hashlib.sha256(f"{value}{sparse}".encode()).hexdigest()[:12]
         definition = f"(collection, {value}) WHERE collection = {collection.id}{sparse}"
         indexes[f"documents_{collection.id}_{digest}"] = definition

@@ -13,6 +13,7 @@ from ...user.wcdcos.errors import Invalid, LimitExceeded
 from ...user.wcdcos.schema import suggest
 from ...user.wcdcos.values import Json, checked_json, dumps
 from ..core.database import canonical
+from .packing import source_of
 
 _COMPARISONS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _SYMBOLS = {sign: name for name, sign in _COMPARISONS.items()} | {"=": "eq", "==": "eq", "!=": "ne"}
@@ -41,7 +42,7 @@ def field_sql(field: str, settings: Settings) -> str:
         return "id"
     value = f"json_extract(data, {_path(field)})"
     if field in settings.get("defaults", ()):
-        usual = f"json_extract({json_sql(settings['defaults'][field])}, '$')"
+        usual, _ = _default_sql(field, settings)
         value = f"iif(json_type(data, {_path(field)}) IS NULL, {usual}, {value})"
     if field not in settings.get("decimals", ()):
         return value
@@ -49,19 +50,35 @@ def field_sql(field: str, settings: Settings) -> str:
     return f"iif(CAST({value} AS REAL) = {value}, CAST({value} AS REAL), NULL)"
 
 
-def json_sql(value: Json) -> str:
+def _json_sql(value: Json) -> str:
     return "'" + dumps(value).replace("'", "''") + "'"
+
+
+def _default_sql(field: str, settings: Settings) -> tuple[str, str]:
+    """Its value and its type."""
+    if not (source := source_of(default := settings["defaults"][field])):
+        return f"json_extract({_json_sql(default)}, '$')", f"json_type({_json_sql(default)})"
+    is_text = f"{_kind_sql(source, settings)} = 'text'"
+    text = field_sql(source, {"defaults": settings["defaults"]})
+    return f"iif({is_text}, {text}, NULL)", f"iif({is_text}, 'text', NULL)"
+
+
+def written_out_sql(field: str, settings: Settings) -> str:
+    """A row's `data` with the field's default in it, where that applies."""
+    default, (value, kind) = settings["defaults"][field], _default_sql(field, settings)
+    value = f"'' || {value}" if source_of(default) else f"json({_json_sql(default)})"
+    return f"iif({kind} IS NULL, data, json_insert(data, {_path(field)}, {value}))"
 
 
 def _kind_sql(field: str, settings: Settings) -> str:
     kind = "'text'" if field == "id" else f"json_type(data, {_path(field)})"
     if field in settings.get("defaults", ()):
-        return f"coalesce({kind}, json_type({json_sql(settings['defaults'][field])}))"
+        return f"coalesce({kind}, {_default_sql(field, settings)[1]})"
     return kind
 
 
 def as_stored(settings: Settings) -> Settings:
-    """For what rows really hold, which is all that an index lists."""
+    """For what rows really hold, which is all that a sparse index lists."""
     return {"decimals": settings.get("decimals", ())}
 
 
@@ -70,8 +87,9 @@ def _needs_default(field: str, operands: list[Json], settings: Settings) -> bool
     if field not in settings.get("defaults", ()):
         return False
     usual = settings["defaults"][field]
-    is_decimal = field in settings.get("decimals", ())
-    return is_decimal or any(it is None or it == usual for it in operands)
+    if source_of(usual) or field in settings.get("decimals", ()):
+        return True
+    return any(it is None or it == usual for it in operands)
 
 
 def where_sql(where: dict[str, Json] | None, settings: Settings) -> Sql:

@@ -5,11 +5,12 @@ shared by all jobs until the ledger's revision changes. No job's order can matte
 """
 
 import asyncio
+import json
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import batched, groupby
+from itertools import batched, chain, groupby
 
 from wcdcos import Conflict, Context, Error
 
@@ -17,8 +18,8 @@ from ..matching.matcher import match
 from ..matching.model import UNMATCHED, Annotation, Link, Transaction
 from ..matching.window import DAYS_AFTER, DAYS_BEFORE, Span, window
 from ..receipts.model import Receipt
-from . import transactions
-from .plans import Piece, Problem, unexpected
+from . import entry_store, transactions
+from .plans import Piece, Problem, deflate, inflate, unexpected
 from .store import (
     ARRIVALS,
     RECEIPTS,
@@ -69,10 +70,15 @@ _worked = _Worked()
 
 async def waiting(ctx: Context) -> tuple[list[str], list[str]]:
     """The ids of the transactions that have had no `annotate`, and the arrivals that list some."""
+    ids, arrivals = json.loads(inflate(await ctx.step(_waiting, ctx)))
+    return ids, arrivals
+
+
+async def _waiting(ctx: Context) -> str:
     ids = [it["id"] async for it in each(ctx, TRANSACTIONS, {"status": "pending"})]
-    arrivals = {it["id"]: it["ids"] async for it in each(ctx, ARRIVALS)}
-    ids += " ".join(arrivals.values()).split()
-    return list(dict.fromkeys(ids)), list(arrivals)
+    arrivals = {it["id"]: it["entries"] async for it in each(ctx, ARRIVALS)}
+    ids += await entry_store.ids_in(ctx, chain(*arrivals.values()))
+    return deflate(json.dumps([list(dict.fromkeys(ids)), list(arrivals)]))
 
 
 async def is_any_waiting(ctx: Context) -> bool:

@@ -73,9 +73,16 @@ async def count(ctx: Context, account: str | None = None) -> int:
     return int(sum(it.total for it in sums))
 
 
-def add(piece: Piece, account: str, entries: Iterable[Entry]) -> None:
-    """Store entries whose ids are free."""
-    piece.insert(ENTRIES, list(_documents(account, entries)))
+def add(piece: Piece, account: str, entries: Iterable[Entry]) -> list[str]:
+    """Store entries whose ids are free, and give the ids of the documents that they are in."""
+    documents = list(_documents(account, entries))
+    piece.insert(ENTRIES, documents)
+    return [it["id"] for it in documents]
+
+
+async def ids_in(ctx: Context, documents: Iterable[str]) -> list[str]:
+    found = await by_id(ctx, ENTRIES, documents)
+    return [id for name, it in found.items() for id in it.get("entries", [name])]
 
 
 async def change(
@@ -179,13 +186,18 @@ def _alone(account: str, entry: Entry) -> Data:
 
 
 def _block(account: str, entries: Sequence[Entry]) -> Data:
-    """A sighting is the number of its listing and its row's values, less the usual last ones."""
+    """A sighting is the number of its listing, its day, and its row's values from the amount on.
+
+    The day counts from the start of the block's span. Usual values at the end are left out.
+    """
+    newest = max(map(_date, entries))
     listings: dict[tuple[object, ...], int] = {}
 
     def packed(seen: Sighting) -> list[Any]:
         values = list(_values(seen.row))
         while values[-1] == _USUAL[len(values) - 1]:
             values.pop()
+        values[0] = seen.day - _span(newest) * _SPAN_DAYS
         listing = seen.source, seen.first, seen.last, seen.origins
         return [listings.setdefault(listing, len(listings)), *values]
 
@@ -194,7 +206,7 @@ def _block(account: str, entries: Sequence[Entry]) -> Data:
         # No entry joins a block later, so no other block can be made of these.
         "id": hashlib.sha256(" ".join(rows).encode()).hexdigest()[:20],
         "account": account,
-        "date": max(map(_date, entries)),
+        "date": newest,
         "prefix": entries[0].id[:_PREFIX],
         "count": len(rows),
         "listings": list(listings),
@@ -206,9 +218,12 @@ def _entries(document: Data) -> list[Entry]:
     if "entries" not in document:
         return [Entry.from_json(document)]
 
-    def unpacked(number: int, *values: Any) -> Sighting:
+    start = _span(document["date"]) * _SPAN_DAYS
+
+    def unpacked(number: int, day: int, *values: Any) -> Sighting:
         source, first, last, origins = document["listings"][number]
-        return Sighting(source, Row(*values), first, last, tuple(origins))
+        row = Row(date.fromordinal(start + day).isoformat(), *values)
+        return Sighting(source, row, first, last, tuple(origins))
 
     return [
         Entry(id, tuple([unpacked(*it) for it in sightings]))

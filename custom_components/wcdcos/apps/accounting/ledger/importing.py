@@ -93,11 +93,11 @@ async def insert(
                 document["status"] = "pending"
             document |= shops.labels(document) if shops else {}
             (counted if is_counted else aside).append(document)
-        entry_store.add(piece, account.id, some)
+        documents = entry_store.add(piece, account.id, some)
         piece.insert(TRANSACTIONS, counted)
         piece.insert(SET_ASIDE, aside)
-        if ids := [it["id"] for it in counted if it["status"] != "pending"]:
-            piece.put(ARRIVALS, {"id": f"from {ids[0]}", "ids": " ".join(ids)})
+        if not may_match:
+            piece.put(ARRIVALS, {"id": f"from {some[0].id}", "entries": documents})
         piece.unsettle(document["date"] for document in counted)
         piece.new = len(counted)
         yield piece

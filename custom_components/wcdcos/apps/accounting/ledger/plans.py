@@ -78,11 +78,11 @@ class Piece:
         if self.secret and json.dumps(self.secret)[1:-1] in text:
             # The kernel encrypts a record that holds a secret, but cannot see a compressed one.
             return text
-        return base64.b64encode(zlib.compress(text.encode(), 3)).decode()
+        return deflate(text)
 
     @classmethod
     def unpack(cls, packed: str) -> Piece:
-        text = packed if packed.startswith("[") else zlib.decompress(base64.b64decode(packed))
+        text = packed if packed.startswith("[") else inflate(packed)
         writes, said, files, *columns = json.loads(text)
         if columns:
             _fill_in(writes, *columns)
@@ -113,6 +113,14 @@ class Piece:
         async with ctx.app.batch() as batch:
             for method, arguments, keywords in self.writes:
                 getattr(batch, method)(*arguments, **keywords)
+
+
+def deflate(text: str) -> str:
+    return base64.b64encode(zlib.compress(text.encode(), 5)).decode()
+
+
+def inflate(packed: str) -> str:
+    return zlib.decompress(base64.b64decode(packed)).decode()
 
 
 def _in_columns(writes: list[Any]) -> tuple[list[Any], dict[str, list[Any]]]:

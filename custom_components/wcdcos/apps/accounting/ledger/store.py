@@ -25,7 +25,7 @@ UNSAID: Data = {
 ENTRIES = "entries"
 """What the banks said of each transaction, counted or not. See `entry_store`."""
 ARRIVALS = "arrivals"
-"""The `ids` of new transactions that were stored as unmatched, and have had no `annotate` yet."""
+"""The documents in `entries` whose transactions were new as unmatched, and await `annotate`."""
 ACCOUNTS = "accounts"
 ANSWERS = "answers"
 """How the user has said that a folder's statements are to be read."""
