@@ -1,8 +1,8 @@
 """From an HTTP request to its result, through five steps, beside Node-RED, which stores nothing.
 
 Usage: PYTHONPATH=tools python benchmarks/pipelines.py [--node-red FOLDER]
-FOLDER is where `npm install node-red` was run. Each step adds one to a number. Figures are medians
-of rounds in which the two take turns.
+FOLDER is where `npm install node-red` was run. Each step adds one to a number. Ratios are to the
+last row, from medians of rounds in which all take turns. The callers share the machine.
 """
 
 import asyncio
@@ -10,34 +10,62 @@ import json
 import statistics
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import aiohttp
 import requests
-from rig import cpu_seconds, home, parser_for, scratch, table
+from rig import home, parser_for, scratch, table
 
 from wcdcos_tools.harness import wait_until
 
 STEPS = 5
 CALLERS = 10
-SECONDS = 2
+SECONDS = 1.5
 SOURCES = ["inputs.n", *(f"steps.s{n}" for n in range(STEPS))]
-PIPELINE = {
-    "inputs": {"n": {"selector": {"number": {}}}},
-    "steps": {f"s{n}": {"value": f"{{{{ {SOURCES[n]} + 1 }}}}"} for n in range(STEPS)},
-    "result": f"{{{{ {SOURCES[-1]} }}}}",
-}
-APP = {
-    "app.yaml": "{api: 1, name: bench}",
-    "pipelines/five.yaml": json.dumps(PIPELINE),
-}
+MAIN = """
+    from wcdcos import function
+
+    @function
+    async def add_one(ctx, n: float) -> float:
+        return n + 1
+"""
+SCRIPT = [
+    *({"variables": {f"n{n + 1}": f"{{{{ n{n or ''} + 1 }}}}"}} for n in range(STEPS)),
+    {"variables": {"answer": {"result": f"{{{{ n{STEPS} }}}}"}}},
+    {"stop": "Done", "response_variable": "answer"},
+]
+CONFIGURATION = json.dumps(
+    {"script": {"five": {"mode": "parallel", "max": 99, "sequence": SCRIPT}}}
+)
 NODES = [
     {"type": "http in", "url": "/five", "method": "post"},
     *[{"type": "function", "func": "msg.payload.n += 1; return msg;", "outputs": 1}] * STEPS,
     {"type": "http response"},
 ]
 PORT = 18800
+
+
+def pipeline(step):
+    steps = {f"s{n}": step(SOURCES[n]) for n in range(STEPS)}
+    inputs = {"n": {"selector": {"number": {}}}}
+    return json.dumps({"inputs": inputs, "steps": steps, "result": f"{{{{ {SOURCES[-1]} }}}}"})
+
+
+APP = {
+    "app.yaml": "{api: 1, name: bench}",
+    "main.py": MAIN,
+    "pipelines/values.yaml": pipeline(lambda n: {"value": f"{{{{ {n} + 1 }}}}"}),
+    "pipelines/functions.yaml": pipeline(
+        lambda n: {"run": "add_one", "with": {"n": f"{{{{ {n} }}}}"}}
+    ),
+}
+ACTIONS = {
+    "Five `value` steps": "wcdcos/run_bench_values",
+    "Five `run` steps": "wcdcos/run_bench_functions",
+    "A plain script": "script/five",
+}
 
 
 @contextmanager
@@ -61,25 +89,42 @@ def node_red(installed, folder):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
             wait_until(answers, "Node-RED to start")
-            yield process.pid, url, {}, lambda answer: answer["n"]
+            yield url, {}, lambda answer: answer["n"]
         finally:
             process.kill()
 
 
-async def load(pid, url, headers, result_of):
-    """Runs a second, and the server's milliseconds of processor time for each."""
-    runs, cpu, began = 0, cpu_seconds(pid), time.perf_counter()
-
+def with_aiohttp(url, headers, result_of):
     async def caller(session):
-        nonlocal runs
-        while time.perf_counter() < began + SECONDS:
-            async with session.post(url, json={"n": (n := runs)}) as response:
-                assert result_of(await response.json()) == n + STEPS
+        runs = 0
+        while time.perf_counter() < end:
+            async with session.post(url, json={"n": runs}) as response:
+                assert result_of(await response.json()) == runs + STEPS
             runs += 1
+        return runs
 
-    async with aiohttp.ClientSession(headers=headers, raise_for_status=True) as session:
-        await asyncio.gather(*(caller(session) for _ in range(CALLERS)))
-    return runs / (time.perf_counter() - began), (cpu_seconds(pid) - cpu) / runs * 1000
+    async def callers():
+        async with aiohttp.ClientSession(headers=headers, raise_for_status=True) as session:
+            return sum(await asyncio.gather(*(caller(session) for _ in range(CALLERS))))
+
+    end = (began := time.perf_counter()) + SECONDS
+    return asyncio.run(callers()) / (time.perf_counter() - began)
+
+
+def with_requests(url, headers, result_of):
+    def caller(_):
+        runs = 0
+        with requests.Session() as session:
+            session.trust_env = False
+            while time.perf_counter() < end:
+                answer = session.post(url, json={"n": runs}, headers=headers).json()
+                assert result_of(answer) == runs + STEPS
+                runs += 1
+        return runs
+
+    end = (began := time.perf_counter()) + SECONDS
+    with ThreadPoolExecutor(CALLERS) as threads:
+        return sum(threads.map(caller, range(CALLERS))) / (time.perf_counter() - began)
 
 
 def main():
@@ -87,27 +132,34 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--node-red", metavar="FOLDER")
     options = parser.parse_args()
-    with scratch(options) as folder, home(folder / "home", APP) as ha, ExitStack() as stack:
+    clients = {"aiohttp": with_aiohttp, "requests": with_requests}
+    with ExitStack() as stack:
+        folder = stack.enter_context(scratch(options))
+        ha = stack.enter_context(home(folder / "home", APP, configuration=CONFIGURATION))
         servers = {
-            "wcdcOS": (
-                ha.process.pid,
-                f"{ha.url}/api/services/wcdcos/run_bench_five?return_response",
+            name: (
+                f"{ha.url}/api/services/{action}?return_response",
                 {"Authorization": f"Bearer {ha.token}"},
                 lambda answer: answer["service_response"]["result"],
             )
+            for name, action in ACTIONS.items()
         }
         if options.node_red:
             servers["Node-RED"] = stack.enter_context(node_red(options.node_red, folder / "red"))
         _, *rounds = [
-            {name: asyncio.run(load(*server)) for name, server in servers.items()}
+            {(name, it): clients[it](*servers[name]) for name in servers for it in clients}
             for _ in range(options.rounds + 1)
         ]
-    rows = []
-    for index, title in enumerate(("Runs/s", "Processor time for each (ms)")):
-        ours, *theirs = (statistics.median(it[name][index] for it in rounds) for name in servers)
-        beside = [cell for it in theirs for cell in (f"{it:,.1f}", f"{ours / it:.2f}×")]
-        rows.append([title, f"{ours:,.1f}", *beside])
-    table(["", *servers, *["Ratio"] * len(theirs)], rows)
+    rates = {key: statistics.median(it[key] for it in rounds) for key in rounds[0]}
+    *_, peer = servers
+
+    def cells(name, client):
+        return f"{rates[name, client]:,.0f}", f"{rates[name, client] / rates[peer, client]:.2f}×"
+
+    table(
+        ["Runs/s", *(head for it in clients for head in (f"From {it}", "Ratio"))],
+        [[name, *(cell for it in clients for cell in cells(name, it))] for name in servers],
+    )
 
 
 if __name__ == "__main__":
