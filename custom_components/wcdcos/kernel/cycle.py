@@ -1,9 +1,10 @@
 """What the kernel does around every transaction: timers, dispatch, and recovery from a failure."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 
 from ..user.wcdcos.abi import BATCH_SUFFIX
 from ..user.wcdcos.errors import Unavailable
@@ -51,6 +52,15 @@ def _can_wait(event: Event) -> bool:
     if event.kind == "finished":
         return all(it.parent_id or it.function.endswith(BATCH_SUFFIX) for it in event.data)
     return event.kind == "document"
+
+
+def _joined(events: list[Event]) -> Iterator[Event]:
+    """Each event goes to dozens of listeners, so ends in a row are told as one."""
+    for kind, alike in groupby(events, lambda event: event.kind):
+        if kind == "finished":
+            yield Event(kind, [job for event in alike for job in event.data])
+        else:
+            yield from alike
 
 
 class Cycle:
@@ -128,7 +138,7 @@ class Cycle:
         thunks, system.on_loop = system.on_loop, []
         self._has_news = self._has_news or bool(thunks) or not all(map(_can_wait, system.events))
         if system.events:
-            thunks.append(partial(self._announce, system.events))
+            thunks.append(partial(self._announce, list(_joined(system.events))))
             system.events = []
         return thunks
 

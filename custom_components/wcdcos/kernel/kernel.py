@@ -66,7 +66,7 @@ class Kernel:
         self._time_zone = time_zone
         self._threaded = threaded
         self._listeners: list[Callable[[Event], None]] = []
-        self._waiters: dict[str, set[asyncio.Future[None]]] = {}
+        self._waiters: dict[str, set[asyncio.Future[Json]]] = {}
         self._cancel_timer: Cancel = lambda: None
         self._unwatch_clock: Cancel = lambda: None
         self._halting: asyncio.Task[None] | None = None
@@ -210,22 +210,45 @@ class Kernel:
 
     async def wait(self, who: Identity, job_id: str, timeout: float | None = None) -> Json:
         """A job's description once it has ended, or as it stands when `timeout` is over."""
-        waiter: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._waiters.setdefault(job_id, set()).add(waiter)
+        waiter: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        self._add_waiter(job_id, waiter)
         try:
             job = await self.call(who, "jobs.get", job_id=job_id)
             if job["finished_at"] is not None:
                 return job
-            if not self._halting:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(waiter, timeout)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(waiter, timeout)
             if self._halting:
                 raise Unavailable("wcdcOS stopped. The job goes on afterwards.")
             return await self.call(who, "jobs.get", job_id=job_id)
         finally:
+            waiter.cancel()
+
+    async def submit_awaited(
+        self, who: Identity, call: list[Json], context: str, ended: asyncio.Future[Json]
+    ) -> str:
+        """As `jobs.submit` and then `wait`, in half as many turns. Cancel `ended` when done.
+
+        It gets the job's `state`, `result` and `error`, or None if the kernel halts first.
+        """
+
+        def submit(system: System) -> str:
+            [id] = gate.call_from_outside(system, who, "jobs.submit", {"calls": [call]}, context)
+            system.on_loop.append(partial(self._add_waiter, id, ended))
+            return str(id)
+
+        return await self.run(submit)
+
+    def _add_waiter(self, job_id: str, waiter: asyncio.Future[Json]) -> None:
+        def remove(_: object) -> None:
             self._waiters[job_id].discard(waiter)
             if not self._waiters[job_id]:
                 del self._waiters[job_id]
+
+        self._waiters.setdefault(job_id, set()).add(waiter)
+        waiter.add_done_callback(remove)
+        if self._halting and not waiter.done():
+            waiter.set_result(None)
 
     def listen(self, listener: Callable[[Event], None]) -> Cancel:
         """Hear of what has been committed. Listeners do their own permission checks.
@@ -340,9 +363,9 @@ class Kernel:
             if event.kind == "finished" and self._waiters:
                 for finished in event.data:
                     for waiter in self._waiters.get(finished.job_id, ()):
-                        finished.awaited = True
                         if not waiter.done():
-                            waiter.set_result(None)
+                            finished.awaited = True
+                            waiter.set_result(finished.outcome())
             for listener in list(self._listeners):
                 try:
                     listener(event)

@@ -100,7 +100,7 @@ SYSCALLS: dict[str, Syscall] = {
     "jobs.submit_with_files": Syscall(
         handing_over.submit_with_files, per_item, EFFECT, moves_files=True, grows=True
     ),
-    "jobs.add_succeeded": Syscall(inline.add_succeeded, jobs_only, EFFECT, stores=True, grows=True),
+    "jobs.add_succeeded": Syscall(inline.add_succeeded, jobs_only, EFFECT, stores=True),
     "jobs.get": Syscall(queries.get, on_jobs("jobs.read"), READ),
     "jobs.inspect": Syscall(queries.inspect, on_jobs("jobs.read"), READ),
     "jobs.list": Syscall(queries.list_jobs, per_item, READ),

@@ -106,10 +106,10 @@ async def _run(function: str, action: ActionCall) -> Json:
         if any(it["name"] == app and name in it["exports"] for it in visible):
             raise Unavailable(obstacle, code="app_broken")
     arguments = arguments_for(action.kernel, function, action.data)
-    job_id = await _submit(action, function, arguments)
     if not waits:
+        await _submit(action, function, arguments)
         return None
-    job = await _ending(action, app, job_id)
+    job_id, job = await _submit_and_wait(action, function, arguments)
     if job["state"] != "succeeded":
         code, cause = job["error"]["code"], job["error"]["message"]
         message = Words("job_failed", function=function, job_id=job_id, code=code, cause=cause)
@@ -117,18 +117,42 @@ async def _run(function: str, action: ActionCall) -> Json:
     return {"job_id": job_id, "result": job["result"]}
 
 
-async def _submit(action: ActionCall, function: str, arguments: dict[str, Json]) -> str:
+def _has_attachments(kernel: Kernel, function: str, arguments: dict[str, Json]) -> bool:
     app, _, name = function.partition(".")
-    known = action.kernel.apps.get(app)
-    if arguments.get("attachments") and known and known.description_of(name)["kind"] == "agent":
+    known = kernel.apps.get(app)
+    return bool(
+        arguments.get("attachments") and known and known.description_of(name)["kind"] == "agent"
+    )
+
+
+async def _submit(action: ActionCall, function: str, arguments: dict[str, Json]) -> str:
+    if _has_attachments(action.kernel, function, arguments):
         asker = action.hass, action.kernel, action.who
         return await submit_with_attachments(*asker, function, arguments, action.call.context.id)
     [job_id] = await action.syscall("jobs.submit", calls=[[function, arguments]])
     return str(job_id)
 
 
-async def _ending(action: ActionCall, app: str, job_id: str) -> Json:
-    """The job once it has ended. Nobody is left waiting for an app that cannot run."""
+async def _submit_and_wait(
+    action: ActionCall, function: str, arguments: dict[str, Json]
+) -> tuple[str, Json]:
+    kernel, who = action.kernel, action.who
+    ended: asyncio.Future[Json] = action.hass.loop.create_future()
+    try:
+        if _has_attachments(kernel, function, arguments):
+            job_id = await _submit(action, function, arguments)
+            ended = asyncio.create_task(kernel.wait(who, job_id))
+        else:
+            call = [function, arguments]
+            job_id = await kernel.submit_awaited(who, call, action.call.context.id, ended)
+        job = await _ending(action, function.partition(".")[0], job_id, ended)
+        return job_id, job or await kernel.wait(who, job_id)
+    finally:
+        ended.cancel()
+
+
+async def _ending(action: ActionCall, app: str, job_id: str, ended: asyncio.Future[Json]) -> Json:
+    """What `ended` gives. Nobody is left waiting for an app that cannot run."""
     kernel = action.kernel
     stuck: asyncio.Future[Words] = action.hass.loop.create_future()
 
@@ -138,14 +162,12 @@ async def _ending(action: ActionCall, app: str, job_id: str) -> Json:
 
     stop_listening = kernel.listen(check)
     check(Event("apps"))
-    ended = asyncio.create_task(kernel.wait(action.who, job_id))
     try:
         await asyncio.wait([ended, stuck], return_when=asyncio.FIRST_COMPLETED)
         if ended.done():
             return ended.result()
     finally:
         stop_listening()
-        ended.cancel()
     job = await action.syscall("jobs.get", job_id=job_id)
     if job["finished_at"] is None:
         obstacle = stuck.result()

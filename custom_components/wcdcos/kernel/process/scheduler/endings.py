@@ -30,7 +30,9 @@ class Finished:
     job_id: str
     function: str
     state: str
-    error_code: str | None
+    result: str | None
+    """As JSON. Like the error's message, it is only for those who may read the job."""
+    error: dict[str, Json] | None
     caller: str
     parent_id: str | None
     pipeline_id: str
@@ -39,6 +41,13 @@ class Finished:
     context: str | None
     awaited: bool
     """Whether a job or a caller was waiting for it, or depends on it."""
+
+    @property
+    def error_code(self) -> str | None:
+        return self.error["code"] if self.error else None
+
+    def outcome(self) -> dict[str, Json]:
+        return {"state": self.state, "result": rows.parsed(self.result), "error": self.error}
 
 
 def failure(job: int, code: str, message: str, state: State = "failed", **more: Json) -> Ending:
@@ -137,7 +146,8 @@ def _finished(job: Row, ending: Ending, awaited: set[int]) -> Finished:
         rows.job_id(ending.job),
         f"{app}.{function}",
         ending.state,
-        ending.error["code"] if ending.error else None,
+        ending.result,
+        ending.error,
         caller,
         rows.job_id(parent),
         f"p{pipeline}",

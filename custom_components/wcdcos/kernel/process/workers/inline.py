@@ -8,7 +8,8 @@ from ...core import rows
 from ...core.request import Name, Request
 from ..jobs import columns
 from ..jobs.executions import Execution
-from ..scheduler import admission, endings
+from ..scheduler import admission
+from ..scheduler.endings import Finished
 from . import outcomes
 from .state import WorkersState
 
@@ -32,7 +33,10 @@ def add_succeeded(
     labels: list[Name],
     tags: list[Name],
 ) -> list[str]:
-    """Store `calls` of one function of the asking job's app, as children that gave `results`."""
+    """Store `calls` of one function of the asking job's app, as children that gave `results`.
+
+    Like a job's own result, they are stored on a disk that is nearly full too.
+    """
     system, parent, caller = request.system, request.job, request.who.name
     assert isinstance(parent, Execution)
     works = admission.check_calls(request, calls, attached=True)
@@ -41,7 +45,6 @@ def add_succeeded(
     if not len(calls) == len(results) == len(labels) == len(tags):
         raise Invalid("Give a result, a label and a tag for each call.")
     [(app, function, _, arguments)] = works
-    admission.check_limits(system, 0, 0, parent.depth + 1)
     texts = [outcomes.result_text(parent, result) for result in results]
 
     numbers = range(system.last_job + 1, system.last_job + 1 + len(calls))
@@ -63,11 +66,12 @@ def add_succeeded(
         columns.share_version(system, parent.job, numbers)
 
     ids, name = [rows.job_id(number) for number in numbers], f"{app}.{function}"
-    shared = name, "succeeded", None, caller, rows.job_id(parent.job), f"p{parent.pipeline}", None
-    finished = zip(ids, labels, strict=True)
-    system.emit(
-        "finished", [endings.Finished(id, *shared, it, parent.context, True) for id, it in finished]
-    )
+    family = caller, rows.job_id(parent.job), f"p{parent.pipeline}"
+    finished = [
+        Finished(id, name, "succeeded", text, None, *family, None, label, parent.context, True)
+        for id, text, label in zip(ids, texts, labels, strict=True)
+    ]
+    system.emit("finished", finished)
     system.jobs_changed = True
     request.subject, request.detail = numbers[0], {"function": name, "jobs": len(calls)}
     return ids

@@ -115,14 +115,13 @@ class Children:
         """
         done, self._unstored, self._unstored_size = self._unstored, [], 0
         if done:
-            await self._ctx.syscall(
-                "jobs.add_succeeded",
-                done[0][0].name,
-                calls=[[call.function, call.arguments] for _, call, _ in done],
-                results=[result for _, _, result in done],
-                labels=[step.name for step, _, _ in done],
-                tags=[f"{step.kind} {WHOLE}" for step, _, _ in done],
-            )
+            arguments = {
+                "calls": [[call.function, call.arguments] for _, call, _ in done],
+                "results": [result for _, _, result in done],
+                "labels": (labels := [step.name for step, _, _ in done]),
+                "tags": [f"{step.kind} {WHOLE}" for step, _, _ in done],
+            }
+            await self._ctx._process.tell("jobs.add_succeeded", arguments, " ".join(labels))
 
     async def submit(self, step: Step, calls: dict[str, Call], options: JobOptions) -> list[Job]:
         """A job for each part's call. What has succeeded is not repeated."""
