@@ -3,7 +3,6 @@
 from typing import Any
 
 from ....user.wcdcos.errors import Invalid
-from ....user.wcdcos.values import dumps
 from ...core import rows
 from ...core.request import Name, Request
 from ..jobs import columns
@@ -15,14 +14,10 @@ from .state import WorkersState
 
 _INSERT = """
 INSERT INTO jobs (
-    id, place, label, tag, arguments, result, state, created_at, started_at, finished_at,
-    priority, held, retries, attempts, executions,
-    since, app, function, caller, origin, context, parent, pipeline, depth, grants, skew
-) SELECT
-    ?1 + key, ?2 + key, value ->> 0, value ->> 1, value ->> 2, value ->> 3, 'succeeded', ?3, ?3, ?3,
-    0, 0, 0, 1, 1,
-    ?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13
-FROM json_each(?14)
+    id, label, tag, arguments, result, place, since, created_at, started_at, finished_at,
+    app, function, caller, origin, context, parent, pipeline, depth, grants, skew,
+    state, priority, held, retries, attempts, executions
+) VALUES (?,?,?,?,?, ?6, ?6, ?7, ?7, ?7, ?,?,?,?,?,?,?,?,?,?, 'succeeded', 0, 0, 0, 1, 1)
 """
 
 
@@ -48,15 +43,12 @@ def add_succeeded(
     texts = [outcomes.result_text(parent, result) for result in results]
 
     numbers = range(system.last_job + 1, system.last_job + 1 + len(calls))
-    system.db.run(
-        _INSERT,
-        (
-            *(numbers[0], system.turn(len(calls)), system.now, app, function, caller),
-            *(parent.origin, parent.context, parent.job, parent.pipeline, parent.depth + 1),
-            *(parent.narrowed, system.steady_time.skew),
-            dumps(list(zip(labels, tags, arguments, texts, strict=True))),
-        ),
+    shared = (
+        *(system.turn(), system.now, app, function, caller, parent.origin, parent.context),
+        *(parent.job, parent.pipeline, parent.depth + 1, parent.narrowed, system.steady_time.skew),
     )
+    each = zip(numbers, labels, tags, arguments, texts, strict=True)
+    system.db.run_each(_INSERT, [own + shared for own in each])
     system.db.run(
         "INSERT INTO processes SELECT id, 1, ?1, ?1, state FROM jobs WHERE id >= ?2",
         (system.now, numbers[0]),

@@ -92,7 +92,7 @@ def flush(system: WorkersState) -> list[Thunk]:
         patience = _patience(worker)
         if patience != worker.patience:
             worker.patience = patience
-            system.ahead.append(partial(system.pool.watch, worker, patience))
+            system.pool.watch(worker, patience)
     return [
         partial(system.pool.send, worker, b"".join(abi.frames(texts)))
         for worker, texts in messages.items()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from ....user.wcdcos import abi
 from ....user.wcdcos.errors import Unavailable
 from ....user.wcdcos.values import dumps
+from ...core.times import NEVER
 from ...core.writer import Writer
 from .launch import Child, Launcher, LaunchError, WorkerSpec
 from .lines import Line, line_to
@@ -31,6 +32,8 @@ class Inbox(Protocol):
 
 
 class _Watchdog:
+    """It lives on the writer, which knows what has been heard. The event loop only wakes it."""
+
     def __init__(self, writer: Writer, line: Line, on_hang: Callable[[], None]) -> None:
         self.has_barked = False
         self._loop = asyncio.get_running_loop()
@@ -38,45 +41,48 @@ class _Watchdog:
         self._line = line
         self._on_hang = on_hang
         self._patience: float | None = None
+        self._due = NEVER
+        self._is_wary = self._is_stopped = False
         self._timer: asyncio.TimerHandle | None = None
 
     def watch(self, patience: float | None) -> None:
         if self._patience is None:
             self._line.heard_at = time.monotonic()
-        is_later = self._patience is not None and patience is not None and patience > self._patience
         self._patience = patience
-        # One that rings too early is set again then, which is cheaper than after each frame.
-        if not is_later:
-            self._set(None if patience is None else self._left(), self._suspect)
+        # A timer that rings too early is set again then, which is cheaper than after each frame.
+        if (due := self._limit()) < self._due:
+            self._wake_at(due)
 
-    def _left(self) -> float:
-        assert self._patience is not None
-        return self._line.heard_at + self._patience + _MARGIN_SECONDS - time.monotonic()
+    def _limit(self) -> float:
+        return self._line.heard_at + (self._patience or NEVER) + _MARGIN_SECONDS
 
-    def _set(self, seconds: float | None, ring: Callable[[], None]) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = None if seconds is None else self._loop.call_later(seconds, ring)
+    def _wake_at(self, due: float) -> None:
+        self._due = due
+        self._writer.hand_over([partial(self._arm, due)])
 
-    def _suspect(self) -> None:
-        if (left := self._left()) > 0:
-            self._set(left, self._suspect)
-            return
-        # It may be we who stood still, so first let the writer read what has come.
-        timer = self._timer
-
-        def caught_up(future: asyncio.Future[None]) -> None:
-            if not future.exception() and self._timer is timer:
-                self._set(0.25, self._judge)
-
-        self._writer.run(lambda: None, alone=True).add_done_callback(caught_up)
-
-    def _judge(self) -> None:
-        if self._left() > 0:
-            self._suspect()
+    def _check(self) -> None:
+        now, was_wary = time.monotonic(), self._is_wary
+        self._is_wary = now >= self._limit()
+        if not self._is_wary:
+            self._wake_at(self._limit())
+        elif not was_wary:
+            # The whole machine may have stood still.
+            self._wake_at(now + 0.25)
         else:
             self.has_barked = True
-            self._on_hang()
+            self._writer.hand_over([self._on_hang])
+
+    def _arm(self, due: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if due != NEVER and not self._is_stopped:
+            check = partial(self._writer.post, self._check, alone=True)
+            self._timer = self._loop.call_later(due - time.monotonic(), check)
+
+    def stop(self) -> None:
+        """For the event loop."""
+        self._is_stopped = True
+        self._arm(NEVER)
 
 
 class _Connection:
@@ -88,7 +94,7 @@ class _Connection:
 
     def kill(self) -> None:
         if self.watchdog:
-            self.watchdog.watch(None)
+            self.watchdog.stop()
         if self.line:
             self.line.cut()
         if self.child:
@@ -120,7 +126,7 @@ class Pool:
         connection.task.add_done_callback(self._tasks.discard)
 
     def send(self, worker: Worker, data: bytes) -> None:
-        """Unlike the other methods, this is for the writer."""
+        """This and `watch` are for the writer."""
         if (connection := self._connections.get(worker)) and connection.line:
             connection.line.send(data)
 

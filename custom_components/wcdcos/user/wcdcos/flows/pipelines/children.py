@@ -28,8 +28,11 @@ class _Earlier(NamedTuple):
     """These three are its tag, which a job that format 1 stored lacks."""
 
 
+_sorted_json = json.JSONEncoder(sort_keys=True).encode
+
+
 def _digest(value: Json) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(_sorted_json(value).encode()).hexdigest()[:16]
 
 
 def parts_of(items: list[Json]) -> list[str]:
@@ -86,7 +89,7 @@ class Children:
 
     def done(self, step: Step) -> Job | None:
         """The earlier job of a step that has only one, if that settles the step."""
-        if step.has_items or step.until:
+        if step.has_items or step.until or not self._earlier:
             return None
         [earlier] = self._find(step, [WHOLE])
         return self._ctx.job(earlier.id) if earlier and _settles(earlier, step) else None

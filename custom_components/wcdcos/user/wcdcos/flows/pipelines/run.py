@@ -310,7 +310,7 @@ class Run:
 
 
 async def _holds(step: Step, renderer: Renderer, variables: dict[str, Any]) -> bool:
-    return is_true(await renderer.render(step.gate, variables))
+    return step.gate is True or is_true(await renderer.render(step.gate, variables))
 
 
 def _next_moment(step: Step, written: Json, now: datetime) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 from jinja2 import nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.utils import missing
 
 from ...errors import Invalid
 from ...schema import Mismatch, Path
@@ -35,7 +36,15 @@ class LeftOut(jinja2.ChainableUndefined):
     __slots__ = ()
 
 
+class _Context(jinja2.runtime.Context):
+    def resolve_or_missing(self, key: str) -> Any:
+        found = super().resolve_or_missing(key)
+        return self.environment.globals.get(key, found) if found is missing else found
+
+
 class _Environment(ImmutableSandboxedEnvironment):
+    context_class = _Context
+
     def getattr(self, obj: Any, attribute: str) -> Any:
         # A field may well be called "items" or "values".
         if isinstance(obj, States) or (isinstance(obj, dict) and attribute in obj):
@@ -43,8 +52,8 @@ class _Environment(ImmutableSandboxedEnvironment):
         return super().getattr(obj, attribute)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
-        # Each render copies them, which from Jinja's ChainMap takes longer than all the rest.
-        return {**self.globals, **(d or {})}
+        # Each render would copy them, which takes longer than all the rest.
+        return dict(d or {})
 
     def unsafe_undefined(self, obj: Any, attribute: str) -> jinja2.Undefined:
         raise jinja2.exceptions.SecurityError(f'a template may not use "{attribute}"')
@@ -162,8 +171,8 @@ class Renderer:
             facts.known.set(self._facts)
             try:
                 return _or_none(self._fill(prepared, variables))
-            except facts.MissingFact as missing:
-                fetch = missing.fetch
+            except facts.MissingFact as lacking:
+                fetch = lacking.fetch
             await self._before_read()
             self._facts = dict(await fetch(self._ctx)) | self._facts
 
