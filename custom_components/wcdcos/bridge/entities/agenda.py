@@ -7,7 +7,7 @@ from homeassistant.components.calendar import CalendarEntity, CalendarEvent
 from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
-from ...kernel import SYSTEM, Event
+from ...kernel import SYSTEM
 from ...user.wcdcos.errors import NotFound
 from ...user.wcdcos.values import Json
 from ..actions.errors import translated_errors
@@ -33,8 +33,8 @@ class Agenda(KernelEntity, CalendarEntity):
     def event(self) -> CalendarEvent | None:
         return self._next
 
-    def concerns(self, event: Event) -> bool:
-        return event.kind in ("jobs", "schedules")
+    def topics(self) -> list[tuple[str, ...]]:
+        return [("jobs",), ("schedules",)]
 
     async def async_update(self) -> None:
         now = dt_util.utcnow()
@@ -55,7 +55,7 @@ class Agenda(KernelEntity, CalendarEntity):
             until=until.isoformat(),
             limit=limit,
         )
-        entries += await self._waking(since, until)
+        entries += await self._waking(since, until, min(limit, _MOST_RUNS))
         events = []
         for entry in sorted(entries, key=lambda it: datetime.fromisoformat(it["at"])):
             start = datetime.fromisoformat(entry["at"]).replace(microsecond=0)
@@ -72,19 +72,25 @@ class Agenda(KernelEntity, CalendarEntity):
             )
         return events
 
-    async def _waking(self, since: datetime, until: datetime) -> list[Json]:
-        """Durable runs that go on at a known time."""
-        query: dict[str, Json] = {"function": "home.run", "state": "waiting", "limit": _MOST_RUNS}
+    async def _waking(self, since: datetime, until: datetime, limit: int) -> list[Json]:
+        """The durable runs whose delays end first."""
+        ends = sorted(
+            (end, job_id)
+            for job_id, reasons in (await self._kernel.hosted.waiting()).items()
+            for it in reasons
+            if it["kind"] == "delay" and it["until"]
+            if since <= (end := datetime.fromisoformat(it["until"])) < until
+        )
         entries = []
-        for job in (await self._kernel.call(SYSTEM, "jobs.list", **query))["jobs"]:
+        for job_id in dict.fromkeys(job_id for _, job_id in ends[:limit]):
             with suppress(NotFound):
-                progress = await progress_of(self.hass, self._kernel, job["job_id"])
+                progress = await progress_of(self.hass, self._kernel, job_id)
                 entries += [
                     {
                         "at": it["at"],
-                        "id": job["job_id"],
-                        "name": job["label"],
-                        "function": job["function"],
+                        "id": job_id,
+                        "name": progress.job["label"],
+                        "function": progress.job["function"],
                         "text": capitalized(it["text"]),
                     }
                     for it in progress.outlook()

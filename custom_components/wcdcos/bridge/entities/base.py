@@ -16,7 +16,7 @@ from ...user.wcdcos.errors import Invalid, NotFound, Unavailable
 from ...user.wcdcos.values import Json
 from ..actions.errors import translated_errors
 from ..setup.identities import identity_of
-from ..setup.runtime import DOMAIN, WcdcosEntry, refresh_on
+from ..setup.runtime import DOMAIN, WcdcosEntry, refresh_on, signal_of
 
 
 def device_id_of(app: str) -> tuple[str, str]:
@@ -53,20 +53,22 @@ class KernelEntity(Entity):
             )
 
     @abstractmethod
-    def concerns(self, event: Event) -> bool: ...
+    def topics(self) -> list[tuple[str, ...]]:
+        """Each as `signal_of` takes it."""
+
+    def concerns(self, event: Event) -> bool:
+        return True
 
     @abstractmethod
     async def async_update(self) -> None: ...
 
     async def async_added_to_hass(self) -> None:
         await super().async_added_to_hass()
+        signals = [signal_of(*it) for it in (("storage",), *self.topics())]
         self.async_on_remove(
-            refresh_on(self.hass, self._is_news, self._refresh, self._least_seconds)
+            refresh_on(self.hass, self.concerns, self._refresh, self._least_seconds, 0, signals)
         )
         await self._read()
-
-    def _is_news(self, event: Event) -> bool:
-        return event.kind == "storage" or self.concerns(event)
 
     async def _refresh(self) -> None:
         await self._read()
@@ -123,13 +125,12 @@ class DeclaredEntity(KernelEntity):
         if spec.app:
             self._attr_device_info = _device_of(spec.app)
 
+    def topics(self) -> list[tuple[str, ...]]:
+        return [("apps",), ("document", self.spec.scope, self._options["collection"])]
+
     def concerns(self, event: Event) -> bool:
-        if event.kind != "document":
-            return event.kind == "apps"
-        change, options = event.data, self._options
-        place = self.spec.scope, options.get("collection")
-        in_collection = (change["scope"], change["collection"]) == place
-        return in_collection and options.get("document") in (None, change["id"])
+        wanted = self._options.get("document")
+        return event.kind != "document" or wanted in (None, event.data["id"])
 
     def _class_from[T: StrEnum](self, classes: type[T]) -> T | None:
         """`published` raises a Repair for one that Home Assistant does not know."""

@@ -7,7 +7,7 @@ from homeassistant.components.number import NumberEntity
 from homeassistant.components.number.const import NumberDeviceClass
 from homeassistant.components.switch import SwitchDeviceClass, SwitchEntity
 
-from ...kernel import Event, range_of
+from ...kernel import range_of
 from ..setup.runtime import WcdcosEntry
 from .base import DeclaredEntity, Spec
 from .data import flag_of, number_of, read
@@ -48,8 +48,8 @@ class AppButton(DeclaredEntity, ButtonEntity):
         super().__init__(entry, spec)
         self._attr_device_class = self._class_from(ButtonDeviceClass)
 
-    def concerns(self, event: Event) -> bool:
-        return False
+    def topics(self) -> list[tuple[str, ...]]:
+        return []
 
     async def async_update(self) -> None:
         """It has no value."""

@@ -2,7 +2,7 @@
 
 from homeassistant.components.sensor import SensorEntity
 
-from ...kernel import SYSTEM, Event
+from ...kernel import SYSTEM
 from ..setup.runtime import WcdcosEntry
 from .base import KernelEntity
 
@@ -28,8 +28,8 @@ class JobCount(KernelEntity, SensorEntity):
         self._attr_translation_key = key
         self._states = _STATES[key]
 
-    def concerns(self, event: Event) -> bool:
-        return event.kind == "jobs"
+    def topics(self) -> list[tuple[str, ...]]:
+        return [("jobs",)]
 
     async def async_update(self) -> None:
         counts = await self._kernel.call(SYSTEM, "jobs.counts", put_away=False)

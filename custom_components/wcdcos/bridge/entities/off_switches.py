@@ -16,7 +16,7 @@ from homeassistant.core import Event as BusEvent
 from homeassistant.helpers import config_validation as cv
 from homeassistant.util.hass_dict import HassKey
 
-from ...kernel import SYSTEM, Event
+from ...kernel import SYSTEM
 from ..actions.errors import translated_errors
 from ..setup.identities import identity_of
 from ..setup.runtime import WcdcosEntry
@@ -63,8 +63,8 @@ class OffSwitch(DeclaredEntity, SwitchEntity):
         if not spec.key:
             self._attr_name = None
 
-    def concerns(self, event: Event) -> bool:
-        return event.kind == "switches"
+    def topics(self) -> list[tuple[str, ...]]:
+        return [("switches",)]
 
     async def async_update(self) -> None:
         positions = await self._kernel.call(SYSTEM, "apps.switches", app=self.spec.app)

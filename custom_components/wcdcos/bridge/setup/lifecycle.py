@@ -9,7 +9,6 @@ from pathlib import Path
 from homeassistant.const import EVENT_CORE_CONFIG_UPDATE, EVENT_HOMEASSISTANT_FINAL_WRITE
 from homeassistant.core import Event, HassJob, HomeAssistant
 from homeassistant.exceptions import ConfigEntryError, ConfigEntryNotReady
-from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.start import async_at_started
 
 from ...kernel import Event as KernelEvent
@@ -19,7 +18,7 @@ from ..repairs.issues import Issue, as_code, show_issues
 from . import loading
 from .configuration import Configuration
 from .features import FEATURES, PLATFORMS
-from .runtime import DOMAIN, RUNNING, SIGNAL_KERNEL_EVENT, AppLauncher, Runtime, WcdcosEntry
+from .runtime import DOMAIN, RUNNING, AppLauncher, Runtime, WcdcosEntry, announce
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ async def start(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     )
     await _open(hass, kernel)
     entry.runtime_data = hass.data[RUNNING] = Runtime(kernel, launcher, Configuration(kernel))
-    entry.async_on_unload(kernel.listen(partial(async_dispatcher_send, hass, SIGNAL_KERNEL_EVENT)))
+    entry.async_on_unload(kernel.listen(partial(announce, hass)))
     _follow_home_assistant(hass, entry, kernel)
     _keep_warm_for_apps(entry)
     try:

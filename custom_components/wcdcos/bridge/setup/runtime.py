@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
-from homeassistant.helpers.dispatcher import async_dispatcher_connect
+from homeassistant.helpers.dispatcher import async_dispatcher_connect, async_dispatcher_send
 from homeassistant.util.hass_dict import HassKey
 from homeassistant.util.signal_type import SignalType
 
@@ -55,6 +56,22 @@ def get_runtime(hass: HomeAssistant) -> Runtime:
     return hass.data[RUNNING]
 
 
+@lru_cache
+def signal_of(*topic: str) -> SignalType[Event]:
+    """Only the events of one kind, or with a scope and a collection after it, of those documents.
+
+    For listeners of which there are many: an import sends an event for each of its documents.
+    """
+    return SignalType(f"wcdcos_kernel_event {' '.join(topic)}")
+
+
+@callback
+def announce(hass: HomeAssistant, event: Event) -> None:
+    async_dispatcher_send(hass, SIGNAL_KERNEL_EVENT, event)
+    place = (event.data["scope"], event.data["collection"]) if event.kind == "document" else ()
+    async_dispatcher_send(hass, signal_of(event.kind, *place), event)
+
+
 @callback
 def refresh_on(
     hass: HomeAssistant,
@@ -62,6 +79,7 @@ def refresh_on(
     refresh: Callable[[], Awaitable[None]],
     cooldown: float,
     delay: float = 0,
+    signals: Iterable[SignalType[Event]] = (SIGNAL_KERNEL_EVENT,),
 ) -> CALLBACK_TYPE:
     """Refresh `delay` seconds after an event that `concerns` picks, then pause for `cooldown`.
 
@@ -87,11 +105,12 @@ def refresh_on(
             stale.set()
 
     task = hass.async_create_background_task(keep_up(), "wcdcos refresh")
-    disconnect = async_dispatcher_connect(hass, SIGNAL_KERNEL_EVENT, hear)
+    connections = [async_dispatcher_connect(hass, signal, hear) for signal in signals]
 
     @callback
     def stop() -> None:
-        disconnect()
+        for disconnect in connections:
+            disconnect()
         task.cancel()
 
     return stop

@@ -58,7 +58,7 @@ def install(system: AppsState, app: App) -> None:
     """Make this the version that new jobs run."""
     stored = app.name, app.digest, dumps(app.manifest), dumps(app.functions)
     current = system.db.row("SELECT * FROM apps WHERE name = ?", (app.name,))
-    if current is None or tuple(current) != stored:
+    if is_new := current is None or tuple(current) != stored:
         versions.replace_newest(system, app.name, app.digest)
         system.db.run("INSERT OR REPLACE INTO apps VALUES (?,?,?,?)", stored)
         collections.declare(system, app.identity.name, app.manifest["collections"])
@@ -70,12 +70,13 @@ def install(system: AppsState, app: App) -> None:
         earlier = json.loads(current["manifest"])["queues"] if current else {}
         for name in earlier | app.manifest["queues"]:
             queues.set_limits(system, f"{app.name}/{name}", **app.manifest["queues"].get(name, {}))
-    system.apps = system.apps | {app.name: app}
+    if is_new or system.apps.get(app.name) is not app:
+        system.apps = system.apps | {app.name: app}
+        system.emit("apps")
     system.crashes.pop(app.name, None)
     system.failed_starts.pop((app.name, app.digest), None)
     set_problem(system, app.name, None)
     system.wake_at(system.now)  # for its schedules
-    system.emit("apps")
 
 
 def _follow_renames(system: AppsState, app: App, earlier: dict[str, dict[str, Json]]) -> None:

@@ -94,7 +94,7 @@ class Loader:
             await self._update_all(only)
         finally:
             self.loads -= 1
-        await self._run(_note_copies)
+        await self._run(_note_reload)
 
     async def _update_all(self, only: Collection[str] | None) -> None:
         async with self.listing:
@@ -251,5 +251,7 @@ def _report_taken(system: AppsState, taken: set[str], own: set[str]) -> None:
         set_problem(system, name, Problem("invalid_app", cause))
 
 
-def _note_copies(system: AppsState) -> None:
+def _note_reload(system: AppsState) -> None:
+    # Once, also if no app has changed, so that what could not be set up for one is tried again.
+    system.emit("apps")
     system.copies_changed = system.versions_changed = True

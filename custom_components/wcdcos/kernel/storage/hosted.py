@@ -90,6 +90,10 @@ class HostedJobs:
         """Oldest first, and without those that are held after a restore."""
         return self._run(lambda system: _unfinished(system, only_queued))
 
+    def waiting(self) -> asyncio.Future[dict[str, Json]]:
+        """What each job that waits has said that it waits for, by its id."""
+        return self._run(_waiting)
+
 
 def _save(system: StorageState, snapshot: Snapshot) -> str | None:
     job = _find(system, snapshot.token)
@@ -157,6 +161,14 @@ def _unfinished(system: StorageState, only_queued: bool) -> list[Stored]:
         Stored(rows.job_id(job), token, Checkpoint(text, _parts_of(system, job)) if text else None)
         for job, token, text in found
     ]
+
+
+def _waiting(system: StorageState) -> dict[str, Json]:
+    found = system.db.rows(
+        "SELECT id, waiting_for FROM checkpoints CROSS JOIN jobs ON id = checkpoints.job"
+        " WHERE +state = 'waiting'"
+    )
+    return {rows.job_id(job): rows.parsed(reasons) for job, reasons in found}
 
 
 def _parts_of(system: StorageState, job: int) -> dict[str, str]:
