@@ -80,19 +80,17 @@ def used(ha):
     return sum(own.cpu_times()[:4]), in_workers, own.io_counters().write_bytes / 1e6
 
 
-def sync(ha, entry, files):
+def cost(ha, entry, files, export, **data):
     """Closing the database moves the rest of its log into the file, so that counts too."""
     # The first call installs the requirements, and each starts the worker.
     ha.call("wcdcos.run_accounting_find_receipts", response=True, timeout=600)
     ha.write_files({f"{FILES}/{path}": text for path, text in files.items()})
     before = used(ha)
-    report = ha.call("wcdcos.run_accounting_sync", response=True, timeout=600)["result"]
+    result = ha.call(f"wcdcos.run_accounting_{export}", data, response=True, timeout=600)["result"]
     own, workers, written = (now - then for now, then in zip(used(ha), before, strict=True))
     ha.rest("POST", f"/api/config/config_entries/entry/{entry}/reload")
-    assert not report["problems"], report
-    seconds = f"{own + workers:.1f}", f"{workers:.1f}"
-    megabytes = f"{written:.1f}", f"{used(ha)[2] - before[2]:.1f}"
-    return report["new_transactions"], report["annotated"], *seconds, *megabytes
+    figures = own + workers, workers, written, used(ha)[2] - before[2]
+    return result, [f"{it:.1f}" for it in figures]
 
 
 def main():
@@ -108,10 +106,14 @@ def main():
             with HomeAssistant(folder / str(number)) as ha:
                 ha.start()
                 entry = ha.add_integration()
-                results += [sync(ha, entry, first), sync(ha, entry, changed)]
-            assert [it[0] for it in results[-2:]] == [rows, ADDED], results
-    heads = "New rows", "Matched", "CPU (s)", "In the worker", "MB written", "With the checkpoint"
-    table(heads, results)
+                for files, new in ((first, rows), (changed, ADDED)):
+                    report, figures = cost(ha, entry, files, "sync")
+                    assert (report["new_transactions"], report["problems"]) == (new, []), report
+                    results.append([f"{new:,} new rows, {report['annotated']:,} matched", *figures])
+                found, figures = cost(ha, entry, {}, "find_transactions", text="ba")
+                assert found["total"]
+                results.append(["The first search", *figures])
+    table(("", "CPU (s)", "In the worker", "MB written", "With the checkpoint"), results)
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ async def test_a_row_is_written_once_and_takes_little_room(books, written):
     report = await books.sync({"statements/giro/a.csv": table(*rows(ROWS))})
 
     assert report["new_transactions"] == written.count("transactions") == ROWS
-    assert await stored_bytes(books, "*document*") < 450 * ROWS
+    assert await stored_bytes(books, "*document*") < 400 * ROWS
     assert set(await books.ledger("status")) == {"unmatched"}
     sql = "SELECT count(*) FROM jobs WHERE function = 'annotate' AND state = 'succeeded'"
     assert await books.system.kernel.run(lambda it: it.db.value(sql)) == ROWS

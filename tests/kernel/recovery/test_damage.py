@@ -68,7 +68,7 @@ DAMAGE = {
     "a block of documents": (hit_a_document, 0.95),
     "the header": (lambda file: scramble(file, 0, 100), 1),
     "the first page": (lambda file: scramble(file, 0, 1024), 1),
-    "cut short": (lambda file: file.write_bytes(file.read_bytes()[:-300_000]), 0.5),
+    "cut short": (lambda file: file.write_bytes(file.read_bytes()[:-200_000]), 0.5),
     "all of it": (lambda file: scramble(file, 0, file.stat().st_size), 0),
     "emptied": (lambda file: file.write_bytes(b""), 0),
 }

@@ -238,3 +238,22 @@ async def test_a_condition_in_another_query_language_is_refused(store, where):
     with pytest.raises(Invalid, match=r"Write a comparison as \{amount: \{gt: 5"):
         await store("find", where=where)
     assert await store.ids(where={field: {"eq": 1}}) == ["a"]
+
+
+async def test_words_that_come_in_bulk_are_indexed_by_the_next_search_as_they_are_then(
+    store, install, system
+):
+    await install("", "collections: {c: {search: [text]}}")
+    await store("put", id="early", data={"text": "plum"})
+    await store("insert_new", documents=[{"id": str(n), "text": "plum"} for n in range(150)])
+    await store("put", id="late", data={"text": "fig"})
+    for id in ("early", "7"):
+        await store("update", id=id, data={"text": "fig"})
+    await store("delete", id="8")
+    assert await store.sql("SELECT count(*) FROM document_words") == [1]
+    await system.restart()
+
+    assert await store.ids(search="fig") == ["early", "7", "late"]
+    assert await store("count", search="plum") == 148
+    await store("put", id="last", data={"text": "fig"})
+    assert await store.sql("SELECT count(*) FROM document_words") == [152]

@@ -44,10 +44,6 @@ class Database:
     """One connection, used by the writer thread alone."""
 
     def __init__(self, path: Path) -> None:
-        if sqlite3.sqlite_version_info < (3, 43):
-            raise Unavailable(
-                f"wcdcOS needs SQLite 3.43 or later, and this Python has {sqlite3.sqlite_version}."
-            )
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
             with closing(read_only(path)) as connection:

@@ -3,16 +3,17 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from functools import cached_property
 
 from ...user.wcdcos.values import Json, dumps
 from ..core.database import IN_LIST, canonical
 from . import quota, words
-from .packing import Defaults, source_of
+from .packing import Defaults, Packer, source_of
 from .query import as_stored, field_sql, written_out_sql
 from .state import StorageState
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Collection:
     id: int
     scope: str
@@ -23,6 +24,10 @@ class Collection:
     def defaults(self) -> Defaults:
         defaults: Defaults = self.settings.get("defaults", {})
         return defaults
+
+    @cached_property
+    def packer(self) -> Packer:
+        return Packer(self.defaults)
 
     @property
     def channel(self) -> str:
@@ -132,4 +137,5 @@ def drop_scopes(system: StorageState, scopes: list[str]) -> None:
             f"DELETE FROM documents WHERE collection {IN_LIST} RETURNING number", (dumps(ids),)
         )
         db.run(f"DELETE FROM document_words WHERE rowid {IN_LIST}", (dumps(numbers),))
+        system.memo.pop("indexed_to", None)
         system.memo.pop("collections", None)

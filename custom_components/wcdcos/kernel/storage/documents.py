@@ -17,9 +17,10 @@ from ...user.wcdcos.values import Json
 from ..core.database import Row, canonical
 from ..core.request import Name, Turn, arguments_schema
 from ..security.checks import may_in_scope, require_in_scope
-from . import bloom, collections, fields, finding, hot, packing, quota, watching, words
+from . import bloom, collections, fields, finding, hot, quota, watching, words
 from .collections import Collection
 from .finding import DocumentId
+from .packing import Packer
 from .state import Request
 
 MOST_WRITES = 10_000
@@ -33,21 +34,22 @@ def insert_new(
     system = request.system
     require_in_scope(request, "documents.insert", scope)
     known = collections.find(system, scope, collection)
-    defaults = known.defaults if known else {}
+    packer = known.packer if known else Packer({})
     by_id: dict[str, tuple[dict[str, Json], str]] = {}
     for index, document in enumerate(documents):
         if "id" not in document:
             raise Invalid(f'Document {index + 1} has no "id".')
         id = conform(_ID, document["id"], ("id",))
         data = document if id is document["id"] else document | {"id": id}
-        text = packing.pack(data, defaults, f'The document "{id[:100]}"')
-        by_id.setdefault(id, (packing.completed(data, defaults), text))
+        data = packer.completed(data)
+        by_id.setdefault(id, (data, packer.pack(data, f'The document "{id[:100]}"')))
     if not by_id:
         request.changed = False
         return {"documents": [], "versions": []}
     target = collections.ensure(system, scope, collection)
     new = finding.absent(system, target, list(by_id))
     quota.count_documents(system, scope, sum(quota.size_of(by_id[id][1]) for id in new))
+    words.expect(system, target, len(new))
     changes = watching.Changes(request, target)
     versions = [_store(request, target, changes, None, None, *by_id[id]) for id in new]
     changes.announce()
@@ -83,7 +85,7 @@ def update(
         if old is None and not increment:
             raise NotFound(f'There is no document "{id}" in "{collection}".')
         known = collections.ensure(request.system, scope, collection)
-        new = old or packing.completed({}, known.defaults)
+        new = old or known.packer.completed({})
         for field, value in (data or {}).items():
             new = fields.changed(new, field, value)
         for field, amount in (increment or {}).items():
@@ -116,7 +118,7 @@ def delete(
     quota.count_documents(system, scope, -quota.size_of(old["data"]))
     system.db.run("DELETE FROM documents WHERE number = ?", (old["number"],))
     hot.of(system).forget((target.id, id))
-    before = packing.unpack(id, old["data"], target.defaults)
+    before = target.packer.unpack(id, old["data"])
     words.index(system, target, old["number"], before, None)
     changes = watching.Changes(request, target)
     changes.add(id, before, None, system.turn())
@@ -171,17 +173,17 @@ def _write(
     require_in_scope(request, "documents.update" if may_update else "documents.insert", scope)
     target = collections.ensure(system, scope, name)
     old = _current(request, target, name, id, if_version)
-    before = packing.unpack(id, old["data"], target.defaults) if old else None
+    before = target.packer.unpack(id, old["data"]) if old else None
     if old:
         _refuse_if_append_only(target)
         if not may_update:
             denial = request.who.denial("documents.update", scope)
             message = f'"{id}" is already in "{name}", so this would change it. {denial.message}'
             raise PermissionDenied(message, **denial.details)
-    data = packing.completed(change(before) | {"id": id}, target.defaults)
+    data = target.packer.completed(change(before) | {"id": id})
     if old is None:
         require_in_scope(request, "documents.insert", scope)
-    text = packing.pack(data, target.defaults, "The document")
+    text = target.packer.pack(data, "The document")
     request.changed = data != before or canonical(data) != canonical(before)
     if old and not request.changed:
         return {"document": before, "version": old["version"]}

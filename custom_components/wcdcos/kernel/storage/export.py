@@ -39,10 +39,10 @@ def _write_lines(connection: sqlite3.Connection, scope: str, target: Path) -> in
         with target.open("w", encoding="utf-8") as file:
             for number, name, settings in connection.execute(sql, (scope,)).fetchall():
                 head = f'{{"collection":{dumps(name)},"document":'
-                defaults = json.loads(settings).get("defaults", {})
+                packer = packing.Packer(json.loads(settings).get("defaults", {}))
                 in_order = "SELECT id, data FROM documents WHERE collection = ? ORDER BY number"
                 for id, text in connection.execute(in_order, (number,)):
-                    data = dumps(packing.unpack(id, text, defaults))
+                    data = dumps(packer.unpack(id, text))
                     file.write(f"{head}{_on_one_line(data)}}}\n")
                     count += 1
         disk.sync(target)

@@ -23,7 +23,7 @@ _PAGE_BYTES = 2 * MIB
 def get(request: Request, scope: str, collection: Name, id: DocumentId) -> Json:
     found = catalog.find(request.system, scope, collection)
     text, version = hot.read(request.system, found.id, id) if found else (None, 0)
-    document = packing.unpack(id, text, found.defaults) if found and text else None
+    document = found.packer.unpack(id, text) if found and text else None
     return {"document": document, "version": version}
 
 
@@ -41,6 +41,7 @@ def find(
     """A page of documents. Large ones make it shorter than `limit`."""
     (condition, values), settings = selection(request.system, scope, collection, where, search)
     ordering, defaults = Ordering(order_by, settings), settings.get("defaults", {})
+    packer = packing.Packer(defaults)
     after, after_values = ordering.after(cursor)
     sql = (
         f"SELECT id, data, version, {ordering.columns} FROM documents"
@@ -55,7 +56,7 @@ def find(
                 if len(page["versions"]) == limit or size > _PAGE_BYTES:
                     page["cursor"] = ordering.cursor(last)
                     break
-                page["documents"].append(packing.unpack(id, data, defaults))
+                page["documents"].append(packer.unpack(id, data))
                 page["versions"].append(version)
                 size, last = size + len(data) + len(id) + unstored, keys
         return page | {"total": _count(connection, condition, values)} if with_total else page

@@ -35,40 +35,41 @@ def source_of(default: Json) -> str | None:
     return default.get("same_as") if type(default) is dict else None
 
 
-def _usual(data: dict[str, Json], defaults: Defaults) -> dict[str, Json]:
-    """The defaults as they are for this document, and its own to change."""
-    usual = dict(defaults)
-    for name, it in defaults.items():
-        if type(it) in (list, dict):
-            if not it:
-                usual[name] = it.copy()
-            elif type(text := data.get(it["same_as"], defaults.get(it["same_as"]))) is str:
-                usual[name] = text
-            else:
-                del usual[name]
-    return usual
+class Packer:
+    def __init__(self, defaults: Defaults) -> None:
+        self._fixed = {name: it for name, it in defaults.items() if not source_of(it)}
+        self._empty = [(name, it) for name, it in self._fixed.items() if type(it) in (list, dict)]
+        self._sources = [(name, it["same_as"]) for name, it in defaults.items() if source_of(it)]
+        self._has_defaults = bool(defaults)
 
+    def pack(self, data: dict[str, Json], what: str) -> str:
+        """The text to store for a completed document, or else an error that begins with `what`."""
+        if self._has_defaults:
+            texts = {name: data[it] for name, it in self._sources if type(data.get(it)) is str}
+            usual = self._fixed | texts
+            data = {
+                name: it
+                for name, it in data.items()
+                if it != usual.get(name, _NO_DEFAULT) or type(it) is not type(usual[name])
+            }
+        text = checked_json(data, what)
+        if not text.startswith('{"id":'):
+            return text
+        return "{" + text[len('{"id":') + len(dumps(data["id"])) :].removeprefix(",")
 
-def pack(data: dict[str, Json], defaults: Defaults, what: str) -> str:
-    """The text to store for a document, or else an error that begins with `what`."""
-    if defaults:
-        usual = _usual(data, defaults)
-        data = {
-            name: it
-            for name, it in data.items()
-            if it != usual.get(name, _NO_DEFAULT) or type(it) is not type(usual[name])
-        }
-    text = checked_json(data, what)
-    if not text.startswith('{"id":'):
-        return text
-    return "{" + text[len('{"id":') + len(dumps(data["id"])) :].removeprefix(",")
+    def unpack(self, id: str, text: str) -> dict[str, Json]:
+        data: dict[str, Json] = json.loads(text)
+        return self.completed(data if "id" in data else {"id": id, **data})
 
-
-def unpack(id: str, text: str, defaults: Defaults) -> dict[str, Json]:
-    data: dict[str, Json] = json.loads(text)
-    return completed(data if "id" in data else {"id": id, **data}, defaults)
-
-
-def completed(data: dict[str, Json], defaults: Defaults) -> dict[str, Json]:
-    # Its own fields come first, and win.
-    return {**data, **_usual(data, defaults), **data} if defaults else data
+    def completed(self, data: dict[str, Json]) -> dict[str, Json]:
+        if not self._has_defaults:
+            return data
+        # Its own fields come first, and win.
+        whole = {**data, **self._fixed, **data}
+        for name, empty in self._empty:
+            if name not in data:
+                whole[name] = empty.copy()
+        for name, source in self._sources:
+            if name not in data and type(text := whole.get(source)) is str:
+                whole[name] = text
+        return whole

@@ -1,7 +1,8 @@
 """Full-text search that ignores case and accents.
 
 All collections share one index. Each word in it begins with the id of its collection, so a search
-never reads another's. It keeps no copy of the texts.
+never reads another's. Words that come in bulk wait for the next search, since their documents
+often change again before it.
 """
 
 import re
@@ -12,7 +13,6 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ...user.wcdcos.values import Json
-from . import packing
 from .state import StorageState
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ _MARKS = re.compile("[\u0300-\u036f\u3099\u309a]")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _WORD = re.compile(r"[^\W_]+")
 _SLICE_SECONDS = 0.015
+_BULK = 100
 _INSERT, _REPLACE = (
     f"{it} INTO document_words (rowid, words) VALUES (?, ?)" for it in ("INSERT", "REPLACE")
 )
@@ -70,6 +71,28 @@ def _words(collection: Collection, data: Json) -> str:
     return _terms(collection, fold("\n".join(texts)))
 
 
+def _indexed_to(system: StorageState, collection: Collection) -> int | None:
+    """The documents with a higher number are left to `catch_up`. None if there are none."""
+    known: dict[int, int | None] = system.memo.setdefault("indexed_to", {})
+    if collection.id not in known:
+        sql = "SELECT indexed_to FROM collections WHERE id = ?"
+        known[collection.id] = system.db.value(sql, (collection.id,))
+    return known[collection.id]
+
+
+def _set_indexed_to(system: StorageState, collection: Collection, number: int | None) -> None:
+    system.db.run("UPDATE collections SET indexed_to = ? WHERE id = ?", (number, collection.id))
+    system.memo.pop("indexed_to", None)
+
+
+def expect(system: StorageState, collection: Collection, documents: int) -> None:
+    """So many new ones are about to be stored."""
+    is_due = documents >= _BULK and collection.settings.get("search")
+    if is_due and _indexed_to(system, collection) is None:
+        last = system.db.value("SELECT max(number) FROM documents")
+        _set_indexed_to(system, collection, last or 0)
+
+
 def _is_untouched(field: str, old: Json, new: Json) -> bool:
     return field != EVERY_FIELD and "." not in field and old.get(field) is new.get(field)
 
@@ -77,6 +100,8 @@ def _is_untouched(field: str, old: Json, new: Json) -> bool:
 def index(system: StorageState, collection: Collection, number: int, old: Json, new: Json) -> None:
     """Keep a document's words in step with its data. It is None where there is no document."""
     if not (fields := collection.settings.get("search")):
+        return
+    if new and (done := _indexed_to(system, collection)) is not None and number > done:
         return
     if old and new and all(_is_untouched(field, old, new) for field in fields):
         return
@@ -90,10 +115,8 @@ def start_anew(system: StorageState, collection: Collection) -> None:
     """Its fields have changed. The documents that it has are indexed at its next search."""
     own = "FROM documents WHERE collection = ?1"
     is_searched = bool(collection.settings.get("search"))
-    system.db.run(
-        f"UPDATE collections SET indexed_to = (SELECT 0 {own} AND ?2 LIMIT 1) WHERE id = ?1",
-        (collection.id, is_searched),
-    )
+    is_behind = is_searched and system.db.value(f"SELECT 1 {own} LIMIT 1", (collection.id,))
+    _set_indexed_to(system, collection, 0 if is_behind else None)
     if not is_searched:
         sql = f"DELETE FROM document_words WHERE rowid IN (SELECT number {own})"
         system.db.run(sql, (collection.id,))
@@ -102,18 +125,17 @@ def start_anew(system: StorageState, collection: Collection) -> None:
 def catch_up(system: StorageState, collection: Collection) -> bool:
     """Index for a moment, and tell whether all is indexed now."""
     db, deadline = system.db, time.perf_counter() + _SLICE_SECONDS
-    done = db.value("SELECT indexed_to FROM collections WHERE id = ?", (collection.id,))
-    if done is None:
+    if (done := _indexed_to(system, collection)) is None:
         return True
     sql = "SELECT number, id, data FROM documents WHERE collection = ? AND number > ? ORDER BY 1"
     with system.atomic():
         with closing(db.run(sql, (collection.id, done))) as documents:
             for done, id, text in documents:
-                data = packing.unpack(id, text, collection.defaults)
+                data = collection.packer.unpack(id, text)
                 db.run(_REPLACE, (done, _words(collection, data)))
                 if system.threaded and time.perf_counter() > deadline:
                     break
             else:
                 done = None
-        db.run("UPDATE collections SET indexed_to = ? WHERE id = ?", (done, collection.id))
+        _set_indexed_to(system, collection, done)
     return done is None
