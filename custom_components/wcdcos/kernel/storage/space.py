@@ -29,7 +29,7 @@ _LARGEST_REQUEST = 64 * MIB
 _LOOK_AGAIN_SECONDS = 60
 # Fewer free pages than this are soon used again.
 _SLACK_BYTES = 2 * MIB
-_PAGES_AT_ONCE = 2000
+_PAGES_AT_ONCE = 500
 # With this much room, it is the file that is too large, and that must not stop other jobs.
 _ENOUGH_BYTES = MIB
 
