@@ -8,6 +8,7 @@ from datetime import datetime
 
 import pytest
 
+from tests.kernel.jobs.test_commits import on_disk
 from wcdcos.testing.integration import kernel_module
 
 MAIN = """
@@ -81,6 +82,18 @@ async def stores_in_bulk(ctx, then: str):
     if then != "end":
         await notes.put("last", {})
         await asyncio.sleep(600)
+
+@function
+async def stores_one_by_one(ctx, at_first: int):
+    notes = ctx.app.collection("notes")
+    await notes.insert_new({"id": f"first {n}"} for n in range(at_first))
+    for n in range(300):
+        await notes.put(n, {})
+
+@function(timeout=0.6)
+async def brief(ctx) -> str:
+    await asyncio.sleep(0.3)
+    return "fine"
 
 @function
 async def prints(ctx) -> int:
@@ -225,6 +238,56 @@ async def test_bulk_work_holds_up_no_caller(kernel, monkeypatch):
     while not (found := await kernel.call(ADMIN, "documents.get", **last))["document"]:
         await asyncio.sleep(0.3)
     assert found["document"] == {"id": "last"}
+
+
+async def test_the_news_of_many_small_turns_takes_the_event_loop_few(kernel, monkeypatch):
+    monkeypatch.setattr(kernel_module("core.writer"), "LINGER_SECONDS", 600)
+    monkeypatch.setattr(kernel_module("core.writer"), "BATCH_SECONDS", 600)
+    turns, heard_in = 0, set()
+    kernel.listen(lambda event: event.kind == "document" and heard_in.add(turns))
+    ended = asyncio.get_running_loop().create_future()
+    await kernel.submit_awaited(ADMIN, ["app.stores_one_by_one", {"at_first": 1000}], "", ended)
+    while not ended.done():
+        turns += 1
+        await asyncio.sleep(0.001 if not heard_in else 0)
+    assert len(heard_in) < 10
+
+
+async def test_a_job_does_not_pile_up_news_for_an_event_loop_that_stands_still(kernel, monkeypatch):
+    monkeypatch.setattr(kernel_module("core.writer"), "_LAG_SECONDS", 0, raising=False)
+    monkeypatch.setattr(kernel_module("core.writer"), "COMPANY_SECONDS", 0)
+    stored = []
+
+    def stand_still(event):
+        if event.kind == "document" and not stored:
+            time.sleep(0.5)
+            stored.append(on_disk(kernel.root, "SELECT count(*) FROM documents"))
+
+    kernel.listen(stand_still)
+    [id] = await kernel.call(
+        ADMIN, "jobs.submit", calls=[["app.stores_one_by_one", {"at_first": 0}]]
+    )
+    assert (await kernel.wait(ADMIN, id))["state"] == "succeeded"
+    assert stored[0] < 10
+
+
+async def test_a_slow_commit_before_its_start_is_not_a_job_s_time(kernel):
+    await run(kernel, "prints")
+    commit = (db := kernel._system.db).commit
+
+    def commit_slowly():
+        db.commit = commit
+        time.sleep(2)
+        commit()
+
+    def submit(system):
+        db.commit, system.commit_first = commit_slowly, True
+        calls = {"calls": [["app.brief", {}]]}
+        return kernel_module("gate").call_from_outside(system, ADMIN, "jobs.submit", calls, None)
+
+    await asyncio.sleep(0.1)
+    [id] = await kernel.run(submit)
+    assert (await kernel.wait(ADMIN, id))["result"] == "fine"
 
 
 async def test_a_sandboxed_worker_can_tell_that_it_is_in_a_finally_block(kernel):

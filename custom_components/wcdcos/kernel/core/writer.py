@@ -31,6 +31,8 @@ COMPANY_SECONDS = 0.005
 """How much of that it may spend waiting for work that it expects."""
 LINGER_SECONDS = 0.5
 """How long bulk work may go on in one while nobody waits, so that its pages are written once."""
+_LAG_SECONDS = 0.1
+"""How far the event loop may fall behind the news before the thread waits for it."""
 # Without a thread, nothing may depend on real time, so turns of the event loop stand in for it.
 _COMPANY_TURNS = 200
 
@@ -79,6 +81,9 @@ class Writer:
         self._closed = self._is_finished = False
         self._is_asleep = False
         self._due: deque[Thunk | None] = deque()
+        self._probe = threading.Lock()
+        """Locked until the event loop has done what it was handed at `_probed_at`."""
+        self._probed_at = 0.0
         self._inline: Iterator[None] | None = None
         self._thread = None
         if threaded:
@@ -202,7 +207,7 @@ class Writer:
         later: list[Thunk | None] = []
         is_answering = has_callers = False
         began = time.perf_counter()
-        deadline = began + BATCH_SECONDS
+        deadline = pause_at = began + BATCH_SECONDS
         patience: float = COMPANY_SECONDS if self._thread else _COMPANY_TURNS
         try:
             transactions.begin()
@@ -219,8 +224,11 @@ class Writer:
                 has_callers |= bool(answers)
                 if self._thread and not has_callers and (leisure := self._leisure(began)) > 0:
                     self._wait(leisure)
-                    deadline = time.perf_counter() + BATCH_SECONDS
-                    later.append(None)
+                    deadline = (now := time.perf_counter()) + BATCH_SECONDS
+                    # Callers wait behind each of these turns of the event loop, so they are few.
+                    if now > pause_at:
+                        later.append(None)
+                        pause_at = deadline
                 elif self._thread:
                     patience -= self._wait(min(patience, deadline - time.perf_counter()))
                 else:
@@ -237,7 +245,15 @@ class Writer:
             failure = _explain(error)
             later = [*transactions.abort(failure)]
             later += [partial(settle, work.future, None, failure) for work in taken]
+        if later and self._thread:
+            self._keep_pace(later)
         self.hand_over(later)
+
+    def _keep_pace(self, later: list[Thunk | None]) -> None:
+        """Or a busy job would pile up news, and each caller would wait behind all of it."""
+        if self._probe.acquire(blocking=time.perf_counter() > self._probed_at + _LAG_SECONDS):
+            self._probed_at = time.perf_counter()
+            later.append(self._probe.release)
 
     def _leisure(self, began: float) -> float:
         return min(self._transactions.may_linger(), began + LINGER_SECONDS - time.perf_counter())

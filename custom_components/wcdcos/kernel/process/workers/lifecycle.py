@@ -80,7 +80,7 @@ def stop_idle(system: WorkersState) -> float | None:
 
 
 def flush(system: WorkersState) -> list[Thunk]:
-    """Give the sends of this turn's messages, and tell the watchdogs what to expect."""
+    """Give the sends of this turn's messages, to the workers and to their watchdogs."""
     messages: dict[Worker, list[str]] = {}
     outgoing, system.outgoing = system.outgoing, []
     for process, message in outgoing:
@@ -88,15 +88,17 @@ def flush(system: WorkersState) -> list[Thunk]:
             process.sent += 1
             resume(system, process)
             messages.setdefault(process.worker, []).append(message)
+    sends: list[Thunk] = [
+        partial(system.pool.send, worker, b"".join(abi.frames(texts)))
+        for worker, texts in messages.items()
+    ]
     for worker in system.workers:
         patience = _patience(worker)
         if patience != worker.patience:
             worker.patience = patience
-            system.pool.watch(worker, patience)
-    return [
-        partial(system.pool.send, worker, b"".join(abi.frames(texts)))
-        for worker, texts in messages.items()
-    ]
+            # With the messages, or the commit that they wait for would count as the worker's time.
+            sends.append(partial(system.pool.watch, worker, patience))
+    return sends
 
 
 def _patience(worker: Worker) -> float | None:
