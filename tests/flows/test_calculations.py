@@ -1,5 +1,6 @@
 """Steps that only calculate, which their run does itself."""
 
+import asyncio
 import shutil
 from pathlib import Path
 
@@ -135,3 +136,59 @@ async def test_a_run_that_0_2_0_began_goes_on_with_the_values_that_it_had(tmp_pa
         labels = [it["label"] for it in await system.jobs(parent_id="j1", state="succeeded")]
     assert system.home.calls == [("test.close", {"text": "since 00:00!"})]
     assert labels == ["close", "again", "nap", "open", "text", "began"]
+
+
+async def test_a_step_does_not_wait_for_the_calculations_beside_it(system, install):
+    await install(
+        pipelines_p="""
+            steps:
+              all: {value: 1}
+              slow: {after: all, condition: {condition: state, entity_id: sensor.a, state: "on"}}
+              open: {after: all, action: test.open}
+        """
+    )
+    system.kernel.host["ha.condition"] = lambda _: asyncio.Event().wait()
+    await system.submit("app.p")
+    assert system.home.calls == [("test.open", {})]
+
+
+async def test_a_read_that_fails_does_not_cost_the_reads_of_those_before_it(system, install):
+    await install(
+        pipelines_p="""
+            steps:
+              first: {value: "{{ states('sensor.a') }}"}
+              second: {value: "{{ [steps.first, states.sensor | list | length] }}"}
+            result: "{{ steps.second }}"
+        """
+    )
+    system.home.set_state("sensor.a", "early")
+    serve = system.kernel.host.pop("ha.states")
+    job = await system.submit("app.p")
+    assert (await system.job(job))["state"] == "failed"
+
+    system.kernel.host["ha.states"] = serve
+    system.home.set_state("sensor.a", "late")
+    await system.call("jobs.retry", job_id=job)
+
+    assert await system.result(job) == ["early", 1]
+
+
+@pytest.mark.parametrize("beside", ["action: test.did", "value: \"{{ states('sensor.b') }}\""])
+async def test_a_retry_reads_anew_though_another_branch_went_on(system, install, beside):
+    await install(
+        pipelines_p=f"""
+            steps:
+              number: {{value: "{{{{ states('sensor.a') | float }}}}"}}
+              beside: {{{beside}}}
+            result: "{{{{ steps.number }}}}"
+        """
+    )
+    system.home.set_state("sensor.a", "unavailable")
+    job = await system.submit("app.p")
+    assert (await system.job(job))["state"] == "failed"
+
+    system.home.set_state("sensor.a", "2")
+    await system.call("jobs.retry", job_id=job)
+
+    assert await system.result(job) == 2.0
+    assert len(system.home.calls) == ("action" in beside)

@@ -124,6 +124,7 @@ class Process:
         """
         self._check_alive()
         record = await self._replay.place(syscall, label, label)
+        self._history.note_call(record.seq, self._activity.handling())
         if record.status == "new":
             self._send_call(record, _encoded(arguments), idle=False)
 
@@ -293,6 +294,10 @@ class Process:
             return math.inf
         now, _ = await self.call("time.now", {}, identity={"deadline": deadline})
         return float(deadline - now)
+
+    def note_failure(self, error: BaseException) -> None:
+        """This branch ends here, and the job will fail with `error` once the others have."""
+        self._history.note_raised(error, asyncio.current_task())
 
     def same_failure(self, recorded: BaseException, live: BaseException) -> None:
         self._history.note_failure(live, self._history.seqs_of(recorded))

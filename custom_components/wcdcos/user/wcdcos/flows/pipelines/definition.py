@@ -41,21 +41,27 @@ class Pipeline(Definition):
 
     @cached_property
     def chains(self) -> list[list[Step]]:
-        """The steps, with calculations that wait for nothing but each other in one list."""
-        chains: list[list[Step]] = []
-        open_at: dict[str, list[Step]] = {}
-        """By its last step, each chain that may go on."""
+        """The steps, with calculations that wait for nothing but each other in one list.
+
+        What waits for a step waits for its whole chain, so a chain ends where the ways part.
+        """
         behind: dict[str, set[str]] = {}
+        followers: dict[str, list[str]] = {name: [] for name in self.steps}
         for name, step in self.steps.items():
             behind[name] = {name}.union(*(behind[other] for other in step.after))
-            last = [it for it in step.after if it in open_at and behind[it].issuperset(step.after)]
-            if step.is_calculation and last:
-                chain = open_at.pop(last[0])
-            else:
+            for other in step.after:
+                followers[other].append(name)
+        chains: list[list[Step]] = []
+        goes_on_with: dict[str, list[Step]] = {}
+        for name, step in self.steps.items():
+            if (chain := goes_on_with.get(name)) is None:
                 chains.append(chain := [])
             chain.append(step)
-            if step.is_calculation:
-                open_at[name] = chain
+            if step.is_calculation and followers[name]:
+                first = self.steps[followers[name][0]]
+                is_only_way = all(first.name in behind[it] for it in followers[name])
+                if first.is_calculation and is_only_way and behind[name].issuperset(first.after):
+                    goes_on_with[first.name] = chain
         return chains
 
     async def run(self, ctx: Context, arguments: dict[str, Json]) -> Json:

@@ -305,6 +305,8 @@ class Run:
     def _fail(self, step: Step, causes: list[Error], summary: dict[str, Json]) -> None:
         self._errors[step.name] = summary
         if not step.may_fail:
+            # So that a retry reads anew what a template failed on, whatever other branches do.
+            self._ctx._process.note_failure(causes[0])
             self._failures[step.name] = causes
             self._stopped.add(step.name)
 
