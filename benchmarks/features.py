@@ -28,7 +28,7 @@ def row(title, small, large):
         f"{few.ms:,.0f}; {many.ms:,.0f}",
         f"{many.ms / many.items / (few.ms / few.items):.2f}",
         beside or "",
-        *(f"{it:,.0f}" for it in (many.commits, many.loop, many.kernel)),
+        *("" if it is None else f"{it:,.0f}" for it in (many.commits, many.loop, many.kernel)),
     ]
 
 

@@ -28,8 +28,9 @@ class Timing(NamedTuple):
     beside: str | None
     ms: float
     commits: int
-    loop: float = 0
-    kernel: float = 0
+    loop: float | None = None
+    kernel: float | None = None
+    """The stalls are not known for a start."""
 
 
 class Stage(HomeAssistant):
