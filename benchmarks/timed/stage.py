@@ -70,7 +70,7 @@ class Stage(HomeAssistant):
         # Work may go on after the answer, and a stall is only noted when it is over.
         time.sleep(0.05)
         self.act("get_document", collection="probe", id="none")
-        stalls = self.call("probe.stalls", response=True)
+        stalls = self.call("probe.stalls", response=True) if is_running else {}
         self.timings[title] = Timing(items, beside, *figures, **stalls)
 
     def act(self, action, /, **data):
