@@ -117,16 +117,16 @@ class Process:
 
         return await self.recorded(syscall, label, _canonical(identity or arguments), request, idle)
 
-    async def tell(self, syscall: str, arguments: dict[str, Json], label: str) -> None:
+    async def tell(self, syscall: str, arguments: str, label: str) -> None:
         """Make a recorded call that cannot fail, and go on without its answer.
 
-        It finds its record by its label alone.
+        Its `arguments` are JSON text, and it finds its record by its label alone.
         """
         self._check_alive()
         record = await self._replay.place(syscall, label, label)
         self._history.note_call(record.seq, self._activity.handling())
         if record.status == "new":
-            self._send_call(record, _encoded(arguments), idle=False)
+            self._send_call(record, arguments, idle=False)
 
     async def wait_for_commit(self) -> None:
         """A job may run ahead of the disk, but what it does to the outside may not."""

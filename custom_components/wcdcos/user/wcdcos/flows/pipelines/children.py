@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...errors import Fatal
 from ...functions import Call
 from ...jobs import Job, JobOptions
-from ...values import MIB, Json, checked_json
+from ...values import MIB, Json, checked_json, dumps
 from ..definitions.operations import calculate
 from .step import Step
 
@@ -50,7 +50,8 @@ class Children:
         self._ctx = ctx
         self._earlier: dict[str, dict[str, _Earlier]] = {}
         """By step and part: the job that succeeded, or else the latest."""
-        self._unstored: list[tuple[Step, Call, Json]] = []
+        self._unstored: list[tuple[Step, str, str]] = []
+        """Each with its call and its result, as JSON."""
         self._unstored_size = 0
         self.may_calculate = "only_jobs" not in ctx._process.start["notes"]
         """Not in a run that began before format 3, whose record has a submit for each step."""
@@ -99,16 +100,17 @@ class Children:
         if not (step.is_calculation and self.may_calculate) or self.has_begun(step.name):
             return []
         try:
-            found = calculate(step.kind, call.arguments)
-            size = len(checked_json([call.arguments, found], "A step"))
+            if not (found := calculate(step.kind, call.arguments)):
+                return []
+            arguments = checked_json(call.arguments, "A job's arguments")
+            result = checked_json(found[0], "The result")
         except Exception:
             # As a job it fails in the usual way, and can be retried.
             return []
-        if found:
-            self._unstored.append((step, call, found[0]))
-            self._unstored_size += size
-            if self._unstored_size > MIB:
-                await self.store()
+        self._unstored.append((step, f"[{dumps(call.function)},{arguments}]", result))
+        self._unstored_size += len(arguments) + len(result)
+        if self._unstored_size > MIB:
+            await self.store()
         return found
 
     async def store(self) -> None:
@@ -118,13 +120,11 @@ class Children:
         """
         done, self._unstored, self._unstored_size = self._unstored, [], 0
         if done:
-            arguments = {
-                "calls": [[call.function, call.arguments] for _, call, _ in done],
-                "results": [result for _, _, result in done],
-                "labels": (labels := [step.name for step, _, _ in done]),
-                "tags": [f"{step.kind} {WHOLE}" for step, _, _ in done],
-            }
-            await self._ctx._process.tell("jobs.add_succeeded", arguments, " ".join(labels))
+            steps, calls, results = zip(*done, strict=True)
+            labels = [step.name for step in steps]
+            names = dumps({"labels": labels, "tags": [f"{it.kind} {WHOLE}" for it in steps]})
+            request = f'{{"calls":[{",".join(calls)}],"results":[{",".join(results)}],{names[1:]}'
+            await self._ctx._process.tell("jobs.add_succeeded", request, " ".join(labels))
 
     async def submit(self, step: Step, calls: dict[str, Call], options: JobOptions) -> list[Job]:
         """A job for each part's call. What has succeeded is not repeated."""

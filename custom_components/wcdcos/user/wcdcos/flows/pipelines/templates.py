@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from ...context import Context
 
 
+_SCALARS = frozenset((str, int, float, bool, type(None)))
+
+
 class _Missing(jinja2.ChainableUndefined):
     """A field that does not exist. It may be tested or given a default, but not used."""
 
@@ -128,20 +131,24 @@ def prepare(value: Json, path: Path, found: list[Template]) -> Any:
 
 def _plain(value: Any) -> Any:
     """What an expression gave, as JSON."""
-    if value is None or isinstance(value, int | float | LeftOut):
+    if type(value) in _SCALARS or isinstance(value, int | float | LeftOut):
         return value
     if isinstance(value, str | jinja2.Undefined):
         return str(value)
     if isinstance(value, StateObject):
         return _plain(value.as_dict())
     if isinstance(value, Mapping):
-        return _without_left_out((key, _plain(item)) for key, item in value.items())
+        return {
+            str(key): item if type(item) in _SCALARS else _plain(item)
+            for key, item in value.items()
+            if type(item) is not LeftOut
+        }
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, timedelta):
         return value.total_seconds()
     if isinstance(value, Iterable):
-        return [_or_none(_plain(item)) for item in value]
+        return [it if type(it) in _SCALARS else _or_none(_plain(it)) for it in value]
     raise TypeError(f"it gives a {type(value).__name__}, which is not data")
 
 
