@@ -62,9 +62,9 @@ APP = {
     ),
 }
 ACTIONS = {
-    "Five `value` steps": "wcdcos/run_bench_values",
-    "Five `run` steps": "wcdcos/run_bench_functions",
-    "A plain script": "script/five",
+    "A pipeline of `value` steps": "wcdcos/run_bench_values",
+    "A pipeline of `run` steps": "wcdcos/run_bench_functions",
+    "A plain Home Assistant script": "script/five",
 }
 
 
