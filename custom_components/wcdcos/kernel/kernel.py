@@ -264,15 +264,15 @@ class Kernel:
         self._listeners.append(listener)
         return partial(self._listeners.remove, listener)
 
-    async def reload(self, only: Collection[str] | None = None) -> None:
-        """Load the apps whose folders changed, and give those with a problem another try."""
+    async def reload(self, only: Collection[str] | None = None, *, resume: bool = True) -> None:
+        """Load the apps whose folders changed, and give those with a problem another try.
+
+        A watcher's news of a change may come after it was loaded, so it does not `resume` an app
+        that is paused.
+        """
         if not self._halting:
             await self.installer.resume()
-            await self._loader.reload(only)
-
-    async def reload_edited(self, names: Collection[str]) -> None:
-        """As `reload`, for a watcher, whose news of a change may come after it was loaded."""
-        await self.reload(await self._loader.edited(names))
+            await self._loader.reload(only, resume)
 
     async def configure(
         self, app: str, *, secrets: Mapping[str, str], settings: Mapping[str, Json]

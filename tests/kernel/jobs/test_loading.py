@@ -183,13 +183,21 @@ async def test_folders_that_other_programs_leave_are_no_apps(system):
     assert not system.kernel.problems
 
 
-async def test_late_news_of_a_save_ends_no_pause_but_an_edit_does(system, install):
+async def test_late_news_of_a_save_ends_no_pause_but_an_edit_does(system, install, monkeypatch):
     await install("@function\nasync def go(ctx): ...")
     crashes = kernel_module("process.workers.crashes")
     paused = kernel_module().Problem(crashes.KEEPS_CRASHING, "It crashed.", blocks=True)
-    await system.kernel.run(lambda state: crashes.set_problem(state, "app", paused))
-    await system.kernel.reload_edited(["app"])
+    snapshots = kernel_module("apps.snapshots")
+    take = snapshots.take
+
+    def pause_meanwhile(*folders):
+        system.kernel.run(lambda state: crashes.set_problem(state, "app", paused))
+        return take(*folders)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(snapshots, "take", pause_meanwhile)
+        await system.kernel.reload(["app"], resume=False)
     assert system.kernel.problems == {"app": paused}
     (system.kernel.root / "apps/app/notes.py").write_text("")
-    await system.kernel.reload_edited(["app"])
+    await system.kernel.reload(["app"], resume=False)
     assert system.kernel.problems == {}

@@ -179,7 +179,7 @@ class Watcher:
             self._others.touch(parts[0])
 
     def _apps_settled(self, apps: list[str]) -> None:
-        self._run(self._kernel.reload_edited(apps))
+        self._run(self._kernel.reload(apps, resume=False))
 
     def _files_settled(self, files: list[tuple[str, ...]]) -> None:
         by_app = defaultdict(list)
@@ -200,7 +200,7 @@ class Watcher:
     async def _watch_replacement(self) -> None:
         """A watch ends with its folder, so one that was replaced whole needs a new one."""
         await self.start()
-        await self._kernel.reload()
+        await self._kernel.reload(resume=False)
 
     def _run(self, work: Coroutine[Any, Any, None]) -> None:
         async def run() -> None:

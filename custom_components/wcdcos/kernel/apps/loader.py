@@ -53,26 +53,15 @@ class Loader:
         self._refused: set[str] = set()
         """Apps that call an export which another app may yet come to have."""
 
-    async def reload(self, only: Collection[str] | None = None) -> None:
+    async def reload(self, only: Collection[str] | None = None, resume: bool = True) -> None:
+        """Without `resume`, only a real change ends an app's pause."""
         # A task of its own, so that a caller who gives up leaves no load half done.
-        task = asyncio.create_task(self._reload(only), name="wcdcos reload")
+        task = asyncio.create_task(self._reload(only, resume), name="wcdcos reload")
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         await asyncio.wait([task])
         if not task.cancelled():
             task.result()
-
-    async def edited(self, names: Collection[str]) -> list[str]:
-        """Those of `names` that a change on disk should load. Only a real one ends a pause."""
-        apps, problems = await self._run(lambda system: (system.apps, system.problems))
-
-        def is_paused_as_it_is(name: str) -> bool:
-            if name in apps and name in problems and problems[name].code in _PAUSES:
-                with suppress(Invalid, OSError):
-                    return snapshots.digest_of(self._folder / name) == apps[name].digest
-            return False
-
-        return await asyncio.to_thread(lambda: [it for it in names if not is_paused_as_it_is(it)])
 
     async def unload(self, name: str) -> None:
         """An app that is being removed outlasts its folder until this is called."""
@@ -88,15 +77,15 @@ class Loader:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    async def _reload(self, only: Collection[str] | None) -> None:
+    async def _reload(self, only: Collection[str] | None, resume: bool) -> None:
         self.loads += 1
         try:
-            await self._update_all(only)
+            await self._update_all(only, resume)
         finally:
             self.loads -= 1
         await self._run(_note_reload)
 
-    async def _update_all(self, only: Collection[str] | None) -> None:
+    async def _update_all(self, only: Collection[str] | None, resume: bool) -> None:
         async with self.listing:
             own = await asyncio.to_thread(snapshots.app_folders, self._folder)
             shipped = await asyncio.to_thread(snapshots.app_folders, self._shipped)
@@ -110,7 +99,9 @@ class Loader:
         deferred: list[App] = []
         async with asyncio.TaskGroup() as group:
             for name in sorted(names):
-                group.create_task(self._update(name, folders.get(name), name in shipped, deferred))
+                group.create_task(
+                    self._update(name, folders.get(name), name in shipped, resume, deferred)
+                )
         callers = [app for app in deferred if self._newest[app.name] == app]
         self._refused.update(await self._run(partial(_install_callers, deferred=callers)))
         await self._run(partial(_report_taken, taken={*hosted, *shipped}, own=set(own)))
@@ -118,7 +109,7 @@ class Loader:
             await asyncio.to_thread(shutil.rmtree, self._former_store, ignore_errors=True)
 
     async def _update(
-        self, name: str, folder: Path | None, shipped: bool, deferred: list[App]
+        self, name: str, folder: Path | None, shipped: bool, resume: bool, deferred: list[App]
     ) -> None:
         """Each app takes turns with itself only, so one that is slow to load holds up no other."""
         await self._drop_stale_import(name, folder)
@@ -130,7 +121,7 @@ class Loader:
                 self._newest[name] = None
                 return
             known = await self._run(lambda system: system.apps.get(name))
-            caller = self._newest[name] = await self._load(name, folder, known, shipped)
+            caller = self._newest[name] = await self._load(name, folder, known, shipped, resume)
             if caller:
                 deferred.append(caller)
 
@@ -158,7 +149,9 @@ class Loader:
                 await asyncio.wait([task])
         return None if task.cancelled() else replace(app, functions=task.result())
 
-    async def _load(self, name: str, folder: Path, known: App | None, shipped: bool) -> App | None:
+    async def _load(
+        self, name: str, folder: Path, known: App | None, shipped: bool, resume: bool
+    ) -> App | None:
         """Install the app or note its problem. One that calls other apps is given back instead."""
         store = self._store / name
         file = None
@@ -170,7 +163,8 @@ class Loader:
             if known and known.digest == copy.name and not is_outdated:
                 # Workers stay for as long as the catalog holds the very object that they run.
                 same = replace(known, code=copy, shipped=shipped)
-                await self._run(partial(catalog.install, app=known if same == known else same))
+                same = known if same == known else same
+                await self._run(partial(_install_again, app=same, resume=resume))
                 return None
             file = await asyncio.to_thread(manifest.read, copy, name)
             app = await self._describe(App(name, copy.name, file.data, {}, copy, shipped))
@@ -195,6 +189,13 @@ class Loader:
         if former := snapshots.find(self._former_store / app.name, app.digest):
             snapshots.take(former, self._store / app.name)
         return snapshots.find(self._store / app.name, app.digest)
+
+
+def _install_again(system: AppsState, app: App, resume: bool) -> None:
+    # Decided here, as the pause may have begun while the folder was being read.
+    problem = system.problems.get(app.name)
+    if resume or not (problem and problem.code in _PAUSES):
+        catalog.install(system, app)
 
 
 def _check_name(name: str) -> None:
