@@ -259,6 +259,7 @@ class Kernel:
         installs: what `installs.list` gives has changed. switches: one was flipped.
         schedules: one was changed or has moved on.
         revived: the ids of jobs that were retried. hosted: a job is for the host to take up.
+        firings: one waits for the host to judge its trigger's conditions.
         storage: the error that stops writes, or None when they work again.
         """
         self._listeners.append(listener)

@@ -138,8 +138,7 @@ def _unpack(archive: bytes, target: Path, in_use: set[Path]) -> None:
         with zipfile.ZipFile(io.BytesIO(archive)) as packed:
             packed.extractall(staging)
         # Or a power cut could leave a version that has its name but not its content.
-        for path in (*staging.rglob("*"), staging):
-            kernel_module("core.disk").sync(path)
+        kernel_module("core.disk").sync_all((*staging.rglob("*"), staging))
         staging.rename(target)
     except OSError:
         if not target.is_dir():

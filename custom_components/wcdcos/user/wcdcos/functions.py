@@ -120,10 +120,8 @@ class Function[**P, R]:
                 raise TypeError(f"{self.name}(): {error}") from None
             if len(self._fitting) < _MOST_SHAPES:
                 self._fitting.add(shape)
-        given, hints = (
-            dict(zip(self._signature.parameters, args, strict=False)) | kwargs,
-            self._hints,
-        )
+        given = dict(zip(self._signature.parameters, args, strict=False)) | kwargs
+        hints = self._hints
         call: Call[R] = Call(self.name)
         call.arguments = {key: encode(it, hints.get(key, Any)) for key, it in given.items()}
         call.returns = hints.get("return", Any)

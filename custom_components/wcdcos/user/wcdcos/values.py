@@ -18,7 +18,8 @@ _ENDINGS = {"application/pdf": ".pdf", "image/jpeg": ".jpg", "image/png": ".png"
 MAX_NESTING = 64
 _BATCH_ITEMS = 1000
 _NESTING = dict, list, tuple
-_ALWAYS_JSON = frozenset((str, bool, type(None)))
+ALWAYS_JSON = frozenset((str, bool, type(None)))
+"""Most values are of these types, and are JSON as they stand."""
 
 HANDS_ON_CONTROL = (
     *("script.", "scene.", "automation.", "homeassistant.", "conversation."),
@@ -50,13 +51,13 @@ def _check(value: object, what: str, key: object, depth: int) -> None:
             raise LimitExceeded(f"{what} is nested past the limit of {MAX_NESTING} levels.")
         if isinstance(value, dict):
             for name, item in value.items():
-                if type(name) is not str and not isinstance(name, str):
+                if not isinstance(name, str):
                     raise _not_json(what, key, f"the key {name!r}, which is not text")
-                if type(item) not in _ALWAYS_JSON and not (type(item) is int and 0 <= item < 2**63):
+                if type(item) not in ALWAYS_JSON and not (type(item) is int and 0 <= item < 2**63):
                     _check(item, what, name, depth + 1)
         else:
             for item in value:
-                if type(item) not in _ALWAYS_JSON and not (type(item) is int and 0 <= item < 2**63):
+                if type(item) not in ALWAYS_JSON and not (type(item) is int and 0 <= item < 2**63):
                     _check(item, what, key, depth + 1)
     elif isinstance(value, int):
         if not -(2**63) <= value < 2**63:

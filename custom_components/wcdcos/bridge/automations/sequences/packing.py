@@ -10,10 +10,10 @@ from zoneinfo import ZoneInfo
 from homeassistant.core import Context, Event, EventOrigin, State
 
 from ....user.wcdcos.errors import LimitExceeded
-from ....user.wcdcos.values import Json
+from ....user.wcdcos.values import ALWAYS_JSON, Json
 from ...actions.words import Words
 from ...compat import templates
-from ...host.devices.observing import PLAIN, as_json
+from ...host.devices.observing import as_json
 
 TYPE = "$type"
 _DEEPEST = 60
@@ -41,7 +41,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
 def pack(value: Any, depth: int = 0) -> Json:
     if depth > _DEEPEST:
         raise LimitExceeded(Words("nested_too_deeply"))
-    if type(value) in PLAIN:
+    if type(value) in ALWAYS_JSON:
         return value
     if isinstance(value, Enum):
         return pack(value.value)

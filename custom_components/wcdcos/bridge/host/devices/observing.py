@@ -14,17 +14,14 @@ from homeassistant.helpers.event import async_track_state_change_event
 
 from ....kernel import TOKEN_PREFIX, HostCall, Identity, require_action
 from ....user.wcdcos.errors import Error, Invalid
-from ....user.wcdcos.values import Json
+from ....user.wcdcos.values import ALWAYS_JSON, Json
 from ...actions.fields import plain
 from . import targets
-
-PLAIN = frozenset((str, bool, type(None)))
-"""Most values are of these types, and are JSON as they stand."""
 
 
 def as_json(value: Any) -> Json:
     """Anything from Home Assistant as JSON. States and events become their dictionaries."""
-    if type(value) in PLAIN:
+    if type(value) in ALWAYS_JSON:
         return value
     value = value.as_dict() if hasattr(value, "as_dict") else value
     value = asdict(value) if is_dataclass(value) and not isinstance(value, type) else value

@@ -141,18 +141,17 @@ def dependents_of(system: SchedulerState, failed: list[int]) -> list[Ending]:
 
 
 def _finished(job: Row, ending: Ending, awaited: set[int]) -> Finished:
-    number, app, function, caller, parent, pipeline, key, label, context = job[:9]
     return Finished(
         rows.job_id(ending.job),
-        f"{app}.{function}",
+        rows.name_of(job),
         ending.state,
         ending.result,
         ending.error,
-        caller,
-        rows.job_id(parent),
-        f"p{pipeline}",
-        key and key.partition("/")[2],
-        label,
-        context,
-        number in awaited,
+        job["caller"],
+        rows.job_id(job["parent"]),
+        f"p{job['pipeline']}",
+        job["key"] and job["key"].partition("/")[2],
+        job["label"],
+        job["context"],
+        ending.job in awaited,
     )

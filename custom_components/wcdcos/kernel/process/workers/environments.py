@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from ...core.disk import sync
+from ...core.disk import sync_all
 from .bytecode import Bytecode, run_python
 from .launch import LaunchError
 
@@ -137,8 +137,7 @@ def _make_staging(target: Path) -> Path:
 def _commit(staging: Path, target: Path) -> None:
     # Everything is on the disk before the name appears, so a power cut leaves all or nothing.
     (staging / _COMPLETE).touch()
-    for path in (*staging.rglob("*"), staging):
-        sync(path)
+    sync_all((*staging.rglob("*"), staging))
     shutil.rmtree(target, ignore_errors=True)
     staging.rename(target)
 

@@ -13,7 +13,7 @@ from jinja2.utils import missing
 
 from ...errors import Invalid
 from ...schema import Mismatch, Path
-from ...values import Json
+from ...values import ALWAYS_JSON, Json
 from ...yamlfile import DefinitionError, YamlFile
 from . import helpers
 from .helpers import facts
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ...context import Context
 
 
-_SCALARS = frozenset((str, int, float, bool, type(None)))
+_SCALARS = ALWAYS_JSON | {int, float}
 
 
 class _Missing(jinja2.ChainableUndefined):
