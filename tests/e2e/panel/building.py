@@ -87,6 +87,8 @@ def labelled(page, label):
 def pick(page, within, text):
     """Choose in one of Home Assistant's pickers."""
     within.locator("ha-picker-field").last.click()
+    # A picker drops a choice that is made while it is still sliding in, and stays open.
+    expect(within.locator("ha-picker-field.opened")).to_have_count(1)
     page.locator("ha-picker-combo-box").get_by_placeholder("Search").fill(text)
     page.locator("ha-picker-combo-box").get_by_text(text, exact=True).first.click()
     expect(page.locator("ha-picker-combo-box")).to_have_count(0)

@@ -16,6 +16,7 @@ from .building import (
     file_of,
     node,
     open_pipeline,
+    pick,
     save,
 )
 
@@ -51,9 +52,7 @@ def test_a_pipeline_is_drawn_with_the_mouse_saved_and_run(ha, visit):
     button(page, "Inputs: guest").click()
 
     drag_in(page, "input_boolean.turn_on", 260, 400)
-    page.locator("ha-entities-picker ha-picker-field").click()
-    page.locator("ha-picker-combo-box").get_by_text("lamp").first.click()
-    expect(page.locator("ha-picker-combo-box")).to_have_count(0)
+    pick(page, page.locator("ha-entities-picker"), "lamp")
 
     drag_in(page, "persistent_notification.create", 260, 560)
     expect(field(page, "Message")).to_be_visible()
