@@ -52,7 +52,7 @@ def test_a_pipeline_is_drawn_with_the_mouse_saved_and_run(ha, visit):
     button(page, "Inputs: guest").click()
 
     drag_in(page, "input_boolean.turn_on", 260, 400)
-    pick(page, page.locator("ha-entities-picker"), "lamp")
+    pick(page, page.locator("ha-entities-picker"), "input_boolean.lamp")
 
     drag_in(page, "persistent_notification.create", 260, 560)
     expect(field(page, "Message")).to_be_visible()
