@@ -10,10 +10,10 @@ from pathlib import Path
 
 from rig import parser_for, scratch, table
 
-# The stand-in for a model and the PDF writer are those of the tests.
+# The servers and the PDF writer are those of the tests.
 sys.path.append(str(Path(__file__).parents[1]))
 
-from timed import accounting, agents, apps, automations, crowds, jobs, pipelines  # noqa: F401
+from timed import accounting, agents, apps, automations, crowds, jobs, mail, pipelines  # noqa: F401
 from timed.stage import PARTS, Stage
 
 HEADS = ["Work", "Items", "ms", "Growth", "Beside", "Commits", "Stall: loop", "Kernel"]

@@ -116,15 +116,23 @@ def as_orders(rows):
     return as_table([head.split(","), *lines])
 
 
-def as_mbox(rows):
-    return "".join(
-        f"From a Sun Jan  1 12:00:00 2006\nFrom: {(shop := text.split()[0])} <a@{shop}.example>\n"
+def as_mails(rows):
+    return [
+        f"From: {(shop := text.split()[0])} <a@{shop}.example>\n"
         f"Subject: Your receipt\nDate: {day:%a, %d %b %Y} 12:00:00 +0000\n"
         f"Message-ID: <{number}@{shop}.example>\nContent-Type: text/html; charset=utf-8\n\n"
         f"<p>Order number: A{number + 10**6}<table><tr><td>Kettle<td>€{cents / 100:.2f}"
-        f"<tr><td>Total<td>€{cents / 100:.2f}</table>\n\n"
+        f"<tr><td>Total<td>€{cents / 100:.2f}</table>\n"
         for number, (day, text, cents) in enumerate(rows)
-    )
+    ]
+
+
+def mbox_of(mails):
+    return "".join(f"From a Sun Jan  1 12:00:00 2006\n{mail}\n" for mail in mails)
+
+
+def as_mbox(rows):
+    return mbox_of(as_mails(rows))
 
 
 def boot(stage):

@@ -6,6 +6,8 @@ import zipfile
 
 import yaml
 
+from tests.installs.servers import Server
+
 from .stage import NOTHING, part
 
 MANIFEST = {"api": 1, "name": "bench", "permissions": {"actions": ["probe.nothing"]}}
@@ -50,6 +52,34 @@ def installs(stage, count):
         stage.start()
     with stage.timed("Remove it", count):
         stage.act("remove_app", app="bench", delete_data=True)
+
+
+@part(100, 1000)
+def git(stage, count):
+    """An app of many files, with a tenth as many commits. The yardstick is git's own clone."""
+    stage.boot()
+    files = {f"data/{it % 10}/{it}.txt": f"Text {it}. " * 500 for it in range(count)}
+    files |= {"app.yaml": json.dumps(MANIFEST), "pipelines/p.yaml": chain(10)}
+    with Server(stage.config.parent) as server:
+        url = server.commit("bench", files)
+        first = server.git("bench", "rev-parse", "HEAD")
+        for number in range(count // 10):
+            server.commit("bench", {"CHANGES": str(number)})
+        with stage.timed("git clone", count):
+            server.git(".", "clone", "--depth=1", url, "clone")
+
+        def install(title, status, **more):
+            with stage.timed(title, count, "git clone"):
+                answer = stage.act("install_app", url=url, **more)
+                if answer["status"] == "needs_acceptance":
+                    answer = stage.act("accept_app", app="bench")
+            assert (answer["status"], answer["problem"]) == (status, None), answer
+
+        install("Install", "installed")
+        install("Update, with nothing new", "unchanged")
+        server.commit("bench", {"pipelines/p.yaml": chain(11)})
+        install("Update", "installed")
+        install("Go back to the first commit", "installed", version=first)
 
 
 def save(stage, file, text):

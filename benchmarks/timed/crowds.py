@@ -17,6 +17,10 @@ async def ask(ctx, times: int = 0):
         return await ctx.submit_all([ask()] * times, detach=True) and None
     await ctx.confirm("Ring?")
     await ctx.action("probe.nothing")
+
+@function
+async def put_off(ctx, times: int):
+    await ctx.submit_all([ring()] * times, delay=86_400, detach=True)
 """
 PERMISSIONS = {"actions": ["probe.nothing"], "approvals": True}
 PERMISSIONS |= {"app": ["documents.*"], "receive": ["bell"], "events": ["webhook"]}

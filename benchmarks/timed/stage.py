@@ -82,6 +82,9 @@ class Stage(HomeAssistant):
     def syscall(self, name, /, **arguments):
         return self.command("wcdcos/call", syscall=name, arguments=arguments)
 
+    def entry_of(self, domain):
+        return self.command("config_entries/get", domain=domain)[0]["entry_id"]
+
     def reload(self):
         assert not (problems := self.act("reload")["problems"]), problems
 

@@ -1,13 +1,12 @@
 """Agents on Home Assistant's real integrations of four providers, and on a real MCP server."""
 
-import socket
 import threading
 
 import pytest
-import uvicorn
 from mcp.server.mcpserver import MCPServer
 from mcp_types import ToolAnnotations
 
+from tests.e2e.mcp_server import serving
 from tests.e2e.ollama import add_model
 from tests.e2e.providers import TOKENS_IN, TOKENS_OUT, Anthropic, Google, Ollama, OpenAI, Say
 from wcdcos_tools.harness import CommandFailed, wait_until
@@ -99,14 +98,8 @@ def shop():
     def close_account() -> None:
         mcp.done.append("closed")
 
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        mcp.url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
-        server = uvicorn.Server(uvicorn.Config(mcp.streamable_http_app(), log_level="error"))
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
+    with serving(mcp) as mcp.url:
         yield mcp
-        server.should_exit = True
-        thread.join(10)
 
 
 @pytest.fixture(scope="module")

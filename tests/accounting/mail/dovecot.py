@@ -158,8 +158,8 @@ def _program(name):
     return path
 
 
-@pytest.fixture(scope="module")
-def dovecot():
+@contextmanager
+def running():
     # Its sockets need a short path that its own users may enter.
     with tempfile.TemporaryDirectory(prefix="imap", dir="/tmp", ignore_cleanup_errors=True) as name:
         server = Dovecot(Path(name))
@@ -170,3 +170,9 @@ def dovecot():
         finally:
             process.terminate()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def dovecot():
+    with running() as server:
+        yield server
