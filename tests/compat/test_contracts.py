@@ -11,6 +11,7 @@ from homeassistant.setup import async_setup_component
 from custom_components.wcdcos.bridge import compat
 from custom_components.wcdcos.bridge.compat import (
     blueprints,
+    calling_run,
     mobile_app,
     model_turns,
     preferred_model,
@@ -72,6 +73,26 @@ async def test_an_action_knows_whether_a_script_calls_it(hass):
     for action in (("test", "look"), ("script", "looks"), ("test", "look")):
         await hass.services.async_call(*action, blocking=True)
     assert seen == [False, True, False]
+
+
+async def test_an_action_finds_the_innermost_script_that_calls_it(hass):
+    seen = []
+
+    async def look(call):
+        found = calling_run.find(hass, call.context)
+        seen.append(found and (found.entity_id, found.step["alias"]))
+
+    def looks(alias):
+        return {"action": "test.look", "alias": alias}
+
+    hass.services.async_register("test", "look", look)
+    inner = {"alias": "Zone-1", "sequence": [{"parallel": [looks("within")]}]}
+    outer = {"sequence": [{"action": "script.inner"}, looks("after")]}
+    assert await async_setup_component(hass, "script", {"script": {"inner": inner, "outer": outer}})
+    await verified(hass, calling_run.CALLING_RUN)
+    for action in (("script", "outer"), ("test", "look")):
+        await hass.services.async_call(*action, blocking=True)
+    assert seen == [("script.inner", "within"), ("script.outer", "after"), None]
 
 
 async def test_a_script_has_its_configuration_as_written(hass):

@@ -15,7 +15,10 @@ def _check(hass: HomeAssistant) -> bool:
     return bool(
         {"_context", "_variables"} <= kept
         and {"_runs", "unique_id", "sequence"} <= set(vars(engine.Script)["__static_attributes__"])
-        and engine.DATA_SCRIPTS
+        and all(
+            _id_in(it["instance"].unique_id) == id
+            for id, it in hass.data.get(engine.DATA_SCRIPTS, {}).items()
+        )
         and engine.script_stack_cv
         and trace.variables_cv
     )
@@ -43,15 +46,21 @@ class CallingRun:
 def find(hass: HomeAssistant, context: Context) -> CallingRun | None:
     """Tasks inherit what a run has set, so only a run with the call's very context counts."""
     stack = (CALLING_RUN.holds and engine.script_stack_cv.get()) or []
-    scripts = [it["instance"] for it in hass.data.get(engine.DATA_SCRIPTS, {}).values() if stack]
-    running = [script for script in scripts if script.unique_id in stack]
-    for script in sorted(running, key=lambda it: -stack.index(it.unique_id)):
+    # The blocks within a script are on the stack too, but not among the scripts.
+    found = (hass.data[engine.DATA_SCRIPTS].get(_id_in(it)) for it in reversed(stack))
+    for script in (it["instance"] for it in found if it):
         for run in script._runs:
             if run._context is context:
                 # In a parallel branch, the trace has only what that branch has set.
                 variables = dict(run._variables) | (trace.variables_cv.get() or {})
                 return CallingRun(variables, _step_at(script.sequence, trace.trace_path_get()))
     return None
+
+
+def _id_in(unique_id: str) -> int:
+    """The key that the engine keeps a script under."""
+    id = unique_id.rpartition("-")[2]
+    return int(id) if id.isdecimal() else 0
 
 
 def _step_at(config: Any, path: str) -> dict[str, Any]:
