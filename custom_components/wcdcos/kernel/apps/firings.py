@@ -23,13 +23,10 @@ _CHARACTERS_AT_ONCE = 2**22
 def waiting(request: Request[SchedulesState]) -> list[Json]:
     """The oldest, each with its `trigger` as it now stands, or None if that is gone."""
     system, found, room = request.system, [], _CHARACTERS_AT_ONCE
-    for id, size in system.db.rows(
-        "SELECT id, length(cause) FROM firings ORDER BY id LIMIT ?", (_AT_ONCE,)
-    ):
-        [row] = system.db.rows("SELECT * FROM firings WHERE id = ?", (id,))
+    for row in system.db.run("SELECT * FROM firings ORDER BY id LIMIT ?", (_AT_ONCE,)):
         trigger, cause = _current(system.apps.get(row["app"]), row), json.loads(row["cause"])
-        found.append({"id": id, "app": row["app"], "trigger": trigger, "cause": cause})
-        if (room := room - size) < 0:
+        found.append({"id": row["id"], "app": row["app"], "trigger": trigger, "cause": cause})
+        if (room := room - len(row["cause"])) < 0:
             break
     return found
 
