@@ -30,11 +30,12 @@ def files_of(folder: Path) -> Iterator[tuple[str, bytes]]:
     size = 0
     for parent, folders, names in folder.walk():
         folders[:] = sorted(filter(is_source, folders))
+        within = parent.relative_to(folder)
         for name in sorted(filter(is_source, names)):
-            file = parent / name
-            relative = file.relative_to(folder).as_posix()
-            # A link could hand the app a file that its sandbox is there to keep from it.
-            if not file.resolve().is_relative_to(folder):
+            file, relative = parent / name, (within / name).as_posix()
+            # A link could hand the app a file that its sandbox is there to keep from it. The walk
+            # follows none, and lists those to folders as files.
+            if file.is_symlink() and not file.resolve().is_relative_to(folder):
                 raise DefinitionError(relative, None, "It links to a place outside the app.")
             if file.is_file():
                 size += file.stat().st_size
