@@ -282,6 +282,12 @@ def test_telegram_talks_as_its_user_and_hears_nobody_else(ha, sam, api, model, c
 def test_telegram_asks_only_those_who_may_approve(ha, api, model, chats):
     owner, sam = chats
     ha.call("lock.lock", {"entity_id": "lock.front_door"})
+    # A chat shows the oldest request first, so this one would come before the agent's.
+    asks = {"sequence": [{"action": "wcdcos.confirm", "data": {"message": "Not the agent's"}}]}
+    other = ha.call("wcdcos.submit_sequence", asks, response=True)
+    wait_until(
+        lambda: "Not the agent's" in str(ha.command("wcdcos/call", syscall="approvals.list"))
+    )
     model.script(call("ask_user", question="Which door?"), UNLOCK, "It is open.")
     sam.write("Let me in")
     assert "Which door?" in sam.read()["text"]
@@ -289,6 +295,7 @@ def test_telegram_asks_only_those_who_may_approve(ha, api, model, chats):
     assert "needs approval" in sam.read()["text"]
     request = owner.read()
     assert "lock.front_door" in request["text"]
+    ha.call("wcdcos.cancel_job", other)
 
     sam.tap(request | {"chat": {"id": sam.chat_id, "type": "private"}}, buttons(request)["Approve"])
     wait_until(lambda: api.toasts == ["This is no longer open."])

@@ -334,9 +334,12 @@ class Kernel:
         await self.run(partial(connections.forget_others, kept=ids))
 
     async def unfinished_with(
-        self, app: str, argument: str, job_ids: list[str] | None = None
+        self, app: str, argument: str, job_ids: list[str] | None = None, function: str | None = None
     ) -> list[tuple[str, str | None, Json]]:
-        return await self.run(lambda it: queries.unfinished_with(it, app, argument, job_ids))
+        """Without `job_ids` or `function`, it reads every unfinished job."""
+        return await self.run(
+            lambda it: queries.unfinished_with(it, app, argument, job_ids, function)
+        )
 
     async def unfinished_names(self, most: int) -> list[str]:
         return await self.run(partial(queries.unfinished_names, most=most))

@@ -75,6 +75,13 @@ def outcome_of(job: Job) -> str:
     )
 
 
+async def unfinished_runs(kernel: Kernel, agent: str, id: str) -> dict[str, str | None]:
+    """An agent's, in the conversations of this id, with their contexts."""
+    app, _, name = agent.partition(".")
+    found = await kernel.unfinished_with(app, "conversation_id", function=name)
+    return {job_id: context for job_id, context, given in found if given == id}
+
+
 async def run_of(kernel: Kernel, approval: Approval) -> str:
     """The run that a request holds up. The job that asks may be a tool's or another agent's."""
     job = await kernel.call(SYSTEM, "jobs.get", job_id=approval["job_id"])
@@ -82,10 +89,10 @@ async def run_of(kernel: Kernel, approval: Approval) -> str:
 
 
 async def approvals_of(kernel: Kernel, who: Identity) -> list[Approval]:
-    """Those that `who` may answer, each with its `run`."""
+    """Those that `who` may answer, each with its `run` and `run_function`."""
     listed = (await kernel.call(who, "approvals.list"))["approvals"]
-    runs = await asyncio.gather(*(run_of(kernel, it) for it in listed))
-    return [it | {"run": run} for it, run in zip(listed, runs, strict=True)]
+    runs = await kernel.approvals.runs() if listed else {}
+    return [it | runs[it["token"]] for it in listed if it["token"] in runs]
 
 
 async def watch(

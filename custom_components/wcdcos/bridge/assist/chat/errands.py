@@ -20,7 +20,7 @@ from ....user.wcdcos.values import Json
 from ...actions.words import Words
 from ...host.pictures import submit_with_attachments
 from ...setup.runtime import WcdcosEntry
-from .conversations import Conversation, Job
+from .conversations import Conversation, Job, unfinished_runs
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -192,8 +192,7 @@ class Errands:
             await self.kernel.notes.delete(_NOTES, errand.context)
 
     async def _find_jobs(self, errand: Errand) -> list[str]:
-        found = await self.kernel.unfinished_with(errand.agent.partition(".")[0], "conversation_id")
-        key = errand.context, errand.conversation_id
-        own = [job_id for job_id, context, id in found if (context, id) == key]
+        found = await unfinished_runs(self.kernel, errand.agent, errand.conversation_id)
+        own = [job_id for job_id, context in found.items() if context == errand.context]
         self._add(errand, own)
         return own

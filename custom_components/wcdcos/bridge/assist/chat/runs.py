@@ -6,7 +6,7 @@ from contextlib import suppress
 from ....kernel import SYSTEM
 from ....user.wcdcos.errors import NotFound
 from ....user.wcdcos.values import Json
-from .conversations import Conversation, Job
+from .conversations import Conversation, Job, unfinished_runs
 from .errands import Errands
 
 PAGE = 1000
@@ -38,8 +38,8 @@ async def open_runs(
     kernel = errands.kernel
     own = {it["job_id"] for it in messages}
     own |= {job_id for errand in errands.of(conversation) for job_id in errand.jobs}
-    found = await kernel.unfinished_with(conversation.app, "conversation_id")
-    wanted = own | {job_id for job_id, _, id in found if id == conversation.id} | set(sent)
+    found = await unfinished_runs(kernel, conversation.agent, conversation.id)
+    wanted = {*own, *found, *sent}
     wanted -= {it["job_id"] for it in messages if it["type"] in ("answer", "failure")}
     runs = []
     for job_id in sorted(wanted, key=lambda it: (len(it), it)):

@@ -258,16 +258,19 @@ def _queued_for(system: JobsState, job: Row) -> dict[str, Json]:
 
 
 def unfinished_with(
-    system: JobsState, app: str, argument: str, job_ids: list[str] | None
+    system: JobsState, app: str, argument: str, job_ids: list[str] | None, function: str | None
 ) -> list[tuple[str, str | None, Json]]:
     """Of an app's unfinished jobs that have this argument: the id, the context and its value."""
     chosen, values = f"state IN {states.UNFINISHED}", [argument, app]
     if job_ids is not None:
         chosen = f"+{chosen} AND id {IN_LIST}"
         values.append(dumps([rows.number_of(id) for id in job_ids]))
+    elif function is not None:
+        chosen = f"+{chosen} AND app = ? AND function = ?"
+        values += app, function
     found = system.db.rows(
         "SELECT id, context, arguments -> ? AS given FROM jobs"
-        f" WHERE +app = ? AND given IS NOT NULL AND {chosen}",
+        f" WHERE +app = ? AND {chosen} AND given IS NOT NULL",
         values,
     )
     return [(rows.job_id(int(id)), context, rows.parsed(given)) for id, context, given in found]

@@ -149,6 +149,15 @@ class Approvals:
     ) -> dict[str, Json]:
         return await self._run(lambda system: _add(system, call, users, exclusive, phones))
 
+    async def runs(self) -> dict[str, dict[str, Json]]:
+        """By token: the `run` that each request holds up, and the `run_function`."""
+        sql = (
+            "SELECT token, jobs.pipeline, run.app || '.' || run.function FROM approvals"
+            " CROSS JOIN jobs ON jobs.id = job LEFT JOIN jobs AS run ON run.id = jobs.pipeline"
+        )
+        found = await self._run(lambda system: system.db.rows(sql))
+        return {token: {"run": rows.job_id(id), "run_function": name} for token, id, name in found}
+
     async def note_sent(self, token: str) -> None:
         # Only whether it is NULL counts, since nobody can tell whether a push has arrived.
         sql = "UPDATE approvals SET reached_everybody = 0 WHERE token = ?"

@@ -183,10 +183,13 @@ class _Listener:
         known = known | {"heard": message["id"]}
         known |= {"began": message["id"]} if command == "/new" else {}
         self._chats[tie.key] = known
-        await self._kernel.notes.put(_NOTES, tie.key, known)
+        # It goes into the commit of the run or the answer, or an earlier one.
+        noted = self._kernel.notes.put(_NOTES, tie.key, known)
+        noted.add_done_callback(lambda it: it.cancelled() or it.exception())
         id = f"telegram-{known['bot']}-{tie.chat.id}-{known['began']}"
         conversation = Conversation(await tie.identity(), tie.agent, id)
         if command:
+            await noted
             return await self._obey(command, conversation), None
         text = (message.get("text") or "").strip()
         if text and "file_id" not in message:

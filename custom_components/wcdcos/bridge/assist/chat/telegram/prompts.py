@@ -6,8 +6,7 @@ from functools import partial
 
 from homeassistant.core import HomeAssistant, callback
 
-from .....kernel import SYSTEM
-from .....user.wcdcos.errors import NotFound, PermissionDenied
+from .....user.wcdcos.errors import PermissionDenied
 from .....user.wcdcos.values import Json
 from ....setup.runtime import WcdcosEntry
 from ..conversations import Approval, approvals_of
@@ -50,14 +49,6 @@ class Prompts:
         listed = await approvals_of(self._kernel, await tie.identity()) if shown else []
         return {shown[it["token"]]: it for it in listed if it["token"] in shown}
 
-    async def is_for(self, tie: Tie, approval: Approval) -> bool:
-        if tie.all_approvals:
-            return True
-        with suppress(NotFound):
-            run = await self._kernel.call(SYSTEM, "jobs.get", job_id=approval["run"])
-            return bool(run["function"] == tie.agent)
-        return False
-
     async def _catch_up(self, tie: Tie) -> None:
         # A newer look ends the pause before a retry, but never a message that is on its way.
         work = self._hass.async_create_background_task(self._show(tie), "wcdcos prompts")
@@ -74,7 +65,8 @@ class Prompts:
                 await tie.chat.remove_buttons(shown.pop(token))
                 await self._kernel.notes.put(NOTES, tie.key, dict(shown))
             for approval in listed:
-                if approval["token"] not in shown and await self.is_for(tie, approval):
+                is_wanted = tie.all_approvals or approval["run_function"] == tie.agent
+                if is_wanted and approval["token"] not in shown:
                     shown[approval["token"]] = await tie.chat.send(*_prompt(approval))
                     await self._kernel.notes.put(NOTES, tie.key, dict(shown))
 
