@@ -197,13 +197,28 @@ async def test_a_bad_query_names_its_fault(store, query, cause):
 
 
 async def test_odd_names_and_ids_stay_data(store):
-    ids = ["a\0b", "a", "1", "1.0", "' OR 1 --", "😀"]
+    ids = ["a", "1", "1.0", "' OR 1 --", "😀"]
     field = "it's ? $[0]) --"
     await store("insert_new", documents=[{"id": id, field: id} for id in ids])
 
-    assert await store("missing", ids=[*ids, "a\0c"]) == ["a\0c"]
+    assert await store("missing", ids=[*ids, "b"]) == ["b"]
     for id in ids:
         assert await store.ids(where={field: id}, order_by=[field]) == [id]
+
+
+async def test_an_id_does_not_end_at_a_nul(store):
+    ids = ["a\0b", "\0", "\x010", "\x01\0\x011", "\\u0000", "7"]
+    absent = ["a", "a\0c", "\x01", "\0\0"]
+    documents = [{"id": id, "n": n} for n, id in enumerate(ids)]
+    await store("insert_new", documents=documents)
+
+    assert await store("missing", ids=ids + absent) == absent
+    assert (await store("insert_new", documents=documents))["documents"] == []
+    for id in ids:
+        assert await store.ids(where={"id": id}) == [id]
+        assert await store.ids(where={"id": {"in": [id, *absent]}}) == [id]
+    assert await store.ids(where={"id": {"not_in": ids[1:]}}) == ids[:1]
+    assert await store.ids(where={"n": {"in": [1, "2", "\0"]}}) == ids[1:2]
 
 
 @pytest.mark.parametrize("declared", ["{search: [note, shop.name, items]}", "{}"])

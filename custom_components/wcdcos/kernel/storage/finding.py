@@ -7,11 +7,10 @@ from typing import Annotated, Any
 
 from ...user.wcdcos.values import MIB, Json, dumps
 from ..core import offload, scans
-from ..core.database import IN_LIST
 from ..core.request import Name, PageSize
 from . import bloom, hot, packing, words
 from . import collections as catalog
-from .query import Ordering, Settings, Sql, where_sql
+from .query import Ordering, Settings, Sql, in_list, where_sql
 from .state import Request, StorageState
 
 type DocumentId = Annotated[str, {"minLength": 1, "maxLength": 1024}]
@@ -90,8 +89,9 @@ def absent(system: StorageState, collection: catalog.Collection, ids: list[str])
     ids = list(dict.fromkeys(ids))
     if not (maybe := bloom.candidates(system, collection, ids)):
         return ids
-    sql = f"SELECT id FROM documents WHERE collection = ? AND id {IN_LIST}"
-    present = set(system.db.column(sql, (collection.id, dumps(maybe))))
+    among, listed = in_list(maybe)
+    sql = f"SELECT id FROM documents WHERE collection = ? AND id {among}"
+    present = set(system.db.column(sql, (collection.id, listed)))
     return [id for id in ids if id not in present]
 
 

@@ -5,14 +5,14 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
 from ...user.wcdcos.errors import Invalid, LimitExceeded
 from ...user.wcdcos.schema import suggest
 from ...user.wcdcos.values import Json, checked_json, dumps
-from ..core.database import canonical
+from ..core.database import IN_LIST, canonical
 from .packing import source_of
 
 _COMPARISONS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
@@ -21,6 +21,7 @@ OPERATORS = ("eq", "ne", *_COMPARISONS, "in", "not_in", "exists", "contains")
 FIELD = re.compile(r'[^."\\\x00]+(\.[^."\\\x00]+)*')
 _COMPARING = re.compile(rf".+(__({'|'.join(OPERATORS)})|[<>]=?|[ !=]=)")
 _MOST_CONDITIONS = 100
+_ESCAPES = {0: "\x010", 1: "\x011"}
 
 type Sql = tuple[str, list[Json]]
 type Settings = Mapping[str, Json]
@@ -174,16 +175,23 @@ def _compare(value: str, kind: str, sign: str, operand: Json) -> Sql:
     return f"{test} AND {kind} IN {kinds}", [operand]
 
 
+def in_list(values: Sequence[Json]) -> tuple[str, str]:
+    """`IN_LIST` and its parameter, for users' texts. Older SQLite cuts a JSON text at a NUL."""
+    if "\\u0000" not in (listed := dumps(values)):
+        return IN_LIST, listed
+    escaped = [it.translate(_ESCAPES) if type(it) is str else it for it in values]
+    text = "replace(replace(value, char(1) || '0', char(0)), char(1) || '1', char(1))"
+    return f"IN (SELECT iif(type = 'text', {text}, value) FROM json_each(?))", dumps(escaped)
+
+
 def _one_of(value: str, kind: str, operands: list[Json]) -> Sql:
-    plain = [each for each in operands if type(each) in (str, int, float)]
-    listed = (
-        f"{value} IN (SELECT value FROM json_each(?)) AND {kind} IN ('text', 'integer', 'real')"
-    )
+    among, plain = in_list([each for each in operands if type(each) in (str, int, float)])
+    listed = f"{value} {among} AND {kind} IN ('text', 'integer', 'real')"
     others = {dumps(each): each for each in operands if type(each) not in (str, int, float)}
     if len(others) > _MOST_CONDITIONS:
         raise LimitExceeded(f'"in" may list at most {_MOST_CONDITIONS} lists or mappings.')
     options = [
-        (listed, [dumps(plain)]),
+        (listed, [plain]),
         *(_compare(value, kind, "=", it) for it in others.values()),
     ]
     return " OR ".join(f"({sql})" for sql, _ in options), [it for _, each in options for it in each]
