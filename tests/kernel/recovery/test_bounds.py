@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import os
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -102,6 +103,24 @@ async def test_freed_pages_go_back_to_the_disk(system, first_format):
 
     assert sum(it.stat().st_size for it in system.folder.glob("wcdcos.db*")) < 3 * MB
     assert [it["id"] for it in await system.documents("home", "c")] == ["h"]
+
+
+@pytest.mark.parametrize("room", [1000, 100])
+async def test_a_few_free_pages_are_kept_unless_the_disk_is_short(system, monkeypatch, room):
+    place = {"scope": "app:home", "collection": "c"}
+    disk = os.statvfs_result((MB, MB, 10_000, room, room, 1, 1, 1, 0, 255))
+    monkeypatch.setattr(os, "statvfs", lambda path: disk)
+
+    async def free_after_deleting(ids):
+        for id in ids:
+            await system.call("documents.delete", **place, id=str(id))
+        await system.settle()
+        return await system.kernel.run(lambda it: it.db.free_bytes())
+
+    for id in range(13):
+        await system.call("documents.put", **place, id=str(id), data={"text": "x" * 900_000})
+    assert (await free_after_deleting(range(3)) > 2.5 * MB) == (room == 1000)
+    assert await free_after_deleting([3]) < MB
 
 
 async def test_a_chatty_source_pushes_out_only_its_own_jobs(system, install):

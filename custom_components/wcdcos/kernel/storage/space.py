@@ -29,6 +29,7 @@ _LARGEST_REQUEST = 64 * MIB
 _LOOK_AGAIN_SECONDS = 60
 # Fewer free pages than this are soon used again.
 _SLACK_BYTES = 2 * MIB
+_MOST_SLACK_BYTES = 16 * MIB
 _PAGES_AT_ONCE = 500
 # With this much room, it is the file that is too large, and that must not stop other jobs.
 _ENOUGH_BYTES = MIB
@@ -101,7 +102,11 @@ def require_room(request: Request, arguments: Arguments) -> None:
 
 
 def note_freed(system: StorageState, free_bytes: int) -> None:
-    if free_bytes > _SLACK_BYTES and system.db.value("PRAGMA auto_vacuum") and not system.backup:
+    if free_bytes <= _SLACK_BYTES or system.backup or not system.db.value("PRAGMA auto_vacuum"):
+        return
+    # Giving a page back moves another, which is wasted if the file is about to grow again.
+    is_tight = system.free_bytes < 2 * system.margin
+    if is_tight or free_bytes > min(system.db.size() // 4, _MOST_SLACK_BYTES):
         system.shrinking = True
         system.wake_at(system.now)
 
