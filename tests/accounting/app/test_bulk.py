@@ -54,6 +54,58 @@ async def test_a_row_is_written_once_and_takes_little_room(books, written):
     assert await books.system.kernel.run(lambda it: it.db.value(sql)) == ROWS + 30
 
 
+async def test_refunds_are_written_once_and_keep_their_corrections(books, written):
+    await books.sync({"statements/giro/a.csv": table("01-01,FERNHILL,-80")})
+    written.clear()
+    arrivals = ["03-01,FERNHILL,20", "03-02,SHOP AAAAA 1,5", "03-03,FERNHILL,81"]
+    listed = table(*rows(1000), *arrivals)
+
+    await books.sync({"statements/card/a.csv": listed})
+
+    assert written.count("transactions") == 1003
+    came = [it for it in await books.ledger() if float(it["amount"]) > 0]
+    marks = [(it["refund"], it.get("income")) for it in came]
+    assert marks == [(True, None), (True, None), (False, True)]
+
+    await books.run("mark_refund", transaction_id=came[0]["id"], refund=False)
+    await books.run("remove_file", path="statements/card/a.csv")
+    written.clear()
+    await books.sync({"statements/card/b.csv": listed})
+    assert written.count("transactions") == 1003
+    refunds = [it["id"] for it in await books.ledger() if it["refund"]]
+    assert refunds == [came[1]["id"]]
+
+
+async def test_a_row_gets_its_receipts_shop_with_its_annotation(books, written):
+    """The receipt is of a later year than most of the rows that it renames."""
+    lines = [
+        f"{date(2025, 1, 1) + timedelta(3 * n)},FERNHILL {n},-{n + 30},EUR" for n in range(220)
+    ]
+    statement = "\n".join([table("03-11,FERNHILL,-24"), *lines])
+    kettle = receipt("Fernhill", "03-10", ("Kettle", "24.00"))
+
+    await books.sync({"statements/giro/a.csv": statement, "mail/1.eml": kettle})
+
+    assert written.count("transactions") == 2 * 221
+    assert set(await books.ledger("shop", "category")) == {("Fernhill", "household")}
+    assert await books.ledger("status") == ["unmatched"] * 220 + ["matched"]
+
+
+async def test_a_payee_that_is_also_the_description_is_stored_once(books):
+    listed = table("03-10,Fernhill,-4", "03-10,Toy Barn,-9", header="Date,Payee,Amount,Currency")
+    await books.sync({"statements/giro/a.csv": listed})
+    before = await books.only("Fernhill")
+    assert before["counterparty"] == before["description"] == "Fernhill"
+    sql = "SELECT data FROM documents WHERE data LIKE '%Fernhill%' ORDER BY number"
+    block, row = await books.system.kernel.run(lambda it: it.db.column(sql))
+    assert (block.count("Fernhill"), "description" in row) == (1, False)
+
+    await books.run("edit_transaction", transaction_id=before["id"], description="Tea")
+    assert (await books.only("Tea"))["counterparty"] == "Fernhill"
+    await books.run("edit_transaction", transaction_id=before["id"], reset=True)
+    assert await books.only("Fernhill") == before
+
+
 @pytest.mark.parametrize("mail", ["none", "unread", "read", "read, of long ago"])
 async def test_a_row_is_pending_while_it_may_have_a_receipt(books, before_each_syscall, mail):
     if mail != "none":

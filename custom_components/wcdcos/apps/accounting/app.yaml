@@ -87,6 +87,7 @@ collections:
     search: [description, counterparty, memo, reference, summary, items, merchant, note, shop]
     decimals: [amount, size]
     defaults:
+      description: {same_as: counterparty}
       status: unmatched
       summary: ""
       items: []

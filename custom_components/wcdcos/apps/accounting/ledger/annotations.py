@@ -6,7 +6,8 @@ shared by all jobs until the ledger's revision changes. No job's order can matte
 
 import asyncio
 import json
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
@@ -18,7 +19,7 @@ from ..matching.matcher import match
 from ..matching.model import UNMATCHED, Annotation, Link, Transaction
 from ..matching.window import DAYS_AFTER, DAYS_BEFORE, Span, window
 from ..receipts.model import Receipt
-from . import entry_store, transactions
+from . import entry_store, labelling, transactions
 from .plans import Piece, Problem, deflate, inflate, unexpected
 from .store import (
     ARRIVALS,
@@ -35,6 +36,10 @@ from .store import (
 
 # Two transactions that want one receipt lie at most this far apart.
 _REACH = timedelta(DAYS_BEFORE + DAYS_AFTER)
+# So many get their shop and category along with their annotation, which spares them a write.
+_MANY = 200
+# Other apps, and administrators, can write to the ledger too.
+_BAD_DOCUMENT = KeyError, TypeError, ValueError
 
 
 class _Worked:
@@ -45,13 +50,17 @@ class _Worked:
         self._revision = 0
         self._found: dict[str, Annotation] = {}
         self._bare: list[Span] = []
+        self._shops: labelling.Shops | None = None
+
+    def _turn_to(self, revision: int) -> None:
+        if revision != self._revision:
+            self._revision, self._found, self._bare, self._shops = revision, {}, [], None
 
     async def annotation(
         self, ctx: Context, revision: int, document: Data, spans: list[Span] | None = None
     ) -> Annotation | None:
         async with self._lock:
-            if revision != self._revision:
-                self._revision, self._found, self._bare = revision, {}, []
+            self._turn_to(revision)
             if document["id"] not in self._found:
                 day = date.fromisoformat(document["date"])
                 if any(first <= day <= last for first, last in self._bare):
@@ -63,6 +72,28 @@ class _Worked:
                     return UNMATCHED
                 self._found |= await _match(ctx, span)
             return self._found.get(document["id"])
+
+    async def shops(self, ctx: Context, revision: int) -> labelling.Shops:
+        """As they will be once all is annotated: one receipt can rename a shop in every year."""
+        async with self._lock:
+            self._turn_to(revision)
+            if self._shops is None:
+                kinds = Counter[labelling.Kind]()
+                # Such a document must fail only the jobs that it concerns.
+                with suppress(*_BAD_DOCUMENT):
+                    async for document in self._matched(ctx):
+                        kinds[labelling.kind_of(document)] += 1
+                self._shops = await labelling.shops_with(ctx, kinds)
+            return self._shops
+
+    async def _matched(self, ctx: Context) -> AsyncIterator[Data]:
+        """The transactions near all changes that have a receipt, as they will be stored."""
+        for span in _spans_around(await _stale_days(ctx)):
+            if not await _is_bare(ctx, span):
+                self._found |= (found := await _match(ctx, span))
+                ids = (id for id, it in found.items() if it.status == "matched")
+                for id, document in (await by_id(ctx, TRANSACTIONS, ids)).items():
+                    yield transactions.changed(document, found[id].to_json())
 
 
 _worked = _Worked()
@@ -158,16 +189,18 @@ async def _annotated(ctx: Context, ids: list[str]) -> str:
     revision, piece = await _revision(ctx), Piece()
     if revision:
         piece.update(STATE, REVISION, {}, revision)
+    shops = await _worked.shops(ctx, revision) if len(ids) >= _MANY else None
     for id, document in (await by_id(ctx, TRANSACTIONS, ids)).items():
         try:
             annotation = await _worked.annotation(ctx, revision, document)
             changes = _changes(document, annotation) if annotation else {}
+            if changes and shops:
+                changes |= shops.labels(document | changes)
             if changes.keys() & UNSAID:
                 piece.put(TRANSACTIONS, document | changes, document.version)
             elif changes:
                 piece.update(TRANSACTIONS, id, changes, document.version)
-        except (KeyError, TypeError, ValueError) as error:
-            # Other apps, and administrators, can write to the ledger too.
+        except _BAD_DOCUMENT as error:
             piece.problems.append(Problem(id, unexpected(error)))
     return piece.pack()
 

@@ -27,7 +27,9 @@ _CHARACTERS = 32_000
 _MOST_CHARACTERS = 200_000
 
 _USUAL = [field.default for field in fields(Row)]
-_values = attrgetter(*(field.name for field in fields(Row)))
+_NAMES = [field.name for field in fields(Row)]
+_DESCRIPTION, _COUNTERPARTY = map(_NAMES.index, ("description", "counterparty"))
+_values = attrgetter(*_NAMES)
 
 
 class Stored(NamedTuple):
@@ -188,7 +190,8 @@ def _alone(account: str, entry: Entry) -> Data:
 def _block(account: str, entries: Sequence[Entry]) -> Data:
     """A sighting is the number of its listing, its day, and its row's values from the amount on.
 
-    The day counts from the start of the block's span. Usual values at the end are left out.
+    The day counts from the start of the block's span. Usual values at the end are left out,
+    and a counterparty that repeats the description is None.
     """
     newest = max(map(_date, entries))
     listings: dict[tuple[object, ...], int] = {}
@@ -197,6 +200,8 @@ def _block(account: str, entries: Sequence[Entry]) -> Data:
         values = list(_values(seen.row))
         while values[-1] == _USUAL[len(values) - 1]:
             values.pop()
+        if seen.row.counterparty and seen.row.counterparty == seen.row.description:
+            values[_COUNTERPARTY] = None
         values[0] = seen.day - _span(newest) * _SPAN_DAYS
         listing = seen.source, seen.first, seen.last, seen.origins
         return [listings.setdefault(listing, len(listings)), *values]
@@ -222,8 +227,10 @@ def _entries(document: Data) -> list[Entry]:
 
     def unpacked(number: int, day: int, *values: Any) -> Sighting:
         source, first, last, origins = document["listings"][number]
-        row = Row(date.fromordinal(start + day).isoformat(), *values)
-        return Sighting(source, row, first, last, tuple(origins))
+        given: list[Any] = [date.fromordinal(start + day).isoformat(), *values]
+        if given[_COUNTERPARTY : _COUNTERPARTY + 1] == [None]:
+            given[_COUNTERPARTY] = given[_DESCRIPTION]
+        return Sighting(source, Row(*given), first, last, tuple(origins))
 
     return [
         Entry(id, tuple([unpacked(*it) for it in sightings]))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import batched
@@ -22,8 +22,9 @@ from .transactions import NO_CHOICES
 
 # So many rows with the longest texts still fit in one request.
 AT_ONCE = 250
-# Of new rows: about a thousand usual ones.
-_CHARACTERS_AT_ONCE = 80_000
+# Each commit writes the ends of all indexes again, so new rows go in large pieces.
+_NEW_AT_ONCE = 1000
+_CHARACTERS_AT_ONCE = 250_000
 # For fewer rows, labelling them afterwards is cheaper than looking at all the ledger's shops.
 _MANY = 1000
 _REACH = 2 * MAX_HOLD_DAYS + MAX_SHIFT_DAYS
@@ -77,21 +78,25 @@ async def insert(
     if not entries:
         return
     withdrawn = await _withdrawn(ctx)
-    created = {entry.id: transactions.create(account, entry) for entry in entries}
-    shops = await labelling.shops_with(ctx, created.values()) if len(entries) >= _MANY else None
-    for some in entry_store.in_portions(entries, _CHARACTERS_AT_ONCE):
+    created, restored = dict[str, Data](), dict[str, str]()
+    for entry in entries:
+        created[entry.id] = transactions.create(account, entry)
+        if withdrawn and (same := withdrawn.get(_purchase(entry.row))):
+            old = same.pop(0)
+            restored[entry.id] = old["id"]
+            created[entry.id] = transactions.changed(created[entry.id], transactions.choices(old))
+    if len(entries) >= _MANY:
+        await labelling.foresee(ctx, created.values())
+    for some in _portions(entries):
         piece, counted, aside = Piece(), list[Data](), list[Data]()
         may_match = not mail_is_read or await _has_receipts_near(ctx, some)
         for entry in some:
             document = created.pop(entry.id)
-            if withdrawn and (same := withdrawn.get(_purchase(entry.row))):
-                old = same.pop(0)
-                piece.delete(SET_ASIDE, old["id"])
-                document = transactions.changed(document, transactions.choices(old))
+            if entry.id in restored:
+                piece.delete(SET_ASIDE, restored[entry.id])
             is_counted = transactions.place(document) == TRANSACTIONS
             if may_match or document["linked"] or not is_counted:
                 document["status"] = "pending"
-            document |= shops.labels(document) if shops else {}
             (counted if is_counted else aside).append(document)
         documents = entry_store.add(piece, account.id, some)
         piece.insert(TRANSACTIONS, counted)
@@ -101,6 +106,11 @@ async def insert(
         piece.unsettle(document["date"] for document in counted)
         piece.new = len(counted)
         yield piece
+
+
+def _portions(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    for some in batched(entries, _NEW_AT_ONCE, strict=False):
+        yield from entry_store.in_portions(some, _CHARACTERS_AT_ONCE)
 
 
 async def _has_receipts_near(ctx: Context, entries: Sequence[Entry]) -> bool:

@@ -5,7 +5,7 @@ The database groups and filters, so that only the transactions whose labels chan
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -26,7 +26,7 @@ _FLOWS = ("transfer", "refund", "income")
 _AT_ONCE = 500
 
 
-class _Kind(NamedTuple):
+class Kind(NamedTuple):
     """All that a transaction's shop and category depend on."""
 
     payee: str
@@ -36,7 +36,7 @@ class _Kind(NamedTuple):
     chosen: str | None
 
     @classmethod
-    def of(cls, it: Mapping[str, object], edits: Mapping[str, object]) -> _Kind:
+    def of(cls, it: Mapping[str, object], edits: Mapping[str, object]) -> Kind:
         merchant = it.get("merchant") if it["status"] == "matched" else None
         values = it["payee"], merchant, edits.get("merchant"), it["guess"], edits.get("category")
         payee, merchant, typed, guess, chosen = (str(value or "") for value in values)
@@ -48,7 +48,7 @@ class _Kind(NamedTuple):
 
 
 class Shops:
-    def __init__(self, kinds: Counter[_Kind], lessons: list[Data]) -> None:
+    def __init__(self, kinds: Counter[Kind], lessons: list[Data]) -> None:
         self._spellings = spellings = Spellings(
             (it.payee for it in kinds),
             ((it.payee, it.merchant) for it in kinds if it.merchant),
@@ -62,7 +62,7 @@ class Shops:
             if kind.guess != OTHER:
                 guesses[shop][kind.guess] += count
         self._usual = {shop: max(sorted(it), key=it.__getitem__) for shop, it in guesses.items()}
-        self._labels: dict[_Kind, Data] = {}
+        self._labels: dict[Kind, Data] = {}
         self._taught: dict[str, str | None] = {}
         for lesson in sorted(lessons, key=lambda it: it["number"]):
             # A lesson outlasts a receipt that renames the shop, and the loss of that receipt.
@@ -73,12 +73,12 @@ class Shops:
             self._taught |= dict.fromkeys(shops, lesson["category"])
 
     def labels(self, document: Data) -> Data:
-        kind = _Kind.of(document, document["edits"])
+        kind = kind_of(document)
         if kind not in self._labels:
             self._labels[kind] = self.of_kind(kind)
         return self._labels[kind]
 
-    def of_kind(self, kind: _Kind) -> Data:
+    def of_kind(self, kind: Kind) -> Data:
         shop = self._spellings.shop_of(kind.name)
         guess = self._usual.get(shop, OTHER) if kind.guess == OTHER else kind.guess
         return {
@@ -103,9 +103,31 @@ async def label_once(ctx: Context) -> None:
         await label(ctx)
 
 
-async def shops_with(ctx: Context, documents: Iterable[Data]) -> Shops:
-    """The shops as they will be once these transactions are stored."""
-    kinds = Counter(_Kind.of(it, it["edits"]) for it in documents)
+async def foresee(ctx: Context, new: Collection[Data]) -> None:
+    """Give new transactions the labels that they will most likely keep, to write them once."""
+    shops = await shops_with(ctx, Counter(map(kind_of, new)))
+    for it in new:
+        it |= shops.labels(it)
+    arrivals = [it for it in new if Decimal(it["amount"]) > 0]
+    purchases = await _purchases(ctx, arrivals)
+    paid: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+    for it in new:
+        if (amount := Decimal(it["amount"])) < 0:
+            paid[it["shop"], it["date"]] -= amount
+    for (shop, day), total in paid.items():
+        purchases[shop].append((day, total))
+    for it in arrivals:
+        if not it["edits"] and flows.is_refund(it, purchases[it["shop"]]):
+            it["refund"] = True
+            del it["income"]
+
+
+def kind_of(document: Data) -> Kind:
+    return Kind.of(document, document["edits"])
+
+
+async def shops_with(ctx: Context, kinds: Counter[Kind]) -> Shops:
+    """The shops as they will be once such transactions are stored too."""
     return await _shops(ctx, kinds, await _groups(ctx))
 
 
@@ -141,20 +163,18 @@ async def _complete(ctx: Context) -> _Updates:
     return _differing((it, transactions.changed(it)) for it in old)
 
 
-async def _groups(ctx: Context) -> list[tuple[_Kind, Data, int]]:
+async def _groups(ctx: Context) -> list[tuple[Kind, Data, int]]:
     """Each kind of transaction, with labels that it has and how many have them."""
     by = ["payee", "merchant", "status", "guess", "edits.merchant", "edits.category"]
     groups = []
     for it in await ctx.app.collection(TRANSACTIONS).sum("size", by=[*by, "shop", "category"]):
         edits = {"merchant": it.key["edits.merchant"], "category": it.key["edits.category"]}
         labels = {"shop": it.key["shop"], "category": it.key["category"]}
-        groups.append((_Kind.of(it.key, edits), labels, it.count))
+        groups.append((Kind.of(it.key, edits), labels, it.count))
     return groups
 
 
-async def _shops(
-    ctx: Context, kinds: Counter[_Kind], groups: list[tuple[_Kind, Data, int]]
-) -> Shops:
+async def _shops(ctx: Context, kinds: Counter[Kind], groups: list[tuple[Kind, Data, int]]) -> Shops:
     for kind, _, count in groups:
         kinds[kind] += count
     return Shops(kinds, [it async for it in each(ctx, LESSONS)])
@@ -190,11 +210,7 @@ async def _label_flows(ctx: Context) -> _Updates:
             found |= {it["id"]: it for it in await _having(ctx, field, (f"-{s}" for s in sizes))}
         pairs = flows.transfer_pairs(found.values(), accounts)
 
-    purchases = defaultdict(list)
-    for some in batched({it["shop"] for it in arrivals}, 2000, strict=False):
-        where = {"shop": {"in": some}, "amount": {"lt": 0}}
-        for paid in await ctx.app.collection(TRANSACTIONS).sum("size", where, by=["shop", "date"]):
-            purchases[paid.key["shop"]].append((paid.key["date"], paid.total))
+    purchases = await _purchases(ctx, arrivals)
 
     def labels(it: Document) -> Data:
         transfer = it["edits"].get("transfer", it["id"] in pairs)
@@ -206,6 +222,18 @@ async def _label_flows(ctx: Context) -> _Updates:
         return found | {"income": income or None}
 
     return _differing((it, labels(it)) for it in found.values())
+
+
+async def _purchases(
+    ctx: Context, arrivals: Iterable[Data]
+) -> dict[str, list[tuple[str, Decimal]]]:
+    """What the shops that this money came from were paid, by day."""
+    purchases = defaultdict(list)
+    for some in batched({it["shop"] for it in arrivals}, 2000, strict=False):
+        where = {"shop": {"in": some}, "amount": {"lt": 0}}
+        for paid in await ctx.app.collection(TRANSACTIONS).sum("size", where, by=["shop", "date"]):
+            purchases[paid.key["shop"]].append((paid.key["date"], paid.total))
+    return purchases
 
 
 async def _find_recurring(ctx: Context) -> Piece:
