@@ -71,7 +71,24 @@ def monthly(rows):
     return {f"statements/giro/{month}.csv": "\n".join([head, *own]) for month, own in months}
 
 
-SHAPES = {it.__name__: it for it in (plain, monthly, wordy, receipts)}
+def french(rows):
+    """One account, newest first, with the amounts in two columns, wages and some refunds."""
+    chance, lines = random.Random(3), []
+    for number, day, shop, amount in payments(rows):
+        figure, card = f"{amount:.2f}".replace(".", ","), f"CARTE {chance.randrange(10**4):04}"
+        if number % 300 == 0:
+            cells = f";2{figure};VIR SEPA SALAIRE {day:%m/%Y} SOCIÉTÉ {SYLLABLES[1].upper()}"
+        elif number % 40 == 0:
+            cells = f";{figure};AVOIR {shop.upper()} {card}"
+        elif number % 7 == 0:
+            cells = f"{figure};;PRLV SEPA {shop.upper()} ÉCHÉANCE RUM {chance.getrandbits(60):X}"
+        else:
+            cells = f"{figure};;PAIEMENT CB {day:%d%m} {shop.upper()} LYON {card}"
+        lines.append(f"{cells};{day:%d/%m/%Y}")
+    return {"statements/courant/tout.csv": "\n".join(["Débit;Crédit;Libellé;Date", *lines[::-1]])}
+
+
+SHAPES = {it.__name__: it for it in (plain, monthly, wordy, receipts, french)}
 
 
 def used(ha):
