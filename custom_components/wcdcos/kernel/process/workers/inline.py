@@ -27,7 +27,7 @@ def add_succeeded(
     results: list[Any],
     labels: list[Name],
     tags: list[Name],
-) -> list[str]:
+) -> None:
     """Store `calls` of one function of the asking job's app, as children that gave `results`.
 
     Like a job's own result, they are stored on a disk that is nearly full too.
@@ -57,13 +57,12 @@ def add_succeeded(
     if app in system.old_versions:
         columns.share_version(system, parent.job, numbers)
 
-    ids, name = [rows.job_id(number) for number in numbers], f"{app}.{function}"
+    name = f"{app}.{function}"
     family = caller, rows.job_id(parent.job), f"p{parent.pipeline}"
     finished = [
         Finished(id, name, "succeeded", text, None, *family, None, label, parent.context, True)
-        for id, text, label in zip(ids, texts, labels, strict=True)
+        for id, text, label in zip(map(rows.job_id, numbers), texts, labels, strict=True)
     ]
     system.emit("finished", finished)
     system.jobs_changed = True
     request.subject, request.detail = numbers[0], {"function": name, "jobs": len(calls)}
-    return ids
