@@ -186,7 +186,7 @@ def _keep_in_bounds(system: System, process: Execution, request: Request[System]
     limit = f"{MOST_CALLS:,} calls" if process.calls > MOST_CALLS else f"{MOST_RECORD // MIB} MiB"
     error = LimitExceeded(f"The job's record has passed the limit of {limit}. {_ADVICE}")
     # Its clean-up has as much room again.
-    if not records.add_stop(system, process.job, error) and share > 2:
+    if not records.add_stop(system, [process.job], error) and share > 2:
         executions.retire(system, process.worker)
         outcomes.fail(system, process, {"code": error.code, "message": error.message}, False)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import inspect
 import re
 from pathlib import Path
 
@@ -111,6 +112,15 @@ async def test_a_discarded_task_is_done_and_has_not_unwound():
     await asyncio.sleep(0)
     assert task.done()
     assert list(internals.frames_of(task))
+
+
+async def test_a_task_that_is_discarded_before_it_began_leaves_nothing_to_warn_of(monkeypatch):
+    loop = asyncio.get_running_loop()
+    with monkeypatch.context() as frozen:
+        frozen.setattr(loop, "call_soon", lambda *_, **__: None)
+        task = loop.create_task(awaiting(asyncio.Future))
+    internals.discard(task)
+    assert inspect.getcoroutinestate(task.get_coro()) == inspect.CORO_CLOSED
 
 
 async def test_the_task_that_closes_a_generator_is_recognised():

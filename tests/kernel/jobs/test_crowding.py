@@ -72,3 +72,46 @@ async def test_a_loop_is_warned_long_before_its_record_is_full(system, install, 
 
     await system.clock.advance(minutes=90)
     assert (await system.job(id))["error"]["code"] == "limit_exceeded"
+
+
+CROWD = """
+@function
+async def waits(ctx, cause: str, first: str):
+    if cause == "message":
+        await ctx.receive("go")
+    elif cause == "job":
+        await ctx.settle([ctx.job(first)])
+    else:
+        await ctx.sleep(10)
+
+@function
+async def main(ctx, cause: str):
+    first = await ctx.submit(waits("", ""), delay=99, key="first")
+    await ctx.settle(await ctx.submit_all([waits(cause, first.id)] * 40))
+"""
+
+
+@pytest.mark.parametrize("cause", ["message", "job", "cancel", "time"])
+async def test_one_statement_wakes_a_crowd(system, install, cause):
+    await install(CROWD)
+    main = await system.submit("app.main", {"cause": cause})
+    [first] = await system.jobs(state="scheduled")
+    await system.restart()
+    statements = []
+    await system.kernel.run(lambda it: it.db.connection.set_trace_callback(statements.append))
+
+    if cause == "message":
+        await system.call("messages.publish", channel="go", message=1)
+    elif cause == "time":
+        await system.clock.advance(seconds=10)
+    else:
+        await system.call("jobs.cancel", job_id=first["job_id"] if cause == "job" else main)
+    await system.settle()
+
+    assert await system.jobs(state="waiting") == []
+    # The crowd's, and its parent's. A statement is traced again for each of its triggers.
+    assert (
+        1
+        <= len({it for it in statements if it.startswith("UPDATE jobs SET state = 'queued'")})
+        <= 2
+    )

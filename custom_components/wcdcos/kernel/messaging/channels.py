@@ -1,7 +1,7 @@
 """The log of messages behind every channel, and its bounds."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ...user.wcdcos.errors import Error
 from ...user.wcdcos.values import MIB, Json, dumps
@@ -113,13 +113,20 @@ def wake_readers(system: MessagingState, channel: str, poll: Poll) -> None:
         readers += db.rows(
             f"{columns} WHERE topic > '*' AND topic < '+' AND ? GLOB substr(topic, 2)", (channel,)
         )
-    for job, seq, app, stored, _ in sorted(readers, key=lambda reader: reader["turn"]):
+    readers.sort(key=lambda reader: reader["turn"])
+    records.answer_all(system, _poll_each(system, readers, poll))
+
+
+def _poll_each(
+    system: MessagingState, readers: list[Row], poll: Poll
+) -> Iterator[tuple[int, int, Json]]:
+    for job, seq, app, stored, _ in readers:
         state = json.loads(system.vault.unseal(app, stored)[0])
         position = state["after"]
         if (answer := poll(system, state)) is not None:
-            records.answer(system, job, seq, answer)
+            yield job, seq, answer
         elif state["after"] != position:
-            db.run(
+            system.db.run(
                 "UPDATE records SET wait = json_set(wait, '$.after', ?) WHERE job = ? AND seq = ?",
                 (state["after"], job, seq),
             )

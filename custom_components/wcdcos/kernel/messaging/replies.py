@@ -33,6 +33,8 @@ def fail_requests_to(system: MessagingState, jobs: list[int]) -> None:
     ended = {topic(id): id for id in map(rows.job_id, jobs)}
     is_listed, listed = among(list(ended))
     sql = f"SELECT job, seq, topic FROM records WHERE topic {is_listed} ORDER BY turn"
-    for job, seq, asked in system.db.rows(sql, (listed,)):
-        error = Conflict(f"The job {ended[asked]} ended without replying.", code="no_reply")
-        records.answer(system, job, seq, error)
+    errors = [
+        (job, seq, Conflict(f"The job {ended[asked]} ended without replying.", code="no_reply"))
+        for job, seq, asked in system.db.rows(sql, (listed,))
+    ]
+    records.answer_all(system, errors)

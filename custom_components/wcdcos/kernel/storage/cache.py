@@ -125,8 +125,8 @@ def _store(system: StorageState, scope: str, key: str, text: str, ttl: float | N
         (scope, key, system.turn(), len(text.encode()), expires_at, text),
     )
     system.wake_at(expires_at and next_hour(expires_at))
-    for job, seq in _waiters(system, scope, key):
-        records.answer(system, job, seq, {"value": json.loads(text)})
+    waiters = _waiters(system, scope, key)
+    records.answer_all(system, ((job, seq, {"value": json.loads(text)}) for job, seq in waiters))
     totals = "SELECT count(*) > ? OR sum(size) > ? FROM cache WHERE scope = ? AND size > 0"
     while system.db.value(totals, (MOST_ENTRIES, MOST_BYTES, scope)):
         system.db.run(

@@ -129,9 +129,13 @@ def resume(system: JobsState, job: int) -> None:
     _move(system, "resume", [job])
 
 
-def wake(system: JobsState, job: int) -> None:
-    """A job that waits in no worker must be replayed to go on."""
-    _move(system, "wake", [job])
+def wake(system: JobsState, jobs: list[int]) -> None:
+    """A job that waits in no worker must be replayed to go on.
+
+    Give them all at once: in a savepoint, each statement with triggers is slower than the last.
+    """
+    if jobs:
+        _move(system, "wake", jobs)
 
 
 def requeue(system: JobsState, jobs: list[int]) -> None:

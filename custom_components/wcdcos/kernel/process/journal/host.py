@@ -139,7 +139,7 @@ def _change(
         if idle:
             system.expected.add(process)
     elif idle is False and not process:
-        wake(system, call.job)
+        wake(system, [call.job])
     return True
 
 

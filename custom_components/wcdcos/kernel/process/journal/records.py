@@ -1,6 +1,6 @@
 """A job's record: its calls and their answers, which a replay hands back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -63,19 +63,29 @@ def add(
 
 def answer(system: JournalState, job: int, seq: int, outcome: Json) -> bool:
     """Answer an open call, and tell whether it still was one."""
-    text = answers.encode(outcome)
-    if not _close(system, job, seq, text):
-        return False
-    _tell(system, job, seq, text)
-    return True
+    return answer_all(system, [(job, seq, outcome)])
+
+
+def answer_all(system: JournalState, calls: Iterable[tuple[int, int, Json]]) -> bool:
+    """Give each `(job, seq, outcome)` its answer, and tell whether any still was open."""
+    answered = []
+    for job, seq, outcome in calls:
+        text = answers.encode(outcome)
+        if _close(system, job, seq, text):
+            answered.append(job)
+            _tell(system, job, seq, text)
+    _wake(system, answered)
+    return bool(answered)
 
 
 def _tell(system: JournalState, job: int, seq: int, text: str) -> None:
-    """A job that is in no worker finds the answer in its record."""
     if process := system.executions.get(job):
         send(system, process, seq, text)
-    else:
-        wake(system, job)
+
+
+def _wake(system: JournalState, jobs: list[int]) -> None:
+    """A job that is in no worker finds its answers in its record."""
+    wake(system, [job for job in jobs if job not in system.executions])
 
 
 def _close(system: JournalState, job: int, seq: int, text: str | None) -> bool:
@@ -128,19 +138,20 @@ def _add_own(system: JournalState, job: int, seq: int, name: str, turn: int, ans
     )
 
 
-def add_stop(system: JournalState, job: int, error: Error | None = None) -> bool:
-    """Have a job unwind and end with `error`, or as cancelled. False if it has been told before."""
+def add_stop(system: JournalState, jobs: list[int], error: Error | None = None) -> bool:
+    """Have jobs unwind and end with `error`, or as cancelled. False if all were told before."""
     answer = dumps(error and error.to_wire())
-    if not _add_own(system, job, CANCEL_SEQ, "cancel", system.turn(), answer):
-        return False
-    _tell(system, job, CANCEL_SEQ, answer)
-    return True
+    told = [it for it in jobs if _add_own(system, it, CANCEL_SEQ, "cancel", system.turn(), answer)]
+    for job in told:
+        _tell(system, job, CANCEL_SEQ, answer)
+    _wake(system, told)
+    return bool(told)
 
 
 def stop_short(system: JournalState, job: int, error: Error) -> bool:
     """For a job that took its worker down: have it unwind from its last call, and go no further."""
     sql = "SELECT seq FROM records WHERE job = ? AND seq > 0 ORDER BY turn DESC LIMIT 1"
-    if (last := system.db.value(sql, (job,))) is None or not add_stop(system, job, error):
+    if (last := system.db.value(sql, (job,))) is None or not add_stop(system, [job], error):
         return False
     system.db.run(
         "UPDATE records SET turn = ? WHERE job = ? AND seq = ? AND answer IS NOT NULL",
@@ -149,15 +160,15 @@ def stop_short(system: JournalState, job: int, error: Error) -> bool:
     return True
 
 
-def add_cancel(system: JournalState, job: int) -> None:
-    add_stop(system, job)
+def add_cancel(system: JournalState, jobs: list[int]) -> None:
+    add_stop(system, jobs)
     # An action that has not begun must not slip through while the cancel is on its way.
-    for seq in system.db.column(
-        "UPDATE records SET effect = 0 WHERE job = ? AND +topic = ? AND wait ->> 'begun' IS NULL"
-        " RETURNING seq",
-        (job, HOST_TOPIC),
-    ):
-        answer(system, job, seq, withdrawn())
+    not_begun = system.db.rows(
+        f"UPDATE records SET effect = 0 WHERE job {IN_LIST} AND +topic = ?"
+        " AND wait ->> 'begun' IS NULL RETURNING job, seq",
+        (dumps(jobs), HOST_TOPIC),
+    )
+    answer_all(system, [(job, seq, withdrawn()) for job, seq in not_begun])
 
 
 def withdrawn() -> Error:

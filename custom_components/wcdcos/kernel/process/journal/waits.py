@@ -1,5 +1,6 @@
 """Jobs that wait for jobs."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Literal
 
@@ -84,10 +85,16 @@ def tell_waiters(system: JournalState, ended: list[int]) -> set[int]:
         return set()
     db.run(f"DELETE FROM awaits WHERE target {is_listed}", (listed,))
     failures.note_heard(system, [row["target"] for row in found if row["state"] == "failed"])
+    records.answer_all(system, _decided(system, found))
+    return {row["target"] for row in found}
+
+
+def _decided(system: JournalState, awaits: list[Row]) -> Iterator[tuple[int, int, Json]]:
+    db = system.db
     undecided, broken_off = {}, set()
-    for target, job, seq, until, state in found:
+    for target, job, seq, until, state in awaits:
         if _decides(until, state):
-            records.answer(system, job, seq, _outcome(system, target))
+            yield job, seq, _outcome(system, target)
         else:
             undecided[job, seq] = until
             if _breaks_off(until, state):
@@ -100,8 +107,7 @@ def tell_waiters(system: JournalState, ended: list[int]) -> set[int]:
         elif not left or (job, seq) in broken_off:
             state = db.value("SELECT wait FROM records WHERE job = ? AND seq = ?", (job, seq))
             if state is not None:
-                records.answer(system, job, seq, _when_all_ended(system, rows.parsed(state), until))
-    return {row["target"] for row in found}
+                yield job, seq, _when_all_ended(system, rows.parsed(state), until)
 
 
 def _decides(until: str, state: str) -> bool:

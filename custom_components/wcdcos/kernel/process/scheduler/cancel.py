@@ -79,8 +79,7 @@ def cancel_jobs(system: SchedulerState, jobs: list[int], error: dict[str, Json])
     apps = [*system.apps, *(it.app.name for it in system.workers)]
     unwinding = columns.begin_cancelling(system, jobs, apps, error)
     # Recorded first, so that a parent sees its own cancel and not the failure of its child.
-    for job in unwinding:
-        records.add_cancel(system, job)
+    records.add_cancel(system, unwinding)
     at_once = set(jobs).difference(unwinding)
     endings.end(system, [endings.Ending(job, "cancelled", None, error) for job in sorted(at_once)])
     held.release(system, jobs)

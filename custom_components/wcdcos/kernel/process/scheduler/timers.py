@@ -40,13 +40,16 @@ def release_jobs(system: SchedulerState) -> float | None:
 
 
 def end_waits(system: SchedulerState) -> float | None:
-    for job, seq, topic, state in system.db.rows(
+    due = system.db.rows(
         "SELECT job, seq, topic, wait FROM records WHERE due_at <= ? ORDER BY due_at LIMIT ?",
         (system.now, _AT_ONCE),
-    ):
-        # A wait on nothing but time is a sleep. For any other, the time is its timeout.
-        outcome = rows.parsed(state) if topic is None else TimedOut("The wait timed out.")
-        records.answer(system, job, seq, outcome)
+    )
+    # A wait on nothing but time is a sleep. For any other, the time is its timeout.
+    outcomes = [
+        (job, seq, rows.parsed(state) if topic is None else TimedOut("The wait timed out."))
+        for job, seq, topic, state in due
+    ]
+    records.answer_all(system, outcomes)
     earliest: float | None = system.db.value(
         "SELECT min(due_at) FROM records WHERE due_at NOT NULL"
     )

@@ -1,6 +1,7 @@
 """Every use of asyncio beyond its public API. Each has a test in test_asyncio.py."""
 
 import asyncio
+import inspect
 from collections.abc import Callable, Iterator
 from functools import partial
 from types import FrameType
@@ -88,3 +89,7 @@ def restore_cancel(task: Any) -> None:
 def discard(task: Task) -> None:
     """Mark it as done. `Task.cancel` would throw into its coroutine, and run `finally` blocks."""
     asyncio.Future.cancel(task)
+    coroutine = task.get_coro()
+    # One that never began has no such blocks, and Python would warn that nobody awaited it.
+    if inspect.iscoroutine(coroutine) and inspect.getcoroutinestate(coroutine) == "CORO_CREATED":
+        coroutine.close()
