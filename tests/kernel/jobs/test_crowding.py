@@ -91,14 +91,26 @@ async def main(ctx, cause: str):
 """
 
 
+async def count_moves(system, state):
+    """Gives a set that gains each statement which moves jobs to `state`."""
+    moves = set()
+
+    def note(sql):
+        if sql.startswith(f"UPDATE jobs SET state = '{state}'"):
+            moves.add(sql)
+
+    await system.kernel.run(lambda it: it.db.connection.set_trace_callback(note))
+    return moves
+
+
 @pytest.mark.parametrize("cause", ["message", "job", "cancel", "time"])
 async def test_one_statement_wakes_a_crowd(system, install, cause):
     await install(CROWD)
     main = await system.submit("app.main", {"cause": cause})
     [first] = await system.jobs(state="scheduled")
     await system.restart()
-    statements = []
-    await system.kernel.run(lambda it: it.db.connection.set_trace_callback(statements.append))
+    assert len(await system.jobs(state="waiting")) == 41
+    moves = await count_moves(system, "queued")
 
     if cause == "message":
         await system.call("messages.publish", channel="go", message=1)
@@ -106,12 +118,34 @@ async def test_one_statement_wakes_a_crowd(system, install, cause):
         await system.clock.advance(seconds=10)
     else:
         await system.call("jobs.cancel", job_id=first["job_id"] if cause == "job" else main)
-    await system.settle()
 
     assert await system.jobs(state="waiting") == []
-    # The crowd's, and its parent's. A statement is traced again for each of its triggers.
-    assert (
-        1
-        <= len({it for it in statements if it.startswith("UPDATE jobs SET state = 'queued'")})
-        <= 2
-    )
+    assert 1 <= len(moves) <= 2, "the crowd, and its parent"
+
+
+@pytest.mark.parametrize("tie", ["children", "dependents"])
+async def test_one_statement_revives_a_crowd(system, install, tie):
+    await install(CROWD)
+    if tie == "children":
+        head = await system.submit("app.main", {"cause": "time"})
+    else:
+        call = ["app.waits", {"cause": "time", "first": ""}]
+        [head] = await system.call("jobs.submit", calls=[call])
+        await system.call("jobs.submit", calls=[call] * 41, after=[head])
+    await system.call("jobs.cancel", job_id=head)
+    moves = await count_moves(system, "blocked")
+
+    assert await system.call("jobs.retry", job_id=head) == {"retried": 42}
+    assert 1 <= len(moves) <= 2
+
+
+async def test_of_dependents_with_one_key_only_one_is_revived(system, install):
+    await install(CROWD)
+    calls = [["app.waits", {"cause": "time", "first": ""}]]
+    [head] = await system.call("jobs.submit", calls=calls)
+    await system.call("jobs.cancel", job_id=head)
+    for _ in range(2):
+        await system.call("jobs.submit", calls=calls, after=[head], key="same")
+
+    assert await system.call("jobs.retry", job_id=head) == {"retried": 2}
+    assert len(await system.jobs(state="failed")) == 1

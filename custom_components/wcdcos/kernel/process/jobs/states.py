@@ -3,6 +3,9 @@
     blocked --> scheduled --> queued --> running <--> waiting --> succeeded, failed or cancelled
 
 A submit stores a job as blocked (by other jobs), scheduled (for a time) or queued (ready).
+
+Move many jobs at once: in a syscall's savepoint, each statement with triggers is slower than the
+last, as SQLite walks its journal in memory after each.
 """
 
 from functools import cache
@@ -130,10 +133,7 @@ def resume(system: JobsState, job: int) -> None:
 
 
 def wake(system: JobsState, jobs: list[int]) -> None:
-    """A job that waits in no worker must be replayed to go on.
-
-    Give them all at once: in a savepoint, each statement with triggers is slower than the last.
-    """
+    """A job that waits in no worker must be replayed to go on."""
     if jobs:
         _move(system, "wake", jobs)
 

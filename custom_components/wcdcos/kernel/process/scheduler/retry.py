@@ -42,13 +42,14 @@ def retry(request: Request, job_id: str) -> Json:
             if other["id"] not in chosen and (own or may_touch(request.who, "jobs.cancel", other)):
                 chosen[other["id"]] = other
                 queue.append(other)
+    keys: set[str] = set()
     for each in queue:
-        if each["key"] and cancel.with_key(system, each["key"]):
+        if not _claim_key(system, each["key"], keys):
             raise Conflict(
                 f"A newer job has the key of {rows.job_id(each['id'])}. Cancel it first."
             )
         _forget_cancelled_children(system, each)
-        _revive(system, [each["id"]])
+    _revive(system, list(chosen))
     if cause := _failed_dependency(system, list(chosen)):
         raise Conflict(f"It depends on {rows.job_id(cause)}, which must be retried first.")
     return {"retried": len(chosen) + _revive_dependents(system, list(chosen))}
@@ -56,9 +57,17 @@ def retry(request: Request, job_id: str) -> Json:
 
 def revive(system: SchedulerState, jobs: list[int]) -> None:
     """Revive just these, and the jobs that failed because of them."""
-    if jobs:
-        _revive(system, jobs)
-        _revive_dependents(system, jobs)
+    _revive(system, jobs)
+    _revive_dependents(system, jobs)
+
+
+def _claim_key(system: SchedulerState, key: str | None, claimed: set[str]) -> bool:
+    """Whether no unfinished job has this key, nor one of those that are being revived."""
+    if key:
+        if key in claimed or cancel.with_key(system, key):
+            return False
+        claimed.add(key)
+    return True
 
 
 def _behind(system: SchedulerState, job: Row) -> list[Row]:
@@ -129,6 +138,8 @@ def _take_newest(system: SchedulerState, job: Row) -> None:
 
 
 def _revive(system: SchedulerState, jobs: list[int]) -> None:
+    if not jobs:
+        return
     sql = f"SELECT id, app, function, state, version FROM jobs WHERE id {IN_LIST}"
     for job in system.db.rows(sql, (dumps(jobs),)):
         _take_newest(system, job)
@@ -156,10 +167,12 @@ def _revive_dependents(system: SchedulerState, jobs: list[int]) -> int:
             " AND error ->> 'code' = 'dependency_failed'",
             (dumps(jobs),),
         )
-        jobs = []
-        for job, key in found:
-            if not _failed_dependency(system, [job]) and not (key and cancel.with_key(system, key)):
-                _revive(system, [job])
-                jobs.append(job)
+        keys: set[str] = set()
+        jobs = [
+            job
+            for job, key in found
+            if not _failed_dependency(system, [job]) and _claim_key(system, key, keys)
+        ]
+        _revive(system, jobs)
         count += len(jobs)
     return count
