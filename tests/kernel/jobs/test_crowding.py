@@ -149,3 +149,29 @@ async def test_of_dependents_with_one_key_only_one_is_revived(system, install):
 
     assert await system.call("jobs.retry", job_id=head) == {"retried": 2}
     assert len(await system.jobs(state="failed")) == 1
+
+
+async def test_a_chain_of_dependents_fails_and_is_revived_as_one(system, install):
+    await install(CROWD)
+    calls = [["app.waits", {"cause": "time", "first": ""}]]
+    chain = []
+    for _ in range(12):
+        chain += await system.call("jobs.submit", calls=calls, after=chain[-1:])
+    events = []
+    system.kernel.listen(events.append)
+
+    moves = await count_moves(system, "failed")
+    await system.call("jobs.cancel", job_id=chain[0])
+    assert len(moves) == 1
+    ended = [job for it in events if it.kind == "finished" for job in it.data]
+    assert [(it.job_id, it.awaited) for it in ended] == [(id, id != chain[-1]) for id in chain]
+    assert [(await system.job(id))["error"]["message"] for id in chain[1:3]] == [
+        f"It was to run after app.waits ({chain[0]}), which was cancelled.",
+        f"It was to run after app.waits ({chain[1]}), which failed.",
+    ]
+
+    moves = await count_moves(system, "blocked")
+    assert await system.call("jobs.retry", job_id=chain[0]) == {"retried": 12}
+    assert len(moves) == 2
+    await system.clock.advance(minutes=3)
+    assert len(await system.jobs(state="succeeded")) == 12

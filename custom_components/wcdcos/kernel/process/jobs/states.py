@@ -163,22 +163,18 @@ def hold(system: JobsState, jobs: list[int]) -> None:
     _move(system, "hold", jobs)
 
 
-def end(
-    system: JobsState,
-    results: dict[int, str | None],
-    state: State,
-    error: str | None,
-    prune_at: float,
-) -> None:
+def end(system: JobsState, outcomes: dict[int, str | None], state: State, prune_at: float) -> None:
+    """An outcome is the result of a job that has succeeded, and the error of any other."""
+    empty, column = ("error", "result") if state == "succeeded" else ("result", "error")
     changes = (
-        "error = ?, finished_at = ?, holding = 0, midway = 0, cancelling = 0, strikes = 0,"
-        " prune_at = iif(parent IS NULL, ?, prune_at), skew = ?, result = "
+        "finished_at = ?, holding = 0, midway = 0, cancelling = 0, strikes = 0,"
+        f" prune_at = iif(parent IS NULL, ?, prune_at), skew = ?, {empty} = NULL, {column} = "
     )
-    values = error, system.now, prune_at, system.steady_time.skew
-    if len(alike := set(results.values())) == 1:
-        _move(system, "end", list(results), f"{changes}?", *values, *alike, to=state)
+    values = system.now, prune_at, system.steady_time.skew
+    if len(alike := set(outcomes.values())) == 1:
+        _move(system, "end", list(outcomes), f"{changes}?", *values, *alike, to=state)
     else:
-        _move(system, "end", results, f"{changes}given", *values, to=state)
+        _move(system, "end", outcomes, f"{changes}given", *values, to=state)
 
 
 def revive(system: JobsState, jobs: list[int]) -> None:

@@ -21,6 +21,8 @@ class Ending(NamedTuple):
     state: State
     result: str | None = None
     error: dict[str, Json] | None = None
+    cause: int | None = None
+    """The job that it was to run after."""
 
 
 @dataclass(slots=True)
@@ -95,7 +97,7 @@ def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Endin
     _meet_links(system, succeeded, "")
     _meet_links(system, others, "AND kind = 'ended'")
     doomed = dependents_of(system, others) if others else []
-    awaited.update(rows.number_of(it.error["causes"][0]) for it in doomed if it.error)
+    awaited.update(it.cause for it in (*ended, *doomed) if it.cause)
     system.emit("finished", [_finished(job, endings[job["id"]], awaited) for job in jobs])
     if in_batches := [job for job in jobs if job["batch"]]:
         for follow in system.on_batch_ended:
@@ -105,11 +107,11 @@ def _end_these(system: SchedulerState, endings: dict[int, Ending]) -> list[Endin
 
 def _store(system: SchedulerState, endings: list[Ending]) -> None:
     prune_at = next_hour(system.steady + KEEP_SECONDS)
-    alike: dict[tuple[State, str | None], dict[int, str | None]] = {}
-    for job, state, result, error in endings:
-        alike.setdefault((state, dumps(error) if error else None), {})[job] = result
-    for outcome, results in alike.items():
-        states.end(system, results, *outcome, prune_at)
+    by_state: dict[State, dict[int, str | None]] = {}
+    for job, state, result, error, _ in endings:
+        by_state.setdefault(state, {})[job] = dumps(error) if error else result
+    for state, outcomes in by_state.items():
+        states.end(system, outcomes, state, prune_at)
     system.wake_at(system.on_the_clock(prune_at))
 
 
@@ -122,22 +124,26 @@ def _meet_links(system: SchedulerState, targets: list[int], condition: str) -> N
 
 
 def dependents_of(system: SchedulerState, failed: list[int]) -> list[Ending]:
-    found = system.db.rows(
-        "SELECT links.job, cause.id, cause.app, cause.function, cause.state FROM links"
-        " JOIN jobs AS cause ON cause.id = links.target JOIN jobs ON jobs.id = links.job"
-        f" WHERE links.target {IN_LIST} AND links.kind = 'after' AND +jobs.state = 'blocked'",
-        (dumps(failed),),
-    )
-    return [
-        failure(
-            row["job"],
-            "dependency_failed",
-            f"It was to run after {rows.name_of(row)} ({rows.job_id(row['id'])}), which "
-            + ("failed." if row["state"] == "failed" else "was cancelled."),
-            causes=[rows.job_id(row["id"])],
+    """The jobs that were to run after these, or after one of those in turn."""
+    doomed: dict[int, Ending] = {}
+    while failed:
+        found = system.db.rows(
+            "SELECT links.job, cause.id, cause.app, cause.function, cause.state FROM links"
+            " JOIN jobs AS cause ON cause.id = links.target JOIN jobs ON jobs.id = links.job"
+            f" WHERE links.target {IN_LIST} AND links.kind = 'after' AND +jobs.state = 'blocked'",
+            (dumps(failed),),
         )
-        for row in found
-    ]
+        more = {row["job"]: _after(row["job"], row) for row in found if row["job"] not in doomed}
+        doomed |= more
+        failed = list(more)
+    return list(doomed.values())
+
+
+def _after(job: int, cause: Row) -> Ending:
+    id = rows.job_id(cause["id"])
+    what = "was cancelled" if cause["state"] == "cancelled" else "failed"
+    message = f"It was to run after {rows.name_of(cause)} ({id}), which {what}."
+    return failure(job, "dependency_failed", message, causes=[id])._replace(cause=cause["id"])
 
 
 def _finished(job: Row, ending: Ending, awaited: set[int]) -> Finished:

@@ -50,8 +50,8 @@ def retry(request: Request, job_id: str) -> Json:
             )
         _forget_cancelled_children(system, each)
     _revive(system, list(chosen))
-    if cause := _failed_dependency(system, list(chosen)):
-        raise Conflict(f"It depends on {rows.job_id(cause)}, which must be retried first.")
+    if causes := _failed_dependencies(system, list(chosen)):
+        raise Conflict(f"It depends on {rows.job_id(causes[0])}, which must be retried first.")
     return {"retried": len(chosen) + _revive_dependents(system, list(chosen))}
 
 
@@ -149,17 +149,17 @@ def _revive(system: SchedulerState, jobs: list[int]) -> None:
     states.unblock(system, jobs)
 
 
-def _failed_dependency(system: SchedulerState, jobs: list[int]) -> int | None:
-    cause: int | None = system.db.value(
+def _failed_dependencies(system: SchedulerState, jobs: list[int]) -> list[int]:
+    return system.db.column(
         "SELECT target FROM links LEFT JOIN jobs ON jobs.id = target"
-        f" WHERE job {IN_LIST} AND met = 0 AND coalesce(state, 'failed') IN {ENDED_BADLY} LIMIT 1",
+        f" WHERE job {IN_LIST} AND met = 0 AND coalesce(state, 'failed') IN {ENDED_BADLY}",
         (dumps(jobs),),
     )
-    return cause
 
 
 def _revive_dependents(system: SchedulerState, jobs: list[int]) -> int:
-    count = 0
+    chosen: set[int] = set()
+    keys: set[str] = set()
     while jobs:
         found = system.db.rows(
             "SELECT DISTINCT jobs.id, key FROM links JOIN jobs ON jobs.id = links.job"
@@ -167,12 +167,13 @@ def _revive_dependents(system: SchedulerState, jobs: list[int]) -> int:
             " AND error ->> 'code' = 'dependency_failed'",
             (dumps(jobs),),
         )
-        keys: set[str] = set()
         jobs = [
             job
             for job, key in found
-            if not _failed_dependency(system, [job]) and _claim_key(system, key, keys)
+            if job not in chosen
+            and chosen.issuperset(_failed_dependencies(system, [job]))
+            and _claim_key(system, key, keys)
         ]
-        _revive(system, jobs)
-        count += len(jobs)
-    return count
+        chosen.update(jobs)
+    _revive(system, sorted(chosen))
+    return len(chosen)
