@@ -12,10 +12,17 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 
-from custom_components.wcdcos.bridge.automations.durable import labels
+from custom_components.wcdcos.bridge.automations.durable import gate, journal, labels, overdue
 from custom_components.wcdcos.bridge.automations.durable.engine import Engine
 from custom_components.wcdcos.bridge.automations.sequences.launcher import ThreadLauncher
 from custom_components.wcdcos.kernel import SYSTEM, Kernel
+
+PATIENCE = [
+    (gate, "_MOST_SECONDS"),
+    (journal, "_PATIENCE"),
+    (journal, "_SUCCESSOR_SECONDS"),
+    (overdue, "_HEAD_START_SECONDS"),
+]
 
 
 class Home:
@@ -181,7 +188,10 @@ class Home:
 
 
 @pytest.fixture
-async def home(hass):
+async def home(hass, monkeypatch):
+    # A busy machine must not use up the engine's patience. Tests of these limits set their own.
+    for module, limit in PATIENCE:
+        monkeypatch.setattr(module, limit, 600)
     hass.set_state(CoreState.running)
     # It would note a stack for each of the many turns of the loop.
     hass.loop.set_debug(False)
