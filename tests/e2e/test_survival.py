@@ -1,11 +1,11 @@
 """Backups, a damaged database and a full disk, in a real Home Assistant."""
 
-import os
 import subprocess
 
 import pytest
 
 from wcdcos_tools.harness import CommandFailed, wait_until
+from wcdcos_tools.harness.disks import fill
 
 APP = {
     "app.yaml": "api: 1\nname: busy\npermissions: {app: [documents.*, files.*]}",
@@ -123,9 +123,7 @@ def ha_on_a_small_disk(launch_ha):
 def test_a_full_disk_refuses_new_work_loses_nothing_and_recovers(ha_on_a_small_disk):
     ha, disk = ha_on_a_small_disk
     accepted = [submit(ha, "busy.once") for _ in range(20)]
-    with (disk / "ballast").open("wb") as ballast:
-        free = os.statvfs(disk)
-        ballast.write(bytes(free.f_bavail * free.f_frsize))
+    fill(disk)
 
     with pytest.raises(CommandFailed, match="disk is full"):
         for _ in range(1000):

@@ -9,6 +9,7 @@ from wcdcos import JobFailed
 from wcdcos.errors import Unavailable
 from wcdcos.testing import System
 from wcdcos.testing.integration import kernel_module
+from wcdcos_tools.harness.disks import fill
 
 APP = """
 @function
@@ -47,12 +48,6 @@ def disk(tmp_path, request):
 async def system(disk):
     async with System(disk) as system:
         yield system
-
-
-def fill(disk):
-    free = os.statvfs(disk)
-    with (disk / "ballast").open("ab") as file:
-        file.write(bytes(free.f_bavail * free.f_frsize))
 
 
 async def test_a_job_waits_until_there_is_room_for_its_file(system, install, disk):
