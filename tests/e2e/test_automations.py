@@ -38,7 +38,7 @@ automation:
       path: wcdcos/do_later.yaml
       input:
         triggers: [{trigger: event, event_type: go}]
-        delay: {seconds: 3}
+        delay: {minutes: 10}
         actions: [{action: counter.increment, target: {entity_id: counter.later}}]
 """,
 }
@@ -80,7 +80,7 @@ def test_a_value_a_notice_a_wait_and_a_schedule_outlive_a_kill(ha):
     wait_until(lambda: ha.call("wcdcos.get_jobs", {"state": "waiting"}, response=True)["jobs"])
 
     ha.kill()
-    ha.start()
+    ha.start(after=600)
 
     def runs():
         return ha.call("wcdcos.get_jobs", {"function": "garden.water"}, response=True)["total"]

@@ -1,6 +1,5 @@
 """`for` and time triggers over a real kill -9."""
 
-import time
 from datetime import UTC, datetime, timedelta
 
 from wcdcos_tools.harness import wait_until
@@ -11,7 +10,7 @@ counter: {open: {restore: false}, alarm: {restore: false}}
 automation:
   - id: open
     variables: {wcdcos_durable: true}
-    triggers: {trigger: state, entity_id: binary_sensor.door, from: "off", to: "on", for: 4}
+    triggers: {trigger: state, entity_id: binary_sensor.door, from: "off", to: "on", for: 600}
     actions: {action: counter.increment, entity_id: counter.open}
   - id: alarm
     variables: {wcdcos_durable: true}
@@ -24,14 +23,13 @@ def test_what_fell_due_while_home_assistant_was_dead_fires(launch_ha):
     ha = launch_ha(configuration=CONFIGURATION)
     ha.set_state("binary_sensor.door", "off")
     ha.set_state("binary_sensor.door", "on")
-    due = datetime.now(UTC) + timedelta(seconds=4)
+    due = datetime.now(UTC) + timedelta(seconds=600)
     alarm = {"state": due.isoformat(), "attributes": {"device_class": "timestamp"}}
     ha.rest("POST", "/api/states/sensor.alarm", alarm)
     # One writer stores all in order, so the deadlines are on disk when this is answered.
     ha.call("wcdcos.put_document", {"collection": "c", "id": "1", "data": {}})
     ha.kill()
-    time.sleep(max(0, (due - datetime.now(UTC)).total_seconds()))
-    ha.start()
+    ha.start(after=600)
 
     wait_until(lambda: ha.state("counter.alarm") == "1")
     assert ha.state("counter.open") == "0"

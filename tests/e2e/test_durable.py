@@ -1,7 +1,5 @@
 """Durable automations in a Home Assistant that is killed, and then stopped."""
 
-import time
-
 from wcdcos_tools.harness import wait_until
 
 CONFIGURATION = """
@@ -23,7 +21,7 @@ automation:
     variables: {wcdcos_durable: true, wcdcos_late_limit: 0}
     triggers: [{trigger: event, event_type: heat}]
     actions:
-      - delay: 2
+      - delay: "{{ trigger.event.data.seconds }}"
       - {action: input_boolean.turn_on, target: {entity_id: input_boolean.heater}}
   - alias: Gate
     use_blueprint:
@@ -67,12 +65,11 @@ def test_runs_go_on_after_a_kill_and_after_a_stop(ha):
     ha.call("input_boolean.turn_on", {"entity_id": "input_boolean.door"})
     ha.command("fire_event", event_type="go", event_data={"by": "Ann"})
     wait_until(lambda: "Gate" in questions(ha))
-    ha.command("fire_event", event_type="heat")
+    ha.command("fire_event", event_type="heat", event_data={"seconds": 300})
     wait_until(lambda: runs(ha, state="waiting") == ["Gate", "Hall", "Heat", "Water"])
     assert runs(ha, state="running") == ["Later"]
     ha.kill()
-    time.sleep(2)
-    ha.start()
+    ha.start(after=300)
 
     # The presence has ended meanwhile.
     wait_until(lambda: ha.state("input_boolean.hall") == "off")
@@ -103,7 +100,7 @@ def test_they_run_natively_while_wcdcos_is_disabled(ha):
     ha.command("config_entries/disable", entry_id=entry["entry_id"], disabled_by="user")
     assert "durable_disabled" in [it["translation_key"] for it in ha.issues("wcdcos")]
     ha.call("input_boolean.turn_off", {"entity_id": "input_boolean.heater"})
-    ha.command("fire_event", event_type="heat")
+    ha.command("fire_event", event_type="heat", event_data={"seconds": 0.1})
     wait_until(lambda: ha.state("input_boolean.heater") == "on")
 
     ha.command("config_entries/disable", entry_id=entry["entry_id"], disabled_by=None)

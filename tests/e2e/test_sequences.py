@@ -1,18 +1,24 @@
 """Sequences, actions and approvals in a Home Assistant that is killed."""
 
 import json
-import time
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from wcdcos_tools.harness import wait_until
 
 # It writes each call to a file at once, so that a kill cannot hide one.
 JOURNAL = """
+import os
 from homeassistant.core import callback
 
 async def async_setup(hass, config):
     file = await hass.async_add_executor_job(open, hass.config.path("journal.txt"), "a", 1)
-    write = callback(lambda call: print(call.data["line"], file=file))
+
+    @callback
+    def write(call):
+        print(call.data["line"], file=file)
+        if call.data.get("then_die"):
+            hass.loop.call_later(0.01, os.kill, os.getpid(), 9)
+
     hass.services.async_register("journal", "write", write)
     return True
 """
@@ -89,14 +95,13 @@ def test_a_kill_during_a_delay_an_approval_and_a_watch_loses_none_of_them(ha):
     prompt = pushes.next()
     assert prompt["message"] == "Close? The lamp is on."
 
-    watering = submit(ha, script="script.water", variables={"seconds": 15})
-    watched = submit(ha, sequence=[], delay=600, cancel_on_change="input_boolean.lamp")
+    watering = submit(ha, script="script.water", variables={"seconds": 300})
+    watched = submit(ha, sequence=[], delay=3600, cancel_on_change="input_boolean.lamp")
     wait_until(lambda: count(ha, state="waiting") == 2)
     [delay] = ha.call("wcdcos.get_job", {"job_id": watering}, response=True)["waiting_for"]
     wait_until(lambda: webhook in (ha.config / ".storage/core.config_entries").read_text())
     ha.kill()
-    ha.start()
-    back = time.time()
+    ha.start(after=300)
 
     pushes = ha.subscribe("mobile_app/push_notification_channel", webhook_id=webhook)
     tap = {
@@ -109,7 +114,7 @@ def test_a_kill_during_a_delay_an_approval_and_a_watch_loses_none_of_them(ha):
 
     job = ended(ha, watering)
     due, finished = (datetime.fromisoformat(it) for it in (delay["until"], job["finished_at"]))
-    assert due.timestamp() <= finished.timestamp() < max(due.timestamp(), back) + 8
+    assert due <= finished < due + timedelta(seconds=300)
     steps = [line for line in journal(ha) if line != "closed"]
     assert steps == ["open north", "close north", "open south", "close south"]
 
@@ -122,14 +127,14 @@ def test_a_thousand_submits_run_once_each_in_order_through_a_kill(ha):
     gate = {"wait_for_trigger": {"trigger": "event", "event_type": "go"}}
     submit(ha, sequence=[gate], queue="burst")
     call = {"type": "call_service", "domain": "wcdcos", "service": "submit_sequence"}
-    steps = ({"action": "journal.write", "data": {"line": n}} for n in range(1000))
+    lines = ({"line": n, "then_die": n == 200} for n in range(1000))
+    steps = ({"action": "journal.write", "data": it} for it in lines)
     sent = [ha.send(call | {"service_data": {"sequence": it, "queue": "burst"}}) for it in steps]
     for answer in sent:
         answer.result(60)
-    ha.command("fire_event", event_type="go")
-    wait_until(lambda: len(journal(ha)) > earlier + 200)
-    ha.kill()
-    assert len(journal(ha)) < earlier + 1000
+    ha.send({"type": "fire_event", "event_type": "go"})
+    ha.wait_for_exit()
+    assert earlier + 200 < len(journal(ha)) < earlier + 1000
     ha.start()
 
     unfinished = ["queued", "running"]

@@ -48,6 +48,7 @@ class HomeAssistant(Client):
         self._log = folder / "output.log"
         self._process: subprocess.Popen[bytes] | None = None
         self._users: list[Client] = []
+        self._skipped = 0.0
 
         # `file_upload` wipes a folder of a fixed name in TMPDIR.
         (folder / "tmp").mkdir(parents=True)
@@ -80,8 +81,9 @@ class HomeAssistant(Client):
         """Write an app's files. To wait until they have loaded, call `wcdcos.reload`."""
         config_folder.write_files(self.config / "wcdcos" / "apps" / name, files)
 
-    def start(self) -> None:
-        """Boot, and return once Home Assistant has started."""
+    def start(self, after: float = 0) -> None:
+        """Boot, as if `after` more seconds had passed, and return once it has started."""
+        self._skipped += after
         self._spawn()
         self.wait_until_running()
 
@@ -166,7 +168,7 @@ class HomeAssistant(Client):
             self._process = subprocess.Popen(
                 [sys.executable, "-P", boot, *options],
                 cwd=self.config,
-                env=env | self.env,
+                env=env | self.env | {"WCDCOS_SKIPPED_SECONDS": str(self._skipped)},
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
