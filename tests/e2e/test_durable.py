@@ -1,4 +1,4 @@
-"""Durable automations in a Home Assistant that is killed, and then stopped."""
+"""Durable automations in a Home Assistant that is killed, stopped and reloaded."""
 
 from wcdcos_tools.harness import wait_until
 
@@ -59,7 +59,7 @@ def questions(ha):
     return {it["title"]: it for it in found}
 
 
-def test_runs_go_on_after_a_kill_and_after_a_stop(ha):
+def test_runs_go_on_after_a_kill_a_stop_and_a_reload(ha):
     wait_until(lambda: ha.state("automation.hall") == "on")
     ha.command("config/entity_registry/update", entity_id="automation.water", labels=["durable"])
     ha.call("input_boolean.turn_on", {"entity_id": "input_boolean.door"})
@@ -80,6 +80,8 @@ def test_runs_go_on_after_a_kill_and_after_a_stop(ha):
     assert [step["status"] for step in page["steps"]] == ["now", "next"]
     tokens = [it["token"] for it in questions(ha).values()]
     ha.restart()
+    [entry] = ha.command("config_entries/get", domain="wcdcos")
+    ha.call("homeassistant.reload_config_entry", {"entry_id": entry["entry_id"]})
 
     assert ha.state("script.water") == "on"
     ha.call("input_boolean.turn_on", {"entity_id": "input_boolean.valve"})

@@ -213,9 +213,10 @@ class Kernel:
         waiter: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._add_waiter(job_id, waiter)
         try:
-            job = await self.call(who, "jobs.get", job_id=job_id)
-            if job["finished_at"] is not None:
-                return job
+            if not self._closed:
+                job = await self.call(who, "jobs.get", job_id=job_id)
+                if job["finished_at"] is not None:
+                    return job
             with suppress(TimeoutError):
                 await asyncio.wait_for(waiter, timeout)
             if self._halting:

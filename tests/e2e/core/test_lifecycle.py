@@ -101,11 +101,62 @@ def test_a_reload_keeps_a_waiting_job_and_leaves_nothing_behind(ha, ask, refused
     assert ask("wait_for_job", job_id=job)["result"] == "go"
 
 
+def begin(ha, name, **data):
+    call = {"type": "call_service", "domain": "wcdcos", "service": name, "service_data": data}
+    return ha.send(call | {"return_response": True})
+
+
+def test_callers_wait_on_through_reloads(ha, ask, entry):
+    def waiting():
+        return ask("get_jobs", state="waiting")["jobs"]
+
+    running = begin(ha, "run_app_wait")
+    job = wait_until(waiting)[0]["job_id"]
+    watching = begin(ha, "wait_for_job", job_id=job)
+    asking = begin(ha, "confirm", message="Open the gate?")
+    wait_until(lambda: len(waiting()) == 2)
+    for _ in range(2):
+        ha.rest("POST", f"{entry}/reload")
+
+    ask("publish_message", channel=f"process:{job}", message="go")
+    [question] = ha.command("wcdcos/call", syscall="approvals.list", arguments={})["approvals"]
+    ha.call("wcdcos.answer_approval", {"token": question["token"], "approve": True})
+    assert [it.result(60)["response"]["result"] for it in (running, watching)] == ["go", "go"]
+    assert asking.result(60)["response"]["approved"]
+
+
+@pytest.mark.parametrize("name", ["submit_job", "run_app_hello"])
+def test_what_is_called_during_a_reload_runs_once(ha, ask, entry, name):
+    data = {"function": "app.hello"} if name == "submit_job" else {}
+    earlier, calls = ask("get_jobs", function="app.hello")["total"], 0
+    reload = {"type": "call_service", "domain": "homeassistant", "service": "reload_config_entry"}
+    reloading = ha.send(reload | {"service_data": {"entry_id": entry.rpartition("/")[2]}})
+    while not (calls and reloading.done()):
+        ask(name, **data)
+        calls += 1
+    reloading.result()
+    assert ask("get_jobs", function="app.hello")["total"] == earlier + calls
+
+
+def test_disabling_leaves_no_caller_waiting(ha, ask, entry):
+    caller = begin(ha, "run_app_wait")
+    [job] = wait_until(lambda: ask("get_jobs", state="waiting")["jobs"])
+    disable = {"entry_id": entry.rpartition("/")[2]}
+    ha.command("config_entries/disable", **disable, disabled_by="user")
+    with pytest.raises(CommandFailed, match="The job goes on afterwards"):
+        caller.result(60)
+    ha.command("config_entries/disable", **disable, disabled_by=None)
+    assert ask("cancel_job", job_id=job["job_id"])["cancelled"] == 1
+    assert ask("wait_for_job", job_id=job["job_id"])["state"] == "cancelled"
+
+
 def test_a_stop_waits_for_no_job_and_automations_at_both_ends_find_their_export(ha, ask):
+    def results():
+        return {job["result"] for job in ask("get_jobs", function="app.hello")["jobs"]}
+
     ha.write_files({"configuration.yaml": AUTOMATIONS})
     ha.call("automation.reload")
-    call = {"type": "call_service", "domain": "wcdcos", "service": "run_app_wait"}
-    caller = ha.send(call | {"return_response": True})
+    caller = begin(ha, "run_app_wait")
     wait_until(lambda: ask("get_jobs", function="app.wait", state="waiting")["total"])
     assert ha.stop() == 0
     with pytest.raises(CommandFailed, match="The job goes on afterwards"):
@@ -114,7 +165,7 @@ def test_a_stop_waits_for_no_job_and_automations_at_both_ends_find_their_export(
     assert not (ha.config / "wcdcos/wcdcos.db-wal").exists()
 
     ha.start()
-    wait_until(lambda: {"shutdown", "start"} <= {job["result"] for job in ask("get_jobs")["jobs"]})
+    wait_until(lambda: {"shutdown", "start"} <= results())
 
 
 def test_a_trigger_that_waits_for_the_start_outlives_a_kill_and_fires_once(ha, ask):

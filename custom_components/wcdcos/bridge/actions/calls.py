@@ -1,7 +1,7 @@
 """Registers an action, and serves each call of it as its caller."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import probatio
@@ -15,11 +15,12 @@ from homeassistant.core import (
 )
 
 from ...kernel import HOME, Identity, Kernel
+from ...user.wcdcos.errors import Unavailable
 from ...user.wcdcos.values import Json
 from ..compat import script_stack
 from ..host.devices.actors import job_of, traced
 from ..setup.identities import identity_of
-from ..setup.runtime import DOMAIN, get_runtime
+from ..setup.runtime import DOMAIN, RUNNING, get_runtime, wait_for_reload
 from .errors import translated_errors
 from .fields import plain
 
@@ -34,6 +35,27 @@ class ActionCall:
 
     async def syscall(self, name: str, /, **arguments: Json) -> Json:
         return await self.kernel.call(self.who, name, context=self.call.context.id, **arguments)
+
+    async def across_reloads(self, wait: ActionHandler) -> Json:
+        """Jobs outlive a reload, so a wait for one is taken up again with the next kernel."""
+        action = self
+        while True:
+            try:
+                return await wait(action)
+            except Unavailable:
+                await wait_for_reload(self.hass)
+                runtime = self.hass.data.get(RUNNING)
+                if runtime is None or runtime.kernel is action.kernel:
+                    raise
+                action = replace(action, kernel=runtime.kernel)
+
+    async def wait(self, job_id: str, timeout: float | None = None) -> Json:
+        """As `Kernel.wait`, across reloads."""
+        now = self.hass.loop.time
+        began = now()
+        return await self.across_reloads(
+            lambda it: it.kernel.wait(it.who, job_id, timeout and max(began + timeout - now(), 0))
+        )
 
 
 type ActionHandler = Callable[[ActionCall], Awaitable[Json]]
@@ -61,6 +83,8 @@ def register_action(
     async def serve(call: ServiceCall) -> ServiceResponse:
         with translated_errors():
             who = traced(await identity_of(hass, call.context), call.context)
+            if RUNNING not in hass.data:
+                await wait_for_reload(hass)
             kernel = get_runtime(hass).kernel
             if "users" in who.groups and await _is_from_a_script(kernel, call.context):
                 who = who.in_script()

@@ -9,13 +9,14 @@ from typing import Any
 import probatio
 from homeassistant.core import HomeAssistant, SupportsResponse, callback
 from homeassistant.helpers.service import async_set_service_schema
+from homeassistant.util.hass_dict import HassKey
 
 from ...kernel import Event, Kernel
 from ...user.wcdcos.errors import Invalid, JobFailed, Unavailable
 from ...user.wcdcos.values import Json
 from ..compat import templates
 from ..host.pictures import submit_with_attachments
-from ..setup.runtime import DOMAIN, WcdcosEntry
+from ..setup.runtime import DOMAIN, RUNNING, WcdcosEntry, wait_for_reload
 from .calls import ActionCall, register_action
 from .fields import duration, plain
 from .forms import essence, fields_of, readable
@@ -23,10 +24,13 @@ from .words import Words
 
 _LOGGER = logging.getLogger(__name__)
 
+# They stay through a reload, so that a call in the meantime waits for it.
+_OFFERED: HassKey[dict[str, Json]] = HassKey("wcdcos_exports")
+
 
 async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     kernel = entry.runtime_data.kernel
-    offered: dict[str, Json] = {}
+    offered = hass.data.setdefault(_OFFERED, {})
 
     @callback
     def offer(wanted: dict[str, Json]) -> None:
@@ -43,8 +47,18 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
         if event.kind == "apps":
             offer(_signatures(kernel))
 
+    async def withdraw() -> None:
+        await wait_for_reload(hass)
+        if RUNNING not in hass.data:
+            offer({})
+
+    @callback
+    def unload() -> None:
+        # The entry would wait for a task that this returned, and that task waits for the entry.
+        hass.async_create_task(withdraw(), "wcdcos withdraw exports")
+
     entry.async_on_unload(kernel.listen(follow))
-    entry.async_on_unload(partial(offer, {}))
+    entry.async_on_unload(unload)
     offer(_signatures(kernel))
 
 
@@ -136,17 +150,24 @@ async def _submit(action: ActionCall, function: str, arguments: dict[str, Json])
 async def _submit_and_wait(
     action: ActionCall, function: str, arguments: dict[str, Json]
 ) -> tuple[str, Json]:
-    kernel, who = action.kernel, action.who
-    ended: asyncio.Future[Json] = action.hass.loop.create_future()
+    app, job = function.partition(".")[0], None
+    if _has_attachments(action.kernel, function, arguments):
+        job_id = await _submit(action, function, arguments)
+    else:
+        ended: asyncio.Future[Json] = action.hass.loop.create_future()
+        call, context = [function, arguments], action.call.context.id
+        try:
+            job_id = await action.kernel.submit_awaited(action.who, call, context, ended)
+            job = await _ending(action, app, job_id, ended)
+        finally:
+            ended.cancel()
+    return job_id, job or await action.across_reloads(partial(_wait, app, job_id))
+
+
+async def _wait(app: str, job_id: str, action: ActionCall) -> Json:
+    ended = asyncio.create_task(action.kernel.wait(action.who, job_id))
     try:
-        if _has_attachments(kernel, function, arguments):
-            job_id = await _submit(action, function, arguments)
-            ended = asyncio.create_task(kernel.wait(who, job_id))
-        else:
-            call = [function, arguments]
-            job_id = await kernel.submit_awaited(who, call, action.call.context.id, ended)
-        job = await _ending(action, function.partition(".")[0], job_id, ended)
-        return job_id, job or await kernel.wait(who, job_id)
+        return await _ending(action, app, job_id, ended)
     finally:
         ended.cancel()
 

@@ -52,4 +52,4 @@ async def _submit(action: ActionCall) -> Json:
 
 
 async def _wait(action: ActionCall) -> Json:
-    return await action.kernel.wait(action.who, action.data["job_id"], action.data.get("timeout"))
+    return await action.wait(action.data["job_id"], action.data.get("timeout"))

@@ -56,6 +56,13 @@ def get_runtime(hass: HomeAssistant) -> Runtime:
     return hass.data[RUNNING]
 
 
+async def wait_for_reload(hass: HomeAssistant) -> None:
+    """Return once the entry is neither being set up nor unloaded, whatever came of that."""
+    for entry in hass.config_entries.async_entries(DOMAIN):
+        async with entry.setup_lock:
+            pass
+
+
 @lru_cache
 def signal_of(*topic: str) -> SignalType[Event]:
     """Only the events of one kind, or with a scope and a collection after it, of those documents.

@@ -10,7 +10,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.setup import async_setup_component
 
 from ....kernel import Event
-from ...setup.runtime import WcdcosEntry
+from ...setup.runtime import WcdcosEntry, wait_for_reload
 from . import commands, places, telegram
 from .conversations import chat_agents
 from .errands import ERRANDS, Errands
@@ -48,8 +48,7 @@ async def _join_assist(hass: HomeAssistant, entry: WcdcosEntry) -> None:
         await hass.config_entries.async_forward_entry_unload(entry, Platform.CONVERSATION)
 
     # The entry's own set-up has to end first.
-    async with entry.setup_lock:
-        pass
+    await wait_for_reload(hass)
     has_assist = await async_setup_component(hass, Platform.CONVERSATION, {})
     if has_assist and entry.state is ConfigEntryState.LOADED:
         await hass.config_entries.async_forward_entry_setups(entry, [Platform.CONVERSATION])

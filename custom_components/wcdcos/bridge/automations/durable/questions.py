@@ -52,7 +52,7 @@ async def _ask(action: ActionCall) -> Json:
     if run and key and isinstance(run.keeper, Job):
         return await ask_for(run.keeper, key, request, action.who)
     [job_id] = await action.syscall("jobs.submit", calls=_calls(request), label="confirm")
-    return _answer_of(await action.kernel.wait(action.who, job_id))
+    return _answer_of(await action.wait(job_id))
 
 
 async def ask_for(job: Job, key: str, request: Json, who: Identity = AUTOMATIONS) -> Json:
