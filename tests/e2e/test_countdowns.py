@@ -1,4 +1,4 @@
-"""`for` and time triggers over a real kill -9."""
+"""`for`, time triggers and timeouts over a real kill -9."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -6,7 +6,7 @@ from wcdcos_tools.harness import wait_until
 
 CONFIGURATION = """
 homeassistant: {time_zone: UTC}
-counter: {open: {restore: false}, alarm: {restore: false}}
+counter: {open: {restore: false}, alarm: {restore: false}, gave_up: {restore: false}}
 automation:
   - id: open
     variables: {wcdcos_durable: true}
@@ -16,11 +16,21 @@ automation:
     variables: {wcdcos_durable: true}
     triggers: {trigger: time, at: sensor.alarm}
     actions: {action: counter.increment, entity_id: counter.alarm}
+  - id: impatient
+    variables: {wcdcos_durable: true}
+    triggers: {trigger: event, event_type: go}
+    actions:
+      - {action: wcdcos.submit_sequence, data: {sequence: [{delay: 3600}]}, response_variable: job}
+      - {action: wcdcos.wait_for_job, data: {job_id: "{{ job.job_id }}", timeout: {minutes: 10}}}
+      - {action: counter.increment, entity_id: counter.gave_up}
 """
 
 
 def test_what_fell_due_while_home_assistant_was_dead_fires(launch_ha):
     ha = launch_ha(configuration=CONFIGURATION)
+    calls = ha.subscribe("subscribe_events", event_type="call_service")
+    ha.command("fire_event", event_type="go")
+    wait_until(lambda: calls.next()["data"]["service"] == "wait_for_job")
     ha.set_state("binary_sensor.door", "off")
     ha.set_state("binary_sensor.door", "on")
     due = datetime.now(UTC) + timedelta(seconds=600)
@@ -32,6 +42,7 @@ def test_what_fell_due_while_home_assistant_was_dead_fires(launch_ha):
     ha.start(after=600)
 
     wait_until(lambda: ha.state("counter.alarm") == "1")
+    wait_until(lambda: ha.state("counter.gave_up") == "1")
     assert ha.state("counter.open") == "0"
     ha.set_state("binary_sensor.door", "on")
     wait_until(lambda: ha.state("counter.open") == "1")

@@ -40,7 +40,7 @@ automation:
           sequence: [{wait_for_trigger: [{trigger: event, event_type: wet}]}]
         response_variable: job
       - {action: wcdcos.wait_for_job, data: {job_id: "{{ job.job_id }}"}, response_variable: end}
-      - {if: "{{ end.state != 'succeeded' }}", then: [{delay: 3600}]}
+      - {if: "{{ end.state != 'succeeded' }}", then: [{stop: It failed., error: true}]}
   - alias: Hall
     use_blueprint:
       path: wcdcos/lights_off_after_motion.yaml
@@ -108,3 +108,61 @@ def test_they_run_natively_while_wcdcos_is_disabled(ha):
     ha.command("config_entries/disable", entry_id=entry["entry_id"], disabled_by=None)
     assert not ha.issues("wcdcos")
     assert runs(ha).count("Heat") == 1
+
+
+NIGHT = {
+    "app.yaml": "api: 1\nname: night\nexports: {work: {}}",
+    "main.py": """
+from wcdcos import Fatal, function
+
+@function
+async def work(ctx, name: str) -> str:
+    if (word := await ctx.receive(f"process:{ctx.job_id}")) == "fail":
+        raise Fatal("Told to.")
+    return f"{name} {word}"
+""",
+}
+WAITS_FOR_AN_EXPORT = """
+input_text: {said: {initial: ""}}
+automation:
+  - alias: Night
+    variables: {wcdcos_durable: true}
+    triggers: [{trigger: event, event_type: go}]
+    actions:
+      - repeat:
+          for_each: [first, second]
+          sequence:
+            - action: wcdcos.run_night_work
+              data: {name: "{{ repeat.item }}"}
+              response_variable: work
+            - action: input_text.set_value
+              target: {entity_id: input_text.said}
+              data: {value: "{{ work.result }}"}
+"""
+
+
+def test_a_run_finds_the_job_of_its_export_again(launch_ha):
+    def jobs(function, **query):
+        return ha.call("wcdcos.get_jobs", {"function": function} | query, response=True)["jobs"]
+
+    def tell(word):
+        [job] = wait_until(lambda: jobs("night.work", state="waiting"))
+        ha.call("wcdcos.publish_message", {"channel": f"process:{job['job_id']}", "message": word})
+
+    ha = launch_ha(apps={"night": NIGHT}, configuration=WAITS_FOR_AN_EXPORT)
+    ha.command("fire_event", event_type="go")
+    wait_until(lambda: jobs("night.work", state="waiting"))
+    ha.kill()
+    ha.start()
+    tell("done")
+    wait_until(lambda: ha.state("input_text.said") == "first done")
+
+    wait_until(lambda: jobs("night.work", state="waiting"))
+    ha.restart()
+    tell("fail")
+    [run] = wait_until(lambda: jobs("home.run", state="failed"))
+    assert "Told to." in run["error"]["message"]
+    ha.call("wcdcos.retry_job", {"job_id": run["job_id"]})
+    tell("again")
+    wait_until(lambda: ha.state("input_text.said") == "second again")
+    assert [it["state"] for it in jobs("night.work")] == ["succeeded", "failed", "succeeded"]

@@ -1,5 +1,6 @@
 """Agents on Home Assistant's real integrations of four providers, and on a real MCP server."""
 
+import json
 import threading
 
 import pytest
@@ -109,6 +110,10 @@ def ha_options(servers, tmp_path_factory):
     env["GOOGLE_GEMINI_BASE_URL"] = servers["google"].url
     more = "media_source:\nnotify:\ninput_boolean: {a: }\ngroup: {all: [input_boolean.a]}\n"
     more += f"homeassistant: {{media_dirs: {{local: {media}}}}}\n"
+    look = {"action": "wcdcos.run_den_ollama", "response_variable": "seen"}
+    look["data"] = {"prompt": "Look.", "attachments": "b.png"}
+    script = {"variables": {"wcdcos_durable": True}, "sequence": [look]}
+    more += f"script look: {json.dumps({'look': script})}\n"
     configuration = (EXAMPLES / "devices.yaml").read_text() + more
     return {
         "apps": {"den": APP},
@@ -213,6 +218,15 @@ def test_local_media_and_the_apps_files_are_attached_and_a_missing_one_is_named(
     for missing in ("media-source://media_source/local/gone.png", "gone.png"):
         with pytest.raises(CommandFailed, match=r"gone\.png"):
             ha.call("wcdcos.run_den_ollama", {"prompt": "Look.", "attachments": missing})
+
+
+def test_a_durable_script_can_find_its_job_with_attachments_again(ha, servers):
+    servers["ollama"].script(Say("One."))
+    ha.call("script.look")
+    query = {"function": "den.ollama", "limit": 1}
+    [job] = ha.call("wcdcos.get_jobs", query, response=True)["jobs"]
+    assert servers["ollama"].pictures(servers["ollama"].requests[0]) == [PICTURE]
+    assert job["key"] and job["result"] == {"answer": "One."}
 
 
 def test_tools_that_write_wait_for_a_yes_whatever_a_result_said(ha, servers, shop):

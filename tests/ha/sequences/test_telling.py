@@ -99,6 +99,8 @@ async def test_the_first_screen_gives_each_reason_and_switches_the_label(house, 
         "Plain": {},
         "Held": {"triggers": opened | {"for": {"minutes": 10}}, "conditions": shut},
         "Caller": {"actions": [{"action": "script.slow"}, {"wait_for_trigger": opened}]},
+        "Starts": {"actions": {"action": "wcdcos.run_app_go"}},
+        "Uses": {"actions": {"action": "wcdcos.run_app_go", "response_variable": "done"}},
         "Wrap": {"actions": {"action": "wcdcos.submit_sequence", "data": {"sequence": [LOCK]}}},
         "Alarm": {
             "triggers": [{"trigger": "time", "at": "7:30"}, {"trigger": "sun", "event": "sunset"}]
@@ -115,10 +117,11 @@ async def test_the_first_screen_gives_each_reason_and_switches_the_label(house, 
         ("Caller", ["waits for Door", "waits 30 minutes in Slow"], False),
         ("Held", ["Door open for 10 minutes", "checks Door closed for 1 hour"], False),
         ("Slow", ["waits 30 minutes"], False),
+        ("Uses", ["waits for a job"], False),
         ("Alarm", ["runs at 07:30 and sunset"], False),
         ("Wrap", [], True),
     ]
-    assert found["others"] == 2
+    assert found["others"] == 3
 
     await ask("automations/set", entity_ids=["automation.held", "script.slow"], durable=True)
     await ask("automations/set", entity_ids=["script.slow"], durable=False)

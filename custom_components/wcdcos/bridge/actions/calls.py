@@ -18,6 +18,7 @@ from ...kernel import HOME, Identity, Kernel
 from ...user.wcdcos.errors import Unavailable
 from ...user.wcdcos.values import Json
 from ..compat import script_stack
+from ..compat.script_runs import ACTING
 from ..host.devices.actors import job_of, traced
 from ..setup.identities import identity_of
 from ..setup.runtime import DOMAIN, RUNNING, get_runtime, wait_for_reload
@@ -32,6 +33,12 @@ class ActionCall:
     who: Identity
     data: dict[str, Any]
     call: ServiceCall
+
+    @property
+    def job_key(self) -> str | None:
+        """Set for a durable run's step that waits for a job, and the same after a restart."""
+        run = ACTING.get()
+        return run.frame.step.get("job_key") if run and run.context is self.call.context else None
 
     async def syscall(self, name: str, /, **arguments: Json) -> Json:
         return await self.kernel.call(self.who, name, context=self.call.context.id, **arguments)

@@ -140,10 +140,13 @@ def _has_attachments(kernel: Kernel, function: str, arguments: dict[str, Json]) 
 
 
 async def _submit(action: ActionCall, function: str, arguments: dict[str, Json]) -> str:
+    key = action.job_key
+    if key and (found := (await action.syscall("jobs.list", key=key))["jobs"]):
+        return str(found[0]["job_id"])
     if _has_attachments(action.kernel, function, arguments):
-        asker = action.hass, action.kernel, action.who
-        return await submit_with_attachments(*asker, function, arguments, action.call.context.id)
-    [job_id] = await action.syscall("jobs.submit", calls=[[function, arguments]])
+        asker, context = (action.hass, action.kernel, action.who), action.call.context.id
+        return await submit_with_attachments(*asker, function, arguments, context, key)
+    [job_id] = await action.syscall("jobs.submit", calls=[[function, arguments]], key=key)
     return str(job_id)
 
 
@@ -151,7 +154,7 @@ async def _submit_and_wait(
     action: ActionCall, function: str, arguments: dict[str, Json]
 ) -> tuple[str, Json]:
     app, job = function.partition(".")[0], None
-    if _has_attachments(action.kernel, function, arguments):
+    if action.job_key or _has_attachments(action.kernel, function, arguments):
         job_id = await _submit(action, function, arguments)
     else:
         ended: asyncio.Future[Json] = action.hass.loop.create_future()

@@ -55,6 +55,7 @@ async def submit_with_attachments(
     function: str,
     arguments: dict[str, Json],
     context: str | None,
+    key: str | None = None,
 ) -> str:
     """Submit a job with copies of its `attachments`, as they are now and as `who` may see them.
 
@@ -73,7 +74,7 @@ async def submit_with_attachments(
             raise LimitExceeded(f"The attachments are past the limit of {MOST_BYTES // MIB} MiB.")
         files[f"attachments/{number}/{_plain(name)}"] = base64.b64encode(content).decode()
     arguments = arguments | {"attachments": [{"scope": "process", "path": it} for it in files]}
-    request = {"function": function, "arguments": arguments, "files": files}
+    request = {"function": function, "arguments": arguments, "files": files, "key": key}
     [job_id] = await kernel.call(who, "jobs.submit_with_files", context=context, **request)
     return str(job_id)
 

@@ -5,8 +5,6 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant, SupportsResponse
 
-from ...setup.runtime import DOMAIN
-
 # Elsewhere, as in `rest_command` or `script`, people name the actions, and a name tells nothing.
 _KNOWN = frozenset(
     """alarm_control_panel automation camera climate counter cover date datetime fan group
@@ -27,7 +25,6 @@ _OF_DEVICES = {
     "media_player": ("media_play",),
 }
 _RELATIVE = ("brightness_step", "brightness_step_pct", "flash")
-_ASKING = (f"{DOMAIN}.confirm", f"{DOMAIN}.wait_for_job")
 
 
 def can_repeat(
@@ -35,8 +32,6 @@ def can_repeat(
 ) -> bool:
     """Whether doing it twice is the same as doing it once."""
     domain, _, name = action.partition(".")
-    if action in _ASKING:
-        return True
     if name.startswith("get_") and hass.services.has_service(domain, name):
         return hass.services.supports_response(domain, name) == SupportsResponse.ONLY
     if name == "media_play_pause" or any(key in data for key in _RELATIVE):

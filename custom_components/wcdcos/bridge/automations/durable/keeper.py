@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, ExitStack
+from contextlib import AbstractAsyncContextManager, ExitStack, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
+import probatio
 from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import service
@@ -17,6 +18,7 @@ from homeassistant.util.ulid import ulid_now
 
 from ....user.wcdcos.errors import Unavailable
 from ....user.wcdcos.values import Json
+from ...actions.fields import duration
 from ...compat import script_runs
 from ...compat.script_entities import Source
 from ...compat.script_runs import Frame, Run
@@ -159,13 +161,19 @@ class Keeper(Job):
             if not (aimed := aimed - stale):
                 return None
             call = {**call, "service_data": targets.narrowed(data, aimed), "target": {}}
-        if name == outline.CONFIRM:
+        if awaits := name == outline.CONFIRM or outline.awaits_job(name, run.config):
             self.stores = True
-            step.setdefault("question", f"question {ulid_now()}")
+            # By this, the action finds its job again when it is repeated.
+            step.setdefault("job_key", f"step {ulid_now()}")
+        if name == outline.WAIT_FOR_JOB and "timeout" in data:
+            # The action itself says what is wrong with a timeout.
+            with suppress(probatio.Invalid):
+                until = step.setdefault("until", now() + duration(data["timeout"]))
+                call = {**call, "service_data": data | {"timeout": max(until - now(), 0)}}
         elif name == "scene.create":
             self._names.add(f"scene.{slugify(str(data.get('scene_id')))}")
         before = [hass.states.get(it) for it in aimed]
-        again = call if effects.can_repeat(hass, name, data, aimed) else None
+        again = call if awaits or effects.can_repeat(hass, name, data, aimed) else None
         if not await self._intend(run, name, again):
             return None
         # A template such as "one more than now" must see what happened during the commit.

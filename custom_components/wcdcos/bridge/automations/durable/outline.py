@@ -22,6 +22,7 @@ type Config = Mapping[str, Any]
 type Step = dict[str, Json]
 
 CONFIRM = f"{DOMAIN}.confirm"
+WAIT_FOR_JOB = f"{DOMAIN}.wait_for_job"
 _KINDS = {"call_service": "action"}
 _WAITS = ("delay", "wait_template", "wait_for_trigger")
 _SELECTORS = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
@@ -32,7 +33,7 @@ _OUTLINES: WeakKeyDictionary[Script, list[Step]] = WeakKeyDictionary()
 @dataclass(frozen=True)
 class Wait:
     kind: str
-    """delay, wait_template, wait_for_trigger or confirm."""
+    """delay, wait_template, wait_for_trigger, confirm or job."""
     source: str
     """The entity whose step it is: the one asked about, or one that it calls and waits for."""
     path: str
@@ -48,7 +49,7 @@ def steps_of(hass: HomeAssistant, source: Source) -> list[Step]:
     wait_template, wait_for_trigger, condition, variables, stop, set_conversation_response, choose,
     if, repeat, parallel or sequence. Where they apply and no template gives them, it has `alias`,
     `action`, `event`, `target` (lists of ids, by `entity_id`, `area_id` and so on), `seconds`,
-    `count`, and `blocks`, a list of {path, steps}. Disabled steps are left out.
+    `count`, `awaits_job`, and `blocks`, a list of {path, steps}. Disabled steps are left out.
     """
     if source.script not in _OUTLINES:
         _OUTLINES[source.script] = _block(hass, source.script.sequence, source.root_path)
@@ -69,6 +70,12 @@ def waits_of(hass: HomeAssistant, source: Source) -> list[Wait]:
         for owner, step in reachable(hass, source)
         if (kind := _kind_of_wait(step))
     ]
+
+
+def awaits_job(action: str, config: Config) -> bool:
+    """An export's action waits only if its response is wanted."""
+    is_export = action.startswith(f"{DOMAIN}.run_")
+    return action == WAIT_FOR_JOB or (is_export and "response_variable" in config)
 
 
 def may_call_unknown(hass: HomeAssistant, source: Source) -> bool:
@@ -117,6 +124,8 @@ def reachable(hass: HomeAssistant, source: Source) -> Iterator[tuple[Source, Ste
 def _kind_of_wait(step: Step) -> str | None:
     if step.get("action") == CONFIRM:
         return "confirm"
+    if step.get("awaits_job"):
+        return "job"
     return step["kind"] if step["kind"] in _WAITS and step.get("seconds") != 0 else None
 
 
@@ -136,6 +145,7 @@ def _step(hass: HomeAssistant, config: Config, path: str) -> Step:
             name = _fixed(config.get("action", config.get("service_template")))
             parts = [config.get(key) for key in ("data", "data_template", "target")]
             step |= {"action": name, "target": _target(hass, *parts, config)}
+            step["awaits_job"] = awaits_job(name or "", config) or None
         case "device":
             name = f"{config['domain']}.{config.get('type', 'device')}"
             aim = {"entity_id": config["entity_id"]} if "entity_id" in config else config

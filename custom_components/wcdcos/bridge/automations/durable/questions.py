@@ -48,9 +48,8 @@ async def _confirm(open_keys: set[tuple[str, str]], action: ActionCall) -> Json:
 
 async def _ask(action: ActionCall) -> Json:
     request, run = requests.request_of(action.hass, action.data), ACTING.get()
-    key = run and run.context is action.call.context and run.frame.step.get("question")
-    if run and key and isinstance(run.keeper, Job):
-        return await ask_for(run.keeper, key, request, action.who)
+    if run and action.job_key and isinstance(run.keeper, Job):
+        return await ask_for(run.keeper, action.job_key, request, action.who)
     [job_id] = await action.syscall("jobs.submit", calls=_calls(request), label="confirm")
     return _answer_of(await action.wait(job_id))
 

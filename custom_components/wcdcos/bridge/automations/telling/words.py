@@ -58,6 +58,7 @@ _OF_KINDS = {
     "parallel": "do these at the same time",
     "sequence": "do these in turn",
     "confirm": "ask for approval",
+    "job": "wait for a job",
 }
 
 
