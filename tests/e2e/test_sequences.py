@@ -1,7 +1,8 @@
 """Sequences, actions and approvals in a Home Assistant that is killed."""
 
 import json
-from datetime import datetime, timedelta
+import time
+from datetime import datetime
 
 from wcdcos_tools.harness import wait_until
 
@@ -102,6 +103,7 @@ def test_a_kill_during_a_delay_an_approval_and_a_watch_loses_none_of_them(ha):
     wait_until(lambda: webhook in (ha.config / ".storage/core.config_entries").read_text())
     ha.kill()
     ha.start(after=300)
+    back = time.time() + 300
 
     pushes = ha.subscribe("mobile_app/push_notification_channel", webhook_id=webhook)
     tap = {
@@ -114,7 +116,7 @@ def test_a_kill_during_a_delay_an_approval_and_a_watch_loses_none_of_them(ha):
 
     job = ended(ha, watering)
     due, finished = (datetime.fromisoformat(it) for it in (delay["until"], job["finished_at"]))
-    assert due <= finished < due + timedelta(seconds=300)
+    assert due.timestamp() <= finished.timestamp() < max(due.timestamp(), back) + 8
     steps = [line for line in journal(ha) if line != "closed"]
     assert steps == ["open north", "close north", "open south", "close south"]
 

@@ -51,12 +51,11 @@ async def test_it_ends_with_its_last_worker_unless_it_is_kept_warm_and_then_slee
         app = await rig.start(shipped=True)
         zygote = zygote_of(app)
         await end(app)
-        # It may take a while to settle, but one that polls never does.
-        async with asyncio.timeout(60):
-            asleep = None
-            while asleep != (zygote.status(), zygote.num_ctx_switches()):
-                asleep = (psutil.STATUS_SLEEPING, zygote.num_ctx_switches())
-                await asyncio.sleep(0.3)
+        while zygote.status() != psutil.STATUS_SLEEPING:
+            await asyncio.sleep(0.01)
+        switches = zygote.num_ctx_switches()
+        await asyncio.sleep(0.3)
+        assert zygote.num_ctx_switches() == switches
         rig.launcher.keep_warm(False)
         await until_dead(zygote.pid)
 

@@ -213,6 +213,7 @@ class Kernel:
         waiter: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._add_waiter(job_id, waiter)
         try:
+            # Once closed, the call's own error would not say that the job goes on.
             if not self._closed:
                 job = await self.call(who, "jobs.get", job_id=job_id)
                 if job["finished_at"] is not None:
