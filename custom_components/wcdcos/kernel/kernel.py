@@ -262,6 +262,7 @@ class Kernel:
         schedules: one was changed or has moved on.
         revived: the ids of jobs that were retried. hosted: a job is for the host to take up.
         firings: one waits for the host to judge its trigger's conditions.
+        approval_over: a request for approval was answered, has timed out or was taken back.
         storage: the error that stops writes, or None when they work again.
         """
         self._listeners.append(listener)

@@ -1,6 +1,7 @@
 """Asking people before a job goes on."""
 
 import asyncio
+import threading
 
 import pytest
 from homeassistant.components import persistent_notification
@@ -13,6 +14,7 @@ from pytest_homeassistant_custom_component.common import MockConfigEntry, async_
 
 from custom_components.wcdcos.bridge.host.approvals import SIGNAL_APPROVAL_REQUESTED
 from custom_components.wcdcos.kernel import SYSTEM, Identity
+from custom_components.wcdcos.kernel.process.scheduler import held
 
 CLOSE = {"action": "test.note", "data": {"n": "closed"}}
 
@@ -131,6 +133,47 @@ async def test_an_answer_while_home_assistant_starts_is_kept(house, hass, phones
     hass.bus.async_fire(EVENT_HOMEASSISTANT_STARTED)
     assert (await house.ended(job_id))["state"] == "succeeded"
     await house.until(lambda: phones[0].messages == ["Close?", "clear_notification"])
+
+
+async def test_an_answer_in_the_commit_that_lets_jobs_run_clears_the_prompt(house, hass, phones):
+    job_id = await ask(house)
+    [approval] = await pending(house)
+    await house.stop()
+    hass.set_state(CoreState.starting)
+    await house.resume()
+    await house.settle()
+
+    slow_disk = threading.Event()
+    house.kernel.run(lambda system: slow_disk.wait())
+    hass.set_state(CoreState.running)
+    hass.bus.async_fire(EVENT_HOMEASSISTANT_STARTED)
+    given = {"token": approval["token"], "approve": True}
+    answered = asyncio.ensure_future(house.kernel.call(SYSTEM, "approvals.answer", **given))
+    await asyncio.sleep(0)
+    slow_disk.set()
+    await answered
+
+    assert (await house.ended(job_id))["state"] == "succeeded"
+    await house.until(lambda: phones[0].messages == ["Close?", "clear_notification"])
+
+
+@pytest.mark.parametrize("ending", ["answered", "cancelled", "timed out"])
+async def test_the_prompt_of_a_held_job_is_cleared_too(house, phones, ending):
+    job_id = await ask(house, timeout=3600)
+    await house.kernel.run(lambda it: held.hold(it, it.db.column("SELECT job FROM approvals")))
+    await house.restart()
+    await house.settle()
+    assert (await house.job(job_id))["state"] == "blocked"
+    assert phones[0].messages == ["Close?"]
+
+    if ending == "answered":
+        phones[0].tap("Approve")
+    elif ending == "cancelled":
+        await house.act("cancel_job", job_id=job_id)
+    else:
+        house.skip(3600)
+    await house.until(lambda: phones[0].messages == ["Close?", "clear_notification"])
+    assert house.notes == []
 
 
 async def test_the_token_alone_is_not_enough(house):

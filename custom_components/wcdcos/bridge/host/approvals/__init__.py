@@ -5,8 +5,9 @@ from typing import Any
 
 import probatio
 from homeassistant.components import persistent_notification
-from homeassistant.core import Event, HomeAssistant
+from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.start import async_at_started
 from homeassistant.util.hass_dict import HassKey
 
@@ -15,7 +16,7 @@ from ....user.wcdcos.errors import Error, Unavailable
 from ...actions.calls import forward, register_action
 from ...actions.fields import text
 from ...setup.identities import identity_of
-from ...setup.runtime import WcdcosEntry, get_runtime
+from ...setup.runtime import WcdcosEntry, get_runtime, signal_of
 from . import phones
 from .asking import NOTIFICATION_ID, SIGNAL_APPROVAL_REQUESTED, SIGNAL_APPROVALS_CHANGED, Asker
 
@@ -49,10 +50,16 @@ async def async_setup_entry(hass: HomeAssistant, entry: WcdcosEntry) -> None:
     for event in taps:
         await _answer(hass, event)
 
-    async def sweep(hass: HomeAssistant) -> None:
+    async def sweep(_: object) -> None:
         await asker.sweep()
 
-    entry.async_on_unload(async_at_started(hass, sweep))
+    @callback
+    def keep_clearing(hass: HomeAssistant) -> None:
+        entry.async_on_unload(async_dispatcher_connect(hass, signal_of("approval_over"), sweep))
+        hass.async_create_task(asker.sweep())
+
+    # Sooner, the phones' actions may not be there yet.
+    entry.async_on_unload(async_at_started(hass, keep_clearing))
 
 
 async def async_remove_entry(hass: HomeAssistant) -> None:

@@ -43,7 +43,6 @@ class Asker:
         finally:
             if self._pending.pop(id(call), None):
                 self._show_notice()
-            self._hass.async_create_task(self.sweep())
 
     async def _ask(self, call: HostCall) -> None:
         hass = self._hass

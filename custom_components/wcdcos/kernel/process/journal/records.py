@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ....user.wcdcos.abi import CANCEL_SEQ, SETTINGS_SEQ, WITHDRAWN
+from ....user.wcdcos.abi import APPROVAL, CANCEL_SEQ, SETTINGS_SEQ, WITHDRAWN
 from ....user.wcdcos.errors import Error
 from ....user.wcdcos.values import Json, dumps
 from ...core.database import IN_LIST, among
@@ -90,19 +90,24 @@ def _wake(system: JournalState, jobs: list[int]) -> None:
 
 def _close(system: JournalState, job: int, seq: int, text: str | None) -> bool:
     call = "WHERE job = ? AND seq = ? AND wait IS NOT NULL"
-    if (row := system.db.row(f"SELECT topic FROM records {call}", (job, seq))) is None:
+    if (row := system.db.row(f"SELECT topic, syscall FROM records {call}", (job, seq))) is None:
         return False
     system.db.run(
         f"UPDATE records SET answer = ?, turn = ?, wait = NULL, due_at = NULL, topic = NULL {call}",
         (text and answers.store(system, job, text), system.turn(), job, seq),
     )
-    _stop_waiting(system, job, seq, row["topic"])
+    _stop_waiting(system, job, seq, row["topic"], row["syscall"])
     return True
 
 
-def _stop_waiting(system: JournalState, job: int, seq: int, topic: str | None) -> None:
+def _stop_waiting(
+    system: JournalState, job: int, seq: int, topic: str | None, syscall: str
+) -> None:
     if topic == HOST_TOPIC:
         system.on_loop.append(partial(system.host.stop, job, seq))
+        if syscall == APPROVAL:
+            # Its prompt is out even while no handler runs, as during a start or for a held job.
+            system.emit("approval_over")
     elif topic == JOBS_TOPIC:
         system.db.run("DELETE FROM awaits WHERE job = ? AND seq = ?", (job, seq))
 
@@ -250,11 +255,12 @@ def drop_open(system: JournalState, jobs: list[int]) -> None:
 
 def _drop(system: JournalState, condition: str, *parameters: object) -> bool:
     dropped = system.db.rows(
-        f"DELETE FROM records WHERE {condition} RETURNING job, seq, topic, {answers.IS_NAME}",
+        f"DELETE FROM records WHERE {condition}"
+        f" RETURNING job, seq, topic, syscall, {answers.IS_NAME}",
         parameters,
     )
-    for job, seq, topic, _ in dropped:
-        _stop_waiting(system, job, seq, topic)
-    if with_long_answers := {job for job, _, _, is_long in dropped if is_long}:
+    for job, seq, topic, syscall, _ in dropped:
+        _stop_waiting(system, job, seq, topic, syscall)
+    if with_long_answers := {job for job, *_, is_long in dropped if is_long}:
         answers.drop_unused(system, with_long_answers)
     return bool(dropped)
