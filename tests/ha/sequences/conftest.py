@@ -171,13 +171,13 @@ class House:
             await self.kernel.run(lambda system: None)
 
     async def until(self, condition):
-        deadline = time.monotonic() + 30
-        while True:
+        # The loop's clock may be frozen, and then neither a sleep nor a deadline on it would end.
+        for _ in range(6000):
             value = condition()
             if value := await value if asyncio.iscoroutine(value) else value:
                 return value
-            assert time.monotonic() < deadline, "It never came true."
-            await asyncio.sleep(0.005)
+            await asyncio.to_thread(time.sleep, 0.005)
+        pytest.fail("It never came true.")
 
     async def install(self, sections, name="probe", code=PROBE):
         """An app that makes any call of `ctx` that the test asks for."""
