@@ -75,7 +75,8 @@ async def test_an_entity_that_joins_an_area_later_is_not_read(house, hass, issue
     await publish(house, 1)
     er.async_get(hass).async_update_entity("lock.back", area_id=hall)
     await publish(house, 2)
-    assert (await heard(house), "lock.back" in refusals(hass, issue_registry)) == ([1], True)
+    await house.until(lambda: "lock.back" in refusals(hass, issue_registry))
+    assert await heard(house) == [1]
 
 
 NUMBER = {"entity_id": "sensor.a", "above": "sensor.later", "below": "20.5"}
