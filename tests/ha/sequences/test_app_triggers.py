@@ -17,6 +17,7 @@ APP = """\
 permissions: {states: [lock.front], events: [rung, state_changed]}
 triggers:
 """
+SLY = "{{ is_state('lock.front', 'locked') and is_state('lock.back', 'locked') }}"
 
 
 async def causes(house):
@@ -72,16 +73,34 @@ async def test_a_trigger_that_is_wrong_or_not_granted_raises_a_repair(house, has
 
 
 async def test_a_trigger_shows_no_more_than_the_app_may_read(house, hass):
-    sly = "{{ is_state('lock.front', 'locked') and is_state('lock.back', 'locked') }}"
     await house.install(
         APP
         + "  - {trigger: event, event_type: state_changed, run: heard}\n"
-        + f'  - {{trigger: template, value_template: "{sly}", run: heard}}\n'
+        + f'  - {{trigger: template, value_template: "{SLY}", run: heard}}\n'
     )
     house.back.report(locked=True)
     house.front.report(locked=True)
     assert [cause["event"]["data"]["entity_id"] for cause in await causes(house)] == ["lock.front"]
     assert "lock.back" in (await house.until(lambda: repairs(hass)))[0]["cause"]
+
+
+async def test_a_repair_from_a_firing_stays_until_its_own_app_is_changed(house, hass):
+    app = APP + f'  - {{trigger: template, value_template: "{SLY}", run: heard}}\n'
+    await house.install(app)
+    assert repairs(hass) == []
+    house.back.report(locked=True)
+    house.front.report(locked=True)
+    [repair] = await house.until(lambda: repairs(hass))
+    house.front.report(locked=False)
+
+    await house.install(APP, name="other")
+    assert repairs(hass) == [repair]
+    await house.restart()
+    await house.settle()
+    assert repairs(hass) == [repair]
+
+    await house.install(app + "# Looked into.")
+    assert repairs(hass) == []
 
 
 async def test_starting_up_fires_the_start_trigger_and_no_other(house, hass):

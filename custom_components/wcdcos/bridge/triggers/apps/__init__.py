@@ -5,10 +5,10 @@ It also judges the conditions of those that the kernel sets off.
 
 import asyncio
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import probatio
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
@@ -35,6 +35,13 @@ type Key = tuple[str, str]
 """An app's name, and a trigger with the grants that it was checked against."""
 
 _REFUSALS = (Error, probatio.Invalid, HomeAssistantError)
+
+
+class _Refusal(NamedTuple):
+    subject: str
+    issue: Issue
+    fired_in: str | None
+    """The app's digest, if it came of a firing, which no later update would find again."""
 
 
 async def async_setup(hass: HomeAssistant) -> None:
@@ -96,7 +103,7 @@ class _Triggers:
         self._judging = asyncio.Lock()
         self._attached: dict[Key, countdowns.AppTrigger | webhooks.Webhook] = {}
         self._conditions: dict[Key, Conditions] = {}
-        self._issues: dict[str, Issue] = {}
+        self._refusals: dict[Key, _Refusal] = {}
 
     async def update(self) -> None:
         """A trigger that has not changed stays attached, so that its `for` goes on counting."""
@@ -110,7 +117,7 @@ class _Triggers:
                     await self._attach(key, app, declared)
                 except _REFUSALS as error:
                     await self._note(app, declared, str(error))
-            show_issues(self._hass, "trigger", self._issues)
+            self._show_refusals()
             if self.kernel and self._hass.state is CoreState.running:
                 countdowns.keep_only(self._hass, kernel.apps.values())
 
@@ -163,14 +170,18 @@ class _Triggers:
     async def close(self, _: object = None) -> None:
         self.kernel = None
         async with self._updating:
-            self._keep_only(())
+            self._keep_only({})
             self.firings = Firings(self._hass, self._report)
-            show_issues(self._hass, "trigger", {})
+            self._show_refusals()
 
-    def _keep_only(self, wanted: Collection[Key]) -> None:
-        for key in self._conditions.keys() - wanted:
+    def _keep_only(self, wanted: Mapping[Key, tuple[App, Json]]) -> None:
+        for key in self._conditions.keys() - wanted.keys():
             self._detach(key)
-        self._issues = {}
+        self._refusals = {
+            key: refusal
+            for key, refusal in self._refusals.items()
+            if key in self._conditions and refusal.fired_in == wanted[key][0].digest
+        }
 
     def _detach(self, key: Key) -> None:
         if trigger := self._attached.pop(key, None):
@@ -229,10 +240,13 @@ class _Triggers:
             raise Invalid(faults[0])
 
     async def _report(self, app: App, declared: Json, cause: str) -> None:
-        await self._note(app, declared, cause)
-        show_issues(self._hass, "trigger", self._issues)
+        await self._note(app, declared, cause, has_fired=True)
+        self._show_refusals()
 
-    async def _note(self, app: App, declared: Json, cause: str) -> None:
+    def _show_refusals(self) -> None:
+        show_issues(self._hass, "trigger", {it.subject: it.issue for it in self._refusals.values()})
+
+    async def _note(self, app: App, declared: Json, cause: str, has_fired: bool = False) -> None:
         app = self.kernel.apps.get(app.name, app) if self.kernel else app
         if declared not in app.manifest["triggers"]:
             return
@@ -242,4 +256,8 @@ class _Triggers:
             file = await self._hass.async_add_executor_job(YamlFile.read, app.code, MANIFEST, {})
             place += f", line {file.line(('triggers', index))}"
         placeholders = {"app": app.name, "place": as_code(place)}
-        self._issues[f"{app.name}:{index}"] = Issue("trigger_refused", placeholders, cause=cause)
+        self._refusals[_key(app, declared)] = _Refusal(
+            f"{app.name}:{index}",
+            Issue("trigger_refused", placeholders, cause=cause),
+            app.digest if has_fired else None,
+        )
