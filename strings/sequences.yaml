@@ -110,7 +110,7 @@ issues:
   trigger_refused:
     title: A trigger of the app {app} does not work
     fix_flow:
-      abort: {remains: This Repair stays until the app is saved again.}
+      abort: {remains: This Repair stays until the app is changed.}
       step:
         confirm:
           title: A trigger of {app} does not work
